@@ -1,0 +1,27 @@
+/* PCRE2 patterns over UTF-8, with bounded backtracking. ^ and $ match at every line. */
+#ifndef MITIBENCH_REGEX_H
+#define MITIBENCH_REGEX_H
+
+#include "mitibench/error.h"
+
+struct regex;
+
+enum regex_case { REGEX_EXACT_CASE, REGEX_ANY_CASE };
+enum regex_outcome { REGEX_MISS, REGEX_HIT, REGEX_GAVE_UP };
+
+/* Returns a pattern to release with regex_free(), or NULL with the reason in err. */
+struct regex *regex_compile(const char *pattern, enum regex_case letter_case, struct error *err);
+/* For a pattern written in the source: compiled on first use into *slot, and kept. Ignores case. */
+struct regex *regex_fixed(struct regex **slot, const char *pattern) __attribute__((returns_nonnull));
+void regex_free(struct regex *regex);
+
+/* Searches from byte `start`. The subject must outlive any use of the groups. */
+enum regex_outcome regex_search(struct regex *regex, const char *subject, size_t length, size_t start);
+bool regex_matches(struct regex *regex, const char *subject);
+int regex_group_count(const struct regex *regex);
+/* Of the latest hit: a group's text (NULL when it took no part), and the whole match's byte range. */
+char *regex_group(struct arena *arena, const struct regex *regex, int group);
+size_t regex_start(const struct regex *regex);
+size_t regex_end(const struct regex *regex);
+
+#endif

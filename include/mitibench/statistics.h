@@ -1,0 +1,76 @@
+/* The method of docs/verdicts.md. Costs are natural logarithms of time ratios until they are worded. */
+#ifndef MITIBENCH_STATISTICS_H
+#define MITIBENCH_STATISTICS_H
+
+#include "mitibench/number.h"
+
+enum {
+    DEFAULT_ROUND_LIMIT = 300,
+    MAX_ROUNDS = 100000,
+};
+
+/* What is fixed before the first round. */
+struct method {
+    int comparisons; /* they share the 5% chance of a miss */
+    double margin_pct;
+};
+
+enum verdict {
+    VERDICT_NO_INTERVAL,
+    VERDICT_UNCONFIRMED,
+    VERDICT_COSTS,
+    VERDICT_SAVES,
+    VERDICT_NO_DIFFERENCE,
+    VERDICT_INCONCLUSIVE,
+};
+
+/* The unit of replication behind an estimate. */
+enum design { DESIGN_NONE, DESIGN_ROUNDS, DESIGN_BOOTS, DESIGN_RUNS };
+
+struct estimate {
+    double cost, low, high; /* NAN when there is none */
+    double margin;
+    enum design design;
+    int units; /* rounds, or boots or samples on the smaller side */
+};
+
+struct values {
+    const double *items;
+    int count;
+};
+
+double statistics_median(struct values values);
+double statistics_mean(struct values values);
+/* The sample deviation; NAN below two values. */
+double statistics_deviation(struct values values);
+
+/* K[round] for rounds 0 to `limit`: the interval runs from the K-th ratio to the K-th from the end.
+ * The table is valid until the next call. */
+const int *statistics_ranks(int limit, int comparisons);
+/* The shortest plan that can have a rank interval. */
+int statistics_fewest_rounds(int comparisons);
+
+/* No cost and no interval. */
+struct estimate estimate_none(struct method method);
+/* From paired rounds of y = ln(time), in a plan of at most `limit` rounds. */
+struct estimate estimate_rounds(struct values baseline, struct values other, int limit, struct method method);
+/* Welch's interval on unpaired units of y. */
+struct estimate estimate_unpaired(struct values baseline, struct values other, enum design design,
+                                  struct method method);
+/* The geometric mean of rows. It has an interval only if every row has one from rounds. */
+struct estimate estimate_overall(const struct estimate *rows, int count, struct method method);
+
+bool estimate_has_interval(const struct estimate *estimate);
+/* Whether more rounds would add nothing: the first two stopping rules. */
+bool estimate_is_settled(const struct estimate *estimate);
+enum verdict estimate_verdict(const struct estimate *estimate);
+/* "costs 7.3% [6.5, 7.6]" */
+struct phrase estimate_wording(const struct estimate *estimate);
+/* "+7.3%" and "[+6.5, +7.6]", for tables; the second is empty without an interval. */
+struct phrase estimate_cost_text(const struct estimate *estimate);
+struct phrase estimate_interval_text(const struct estimate *estimate);
+/* A logarithmic cost in percent. */
+double cost_percent(double cost);
+const char *verdict_name(enum verdict verdict);
+
+#endif

@@ -1,0 +1,105 @@
+/* The mitigations that can be named in a plan: what each is, whether it can be switched here, and how. */
+#ifndef MITIBENCH_TOGGLE_H
+#define MITIBENCH_TOGGLE_H
+
+#include "mitibench/machine.h"
+
+#include <sys/types.h>
+
+enum toggle_kind { TOGGLE_PROCESS, TOGGLE_BUILD, TOGGLE_MACHINE, TOGGLE_BOOT };
+
+/* What a process can set on itself between fork and exec. */
+enum control {
+    CONTROL_NONE = -1,
+    CONTROL_SSBD,
+    CONTROL_INDIRECT_BRANCH,
+    CONTROL_L1D_FLUSH,
+    CONTROL_CORE_SCHED,
+    CONTROL_SECCOMP,
+    CONTROL_COUNT
+};
+
+/* "On" always means that the named thing is in force. That is the protected side, except for smt. */
+enum switch_state { SWITCH_UNKNOWN, SWITCH_OFF, SWITCH_ON };
+
+struct toggle {
+    const char *name;
+    const char *alias; /* "stibp", "kpti", or NULL */
+    enum toggle_kind kind;
+    enum control control;
+    enum switch_state unprotected; /* the baseline's side */
+    const char *title;             /* "Speculative Store Bypass Disable" */
+    const char *protects;          /* a sentence: against what, with its CVE */
+    const char *setting;           /* the exact call, flag or parameter that changes it */
+    const char *canary;            /* a built-in loop known to react, or NULL */
+    const char *vulnerability;     /* the kernel's file that reports it, or NULL */
+};
+
+extern const struct toggle toggles[];
+extern const int toggle_count;
+
+/* By name or alias, in any letter case, with '-' and '_' alike; NULL when there is none. */
+const struct toggle *toggle_find(const char *name);
+const char *toggle_kind_name(enum toggle_kind kind);
+/* "on", "off", or NULL when unknown. */
+const char *switch_name(enum switch_state state);
+
+/* One state for each control. In a request, SWITCH_UNKNOWN leaves the control as it was inherited. */
+struct controls {
+    enum switch_state state[CONTROL_COUNT];
+};
+
+/* Sets the calling process's controls, off as explicitly as on. Makes only system calls and writes only to
+ * its stack and *failed, so it is safe after vfork. Returns 0, or errno with the control in *failed. */
+int controls_apply(const struct controls *request, enum control *failed);
+/* Asks the kernel about the calling process. Safe after vfork. */
+struct controls controls_read_self(void);
+/* Reads a thread's status file, which works on a zombie too. What the file does not show is unknown. */
+struct controls controls_read_thread(pid_t process, pid_t thread);
+
+/* What happened when a throwaway child asked for one side of one control. */
+struct attempt {
+    int error; /* errno, or 0 */
+    enum switch_state read_back;
+};
+
+/* The raw findings from which offers are derived, so that tests can stand in for other machines. */
+struct probe {
+    struct controls inherited;
+    int speculation[CONTROL_L1D_FLUSH + 1]; /* PR_GET_SPECULATION_CTRL's answer, or minus errno */
+    struct attempt off[CONTROL_COUNT], on[CONTROL_COUNT];
+    /* Retpoline capture loops in the code of the two builds of the built-in loops; -1 when a build is
+     * missing. */
+    int plain_thunks, retpoline_thunks;
+    bool is_root;
+};
+
+/* Really switches each control in children that exit at once. Takes a few milliseconds. */
+struct probe toggle_probe(void);
+
+/* The two builds of the built-in loops, as names for path_helper(). */
+#define MICRO_PLAIN "mitibench-micro"
+#define MICRO_RETPOLINE "mitibench-micro-retpoline"
+/* Counts retpoline capture loops in a program's executable segments; -1 when it cannot be read. */
+int retpoline_count_thunks(const char *path);
+
+/* What one toggle amounts to on one machine. */
+struct offer {
+    const struct toggle *toggle;
+    enum switch_state now;
+    const char *state; /* for a table, at most 13 columns: "off", "forced on", "not affected", "retpolines" */
+    bool available;    /* both sides can be reached, and they differ */
+    const char *reason;    /* when not available: the cause, then the remedy */
+    const char *mechanism; /* what "on" does here: "SSBD", "IBPB only: this CPU has no SMT" */
+};
+
+/* `name` is the toggle's name or alias as typed: "stibp" is only available where the kernel really applies
+ * STIBP. `probe` is NULL for a machine that is known only from a saved dump, on which nothing is available.
+ */
+struct offer toggle_offer(struct arena *arena, const char *name, const struct machine *machine,
+                          const struct probe *probe);
+
+/* The state of a machine or boot toggle, as the kernel reported it. */
+enum switch_state toggle_state(const struct toggle *toggle, const struct machine *machine);
+
+#endif

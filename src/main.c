@@ -1,0 +1,7 @@
+#include "mitibench/text.h"
+
+int main(void)
+{
+    text_init();
+    return 0;
+}

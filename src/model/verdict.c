@@ -1,0 +1,121 @@
+/* What an estimate lets us say, and in which words. */
+#include "mitibench/statistics.h"
+
+#include <math.h>
+
+/* An interval clear of zero is precise enough once its half-width is this share of the cost. */
+static const double RELATIVE_PRECISION = 0.2;
+
+double cost_percent(double cost)
+{
+    return 100 * expm1(cost);
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+    static const char *const names[] = {
+        [VERDICT_NO_INTERVAL] = "no_interval",
+        [VERDICT_UNCONFIRMED] = "unconfirmed",
+        [VERDICT_COSTS] = "costs",
+        [VERDICT_SAVES] = "saves",
+        [VERDICT_NO_DIFFERENCE] = "no_difference",
+        [VERDICT_INCONCLUSIVE] = "inconclusive",
+    };
+    return names[verdict];
+}
+
+bool estimate_has_interval(const struct estimate *estimate)
+{
+    return !isnan(estimate->low);
+}
+
+static bool excludes_zero(const struct estimate *estimate)
+{
+    return estimate->low > 0 || estimate->high < 0;
+}
+
+static bool within_margin(const struct estimate *estimate)
+{
+    return -estimate->margin < estimate->low && estimate->high < estimate->margin;
+}
+
+bool estimate_is_settled(const struct estimate *estimate)
+{
+    const double tolerated = fmax(estimate->margin, RELATIVE_PRECISION * fabs(estimate->cost));
+    return within_margin(estimate) ||
+           (excludes_zero(estimate) && (estimate->high - estimate->low) / 2 <= tolerated);
+}
+
+enum verdict estimate_verdict(const struct estimate *estimate)
+{
+    if (!estimate_has_interval(estimate))
+        return VERDICT_NO_INTERVAL;
+    if (estimate->design == DESIGN_RUNS)
+        return excludes_zero(estimate) ? VERDICT_UNCONFIRMED : VERDICT_INCONCLUSIVE;
+    if (excludes_zero(estimate))
+        return estimate->low > 0 ? VERDICT_COSTS : VERDICT_SAVES;
+    return within_margin(estimate) ? VERDICT_NO_DIFFERENCE : VERDICT_INCONCLUSIVE;
+}
+
+static int decimals(const struct estimate *estimate)
+{
+    return fabs(cost_percent(estimate->low)) < 1 && fabs(cost_percent(estimate->high)) < 1 ? 2 : 1;
+}
+
+/* Two noisy units a side can give an end of astronomical size; an exponent keeps it short. */
+static struct phrase percent(double value, int places, bool with_sign)
+{
+    if (fabs(value) >= 1e6)
+        return phrase_of(with_sign ? "%+.1e" : "%.1e", value);
+    return phrase_of(with_sign ? "%+.*f" : "%.*f", places, value);
+}
+
+struct phrase estimate_cost_text(const struct estimate *estimate)
+{
+    if (isnan(estimate->cost))
+        return phrase_of("?");
+    return phrase_of("%s%%", percent(cost_percent(estimate->cost), decimals(estimate), true).text);
+}
+
+struct phrase estimate_interval_text(const struct estimate *estimate)
+{
+    if (!estimate_has_interval(estimate))
+        return (struct phrase){""};
+    return phrase_of("[%s, %s]", percent(cost_percent(estimate->low), decimals(estimate), true).text,
+                     percent(cost_percent(estimate->high), decimals(estimate), true).text);
+}
+
+static struct phrase confirmed_wording(const struct estimate *estimate)
+{
+    const bool costs = estimate->low > 0;
+    const double sign = costs ? 1 : -1;
+    const int places = decimals(estimate);
+    return phrase_of("%s %s%% [%s, %s]%s", costs ? "costs" : "saves",
+                     percent(sign * cost_percent(estimate->cost), places, false).text,
+                     percent(sign * cost_percent(costs ? estimate->low : estimate->high), places, false).text,
+                     percent(sign * cost_percent(costs ? estimate->high : estimate->low), places, false).text,
+                     within_margin(estimate) ? phrase_of(", below %g%%", cost_percent(estimate->margin)).text
+                                             : "");
+}
+
+struct phrase estimate_wording(const struct estimate *estimate)
+{
+    const enum verdict verdict = estimate_verdict(estimate);
+    switch (verdict) {
+    case VERDICT_NO_INTERVAL:
+        if (isnan(estimate->cost))
+            return phrase_of("not compared");
+        return phrase_of("%s (no interval)", estimate_cost_text(estimate).text);
+    case VERDICT_COSTS:
+    case VERDICT_SAVES:
+        return confirmed_wording(estimate);
+    case VERDICT_NO_DIFFERENCE:
+        return phrase_of("no difference beyond %g%%", cost_percent(estimate->margin));
+    case VERDICT_UNCONFIRMED:
+    case VERDICT_INCONCLUSIVE:
+        break;
+    }
+    return phrase_of("%s: %s %s%s", verdict_name(verdict), estimate_cost_text(estimate).text,
+                     estimate_interval_text(estimate).text,
+                     estimate->design == DESIGN_RUNS ? " (run-to-run noise only)" : "");
+}

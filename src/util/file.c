@@ -1,0 +1,201 @@
+#include "mitibench/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char *refuse_size(const char *path, size_t limit, struct error *err)
+{
+    error_fail(
+        err,
+        "%s is larger than the limit of %zu MiB for this kind of file; check the name, or split the file",
+        path, limit / MIB);
+    return NULL;
+}
+
+/* Pipes and kernel files do not know their size, so the buffer grows from `expected`. */
+static char *read_to_end(struct arena *arena, int fd, size_t expected, size_t limit, size_t *length)
+{
+    size_t capacity = expected + 512;
+    char *bytes = arena_alloc(arena, capacity + 1);
+    for (*length = 0; *length <= limit;) {
+        if (*length == capacity) {
+            capacity = capacity * 4 > limit ? limit + 1 : capacity * 4;
+            bytes = memcpy(arena_alloc(arena, capacity + 1), bytes, *length);
+        }
+        const ssize_t got = TEMP_FAILURE_RETRY(read(fd, bytes + *length, capacity - *length));
+        if (got <= 0)
+            return got ? NULL : bytes;
+        *length += (size_t)got;
+    }
+    return bytes;
+}
+
+char *file_read(struct arena *arena, const char *path, size_t limit, size_t *length, struct error *err)
+{
+    struct stat status = {0};
+    size_t got = 0;
+    char *bytes = NULL;
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd >= 0 && fstat(fd, &status) == 0 && (uintmax_t)status.st_size <= limit)
+        bytes = read_to_end(arena, fd, (size_t)status.st_size, limit, &got);
+    if (!bytes)
+        error_system(err, "cannot read %s", path);
+    if (fd >= 0)
+        close(fd);
+    if (length)
+        *length = got;
+    return got > limit || (uintmax_t)status.st_size > limit ? refuse_size(path, limit, err) : bytes;
+}
+
+char *file_read_text(struct arena *arena, const char *path, size_t limit, struct error *err)
+{
+    size_t length;
+    char *bytes = file_read(arena, path, limit, &length, err);
+    if (!bytes)
+        return NULL;
+    if (strlen(bytes) != length || mbstowcs(NULL, bytes, 0) == (size_t)-1) {
+        error_fail(err, "%s is not UTF-8 text; save it as UTF-8, or convert it with iconv", path);
+        return NULL;
+    }
+    return text_starts(bytes, "\xEF\xBB\xBF") ? bytes + 3 : bytes;
+}
+
+char *file_value(struct arena *arena, const char *path_format, ...)
+{
+    struct arena scratch = {0};
+    struct error ignored;
+    size_t length;
+    va_list arguments;
+    va_start(arguments, path_format);
+    const char *bytes =
+        file_read(&scratch, arena_vprintf(&scratch, path_format, arguments), MIB, &length, &ignored);
+    va_end(arguments);
+    char *value = bytes ? text_trim(text_valid(arena, bytes, length)) : NULL;
+    arena_free(&scratch);
+    return value;
+}
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+struct strings file_list(struct arena *arena, const char *folder)
+{
+    struct strings names = {0};
+    DIR *stream = opendir(folder);
+    if (!stream)
+        return names;
+    for (const struct dirent *entry; (entry = readdir(stream));)
+        if (entry->d_name[0] != '.')
+            strings_add(arena, &names, arena_copy(arena, entry->d_name));
+    closedir(stream);
+    if (names.count)
+        qsort(names.items, (size_t)names.count, sizeof *names.items, compare_names);
+    return names;
+}
+
+bool file_write_all(int fd, const void *bytes, size_t length)
+{
+    for (const char *rest = bytes; length;) {
+        const ssize_t written = TEMP_FAILURE_RETRY(write(fd, rest, length));
+        if (written < 0)
+            return false;
+        rest += written;
+        length -= (size_t)written;
+    }
+    return true;
+}
+
+void file_adopt(const char *path)
+{
+    struct arena scratch = {0};
+    struct stat folder;
+    /* A sticky folder such as /tmp is shared, and its owner has no claim on what others put there. */
+    if (geteuid() == 0 && stat(path_parent(&scratch, path), &folder) == 0 && folder.st_uid != 0 &&
+        !(folder.st_mode & S_ISVTX))
+        (void)!lchown(path, folder.st_uid, folder.st_gid);
+    arena_free(&scratch);
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length, struct error *err)
+{
+    struct arena scratch = {0};
+    const char *draft =
+        arena_printf(&scratch, "%s/.%s.%d", path_parent(&scratch, path), path_name(path), getpid());
+    unlink(draft);
+    const int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    const bool done = fd >= 0 && file_write_all(fd, bytes, length) && rename(draft, path) == 0;
+    if (done)
+        file_adopt(path);
+    else
+        error_system(err, "cannot write %s", path);
+    if (fd >= 0) {
+        close(fd);
+        unlink(draft);
+    }
+    arena_free(&scratch);
+    return done;
+}
+
+bool file_make_folder(const char *path, struct error *err)
+{
+    struct arena scratch = {0};
+    char *prefix = arena_printf(&scratch, "%s/", path);
+    bool made = true;
+    for (char *slash = prefix; made && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(prefix, 0777) == 0)
+            file_adopt(prefix);
+        else if (errno != EEXIST)
+            made = error_system(err, "cannot create the folder %s", prefix);
+    }
+    arena_free(&scratch);
+    return made;
+}
+
+static int remove_one(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void file_remove_tree(const char *path)
+{
+    nftw(path, remove_one, 32, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+uint64_t fingerprint_add(uint64_t fingerprint, const void *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        fingerprint = (fingerprint ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
+    return fingerprint;
+}
+
+const char *file_fingerprint(struct arena *arena, const char *path)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    uint64_t fingerprint = FINGERPRINT_START;
+    char block[32 * KIB];
+    ssize_t got;
+    while ((got = read(fd, block, sizeof block)) > 0)
+        fingerprint = fingerprint_add(fingerprint, block, (size_t)got);
+    close(fd);
+    return got < 0 ? NULL : arena_printf(arena, "%016" PRIx64, fingerprint);
+}

@@ -1,0 +1,116 @@
+#include "mitibench/json.h"
+
+#include "mitibench/file.h"
+
+#include <math.h>
+#include <string.h>
+
+json_t *json_of_text(const char *text)
+{
+    if (!text)
+        return json_null();
+    json_t *value = json_string(text);
+    if (!value) {
+        struct arena scratch = {0};
+        value = json_string(text_valid(&scratch, text, strlen(text)));
+        arena_free(&scratch);
+    }
+    return value;
+}
+
+json_t *json_of_number(double value)
+{
+    if (!isfinite(value))
+        return json_null();
+    return fabs(value) < 1e15 && value == floor(value) ? json_integer((json_int_t)value) : json_real(value);
+}
+
+json_t *json_of_strings(const struct strings *list)
+{
+    json_t *array = json_array();
+    EACH (item, *list)
+        json_array_append_new(array, json_of_text(*item));
+    return array;
+}
+
+void json_put(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new(object, key, value);
+}
+
+void json_put_text(json_t *object, const char *key, const char *text)
+{
+    json_put(object, key, json_of_text(text));
+}
+
+void json_put_number(json_t *object, const char *key, double value)
+{
+    json_put(object, key, json_of_number(value));
+}
+
+const char *json_text(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+const char *json_copy_text(struct arena *arena, const json_t *object, const char *key)
+{
+    return arena_copy(arena, json_text(object, key));
+}
+
+struct strings json_copy_strings(struct arena *arena, const json_t *array)
+{
+    struct strings list = {0};
+    size_t index;
+    const json_t *item;
+    json_array_foreach (array, index, item)
+        if (json_is_string(item))
+            strings_add(arena, &list, arena_copy(arena, json_string_value(item)));
+    return list;
+}
+
+double json_as_number(const json_t *value)
+{
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+double json_number(const json_t *object, const char *key)
+{
+    return json_as_number(json_object_get(object, key));
+}
+
+int json_index(const json_t *object, const char *key, int count)
+{
+    const double value = json_number(object, key);
+    return value >= 0 && value < count && value == floor(value) ? (int)value : -1;
+}
+
+bool json_flag(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
+json_t *json_parse(const char *text, struct error *err)
+{
+    json_error_t cause;
+    json_t *value = json_loads(text, JSON_REJECT_DUPLICATES, &cause);
+    if (!value)
+        error_fail(err, "line %d: not valid JSON: %s", cause.line, cause.text);
+    return value;
+}
+
+json_t *json_read_object(const char *path, struct error *err)
+{
+    struct arena scratch = {0};
+    const char *text = file_read_text(&scratch, path, MIB, err);
+    json_t *object = text ? json_parse(text, err) : NULL;
+    if (object && !json_is_object(object)) {
+        error_fail(err, "the file must hold one JSON object, in { }");
+        json_decref(object);
+        object = NULL;
+    }
+    if (text && !object)
+        error_prefix(err, "%s", path);
+    arena_free(&scratch);
+    return object;
+}

@@ -1,0 +1,148 @@
+#include "mitibench/number.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct phrase phrase_of(const char *format, ...)
+{
+    struct phrase phrase;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
+
+bool number_parse(const char *text, double *value)
+{
+    char *end;
+    const double parsed = strtod(text, &end);
+    if (end == text || *end || !isfinite(parsed) || strpbrk(text, "xX"))
+        return false;
+    *value = parsed;
+    return true;
+}
+
+bool number_parse_integer(const char *text, long long *value)
+{
+    char *end;
+    errno = 0;
+    const long long parsed = strtoll(text, &end, 10);
+    if (end == text || *end || errno)
+        return false;
+    *value = parsed;
+    return true;
+}
+
+/* Seconds in the unit spelled by `length` letters, or NAN. */
+static double unit_seconds(const char *letters, size_t length)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"ns", 1e-9},    {"us", 1e-6},   {"ms", 1e-3},    {"s", 1},       {"sec", 1},
+                 {"secs", 1},     {"second", 1},  {"seconds", 1},  {"m", 60},      {"min", 60},
+                 {"mins", 60},    {"minute", 60}, {"minutes", 60}, {"h", 3600},    {"hour", 3600},
+                 {"hours", 3600}, {"d", 86400},   {"day", 86400},  {"days", 86400}};
+    for (int i = 0; i < COUNT_OF(units); i++)
+        if (strlen(units[i].name) == length && strncasecmp(letters, units[i].name, length) == 0)
+            return units[i].seconds;
+    return NAN;
+}
+
+/* Reads digits and a point, and steps past them; NAN when there are none. */
+static double take_decimal(const char **cursor)
+{
+    const size_t length = strspn(*cursor, "0123456789.");
+    double value = NAN;
+    if (length < 40)
+        number_parse(phrase_of("%.*s", (int)length, *cursor).text, &value);
+    *cursor += length;
+    return value;
+}
+
+static double parse_stopwatch(const char *text)
+{
+    double total = take_decimal(&text);
+    for (int fields = 1; *text == ':' && fields < 3; fields++) {
+        text++;
+        const double field = take_decimal(&text);
+        total = field < 60 ? total * 60 + field : NAN;
+    }
+    return *text ? NAN : total;
+}
+
+static double parse_with_units(const char *text)
+{
+    double total = *text ? 0 : NAN;
+    while (*text && !isnan(total)) {
+        const double amount = take_decimal(&text);
+        text += strspn(text, " ");
+        size_t letters = 0;
+        while (isalpha((unsigned char)text[letters]))
+            letters++;
+        total += amount * unit_seconds(text, letters);
+        text += letters;
+        text += strspn(text, " ,");
+    }
+    return total;
+}
+
+bool number_parse_duration(const char *text, double *seconds)
+{
+    double total;
+    if (!number_parse(text, &total))
+        total = strchr(text, ':') ? parse_stopwatch(text) : parse_with_units(text);
+    if (!(total >= 0))
+        return false;
+    *seconds = total;
+    return true;
+}
+
+struct phrase number_figure(double value)
+{
+    const double size = fabs(value);
+    if (!isfinite(value))
+        return phrase_of("?");
+    if (size == 0 || size < 1e-5 || size >= 1e12)
+        return phrase_of("%.4g", value);
+    return phrase_of("%.*f", int_max(0, 3 - (int)floor(log10(size))), value);
+}
+
+struct phrase number_exact(double value)
+{
+    struct phrase phrase = phrase_of("%.15g", value);
+    for (int digits = 16; digits <= 17 && strtod(phrase.text, NULL) != value; digits++)
+        phrase = phrase_of("%.*g", digits, value);
+    return phrase;
+}
+
+struct phrase number_duration(double seconds)
+{
+    if (!(seconds >= 0 && seconds < 1e9))
+        return phrase_of("?");
+    if (seconds < 0.9995)
+        return phrase_of("%.0f ms", seconds * 1e3);
+    if (seconds < 9.95)
+        return phrase_of("%.2g s", seconds);
+    const long whole = lround(seconds);
+    if (whole < 120)
+        return phrase_of("%ld s", whole);
+    if (whole < 3600)
+        return whole % 60 ? phrase_of("%ld min %ld s", whole / 60, whole % 60)
+                          : phrase_of("%ld min", whole / 60);
+    return phrase_of("%ld h %ld min", whole / 3600, whole % 3600 / 60);
+}
+
+struct phrase number_stopwatch(double seconds)
+{
+    const long whole = lround(fmin(fmax(seconds, 0), 1e9));
+    if (whole < 3600)
+        return phrase_of("%ld:%02ld", whole / 60, whole % 60);
+    return phrase_of("%ld:%02ld:%02ld", whole / 3600, whole % 3600 / 60, whole % 60);
+}

@@ -46,7 +46,7 @@ void *vector_grow(struct arena *arena, void *items, int count, int *capacity, si
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name being declared. */
 #define EACH(item, vector)                                                                                   \
-    for (__typeof__(&(vector).items[0]) item = (vector).items;                                               \
+    for (__typeof__((vector).items[0]) *item = (vector).items;                                               \
          item && item < (vector).items + (vector).count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -1,7 +1,6 @@
-#include "mitibench/text.h"
+#include "mitibench/cli.h"
 
-int main(void)
+int main(int argc, char **argv)
 {
-    text_init();
-    return 0;
+    return cli_main(argc, argv);
 }

@@ -1,0 +1,75 @@
+/* Sessions side by side: configurations are columns, results are rows, and costs belong to pairs of columns.
+ * Every view and export is drawn from this. It points into its sessions, which must outlive it unchanged. */
+#ifndef MITIBENCH_COMPARISON_H
+#define MITIBENCH_COMPARISON_H
+
+#include "mitibench/session.h"
+
+enum { WHOLE_SESSION = -1 };
+
+struct pick {
+    const struct session *session;
+    int configuration; /* or WHOLE_SESSION */
+};
+
+/* Zeroed options show everything as it is. */
+struct comparison_options {
+    const char *baseline; /* a label, the setting in `setting: machine`, or a session's number or name */
+};
+
+struct column {
+    const char *label;   /* unique in the comparison */
+    const char *setting; /* the label without its machine */
+    const char *group;   /* the machine in `setting: machine`, or NULL */
+    const struct configuration *configuration;
+    const struct session *session;
+    int pick;
+};
+
+/* One result in one column. */
+struct reading {
+    const struct result *result; /* NULL when the column lacks this result */
+    const struct entry *entry;
+    double value; /* NAN when there is no figure */
+    struct samples samples;
+};
+
+struct row {
+    struct heading heading;
+    struct reading *readings;   /* one for each column */
+    struct estimate *estimates; /* one for each pair */
+};
+
+struct pair {
+    int baseline, other; /* columns */
+    struct estimate overall;
+    int results; /* how many the overall figure covers */
+    struct differences differences;
+};
+
+struct comparison {
+    struct arena arena;
+    struct comparison_options options;
+    VECTOR(const struct session *) sessions;
+    VECTOR(struct column) columns;
+    VECTOR(struct row) rows;
+    VECTOR(struct pair) pairs;
+    struct strings notes; /* what a reader should know before trusting the figures */
+};
+
+/* Returns a comparison to release with comparison_free(), or NULL with the reason in err. */
+struct comparison *comparison_build(const struct pick *picks, int count,
+                                    const struct comparison_options *options, struct error *err);
+/* One whole session, as it is. */
+struct comparison *comparison_of(const struct session *session) __attribute__((returns_nonnull));
+void comparison_free(struct comparison *comparison);
+
+/* The first pair in which the column is not the baseline, or -1. */
+int comparison_pair_of(const struct comparison *comparison, int column);
+bool comparison_is_baseline(const struct comparison *comparison, int column);
+/* Why a row has no cost for a pair; NULL when it has one. */
+const char *comparison_obstacle(const struct row *row, const struct pair *pair);
+/* Half the distance between the quartiles, as a share of the median; NAN below three samples. */
+double reading_spread(const struct reading *reading);
+
+#endif

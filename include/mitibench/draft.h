@@ -1,0 +1,32 @@
+/* Turns a plan into a session that is ready to run, or says why this machine cannot run it. */
+#ifndef MITIBENCH_DRAFT_H
+#define MITIBENCH_DRAFT_H
+
+#include "mitibench/toggle.h"
+#include "mitibench/workload.h"
+
+enum { DEFAULT_BUDGET_SECONDS = 30 };
+
+/* What this machine is and offers. */
+struct site {
+    struct machine machine;
+    struct probe probe;
+    struct registry registry;
+};
+
+struct site site_survey(struct arena *arena, const struct plan *plan);
+
+/* Returns a session without trials, to release with session_free(), or NULL. It keeps no pointer into its
+ * inputs. */
+struct session *draft_session(const struct site *site, const struct plan *plan, struct error *err);
+/* Adds what belongs to the moment of starting: the time, a seed, the programs' fingerprints, and noise
+ * warnings. */
+void draft_seal(const struct site *site, struct session *draft);
+/* "5 workloads x 2 configurations, in shuffled rounds until each is clear" */
+const char *draft_describe(struct arena *arena, const struct session *draft);
+/* "at most 30 s" */
+struct phrase draft_duration(const struct session *draft);
+/* Refuses a session that is finished, or whose programs or mitigation state have changed. */
+bool draft_check_resume(const struct site *site, const struct session *session, struct error *err);
+
+#endif

@@ -1,0 +1,29 @@
+/* The events of a run. The journal is their stream as JSON Lines, and a session is that stream folded:
+ * the runner, the live screen, the history and `resume` all read it through event_fold(). */
+#ifndef MITIBENCH_EVENT_H
+#define MITIBENCH_EVENT_H
+
+#include "mitibench/session.h"
+
+enum { JOURNAL_FORMAT = 1 };
+
+/* Each returns a new reference. `job` and `configuration` count from 0; `seconds` is the session's running
+ * time. */
+json_t *event_begin(const struct session *draft);
+json_t *event_resume(const char *boot_id);
+json_t *event_state(int configuration, const char *toggle, const char *read_back);
+/* Fixes a workload's round limit and loop count, after its first warm-up. */
+json_t *event_start(int job, int round_limit, double iterations);
+/* Round 0 is a warm-up, which is recorded and never counted. */
+json_t *event_trial(int job, const struct trial *trial, int figures);
+json_t *event_round(int job, int round, double seconds);
+json_t *event_failure(int job, int configuration, const char *cause, const char *output);
+json_t *event_finish(int job, enum job_state state, double seconds);
+json_t *event_note(const char *text);
+json_t *event_rename(const char *name);
+json_t *event_end(enum session_status status, double seconds);
+
+/* Applies one event. It trusts nothing in it; events of unknown kinds are passed over. */
+bool event_fold(struct session *session, const json_t *event, struct error *err);
+
+#endif

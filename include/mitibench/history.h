@@ -1,0 +1,69 @@
+/* The folder of sessions. Any number of programs may use one history at once. */
+#ifndef MITIBENCH_HISTORY_H
+#define MITIBENCH_HISTORY_H
+
+#include "mitibench/journal.h"
+#include "mitibench/regex.h"
+
+struct history {
+    const char *folder;
+    const char *sessions; /* the folder of journals within it */
+};
+
+/* Finds the user's history. It creates nothing. */
+bool history_locate(struct arena *arena, struct history *history, struct error *err);
+struct history history_at(struct arena *arena, const char *folder);
+const char *history_journal_path(struct arena *arena, const struct history *history, int id);
+
+/* Stores a new session under the next number, whole or not at all. Takes over `events`, a JSON array.
+ * Returns its journal, locked and open for appending, or -1. */
+int history_create(const struct history *history, json_t *events, int *id, struct error *err);
+/* Returns a session's journal, locked and mended for appending, or -1. */
+int history_reopen(const struct history *history, int id, struct error *err);
+/* Starts reading a session, and folds what is there. */
+bool history_follow(const struct history *history, int id, struct journal_reader *reader, struct error *err);
+/* Returns a session to release with session_free(), or NULL. A damaged one is returned, marked. */
+struct session *history_load(const struct history *history, int id, struct error *err);
+bool history_rename(const struct history *history, int id, const char *name, struct error *err);
+bool history_delete(const struct history *history, int id, struct error *err);
+
+/* The numbers of the stored sessions, newest first. */
+struct session_ids {
+    int *items;
+    int count, capacity;
+};
+
+bool history_ids(struct arena *arena, const struct history *history, struct session_ids *ids,
+                 struct error *err);
+
+/* One configuration in the list of sessions. An unknown state is "?". */
+struct summary_line {
+    const char *label, *pti, *ssbd, *outcome;
+};
+
+/* What the list shows of a session. No text is NULL; what is unknown is empty. */
+struct summary {
+    int id;
+    enum session_status status;
+    double seconds;
+    const char *name, *started, *cpu, *kernel, *boot_id, *outcome, *damage;
+    struct summary_line *lines;
+    int line_count;
+};
+
+struct summaries {
+    struct summary *items;
+    int count, capacity;
+};
+
+struct summary summary_of(struct arena *arena, const struct session *session);
+/* Tries the name, kernel, CPU, date, outcome and labels, each by itself. */
+bool summary_matches(const struct summary *summary, struct regex *filter);
+/* Every session, newest first, damaged ones included. It keeps a cache, and reads only journals that changed.
+ */
+bool history_list(struct arena *arena, const struct history *history, struct summaries *summaries,
+                  struct error *err);
+/* Takes a number, "last", or a name, of which the newest bearer wins. Returns the number, or 0. */
+int history_resolve(const struct history *history, const char *reference, struct error *err);
+
+#endif

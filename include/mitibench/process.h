@@ -1,0 +1,90 @@
+/* Child processes: starting one under its toggles, watching it, and leaving none behind. */
+#ifndef MITIBENCH_PROCESS_H
+#define MITIBENCH_PROCESS_H
+
+#include "mitibench/session.h"
+#include "mitibench/toggle.h"
+
+enum { ANY_CPU = -1 };
+
+struct launch {
+    const char *path;
+    char *const *argv;
+    char *const *environment;
+    const char *directory;    /* NULL: ours */
+    struct controls controls; /* to set */
+    struct controls expected; /* to find when reading back */
+    int cpu;
+    bool excludes_setup_cpu; /* measure what setting the controls took, to leave it out of the CPU time */
+};
+
+struct child {
+    pid_t pid;
+    double started;   /* just before exec, so that setting the controls is not timed */
+    double setup_cpu; /* seconds */
+};
+
+/* Starts a child in its own process group, with both output streams on `output_fd`. It executes the program
+ * only if the kernel reads back the expected state. */
+bool child_start(const struct launch *launch, int output_fd, struct child *child, struct error *err);
+/* Fails when a thread of the process, which may be a zombie, is no longer in the expected state. */
+bool child_verify(pid_t pid, const struct controls *expected, struct error *err);
+
+/* Adopts orphaned descendants, so that even a daemon stays within reach. Children that this process already
+ * has, such as a shell's process substitution, are not ours and are spared from now on. */
+void descendants_adopt(void);
+/* Kills and reaps every descendant. Returns how many were still alive. */
+int descendants_end(void);
+
+/* A trial's output: its start and its end, within a limit. */
+enum { CAPTURE_KEPT_KIB = 1024 };
+
+struct capture {
+    int read_fd, write_fd;
+    size_t pipe_bytes; /* what the pipe holds before a writer has to wait */
+    char *text;        /* followed by a NUL */
+    size_t length;
+};
+
+bool capture_open(struct capture *capture, struct error *err);
+/* Reads what is waiting, and returns how many bytes that was. */
+size_t capture_drain(struct capture *capture);
+void capture_clear(struct capture *capture);
+/* The last few lines, as valid text. */
+const char *capture_tail(struct arena *arena, const struct capture *capture);
+void capture_close(struct capture *capture);
+
+/* How a waiting runner stays reachable. Nothing here is called unless input arrives or a second passes. */
+struct watcher {
+    int fds[2];                                        /* -1 where unused */
+    bool (*on_input)(void *context);                   /* returns false to abandon the trial */
+    void (*on_second)(void *context, double fraction); /* the share of the trial that is done, or NAN */
+    void *context;
+};
+
+enum outcome { OUTCOME_DONE, OUTCOME_FAILED, OUTCOME_ABANDONED };
+
+/* Runs children one at a time. */
+struct supervisor {
+    int child_signals;
+    struct capture capture;
+    struct watcher watcher;
+};
+
+/* One child's run: the first fields go in, the others come out. */
+struct execution {
+    const struct launch *launch;
+    double timeout;
+    bool drains;   /* read output as it comes, at the price of waking up while the child is timed */
+    bool verifies; /* read the state back at exit even if the child was very short */
+
+    struct usage usage;
+    bool may_have_blocked; /* it wrote so much that it may have waited for the pipe */
+};
+
+bool supervisor_open(struct supervisor *supervisor, struct watcher watcher, struct error *err);
+/* Runs a child to its end. Any exit but 0 is a failure. The caller ends what the child left behind. */
+enum outcome supervisor_run(struct supervisor *supervisor, struct execution *execution, struct error *err);
+void supervisor_close(struct supervisor *supervisor);
+
+#endif

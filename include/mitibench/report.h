@@ -1,0 +1,75 @@
+/* Results as bars and tables, for the console and the command line alike. Each function appends to a sheet,
+ * and draws one row at a time, so that a view of a large comparison draws only what is visible. */
+#ifndef MITIBENCH_REPORT_H
+#define MITIBENCH_REPORT_H
+
+#include "mitibench/comparison.h"
+#include "mitibench/history.h"
+#include "mitibench/sheet.h"
+
+/* The short name of a result: our workload's name, or the title and options of an imported one. */
+const char *report_row_name(struct arena *arena, const struct row *row);
+/* "Title 1.2 - Description" */
+const char *report_row_title(struct arena *arena, const struct row *row);
+enum role report_verdict_role(const struct estimate *estimate);
+
+/* Short times are shown in ms or us. */
+struct shown_unit {
+    const char *name;
+    double factor;
+};
+
+struct shown_unit report_unit(const struct comparison *comparison, const struct row *row);
+
+/* A result's heading, with `status` at its right, and for each column a bar from zero and the verdict. */
+void report_bars(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+                 const char *status);
+/* "20 rounds", "3 runs": what stands behind a row. */
+struct phrase report_row_extent(const struct comparison *comparison, const struct row *row);
+/* The cause and last output of each failed entry. */
+void report_failures(struct sheet *sheet, const struct comparison *comparison, const struct row *row);
+/* Every sample on a common axis, a line for each column; only those of `pair`, unless that is NULL. */
+void report_samples(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+                    const struct pair *pair);
+/* The medians of time, faults, switches and memory a trial. */
+void report_usage(struct sheet *sheet, const struct comparison *comparison, const struct row *row);
+/* The geometric mean of each pair. */
+void report_overall(struct sheet *sheet, const struct comparison *comparison);
+/* What each toggle was read back as, and what it means on that machine. */
+void report_read_back(struct sheet *sheet, const struct comparison *comparison);
+void report_notes(struct sheet *sheet, const struct strings *notes);
+/* "[#####.....]", `width` columns in all. */
+void report_progress_bar(struct line *line, double fraction, int width);
+
+/* The cost table of one pair. */
+enum cost_order { ORDER_BY_COST, ORDER_BY_PLAN, ORDER_BY_NAME, COST_ORDER_COUNT };
+
+struct cost_table {
+    const struct comparison *comparison;
+    int pair;
+    int *rows; /* those that either side has, in order */
+    int row_count;
+    int longest_name;
+    double lowest_pct, highest_pct; /* the ends of the bars' axis */
+};
+
+struct cost_table cost_table_make(struct arena *arena, const struct comparison *comparison, int pair,
+                                  enum cost_order order);
+void cost_table_heading(struct sheet *sheet, const struct cost_table *table);
+void cost_table_row(struct sheet *sheet, const struct cost_table *table, int row);
+void cost_table_overall(struct sheet *sheet, const struct cost_table *table);
+/* "B costs more in 6 and less in 1; 2 are unclear." */
+const char *cost_table_summary(struct arena *arena, const struct cost_table *table);
+/* "Differs: pti off -> on   Same: CPU, kernel" */
+const char *report_differences(struct arena *arena, const struct comparison *comparison,
+                               const struct pair *pair);
+
+/* The list of sessions. `mark` is 0 or a letter. */
+void report_history_heading(struct sheet *sheet);
+void report_history_session(struct sheet *sheet, const struct summary *summary, char mark);
+void report_history_configuration(struct sheet *sheet, const struct summary_line *configuration, char mark);
+
+/* Every known fact of a machine, and its vulnerabilities. */
+void report_machine(struct sheet *sheet, const struct machine *machine);
+
+#endif

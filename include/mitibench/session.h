@@ -1,0 +1,177 @@
+/* One execution of a plan, or one imported file. Everything in a session lives in its arena.
+ * What is unknown is NULL or NAN. */
+#ifndef MITIBENCH_SESSION_H
+#define MITIBENCH_SESSION_H
+
+#include "mitibench/machine.h"
+#include "mitibench/plan.h"
+#include "mitibench/statistics.h"
+
+enum {
+    MAX_CONFIGURATIONS = 4096,
+    MAX_PLAN_CONFIGURATIONS = 64,
+    MAX_RESULTS = 100000,
+    MAX_READINGS = 4000000, /* results times configurations */
+    MAX_FIGURES = 8,        /* of one workload */
+};
+
+enum session_status {
+    STATUS_RUNNING,
+    STATUS_COMPLETE,
+    STATUS_INTERRUPTED,
+    STATUS_FAILED,
+    STATUS_IMPORTED,
+    STATUS_DAMAGED
+};
+enum direction { DIRECTION_UNKNOWN, DIRECTION_LOWER, DIRECTION_HIGHER };
+
+/* What one trial used, its waited-for descendants included. Times are seconds. */
+struct usage {
+    double elapsed, user, system;
+    double minor_faults, major_faults;
+    double voluntary_switches, involuntary_switches;
+    double peak_memory_kib;
+    bool peak_is_bound; /* the kernel counts the launcher's memory too, and the trial stayed below that */
+};
+
+struct sample {
+    double value;
+    int round;        /* from 1; samples of one session with the same round are paired. 0: unpaired */
+    const char *boot; /* the boot id */
+    const struct usage *usage;
+};
+
+struct samples {
+    struct sample *items;
+    int count, capacity;
+};
+
+struct setting {
+    const char *name, *requested, *read_back, *mechanism;
+    bool inherited; /* the machine is fixed in this state, so it is read back but not set */
+};
+
+struct configuration {
+    const char *label;
+    const struct machine *machine; /* never NULL */
+    VECTOR(struct setting) toggles;
+    struct named_texts parameters;
+    const char *date;
+    double seconds; /* how long its tests ran */
+    double price;
+};
+
+struct configurations {
+    struct configuration *items;
+    int count, capacity;
+};
+
+/* One result in one configuration. */
+struct entry {
+    int configuration;
+    double stated;    /* the value that an imported file gives; NAN when measured here */
+    const char *text; /* that value as the file spells it, or a word such as "PASS" */
+    struct samples samples;
+    VECTOR(double) series; /* readings over time, such as a sensor's */
+    const char *error;     /* why it has no figure; such an entry is never compared */
+    const char *output;    /* the last output of a failed trial */
+};
+
+enum shape { SHAPE_SCALAR, SHAPE_SERIES, SHAPE_TEXT };
+
+/* What a figure is. */
+struct heading {
+    const char *workload; /* the name to run it by; for an import, the other tool's identifier */
+    const char *title, *description, *unit; /* never NULL */
+    const char *version, *arguments;
+    const char *clock; /* "elapsed" or "cpu", where we did the timing */
+    enum direction direction;
+    enum shape shape;
+    bool secondary; /* a further figure of the same trials, which no overall figure counts again */
+};
+
+struct result {
+    struct heading heading;
+    int round_limit;              /* N, once it is fixed */
+    VECTOR(struct entry) entries; /* when measured here, one for each configuration, in order */
+};
+
+enum job_state { JOB_WAITING, JOB_RUNNING, JOB_DONE, JOB_SKIPPED, JOB_FAILED };
+
+struct trial {
+    int configuration, round;
+    double values[MAX_FIGURES];
+    struct usage usage;
+};
+
+/* The progress of one planned workload. Its figures are consecutive results. */
+struct job {
+    const char *workload;
+    const char *program; /* a fingerprint of what it runs */
+    int first_result, result_count;
+    enum job_state state;
+    double iterations;            /* of a built-in loop, the same in every trial */
+    int rounds, last_round;       /* rounds finished; the highest number used, abandoned rounds included */
+    VECTOR(struct trial) pending; /* the trials of the unfinished round */
+};
+
+struct session {
+    struct arena arena;
+    int id; /* 0 outside the history */
+    const char *name, *description;
+    enum session_status status;
+    const char *damage; /* the line and cause, when the journal could not be read to its end */
+    const char *started;
+    double seconds; /* spent running, without pauses */
+    struct plan plan;
+    struct method method;
+    struct machine machine;
+    const char *boot; /* of the trials now arriving: it changes when a session is resumed after a reboot */
+    int trials;
+    struct configurations configurations;
+    VECTOR(struct result) results;
+    VECTOR(struct job) jobs; /* none in an import */
+    struct strings notes;
+};
+
+struct session *session_new(void) __attribute__((returns_nonnull));
+void session_free(struct session *session);
+/* Each appends an empty item, and copies no text. The pointer lasts until the next one is added. */
+struct configuration *session_add_configuration(struct session *session, const char *label);
+struct result *session_add_result(struct session *session, struct heading heading);
+struct entry *session_add_entry(struct session *session, struct result *result, int configuration);
+/* Adds a workload's results, each with an entry for every configuration. */
+struct job *session_add_job(struct session *session, const char *workload, const struct heading *headings,
+                            int count);
+void session_note(struct session *session, const char *format, ...) PRINTF_LIKE(2, 3);
+bool session_has_failure(const struct session *session);
+
+const char *session_status_name(enum session_status status);
+const char *job_state_name(enum job_state state);
+/* "lower", "higher", or NULL. */
+const char *direction_name(enum direction direction);
+enum direction direction_from_name(const char *name);
+struct setting *configuration_setting(const struct configuration *configuration, const char *name);
+
+/* The stated value, else the median of the samples; NAN for a failed entry. */
+double entry_value(const struct entry *entry);
+/* The values of the samples, in the arena. */
+struct values samples_values(struct arena *arena, const struct samples *samples);
+/* y = ln(time), or -ln(rate). */
+double log_time(double value, enum direction direction);
+/* Pairs two sides' samples by round. */
+struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,
+                                        enum direction direction, int limit, struct method method);
+/* The first figure of a job, in one configuration against the first configuration. */
+struct estimate job_estimate(const struct session *session, const struct job *job, int configuration);
+
+/* The JSON forms that the journal and the report share. */
+json_t *configuration_to_json(const struct configuration *configuration);
+/* Appends to the session; without a machine of its own, it has the session's. */
+bool configuration_from_json(struct session *session, const json_t *object, struct error *err);
+json_t *heading_to_json(const struct heading *heading);
+struct heading heading_from_json(struct arena *arena, const json_t *object);
+void usage_to_json(const struct usage *usage, json_t *object);
+struct usage usage_from_json(const json_t *object);
+
+#endif

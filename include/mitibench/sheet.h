@@ -1,0 +1,80 @@
+/* Lines of character cells, each with a colour role. Reports are drawn on a sheet; the console puts it on the
+ * screen, and the command line prints it. All text is made safe for a terminal as it is added. */
+#ifndef MITIBENCH_SHEET_H
+#define MITIBENCH_SHEET_H
+
+#include "mitibench/text.h"
+
+enum role {
+    ROLE_TEXT,
+    ROLE_QUIET,
+    ROLE_TITLE,
+    ROLE_RULE,
+    ROLE_SELECTED,
+    ROLE_TAB,
+    ROLE_KEY,
+    ROLE_KEY_LABEL,
+    ROLE_BAR,
+    ROLE_BASELINE,
+    ROLE_COSTS,
+    ROLE_SAVES,
+    ROLE_UNCLEAR,
+    ROLE_WARNING,
+    ROLE_ERROR,
+    ROLE_MARK,
+    ROLE_COUNT
+};
+
+/* Rules are drawn from the terminal's line set, or in ASCII. */
+enum { GLYPH_RULE = 0x2500, GLYPH_POST = 0x2502, GLYPH_TEE_DOWN = 0x252C, GLYPH_TEE_UP = 0x2534 };
+
+/* One column. The right half of a wide character has the character 0. */
+struct glyph {
+    wchar_t character, accent;
+    enum role role;
+};
+
+/* What an ASCII terminal shows for a glyph. */
+char glyph_ascii(const struct glyph *glyph);
+
+struct line {
+    struct arena *arena;
+    struct glyph *items;
+    int count, capacity; /* columns */
+};
+
+struct sheet {
+    struct arena *arena;
+    int width; /* that its content is laid out for */
+    struct line **items;
+    int count, capacity;
+};
+
+struct sheet sheet_new(struct arena *arena, int width);
+/* Appends an empty line, whose address stays valid. */
+struct line *sheet_line(struct sheet *sheet);
+/* Appends text, broken at spaces to the sheet's width. Later lines are indented as far as `prefix` reaches.
+ */
+void sheet_wrap(struct sheet *sheet, enum role role, const char *prefix, const char *text);
+/* "- title ------- detail -"; either may be NULL. */
+void sheet_rule(struct sheet *sheet, const char *title, const char *detail);
+/* Appends the lines of another sheet, without copying them. */
+void sheet_append(struct sheet *sheet, const struct sheet *other);
+
+void line_add(struct line *line, enum role role, const char *text);
+void line_printf(struct line *line, enum role role, const char *format, ...) PRINTF_LIKE(3, 4);
+void line_repeat(struct line *line, enum role role, wchar_t character, int count);
+/* A field of exactly `width` columns. Text that is too long ends in "..". */
+void line_left(struct line *line, enum role role, const char *text, int width);
+void line_right(struct line *line, enum role role, const char *text, int width);
+/* Cuts or pads the line to exactly `width` columns. */
+void line_fit(struct line *line, int width);
+/* Puts text at the right end of `width` columns, cutting the line if need be. */
+void line_end_with(struct line *line, enum role role, const char *text, int width);
+void line_join(struct line *line, const struct line *other);
+/* Gives the whole line one role. */
+void line_paint(struct line *line, enum role role);
+/* The text of glyphs `from` up to `to`, in UTF-8 with ASCII rules. */
+char *line_text(struct arena *arena, const struct line *line, int from, int to);
+
+#endif

@@ -1,0 +1,93 @@
+/* The subcommands, and the way from main() to one of them. */
+#include "invocation.h"
+
+#include "mitibench/cli.h"
+#include "mitibench/console.h"
+#include "mitibench/run.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static enum exit_status command_console(struct invocation *invocation)
+{
+    struct error err;
+    const struct console_options options = {option_text(invocation, "theme"),
+                                            option_given(invocation, "ascii") || !invocation->utf8_locale,
+                                            option_given(invocation, "no-mouse")};
+    return console_main(&options, &err) ? EXIT_DONE : output_error(&err);
+}
+
+static enum exit_status command_help(struct invocation *invocation)
+{
+    invocation->command = &commands[0];
+    for (int i = 0; invocation->operands.count && i < command_count; i++)
+        if (text_equal(commands[i].name, invocation->operands.items[0]))
+            invocation->command = &commands[i];
+    help_print(invocation);
+    return EXIT_DONE;
+}
+
+const struct command commands[] = {
+    {"", "", 0, 0, GROUP_CONSOLE, "open the console", command_console},
+    {"status", "", 0, 0, GROUP_STATUS, "show the mitigation state, and what can be switched", command_status},
+    {"list", "", 0, 0, 0, "list the workloads and suites", command_list},
+    {"run", "[WORKLOAD|SUITE...] [-- COMMAND ARG...]", 0, -1, GROUP_PLAN | GROUP_DETACH | GROUP_COMPARE,
+     "measure workloads, or a command of your own", command_run},
+    {"resume", "SESSION", 1, 1, GROUP_DETACH | GROUP_COMPARE, "finish an interrupted session",
+     command_resume},
+    {"stop", "SESSION", 1, 1, 0, "stop a running session, and keep its results", command_stop},
+    {"show", "SESSION", 1, 1, GROUP_COMPARE, "show a session", command_compare},
+    {"compare", "SESSION...", 1, -1, GROUP_COMPARE, "compare sessions side by side", command_compare},
+    {"history", "", 0, 0, GROUP_HISTORY, "list the sessions, newest first", command_history},
+    {"rename", "SESSION NAME", 2, 2, 0, "give a session another name", command_rename},
+    {"delete", "SESSION...", 1, -1, 0, "delete sessions", command_delete},
+    {"help", "[COMMAND]", 0, 1, 0, "describe a command and its options", command_help},
+};
+
+const int command_count = COUNT_OF(commands);
+
+static enum exit_status dispatch(struct invocation *invocation, int argc, char **argv)
+{
+    struct error err;
+    double width;
+    if (!options_parse(invocation, argc, argv, &err) ||
+        !option_number(invocation, "width", 20, 1000, &width, &err))
+        return output_error(&err);
+    if (option_given(invocation, "version")) {
+        puts(PACKAGE_STRING);
+        return EXIT_DONE;
+    }
+    if (option_given(invocation, "help")) {
+        help_print(invocation);
+        return EXIT_DONE;
+    }
+    const char *theme = option_text(invocation, "theme");
+    if ((theme || isatty(STDOUT_FILENO)) && !theme_load(theme, &invocation->theme, &err) && theme)
+        return output_error(&err);
+    if (!history_locate(&invocation->arena, &invocation->history, &err))
+        return output_error(&err);
+    return invocation->command->run(invocation);
+}
+
+int cli_main(int argc, char **argv)
+{
+    struct invocation invocation = {.utf8_locale = text_init(), .theme = theme_plain()};
+    if (argc == 2 && text_equal(argv[1], RUNNER_COMMAND))
+        return runner_main() ? EXIT_DONE : EXIT_FAILED;
+    sigset_t too_large; /* blocked, so that a file size limit is an error with a message */
+    sigemptyset(&too_large);
+    sigaddset(&too_large, SIGXFSZ);
+    sigprocmask(SIG_BLOCK, &too_large, NULL);
+
+    enum exit_status status = dispatch(&invocation, argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        struct error err;
+        error_system(&err, "cannot write to standard output");
+        output_error(&err);
+        status = status == EXIT_DONE ? EXIT_FAILED : status;
+    }
+    EACH (session, invocation.sessions)
+        session_free(*session);
+    arena_free(&invocation.arena);
+    return (int)status;
+}

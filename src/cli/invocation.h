@@ -1,0 +1,115 @@
+/* A parsed command line, and what the subcommands share. */
+#ifndef MITIBENCH_INVOCATION_H
+#define MITIBENCH_INVOCATION_H
+
+#include "mitibench/comparison.h"
+#include "mitibench/history.h"
+#include "mitibench/sheet.h"
+#include "mitibench/theme.h"
+
+#include <stdio.h>
+
+enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+    EXIT_ABOVE_LIMIT = 3,
+    EXIT_INTERRUPTED = 130
+};
+
+/* A command takes the options of the groups that it names. */
+enum option_group {
+    GROUP_COMMON = 1 << 0,
+    GROUP_CONSOLE = 1 << 1,
+    GROUP_PLAN = 1 << 2,
+    GROUP_DETACH = 1 << 3,
+    GROUP_STATUS = 1 << 4,
+    GROUP_COMPARE = 1 << 5,
+    GROUP_HISTORY = 1 << 6,
+};
+
+struct option_info {
+    const char *name;
+    const char *argument; /* NULL for a flag; "a|b" for a choice */
+    enum option_group group;
+    const char *help;
+    char letter;
+};
+
+struct option_table {
+    struct option_info *items;
+    int count, capacity;
+};
+
+struct invocation;
+
+struct command {
+    const char *name; /* empty for the console */
+    const char *operands;
+    int least, most; /* operands; -1: any number */
+    unsigned groups;
+    const char *help; /* NULL hides the command */
+    enum exit_status (*run)(struct invocation *invocation);
+};
+
+struct invocation {
+    struct arena arena;
+    const struct command *command;
+    struct named_texts options; /* in the order given; a flag's text is "yes" */
+    struct strings operands;
+    struct strings trailing; /* after -- */
+    struct history history;
+    struct theme theme;
+    bool utf8_locale;
+    VECTOR(struct session *) sessions; /* released at the end */
+};
+
+/* commands.c */
+extern const struct command commands[];
+extern const int command_count;
+
+/* options.c: one table feeds parsing, --help and the completions. */
+struct option_table options_of(struct arena *arena, const struct command *command);
+bool options_parse(struct invocation *invocation, int argc, char **argv, struct error *err);
+/* The last value given, or NULL. */
+const char *option_text(const struct invocation *invocation, const char *name);
+bool option_given(const struct invocation *invocation, const char *name);
+/* Leaves *value alone when the option is absent. */
+bool option_number(const struct invocation *invocation, const char *name, double least, double most,
+                   double *value, struct error *err);
+
+/* help.c */
+void help_print(struct invocation *invocation);
+
+/* output.c */
+/* A sheet as wide as the terminal, or as --width says. */
+struct sheet output_sheet(const struct invocation *invocation, struct arena *arena);
+int output_terminal_width(FILE *stream);
+void output_line(const struct invocation *invocation, const struct line *line, FILE *stream);
+void output_print(const struct invocation *invocation, const struct sheet *sheet, FILE *stream);
+/* Prints and releases the value. */
+void output_json(json_t *value);
+/* "mitibench: MESSAGE" on standard error. */
+void output_message(const char *format, ...) PRINTF_LIKE(1, 2);
+/* Prints the error, and returns the exit status of its kind. */
+enum exit_status output_error(const struct error *err);
+
+/* results.c */
+/* Opens SESSION: a number, a name or "last". The invocation owns the result. */
+const struct session *results_open(struct invocation *invocation, const char *reference, struct error *err);
+/* Prints sessions as text or JSON, under the options of GROUP_COMPARE, and applies --fail-above. */
+enum exit_status results_print(struct invocation *invocation, const struct pick *picks, int count);
+/* Checks those options before any work is done. */
+bool results_check_options(struct invocation *invocation, struct error *err);
+
+enum exit_status command_status(struct invocation *invocation);
+enum exit_status command_list(struct invocation *invocation);
+enum exit_status command_run(struct invocation *invocation);
+enum exit_status command_resume(struct invocation *invocation);
+enum exit_status command_stop(struct invocation *invocation);
+enum exit_status command_compare(struct invocation *invocation);
+enum exit_status command_history(struct invocation *invocation);
+enum exit_status command_rename(struct invocation *invocation);
+enum exit_status command_delete(struct invocation *invocation);
+
+#endif

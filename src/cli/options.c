@@ -1,0 +1,146 @@
+#include "invocation.h"
+
+#include <string.h>
+
+/* The options of a plan come from plan_fields. */
+static const struct option_info own_options[] = {
+    {"plan", "FILE", GROUP_PLAN, "start from a plan file; other options add to it", 0},
+    {"dry-run", NULL, GROUP_PLAN, "check and show the plan; with --json, print it as a plan file", 0},
+    {"detach", NULL, GROUP_DETACH, "return at once; the run goes on alone", 0},
+    {"from", "FILE", GROUP_STATUS, "read a saved lscpu or `grep .` dump instead of this machine", 0},
+    {"filter", "REGEX", GROUP_HISTORY, "only sessions whose name, kernel, CPU or labels match", 0},
+    {"baseline", "LABEL", GROUP_COMPARE, "compare everything with this configuration", 0},
+    {"fail-above", "PERCENT", GROUP_COMPARE, "exit with 3 when a cost is above this", 0},
+    {"view", "bars|costs|samples", GROUP_COMPARE, "bars, the table of costs, or bars with every sample", 0},
+    {"ascii", NULL, GROUP_CONSOLE, "draw with ASCII only", 0},
+    {"no-mouse", NULL, GROUP_CONSOLE, "leave the mouse to the terminal, for selecting text", 0},
+    {"json", NULL, GROUP_COMMON, "print JSON", 0},
+    {"width", "N", GROUP_COMMON, "lay text out for N columns", 0},
+    {"theme", "NAME", GROUP_COMMON, "default, light, mono, high-contrast, or one of your own", 0},
+    {"help", NULL, GROUP_COMMON, "show this help", 'h'},
+    {"version", NULL, GROUP_COMMON, "show the version", 0},
+};
+
+struct option_table options_of(struct arena *arena, const struct command *command)
+{
+    struct option_table table = {0};
+    for (int i = 0; (command->groups & GROUP_PLAN) && i < plan_field_count; i++)
+        *VECTOR_ADD(arena, table) = (struct option_info){plan_fields[i].name, plan_fields[i].argument,
+                                                         GROUP_PLAN, plan_fields[i].help, 0};
+    for (int i = 0; i < COUNT_OF(own_options); i++)
+        if (own_options[i].group & (command->groups | GROUP_COMMON))
+            *VECTOR_ADD(arena, table) = own_options[i];
+    return table;
+}
+
+/* The first word that is neither an option nor an option's value. */
+static int find_command_word(int argc, char **argv)
+{
+    for (int i = 1; i < argc && !text_equal(argv[i], "--"); i++) {
+        if (argv[i][0] != '-')
+            return i;
+        for (int k = 0; k < COUNT_OF(own_options); k++)
+            if (own_options[k].argument && text_starts(argv[i], "--") &&
+                text_equal(argv[i] + 2, own_options[k].name)) {
+                i++;
+                break;
+            }
+    }
+    return 0;
+}
+
+static const struct option_info *find_option(const struct option_table *table, const char *word)
+{
+    const size_t length = strcspn(word, "=");
+    EACH (option, *table)
+        if (word[1] == '-'
+                ? length == strlen(option->name) + 2 && strncmp(word + 2, option->name, length - 2) == 0
+                : word[1] == option->letter && !word[2])
+            return option;
+    return NULL;
+}
+
+/* Takes the option at argv[*at], and steps past its value. There are no abbreviations: a script that used one
+ * would break when a later release adds a similar option. */
+static bool take_option(struct invocation *invocation, const struct option_table *table, int argc,
+                        char **argv, int *at, struct error *err)
+{
+    const char *word = argv[*at], *name = invocation->command->name;
+    const struct option_info *option = find_option(table, word);
+    const char *equals = strchr(word, '=');
+    if (!option)
+        return error_refuse(err, "unknown option '%s'; see `mitibench %s%s--help`", word, name,
+                            *name ? " " : "");
+    if (!option->argument && equals)
+        return error_refuse(err, "--%s takes no value", option->name);
+    if (option->argument && !equals && (*at + 1 == argc || text_equal(argv[*at + 1], "--")))
+        return error_refuse(err, "--%s needs a value: %s", option->name, option->argument);
+    const char *text = "yes";
+    if (option->argument)
+        text = equals ? equals + 1 : argv[++*at];
+    *VECTOR_ADD(&invocation->arena, invocation->options) = (struct named_text){option->name, text};
+    return true;
+}
+
+static bool check_operands(const struct invocation *invocation, struct error *err)
+{
+    const struct command *command = invocation->command;
+    const int count = invocation->operands.count;
+    if (option_given(invocation, "help") || option_given(invocation, "version") ||
+        (count >= command->least && (command->most < 0 || count <= command->most)))
+        return true;
+    return error_refuse(err, "too %s arguments; usage: mitibench %s %s",
+                        count < command->least ? "few" : "many", command->name, command->operands);
+}
+
+bool options_parse(struct invocation *invocation, int argc, char **argv, struct error *err)
+{
+    const int command_word = find_command_word(argc, argv);
+    for (int i = 0; i < command_count; i++)
+        if (text_equal(commands[i].name, command_word ? argv[command_word] : ""))
+            invocation->command = &commands[i];
+    if (!invocation->command)
+        return error_refuse(err, "there is no command '%s'; `mitibench --help` lists them",
+                            argv[command_word]);
+
+    const struct option_table table = options_of(&invocation->arena, invocation->command);
+    struct strings *rest = NULL;
+    for (int i = 1; i < argc; i++) {
+        if (i == command_word)
+            continue;
+        if (!rest && text_equal(argv[i], "--"))
+            rest = invocation->command->groups & GROUP_PLAN ? &invocation->trailing : &invocation->operands;
+        else if (rest || argv[i][0] != '-' || !argv[i][1])
+            strings_add(&invocation->arena, rest ? rest : &invocation->operands, argv[i]);
+        else if (!take_option(invocation, &table, argc, argv, &i, err))
+            return false;
+    }
+    if (rest == &invocation->trailing && !invocation->trailing.count)
+        return error_refuse(err, "a command must follow --");
+    return check_operands(invocation, err);
+}
+
+const char *option_text(const struct invocation *invocation, const char *name)
+{
+    const char *text = NULL;
+    EACH (option, invocation->options)
+        if (text_equal(option->name, name))
+            text = option->text;
+    return text;
+}
+
+bool option_given(const struct invocation *invocation, const char *name)
+{
+    return option_text(invocation, name) != NULL;
+}
+
+bool option_number(const struct invocation *invocation, const char *name, double least, double most,
+                   double *value, struct error *err)
+{
+    const char *text = option_text(invocation, name);
+    if (!text)
+        return true;
+    const struct phrase digits = phrase_of("%.*s", (int)strlen(text) - text_ends(text, "%"), text);
+    return (number_parse(digits.text, value) && *value >= least && *value <= most) ||
+           error_refuse(err, "--%s takes a number from %g to %g, not '%s'", name, least, most, text);
+}

@@ -1,0 +1,104 @@
+/* Sheets, JSON and messages on the standard streams. */
+#include "invocation.h"
+
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+int output_terminal_width(FILE *stream)
+{
+    struct winsize size;
+    return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+}
+
+struct sheet output_sheet(const struct invocation *invocation, struct arena *arena)
+{
+    struct error checked_before;
+    double width = int_clamp(output_terminal_width(stdout), 40, 200);
+    option_number(invocation, "width", 20, 1000, &width, &checked_before);
+    return sheet_new(arena, (int)width);
+}
+
+static void print_colour(FILE *stream, int colour, int base)
+{
+    if (colour >= 8)
+        fprintf(stream, ";%d;5;%d", base + 8, colour);
+    else if (colour != COLOUR_DEFAULT)
+        fprintf(stream, ";%d", base + colour);
+}
+
+static void print_styled(FILE *stream, const struct style *style, const char *text)
+{
+    if (style->foreground == COLOUR_DEFAULT && style->background == COLOUR_DEFAULT && !style->bold &&
+        !style->reverse && !style->underline) {
+        fputs(text, stream);
+        return;
+    }
+    fprintf(stream, "\033[0%s%s%s", style->bold ? ";1" : "", style->underline ? ";4" : "",
+            style->reverse ? ";7" : "");
+    print_colour(stream, style->foreground, 30);
+    print_colour(stream, style->background, 40);
+    fprintf(stream, "m%s\033[m", text);
+}
+
+static bool is_styled(const struct invocation *invocation, FILE *stream)
+{
+    static int terminals[STDERR_FILENO + 1]; /* 0 unknown, 1 yes, -1 no */
+    int *known = &terminals[stream == stderr ? STDERR_FILENO : STDOUT_FILENO];
+    if (!*known)
+        *known = isatty(fileno(stream)) ? 1 : -1;
+    return *known > 0 && !text_equal(text_or(getenv("TERM"), "dumb"), "dumb") &&
+           (text_empty(getenv("NO_COLOR")) || option_given(invocation, "theme"));
+}
+
+void output_line(const struct invocation *invocation, const struct line *line, FILE *stream)
+{
+    struct arena scratch = {0};
+    int length = line->count;
+    while (length && line->items[length - 1].character == ' ')
+        length--;
+    const bool styled = is_styled(invocation, stream);
+    for (int start = 0, end = 0; start < length; start = end) {
+        while (end < length && (!styled || line->items[end].role == line->items[start].role))
+            end++;
+        const char *text = line_text(&scratch, line, start, end);
+        if (styled)
+            print_styled(stream, &invocation->theme.styles[line->items[start].role], text);
+        else
+            fputs(text, stream);
+    }
+    arena_free(&scratch);
+}
+
+void output_print(const struct invocation *invocation, const struct sheet *sheet, FILE *stream)
+{
+    EACH (line, *sheet) {
+        output_line(invocation, *line, stream);
+        fputc('\n', stream);
+    }
+}
+
+void output_json(json_t *value)
+{
+    /* Escaped to ASCII, so that no control character in a name reaches a terminal. */
+    char *text = json_dumps(value, JSON_ENSURE_ASCII | (isatty(STDOUT_FILENO) ? JSON_INDENT(2) : 0));
+    puts(text ? text : "null");
+    free(text);
+    json_decref(value);
+}
+
+void output_message(const char *format, ...)
+{
+    struct arena scratch = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "mitibench: %s\n", text_safe(&scratch, arena_vprintf(&scratch, format, arguments)));
+    va_end(arguments);
+    arena_free(&scratch);
+}
+
+enum exit_status output_error(const struct error *err)
+{
+    output_message("%s", err->message);
+    return err->kind == ERROR_REFUSED ? EXIT_USAGE : EXIT_FAILED;
+}

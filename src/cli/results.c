@@ -1,0 +1,178 @@
+/* `show` and `compare`, and the report that ends a run. */
+#include "invocation.h"
+
+#include "mitibench/clock.h"
+#include "mitibench/export.h"
+#include "mitibench/report.h"
+
+#include <math.h>
+
+const struct session *results_open(struct invocation *invocation, const char *reference, struct error *err)
+{
+    const int id = history_resolve(&invocation->history, reference, err);
+    struct session *session = id ? history_load(&invocation->history, id, err) : NULL;
+    if (session)
+        *VECTOR_ADD(&invocation->arena, invocation->sessions) = session;
+    return session;
+}
+
+static void draw_session_heading(struct sheet *sheet, const struct session *session)
+{
+    struct line *line = sheet_line(sheet);
+    if (session->id)
+        line_printf(line, ROLE_TITLE, " Session %d:", session->id);
+    line_printf(line, ROLE_TITLE, " %s", session->name);
+    line_printf(line, ROLE_TEXT, "   %s", session_status_name(session->status));
+    if (session->jobs.count)
+        line_printf(line, ROLE_TEXT, ", %s, %s", clock_local(session->started).text,
+                    number_duration(session->seconds).text);
+    const char *machine = machine_headline(sheet->arena, &session->machine);
+    if (*machine)
+        sheet_wrap(sheet, ROLE_QUIET, " ", machine);
+}
+
+static const char *row_status(struct arena *arena, const struct comparison *comparison, const struct row *row)
+{
+    const struct phrase extent = report_row_extent(comparison, row);
+    EACH (job, comparison->sessions.items[0]->jobs)
+        if (comparison->sessions.count == 1 && text_equal(job->workload, row->heading.workload) &&
+            job->state != JOB_DONE)
+            return arena_printf(arena, "%s%s%s",
+                                job->state == JOB_RUNNING ? "unfinished" : job_state_name(job->state),
+                                *extent.text ? ", " : "", extent.text);
+    return arena_copy(arena, extent.text);
+}
+
+static void print_bars(struct invocation *invocation, const struct comparison *comparison, bool with_samples)
+{
+    EACH (row, comparison->rows) {
+        struct arena scratch = {0};
+        struct sheet sheet = output_sheet(invocation, &scratch);
+        sheet_line(&sheet);
+        report_bars(&sheet, comparison, row, row_status(&scratch, comparison, row));
+        report_failures(&sheet, comparison, row);
+        if (with_samples) {
+            report_samples(&sheet, comparison, row, NULL);
+            report_usage(&sheet, comparison, row);
+        }
+        output_print(invocation, &sheet, stdout);
+        arena_free(&scratch);
+    }
+}
+
+static void print_cost_table(struct invocation *invocation, const struct comparison *comparison, int index)
+{
+    struct arena scratch = {0};
+    struct sheet sheet = output_sheet(invocation, &scratch);
+    const struct pair *pair = &comparison->pairs.items[index];
+    const struct cost_table table = cost_table_make(&scratch, comparison, index, ORDER_BY_COST);
+    sheet_line(&sheet);
+    sheet_wrap(&sheet, ROLE_TITLE, " ",
+               arena_printf(&scratch, "Cost of B (%s) against A (%s)",
+                            comparison->columns.items[pair->other].label,
+                            comparison->columns.items[pair->baseline].label));
+    sheet_wrap(&sheet, ROLE_QUIET, " ", report_differences(&scratch, comparison, pair));
+    cost_table_heading(&sheet, &table);
+    for (int i = 0; i < table.row_count; i++)
+        cost_table_row(&sheet, &table, table.rows[i]);
+    cost_table_overall(&sheet, &table);
+    sheet_wrap(&sheet, ROLE_TEXT, "  ", cost_table_summary(&scratch, &table));
+    output_print(invocation, &sheet, stdout);
+    arena_free(&scratch);
+}
+
+static void print_text(struct invocation *invocation, const struct comparison *comparison)
+{
+    const char *view = option_text(invocation, "view");
+    const bool costs = view ? text_equal(view, "costs") : text_equal(invocation->command->name, "compare");
+    struct sheet top = output_sheet(invocation, &invocation->arena), summary = top, bottom = top;
+    EACH (session, comparison->sessions)
+        draw_session_heading(&top, *session);
+    output_print(invocation, &top, stdout);
+    if (!text_equal(view, "costs") || !comparison->pairs.count)
+        print_bars(invocation, comparison, text_equal(view, "samples"));
+    for (int i = 0; costs && i < comparison->pairs.count; i++)
+        print_cost_table(invocation, comparison, i);
+    if (!costs || comparison->pairs.count > 1)
+        report_overall(&summary, comparison);
+    report_read_back(&bottom, comparison);
+    report_notes(&bottom, &comparison->notes);
+    for (const struct sheet *sheet = &summary; sheet; sheet = sheet == &summary ? &bottom : NULL) {
+        if (sheet->count)
+            putchar('\n');
+        output_print(invocation, sheet, stdout);
+    }
+}
+
+/* A cost that the data cannot tell from zero fails no gate; one without any interval is taken at its word. */
+static enum exit_status apply_gate(const struct comparison *comparison, double limit_pct)
+{
+    int compared = 0, above = 0;
+    EACH (row, comparison->rows)
+        for (int i = 0; i < comparison->pairs.count && !row->heading.secondary; i++) {
+            const struct estimate *estimate = &row->estimates[i];
+            const enum verdict verdict = estimate_verdict(estimate);
+            compared += !isnan(estimate->cost);
+            if (cost_percent(estimate->cost) > limit_pct && verdict != VERDICT_INCONCLUSIVE &&
+                verdict != VERDICT_NO_DIFFERENCE && ++above <= 10) {
+                struct arena scratch = {0};
+                output_message("above %g%%: %s, %s: %s", limit_pct, report_row_name(&scratch, row),
+                               comparison->columns.items[comparison->pairs.items[i].other].label,
+                               estimate_wording(estimate).text);
+                arena_free(&scratch);
+            }
+        }
+    if (above > 10)
+        output_message("and %d more", above - 10);
+    if (!compared)
+        output_message("--fail-above has nothing to judge: no result has a cost");
+    return above ? EXIT_ABOVE_LIMIT : compared ? EXIT_DONE : EXIT_FAILED;
+}
+
+bool results_check_options(struct invocation *invocation, struct error *err)
+{
+    double limit;
+    const char *view = option_text(invocation, "view");
+    if (view && !text_has_word("bars costs samples", view))
+        return error_refuse(err, "--view takes bars, costs or samples, not '%s'", view);
+    return option_number(invocation, "fail-above", 0, 1e6, &limit, err);
+}
+
+enum exit_status results_print(struct invocation *invocation, const struct pick *picks, int count)
+{
+    struct error err;
+    const struct comparison_options options = {.baseline = option_text(invocation, "baseline")};
+    struct comparison *comparison = comparison_build(picks, count, &options, &err);
+    if (!comparison)
+        return output_error(&err);
+    if (option_given(invocation, "json"))
+        output_json(export_report(comparison));
+    else
+        print_text(invocation, comparison);
+    fflush(stdout);
+    double limit = NAN;
+    option_number(invocation, "fail-above", 0, 1e6, &limit, &err);
+    enum exit_status status = isnan(limit) ? EXIT_DONE : apply_gate(comparison, limit);
+    EACH (session, comparison->sessions)
+        if ((*session)->damage) {
+            output_message("session %d is damaged: %s", (*session)->id, (*session)->damage);
+            status = EXIT_FAILED;
+        }
+    comparison_free(comparison);
+    return status;
+}
+
+enum exit_status command_compare(struct invocation *invocation)
+{
+    struct error err;
+    struct pick *picks = ARENA_ARRAY(&invocation->arena, struct pick, invocation->operands.count);
+    if (!results_check_options(invocation, &err))
+        return output_error(&err);
+    for (int i = 0; i < invocation->operands.count; i++) {
+        picks[i] =
+            (struct pick){results_open(invocation, invocation->operands.items[i], &err), WHOLE_SESSION};
+        if (!picks[i].session)
+            return output_error(&err);
+    }
+    return results_print(invocation, picks, invocation->operands.count);
+}

@@ -1,0 +1,166 @@
+/* Gives each pair its costs, by the strongest design that the data really support. */
+#include "comparison_steps.h"
+
+#include <math.h>
+
+const char *comparison_obstacle(const struct row *row, const struct pair *pair)
+{
+    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    if (!a->result || !b->result)
+        return a->result ? "not measured" : "the baseline lacks it";
+    if (a->entry->error || b->entry->error)
+        return b->entry->error ? "failed" : "the baseline failed";
+    if (row->heading.shape != SHAPE_SCALAR)
+        return row->heading.shape == SHAPE_SERIES ? "a series" : "not a number";
+    if (isnan(a->value) || isnan(b->value))
+        return "no figure";
+    if (a->value <= 0 || b->value <= 0)
+        return "a value is not above zero";
+    return row->heading.direction ? NULL : "direction unknown";
+}
+
+static bool all_positive(const struct samples *samples)
+{
+    EACH (sample, *samples)
+        if (!(sample->value > 0))
+            return false;
+    return true;
+}
+
+/* The y of the samples from one boot, or of all when `boot` is NULL. */
+static struct values log_times(struct arena *arena, const struct samples *samples, enum direction direction,
+                               const char *boot)
+{
+    double *times = ARENA_ARRAY(arena, double, samples->count);
+    int count = 0;
+    EACH (sample, *samples)
+        if (!boot || text_equal(sample->boot, boot))
+            times[count++] = log_time(sample->value, direction);
+    return (struct values){times, count};
+}
+
+static struct strings boots_of(struct arena *arena, const struct samples *samples)
+{
+    struct strings boots = {0};
+    EACH (sample, *samples)
+        if (sample->boot)
+            strings_add_once(arena, &boots, sample->boot);
+    return boots;
+}
+
+/* One unit a boot: the median of its y. NAN for a boot in which this result has no sample. */
+static struct values boot_units(struct arena *arena, const struct samples *samples, enum direction direction,
+                                const struct strings *boots)
+{
+    double *units = ARENA_ARRAY(arena, double, boots->count);
+    for (int i = 0; i < boots->count; i++)
+        units[i] = statistics_median(log_times(arena, samples, direction, boots->items[i]));
+    return (struct values){units, boots->count};
+}
+
+static struct estimate estimate_apart(struct arena *arena, const struct reading *a, const struct reading *b,
+                                      enum direction direction, struct method method)
+{
+    if (a->samples.count < 2 || b->samples.count < 2 || !all_positive(&a->samples) ||
+        !all_positive(&b->samples)) {
+        struct estimate estimate = estimate_none(method);
+        estimate.cost = log_time(b->value, direction) - log_time(a->value, direction);
+        return estimate;
+    }
+    const struct strings a_boots = boots_of(arena, &a->samples), b_boots = boots_of(arena, &b->samples);
+    if (a_boots.count >= 2 && b_boots.count >= 2)
+        return estimate_unpaired(boot_units(arena, &a->samples, direction, &a_boots),
+                                 boot_units(arena, &b->samples, direction, &b_boots), DESIGN_BOOTS, method);
+    return estimate_unpaired(log_times(arena, &a->samples, direction, NULL),
+                             log_times(arena, &b->samples, direction, NULL), DESIGN_RUNS, method);
+}
+
+static bool share_rounds(const struct reading *a, const struct reading *b)
+{
+    return a->result == b->result && a->samples.count && a->samples.items[0].round && b->samples.count &&
+           b->samples.items[0].round;
+}
+
+static struct estimate estimate_row(const struct comparison *comparison, const struct row *row,
+                                    const struct pair *pair, struct method method)
+{
+    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    if (comparison_obstacle(row, pair))
+        return estimate_none(method);
+    if (share_rounds(a, b))
+        return samples_estimate_rounds(&a->samples, &b->samples, row->heading.direction,
+                                       a->result->round_limit,
+                                       comparison->columns.items[pair->baseline].session->method);
+    struct arena scratch = {0};
+    const struct estimate estimate = estimate_apart(&scratch, a, b, row->heading.direction, method);
+    arena_free(&scratch);
+    return estimate;
+}
+
+static bool counts_overall(const struct row *row, int pair)
+{
+    return !row->heading.secondary && !isnan(row->estimates[pair].cost);
+}
+
+/* Each boot's units averaged over the rows; a boot that lacks a row gives NAN, and so no interval. */
+static struct values average_boot_units(struct arena *arena, const struct comparison *comparison, int pair,
+                                        int column)
+{
+    struct strings boots = {0};
+    double *averages = NULL;
+    EACH (row, comparison->rows) {
+        if (!counts_overall(row, pair))
+            continue;
+        const struct samples *samples = &row->readings[column].samples;
+        if (!averages) {
+            boots = boots_of(arena, samples);
+            averages = ARENA_ARRAY(arena, double, boots.count);
+        }
+        const struct values units = boot_units(arena, samples, row->heading.direction, &boots);
+        for (int i = 0; i < units.count; i++)
+            averages[i] += units.items[i] / comparison->pairs.items[pair].results;
+    }
+    return (struct values){averages, boots.count};
+}
+
+static void estimate_pair_overall(struct comparison *comparison, int index, struct method method)
+{
+    struct arena scratch = {0};
+    struct pair *pair = &comparison->pairs.items[index];
+    struct estimate *counted = ARENA_ARRAY(&scratch, struct estimate, comparison->rows.count);
+    bool all_boots = true;
+    EACH (row, comparison->rows)
+        if (counts_overall(row, index)) {
+            counted[pair->results++] = row->estimates[index];
+            all_boots = all_boots && row->estimates[index].design == DESIGN_BOOTS &&
+                        estimate_has_interval(&row->estimates[index]);
+        }
+    pair->overall = estimate_overall(counted, pair->results, method);
+    if (pair->results && all_boots) {
+        const struct estimate by_boots = estimate_unpaired(
+            average_boot_units(&scratch, comparison, index, pair->baseline),
+            average_boot_units(&scratch, comparison, index, pair->other), DESIGN_BOOTS, method);
+        if (estimate_has_interval(&by_boots))
+            pair->overall = by_boots;
+    }
+    arena_free(&scratch);
+}
+
+void comparison_estimate(struct comparison *comparison)
+{
+    /* For unpaired data, the 5% is shared by all that is compared with the same baseline. */
+    int *against = ARENA_ARRAY(&comparison->arena, int, comparison->columns.count);
+    EACH (row, comparison->rows) {
+        row->estimates = ARENA_ARRAY(&comparison->arena, struct estimate, comparison->pairs.count);
+        EACH (pair, comparison->pairs)
+            against[pair->baseline] += !row->heading.secondary && !comparison_obstacle(row, pair);
+    }
+    for (int i = 0; i < comparison->pairs.count; i++) {
+        const struct pair *pair = &comparison->pairs.items[i];
+        const struct method method = {against[pair->baseline],
+                                      comparison->columns.items[pair->baseline].session->method.margin_pct};
+        EACH (row, comparison->rows)
+            row->estimates[i] = estimate_row(comparison, row, pair, method);
+        estimate_pair_overall(comparison, i, method);
+    }
+}

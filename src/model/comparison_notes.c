@@ -1,0 +1,136 @@
+/* Finds what differs between the sides of each pair, and whatever else weakens a figure. */
+#include "comparison_steps.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A stall of half a trial in every tenth trial moves the mean this far, and the median hardly at all. */
+static const double STALL_SHARE = 0.045;
+enum { STALL_MIN_SAMPLES = 10 };
+
+/* What a configuration had for a toggle: the read-back, else what its machine hands down. */
+static const char *state_of(const struct configuration *configuration, const char *name)
+{
+    const struct setting *setting = configuration_setting(configuration, name);
+    if (setting)
+        return setting->read_back;
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        if (fact_infos[fact].type == FACT_SWITCH && text_equal(fact_infos[fact].label, name))
+            return configuration->machine->facts[fact];
+    return NULL;
+}
+
+static void add_difference(struct arena *arena, struct differences *list, struct difference difference)
+{
+    EACH (known, *list)
+        if (text_equal(known->what, difference.what))
+            return;
+    if (difference.from && difference.to && !text_equal(difference.from, difference.to))
+        *VECTOR_ADD(arena, *list) = difference;
+}
+
+static void find_differences(struct comparison *comparison, struct pair *pair)
+{
+    struct arena *arena = &comparison->arena;
+    const struct configuration *a = comparison->columns.items[pair->baseline].configuration;
+    const struct configuration *b = comparison->columns.items[pair->other].configuration;
+    for (int side = 0; side < 2; side++) {
+        EACH (setting, (side ? b : a)->toggles)
+            add_difference(arena, &pair->differences,
+                           (struct difference){setting->name, state_of(a, setting->name),
+                                               state_of(b, setting->name), true});
+        EACH (parameter, (side ? b : a)->parameters)
+            add_difference(arena, &pair->differences,
+                           (struct difference){parameter->name, named_get(&a->parameters, parameter->name),
+                                               named_get(&b->parameters, parameter->name), false});
+    }
+    struct differences machines = {0};
+    machine_compare(arena, a->machine, b->machine, &machines);
+    EACH (difference, machines)
+        if (!configuration_setting(a, difference->what) && !configuration_setting(b, difference->what))
+            add_difference(arena, &pair->differences, *difference);
+    EACH (row, comparison->rows) {
+        const struct result *from = row->readings[pair->baseline].result,
+                            *to = row->readings[pair->other].result;
+        if (from && to && from != to)
+            add_difference(arena, &pair->differences,
+                           (struct difference){"clock", from->heading.clock, to->heading.clock, false});
+    }
+}
+
+static void note_confounders(struct comparison *comparison, const struct pair *pair)
+{
+    const struct column *a = &comparison->columns.items[pair->baseline],
+                        *b = &comparison->columns.items[pair->other];
+    if (a->session == b->session && a->session->status != STATUS_IMPORTED)
+        return; /* whatever differs there was planned */
+    struct strings others = {0};
+    EACH (difference, pair->differences)
+        if (!difference->is_mitigation)
+            strings_add(&comparison->arena, &others,
+                        arena_printf(&comparison->arena, "%s (%s, then %s)", difference->what,
+                                     difference->from, difference->to));
+    if (others.count)
+        comparison_note(comparison, "%s differs from %s in more than mitigations: %s.", b->label, a->label,
+                        strings_join(&comparison->arena, &others, "; "));
+    if (!pair->results && a->session != b->session)
+        comparison_note(comparison, "%s and %s have no result in common that can be compared.", a->label,
+                        b->label);
+}
+
+/* How far the mean time lies above the median time, as a share of it. */
+static double stall_share(const struct reading *reading, enum direction direction)
+{
+    if (reading->samples.count < STALL_MIN_SAMPLES || !reading->samples.items[0].round ||
+        !(reading->value > 0))
+        return 0;
+    double sum = 0;
+    EACH (sample, reading->samples)
+        sum +=
+            direction == DIRECTION_HIGHER ? reading->value / sample->value : sample->value / reading->value;
+    return sum / reading->samples.count - 1;
+}
+
+static void note_stalls(struct comparison *comparison)
+{
+    struct strings stalled = {0};
+    EACH (row, comparison->rows) {
+        double worst = 0;
+        for (int i = 0; i < comparison->columns.count; i++)
+            worst = fmax(worst, stall_share(&row->readings[i], row->heading.direction));
+        if (worst > STALL_SHARE && !row->heading.secondary)
+            strings_add(&comparison->arena, &stalled,
+                        arena_printf(&comparison->arena, "%s by %.0f%%",
+                                     text_or(row->heading.workload, row->heading.title), worst * 100));
+    }
+    if (stalled.count)
+        comparison_note(
+            comparison,
+            "The mean is far from the median (%s): rare stalls, which a verdict on the typical trial "
+            "does not count. Quiet the machine, or use longer trials if the stalls matter.",
+            strings_join(&comparison->arena, &stalled, ", "));
+}
+
+static void note_session(struct comparison *comparison, const struct session *session)
+{
+    const char *prefix =
+        comparison->sessions.count > 1 ? arena_printf(&comparison->arena, "%s: ", session->name) : "";
+    if (session->damage)
+        comparison_note(comparison, "Session %d is damaged: %s", session->id, session->damage);
+    if (session->status == STATUS_INTERRUPTED && session->id)
+        comparison_note(comparison, "Session %d was interrupted; `mitibench resume %d` finishes it.",
+                        session->id, session->id);
+    EACH (note, session->notes)
+        comparison_note(comparison, "%s%s", prefix, *note);
+}
+
+void comparison_annotate(struct comparison *comparison)
+{
+    EACH (session, comparison->sessions)
+        note_session(comparison, *session);
+    EACH (pair, comparison->pairs) {
+        find_differences(comparison, pair);
+        note_confounders(comparison, pair);
+    }
+    note_stalls(comparison);
+}

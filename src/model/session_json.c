@@ -1,0 +1,125 @@
+/* The parts of a session as JSON. The keys are public: add to them, and keep these. */
+#include "mitibench/session.h"
+
+#include <math.h>
+
+static const char *const shape_names[] = {
+    [SHAPE_SCALAR] = "scalar", [SHAPE_SERIES] = "series", [SHAPE_TEXT] = "text"};
+
+static const struct {
+    const char *key;
+    size_t offset;
+} usage_fields[] = {
+    {"elapsed", offsetof(struct usage, elapsed)},
+    {"user", offsetof(struct usage, user)},
+    {"system", offsetof(struct usage, system)},
+    {"minor_faults", offsetof(struct usage, minor_faults)},
+    {"major_faults", offsetof(struct usage, major_faults)},
+    {"voluntary_switches", offsetof(struct usage, voluntary_switches)},
+    {"involuntary_switches", offsetof(struct usage, involuntary_switches)},
+    {"peak_memory_kib", offsetof(struct usage, peak_memory_kib)},
+};
+
+json_t *configuration_to_json(const struct configuration *configuration)
+{
+    json_t *object = json_object(), *settings = json_object();
+    EACH (setting, configuration->toggles) {
+        json_t *item = json_object();
+        json_put_text(item, "requested", setting->requested);
+        json_put_text(item, "read_back", setting->read_back);
+        json_put_text(item, "mechanism", setting->mechanism);
+        if (setting->inherited)
+            json_put(item, "inherited", json_true());
+        json_put(settings, setting->name, item);
+    }
+    json_put_text(object, "label", configuration->label);
+    json_put(object, "machine", machine_to_json(configuration->machine));
+    json_put(object, "toggles", settings);
+    json_put(object, "parameters", named_to_json(&configuration->parameters));
+    json_put_text(object, "date", configuration->date);
+    json_put_number(object, "seconds", configuration->seconds);
+    json_put_number(object, "price", configuration->price);
+    return object;
+}
+
+bool configuration_from_json(struct session *session, const json_t *object, struct error *err)
+{
+    struct arena *arena = &session->arena;
+    if (!json_text(object, "label"))
+        return error_fail(err, "a configuration has no label");
+    if (session->configurations.count == MAX_CONFIGURATIONS)
+        return error_fail(err, "more than the limit of %d configurations", MAX_CONFIGURATIONS);
+    struct configuration *configuration =
+        session_add_configuration(session, json_copy_text(arena, object, "label"));
+    if (json_is_object(json_object_get(object, "machine"))) {
+        struct machine *machine = ARENA_ARRAY(arena, struct machine, 1);
+        *machine = machine_from_json(arena, json_object_get(object, "machine"));
+        configuration->machine = machine;
+    }
+    const char *name;
+    const json_t *item;
+    json_object_foreach (json_object_get(object, "toggles"), name, item)
+        *VECTOR_ADD(arena, configuration->toggles) = (struct setting){
+            .name = arena_copy(arena, name),
+            .requested = json_copy_text(arena, item, "requested"),
+            .read_back = json_copy_text(arena, item, "read_back"),
+            .mechanism = json_copy_text(arena, item, "mechanism"),
+            .inherited = json_flag(item, "inherited"),
+        };
+    configuration->parameters = named_from_json(arena, json_object_get(object, "parameters"));
+    configuration->date = json_copy_text(arena, object, "date");
+    configuration->seconds = json_number(object, "seconds");
+    configuration->price = json_number(object, "price");
+    return true;
+}
+
+json_t *heading_to_json(const struct heading *heading)
+{
+    json_t *object = json_object();
+    json_put_text(object, "workload", heading->workload);
+    json_put_text(object, "title", heading->title);
+    json_put_text(object, "description", heading->description);
+    json_put_text(object, "unit", heading->unit);
+    json_put_text(object, "direction", direction_name(heading->direction));
+    json_put_text(object, "version", heading->version);
+    json_put_text(object, "arguments", heading->arguments);
+    json_put_text(object, "clock", heading->clock);
+    json_put_text(object, "shape", shape_names[heading->shape]);
+    json_put(object, "secondary", json_boolean(heading->secondary));
+    return object;
+}
+
+struct heading heading_from_json(struct arena *arena, const json_t *object)
+{
+    struct heading heading = {
+        .workload = json_copy_text(arena, object, "workload"),
+        .title = json_copy_text(arena, object, "title"),
+        .description = json_copy_text(arena, object, "description"),
+        .unit = json_copy_text(arena, object, "unit"),
+        .direction = direction_from_name(json_text(object, "direction")),
+        .version = json_copy_text(arena, object, "version"),
+        .arguments = json_copy_text(arena, object, "arguments"),
+        .clock = json_copy_text(arena, object, "clock"),
+        .secondary = json_flag(object, "secondary"),
+    };
+    for (enum shape shape = 0; shape <= SHAPE_TEXT; shape++)
+        if (text_equal(json_text(object, "shape"), shape_names[shape]))
+            heading.shape = shape;
+    return heading;
+}
+
+void usage_to_json(const struct usage *usage, json_t *object)
+{
+    for (int i = 0; i < COUNT_OF(usage_fields); i++)
+        json_put_number(object, usage_fields[i].key,
+                        *(const double *)((const char *)usage + usage_fields[i].offset));
+    json_put(object, "peak_memory_is_bound", json_boolean(usage->peak_is_bound));
+}
+
+struct usage usage_from_json(const json_t *object)
+{
+    struct usage usage = {.peak_is_bound = json_flag(object, "peak_memory_is_bound")};
+    for (int i = 0; i < COUNT_OF(usage_fields); i++)
+        *(double *)((char *)&usage + usage_fields[i].offset) = json_number(object, usage_fields[i].key);
+    return usage;
+}

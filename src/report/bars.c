@@ -1,0 +1,218 @@
+/* One result as bars, with its verdicts. */
+#include "mitibench/report.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+enum { VERDICT_WIDTH = 35, SHORTEST_BAR = 10, LEAST_VALUE_WIDTH = 6 };
+
+const char *report_row_title(struct arena *arena, const struct row *row)
+{
+    const struct heading *heading = &row->heading;
+    return arena_printf(arena, "%s%s%s%s%s", heading->title, text_empty(heading->version) ? "" : " ",
+                        text_or(heading->version, ""), *heading->description && *heading->title ? " - " : "",
+                        heading->description);
+}
+
+static bool is_our_workload(const struct heading *heading)
+{
+    return heading->clock && heading->workload && !text_equal(heading->workload, "command");
+}
+
+const char *report_row_name(struct arena *arena, const struct row *row)
+{
+    const struct heading *heading = &row->heading;
+    if (is_our_workload(heading))
+        return heading->secondary ? arena_printf(arena, "%s (%s)", heading->workload, heading->description)
+                                  : heading->workload;
+    if (text_equal(heading->workload, "command") || !*heading->description)
+        return heading->title;
+    return arena_printf(arena, "%s%s%s", heading->title, *heading->title ? ": " : "", heading->description);
+}
+
+enum role report_verdict_role(const struct estimate *estimate)
+{
+    const enum verdict verdict = estimate_verdict(estimate);
+    if (verdict == VERDICT_COSTS || verdict == VERDICT_SAVES)
+        return verdict == VERDICT_COSTS ? ROLE_COSTS : ROLE_SAVES;
+    return ROLE_UNCLEAR;
+}
+
+static double largest_value(const struct comparison *comparison, const struct row *row)
+{
+    double largest = NAN;
+    for (int i = 0; i < comparison->columns.count; i++)
+        largest = fmax(largest, row->readings[i].value);
+    return largest;
+}
+
+struct shown_unit report_unit(const struct comparison *comparison, const struct row *row)
+{
+    const double largest = largest_value(comparison, row);
+    if (strcasecmp(row->heading.unit, "seconds") != 0 || !(largest > 0 && largest < 1))
+        return (struct shown_unit){row->heading.unit, 1};
+    return largest < 1e-3 ? (struct shown_unit){"us", 1e6} : (struct shown_unit){"ms", 1e3};
+}
+
+struct phrase report_row_extent(const struct comparison *comparison, const struct row *row)
+{
+    int most = 0;
+    bool paired = false;
+    for (int i = 0; i < comparison->columns.count; i++) {
+        const struct samples *samples = &row->readings[i].samples;
+        most = int_max(most, samples->count);
+        paired = paired || (samples->count && samples->items[0].round);
+    }
+    if (!most)
+        return (struct phrase){""};
+    return phrase_of("%d %s%s", most,
+                     paired && comparison->sessions.count == 1 && comparison->pairs.count ? "round" : "run",
+                     text_plural(most));
+}
+
+static void draw_heading(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+                         const char *status)
+{
+    const struct heading *heading = &row->heading;
+    const char *unit = report_unit(comparison, row).name;
+    const char *better = heading->direction
+                             ? arena_printf(sheet->arena, "%s is better", direction_name(heading->direction))
+                             : "direction unknown";
+    const char *meaning = arena_printf(sheet->arena, "%s%s%s", unit, *unit ? ", " : "", better);
+    const char *name =
+        is_our_workload(heading) ? report_row_name(sheet->arena, row) : report_row_title(sheet->arena, row);
+    struct line *line;
+    if (text_width(name) + text_width(meaning) + text_width(status) + 6 > sheet->width) {
+        sheet_wrap(sheet, ROLE_TITLE, " ", name);
+        line = sheet_line(sheet);
+    } else {
+        line = sheet_line(sheet);
+        line_printf(line, ROLE_TITLE, " %s ", name);
+    }
+    if (is_our_workload(heading) &&
+        line->count + text_width(heading->title) + text_width(meaning) + text_width(status) + 6 <=
+            sheet->width)
+        line_printf(line, ROLE_QUIET, " %s:", heading->title);
+    line_printf(line, ROLE_QUIET, " %s", meaning);
+    line_end_with(line, ROLE_TEXT, status, sheet->width - 1);
+}
+
+static struct phrase value_text(const struct reading *reading, struct shown_unit unit)
+{
+    const struct entry *entry = reading->entry;
+    if (entry->text && (isnan(reading->value) ||
+                        (unit.factor == 1 && reading->value == entry->stated && strlen(entry->text) < 11)))
+        return phrase_of("%.40s", entry->text);
+    return isnan(reading->value) ? phrase_of("-") : number_figure(reading->value * unit.factor);
+}
+
+struct bar_layout {
+    int label_width, value_width, bar_width;
+    bool verdict_beside;
+    struct shown_unit unit;
+    double largest;
+};
+
+static struct bar_layout lay_out(const struct sheet *sheet, const struct comparison *comparison,
+                                 const struct row *row)
+{
+    struct bar_layout layout = {.value_width = LEAST_VALUE_WIDTH,
+                                .unit = report_unit(comparison, row),
+                                .largest = largest_value(comparison, row)};
+    for (int i = 0; i < comparison->columns.count; i++) {
+        layout.label_width = int_max(layout.label_width, text_width(comparison->columns.items[i].label));
+        if (row->readings[i].result)
+            layout.value_width =
+                int_max(layout.value_width, text_width(value_text(&row->readings[i], layout.unit).text));
+    }
+    layout.label_width = int_min(layout.label_width, sheet->width / 2);
+    layout.bar_width = sheet->width - layout.label_width - layout.value_width - 9;
+    layout.verdict_beside = comparison->pairs.count && layout.bar_width - VERDICT_WIDTH - 1 >= SHORTEST_BAR;
+    if (layout.verdict_beside)
+        layout.bar_width -= VERDICT_WIDTH + 1;
+    return layout;
+}
+
+/* The first verdict goes beside the bar if it fits there; any other gets a line under it. */
+static void draw_verdicts(struct sheet *sheet, struct line *bar, const struct comparison *comparison,
+                          const struct row *row, int column, bool beside)
+{
+    int count = 0;
+    EACH (pair, comparison->pairs)
+        count += pair->other == column;
+    if (!count && beside && comparison_is_baseline(comparison, column))
+        line_add(bar, ROLE_QUIET, " baseline");
+    EACH (pair, comparison->pairs) {
+        if (pair->other != column || isnan(row->readings[column].value))
+            continue;
+        const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
+        const char *obstacle = comparison_obstacle(row, pair);
+        const char *text = obstacle ? arena_printf(sheet->arena, "not compared: %s", obstacle)
+                                    : arena_copy(sheet->arena, estimate_wording(estimate).text);
+        if (count > 1 || comparison->sessions.count > 1)
+            text = arena_printf(sheet->arena, "%s, against %s", text,
+                                comparison->columns.items[pair->baseline].label);
+        if (beside && text_width(text) <= VERDICT_WIDTH + 1)
+            line_printf(bar, report_verdict_role(estimate), " %s", text);
+        else
+            sheet_wrap(sheet, report_verdict_role(estimate), "       ", text);
+        beside = false;
+    }
+}
+
+static void draw_bar(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+                     int column, const struct bar_layout *layout)
+{
+    const struct reading *reading = &row->readings[column];
+    const char *label = comparison->columns.items[column].label;
+    const int label_width = int_min(text_width(label), layout->label_width);
+    struct line *line = sheet_line(sheet);
+    line_add(line, ROLE_TEXT, "   ");
+    line_left(line, ROLE_TEXT, label, label_width);
+    line_add(line, ROLE_TEXT, " ");
+    line_repeat(line, ROLE_QUIET, '.', layout->label_width - label_width + 1);
+    if (reading->entry->error && isnan(reading->value)) {
+        line_add(line, ROLE_ERROR, " ");
+        line_left(line, ROLE_ERROR, arena_printf(sheet->arena, "failed: %s", reading->entry->error),
+                  sheet->width - line->count - 1);
+        return;
+    }
+    line_right(line, ROLE_TEXT, value_text(reading, layout->unit).text, layout->value_width + 1);
+    if (isnan(reading->value))
+        return;
+    line_add(line, ROLE_RULE, " |");
+    const int end = line->count + layout->bar_width;
+    if (reading->value > 0)
+        line_repeat(line, comparison_pair_of(comparison, column) < 0 ? ROLE_BASELINE : ROLE_BAR, '=',
+                    (int)lround(reading->value / layout->largest * layout->bar_width));
+    if (layout->verdict_beside)
+        line_fit(line, end);
+    draw_verdicts(sheet, line, comparison, row, column, layout->verdict_beside);
+}
+
+void report_bars(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+                 const char *status)
+{
+    const struct bar_layout layout = lay_out(sheet, comparison, row);
+    draw_heading(sheet, comparison, row, status);
+    bool any = false;
+    for (int i = 0; i < comparison->columns.count; i++) {
+        const struct reading *reading = &row->readings[i];
+        any = any ||
+              (reading->result && (reading->entry->error || reading->entry->text || !isnan(reading->value)));
+    }
+    for (int i = 0; any && i < comparison->columns.count; i++)
+        if (row->readings[i].result)
+            draw_bar(sheet, comparison, row, i, &layout);
+}
+
+void report_progress_bar(struct line *line, double fraction, int width)
+{
+    const int inside = int_max(width - 2, 0);
+    const int filled = (int)(fmin(fmax(fraction, 0), 1) * inside);
+    line_add(line, ROLE_TEXT, "[");
+    line_repeat(line, ROLE_BAR, '#', filled);
+    line_repeat(line, ROLE_QUIET, '.', inside - filled);
+    line_add(line, ROLE_TEXT, "]");
+}

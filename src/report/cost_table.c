@@ -1,0 +1,232 @@
+/* The costs of one pair, a line a result. Positive is slower in every unit, and savings grow left of the
+ * axis. */
+#include "mitibench/report.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum {
+    VALUE_WIDTH = 8,
+    COST_WIDTH = 9,
+    INTERVAL_WIDTH = 18,
+    UNIT_WIDTH = 5,
+    LEAST_BAR_WIDTH = 15,
+    LEAST_NAME_WIDTH = 15
+};
+
+struct sort_key {
+    int row;
+    double cost;
+    const char *name;
+};
+
+static int by_cost(const void *first, const void *second)
+{
+    const struct sort_key *a = first, *b = second;
+    if (a->cost == b->cost)
+        return a->row - b->row;
+    return a->cost > b->cost ? -1 : 1;
+}
+
+static int by_name(const void *first, const void *second)
+{
+    const struct sort_key *a = first, *b = second;
+    const int order = strcasecmp(a->name, b->name);
+    return order ? order : a->row - b->row;
+}
+
+/* A round end for the axis. Past the last, bars are clipped, so that one huge cost does not flatten the rest.
+ */
+static double axis_end(double percent)
+{
+    static const double ends[] = {5, 10, 25, 50};
+    for (int i = 0; i < COUNT_OF(ends); i++)
+        if (percent <= ends[i])
+            return ends[i];
+    return 100;
+}
+
+static bool has_bar(const struct estimate *estimate)
+{
+    const enum verdict verdict = estimate_verdict(estimate);
+    return !isnan(estimate->cost) && verdict != VERDICT_INCONCLUSIVE && verdict != VERDICT_NO_DIFFERENCE;
+}
+
+struct cost_table cost_table_make(struct arena *arena, const struct comparison *comparison, int pair,
+                                  enum cost_order order)
+{
+    struct arena scratch = {0};
+    struct cost_table table = {
+        .comparison = comparison, .pair = pair, .rows = ARENA_ARRAY(arena, int, comparison->rows.count)};
+    struct sort_key *keys = ARENA_ARRAY(&scratch, struct sort_key, comparison->rows.count);
+    const struct pair *sides = &comparison->pairs.items[pair];
+    double lowest = 0, highest = 0;
+    EACH (row, comparison->rows) {
+        if (!row->readings[sides->baseline].result && !row->readings[sides->other].result)
+            continue;
+        const struct estimate *estimate = &row->estimates[pair];
+        const char *name = report_row_name(&scratch, row);
+        keys[table.row_count++] = (struct sort_key){INDEX_OF(row, comparison->rows),
+                                                    isnan(estimate->cost) ? -INFINITY : estimate->cost, name};
+        table.longest_name = int_max(table.longest_name, text_width(name));
+        if (has_bar(estimate)) {
+            lowest = fmin(lowest, cost_percent(estimate->cost));
+            highest = fmax(highest, cost_percent(estimate->cost));
+        }
+    }
+    table.highest_pct = axis_end(highest);
+    table.lowest_pct = -fmin(-lowest, fmax(table.highest_pct, 25));
+    if (order != ORDER_BY_PLAN && table.row_count)
+        qsort(keys, (size_t)table.row_count, sizeof *keys, order == ORDER_BY_COST ? by_cost : by_name);
+    for (int i = 0; i < table.row_count; i++)
+        table.rows[i] = keys[i].row;
+    arena_free(&scratch);
+    return table;
+}
+
+struct widths {
+    int name, unit, value, interval, left,
+        right; /* 0 drops a column; left and right are the sides of the axis */
+};
+
+static struct widths lay_out(const struct cost_table *table, int width)
+{
+    const struct pair *pair = &table->comparison->pairs.items[table->pair];
+    struct widths widths = {.value = width >= 76 ? VALUE_WIDTH : 0};
+    for (int i = 0; i < table->row_count && !widths.interval; i++)
+        if (estimate_has_interval(&table->comparison->rows.items[table->rows[i]].estimates[table->pair]) ||
+            estimate_has_interval(&pair->overall))
+            widths.interval = INTERVAL_WIDTH;
+    widths.unit = widths.value ? UNIT_WIDTH + (width >= 110 ? 7 : 0) : 0;
+    const int room = width - 3 - widths.unit - 2 * widths.value - COST_WIDTH - widths.interval - 2;
+    widths.name =
+        int_clamp(table->longest_name + 1, LEAST_NAME_WIDTH, int_max(room - LEAST_BAR_WIDTH, room * 3 / 5));
+    const int bar = int_max(room - widths.name, 4);
+    widths.left = (int)lround(bar * -table->lowest_pct / (table->highest_pct - table->lowest_pct));
+    widths.right = bar - widths.left;
+    return widths;
+}
+
+void cost_table_heading(struct sheet *sheet, const struct cost_table *table)
+{
+    const struct widths widths = lay_out(table, sheet->width);
+    struct line *line = sheet_line(sheet);
+    line_fit(line, 2);
+    line_left(line, ROLE_QUIET, "workload", widths.name);
+    line_left(line, ROLE_QUIET, "unit", widths.unit);
+    line_right(line, ROLE_QUIET, "A", widths.value);
+    line_right(line, ROLE_QUIET, "B", widths.value);
+    line_right(line, ROLE_QUIET, "cost", COST_WIDTH);
+    line_left(line, ROLE_QUIET, " 95% interval", widths.interval);
+    line_right(line, ROLE_QUIET, "0", widths.left + 2);
+    line_right(line, ROLE_QUIET, phrase_of("%.0f%%", table->highest_pct).text,
+               widths.right >= 5 ? widths.right : 0);
+}
+
+static void draw_cost_bar(struct line *line, const struct cost_table *table, const struct widths *widths,
+                          const struct estimate *estimate)
+{
+    const enum verdict verdict = estimate_verdict(estimate);
+    const double percent = cost_percent(estimate->cost);
+    const enum role role = percent > 0 ? ROLE_COSTS : ROLE_SAVES;
+    /* A cost that nothing confirms is drawn lighter. */
+    const wchar_t stroke = verdict == VERDICT_COSTS || verdict == VERDICT_SAVES ? '=' : '-';
+    const double length = has_bar(estimate) ? fabs(percent) / table->highest_pct * widths->right : 0;
+    const int left = percent < 0 ? (int)lround(fmin(length, widths->left)) : 0;
+    const int right = percent > 0 ? (int)lround(fmin(length, widths->right)) : 0;
+    line_repeat(line, ROLE_TEXT, ' ', 1 + widths->left - left);
+    line_repeat(line, role, stroke, left);
+    if (left && length > widths->left + 1)
+        line->items[line->count - left].character = '<';
+    line_add(line, ROLE_RULE, "|");
+    line_repeat(line, role, stroke, right);
+    if (right && length > widths->right)
+        line->items[line->count - 1].character = '>';
+    if (!has_bar(estimate))
+        line_add(line, ROLE_UNCLEAR, verdict == VERDICT_NO_DIFFERENCE ? " ~ same" : " ~ unclear");
+}
+
+static void draw_cost(struct line *line, const struct cost_table *table, const struct widths *widths,
+                      const struct estimate *estimate)
+{
+    line_right(line, report_verdict_role(estimate), estimate_cost_text(estimate).text, COST_WIDTH);
+    line_left(line, ROLE_QUIET,
+              phrase_of(" %s", text_or(estimate_interval_text(estimate).text, "no interval")).text,
+              widths->interval);
+    draw_cost_bar(line, table, widths, estimate);
+}
+
+static struct phrase short_value(double value)
+{
+    if (isnan(value))
+        return phrase_of("-");
+    return fabs(value) >= 1e7                 ? phrase_of("%.4gM", value / 1e6)
+           : fabs(value) < 0.01 && value != 0 ? phrase_of("%.1e", value)
+                                              : number_figure(value);
+}
+
+void cost_table_row(struct sheet *sheet, const struct cost_table *table, int row_index)
+{
+    const struct widths widths = lay_out(table, sheet->width);
+    const struct row *row = &table->comparison->rows.items[row_index];
+    const struct pair *pair = &table->comparison->pairs.items[table->pair];
+    const struct shown_unit unit = report_unit(table->comparison, row);
+    const char *obstacle = comparison_obstacle(row, pair);
+    struct line *line = sheet_line(sheet);
+    line_fit(line, 2);
+    line_left(line, ROLE_TEXT, report_row_name(sheet->arena, row), widths.name - 1);
+    line_add(line, ROLE_TEXT, " ");
+    line_left(line, ROLE_QUIET, strcasecmp(unit.name, "seconds") == 0 ? "s" : unit.name, widths.unit);
+    line_right(line, ROLE_TEXT, short_value(row->readings[pair->baseline].value * unit.factor).text,
+               widths.value);
+    line_right(line, ROLE_TEXT, short_value(row->readings[pair->other].value * unit.factor).text,
+               widths.value);
+    if (obstacle || isnan(row->estimates[table->pair].cost))
+        line_printf(line, ROLE_WARNING, "   %s", text_or(obstacle, "no round in common"));
+    else
+        draw_cost(line, table, &widths, &row->estimates[table->pair]);
+}
+
+void cost_table_overall(struct sheet *sheet, const struct cost_table *table)
+{
+    const struct widths widths = lay_out(table, sheet->width);
+    const struct pair *pair = &table->comparison->pairs.items[table->pair];
+    struct line *line = sheet_line(sheet);
+    line_fit(line, 2);
+    line_left(line, ROLE_TITLE,
+              phrase_of("%s of %d", widths.value ? "geometric mean" : "geomean", pair->results).text,
+              widths.name + widths.unit + 2 * widths.value);
+    if (pair->results)
+        draw_cost(line, table, &widths, &pair->overall);
+}
+
+const char *cost_table_summary(struct arena *arena, const struct cost_table *table)
+{
+    int slower = 0, faster = 0, counts[VERDICT_INCONCLUSIVE + 1] = {0};
+    bool one_boot = false;
+    for (int i = 0; i < table->row_count; i++) {
+        const struct row *row = &table->comparison->rows.items[table->rows[i]];
+        const struct estimate *estimate = &row->estimates[table->pair];
+        if (isnan(estimate->cost) || row->heading.secondary)
+            continue;
+        counts[estimate_verdict(estimate)]++;
+        slower += has_bar(estimate) && estimate->cost > 0;
+        faster += has_bar(estimate) && estimate->cost < 0;
+        one_boot = one_boot || (estimate->design == DESIGN_RUNS && estimate_has_interval(estimate));
+    }
+    const int amounts[] = {slower, faster, counts[VERDICT_NO_DIFFERENCE], counts[VERDICT_INCONCLUSIVE]};
+    const char *const meanings[] = {"slower", "faster", "no different", "inconclusive"};
+    struct strings parts = {0};
+    for (int i = 0; i < COUNT_OF(amounts); i++)
+        if (amounts[i])
+            strings_add(arena, &parts, arena_printf(arena, "%s in %d", meanings[i], amounts[i]));
+    if (!parts.count)
+        return counts[VERDICT_NO_INTERVAL] ? "No change, and no interval." : "Nothing here can be compared.";
+    const char *tally = strings_join(arena, &parts, ", ");
+    if (one_boot)
+        return arena_printf(arena, "Unconfirmed: one boot a side. B looks %s.", tally);
+    if (counts[VERDICT_NO_INTERVAL])
+        return arena_printf(arena, "No interval for %d: B looks %s.", counts[VERDICT_NO_INTERVAL], tally);
+    return arena_printf(arena, "B is %s.", tally);
+}

@@ -1,0 +1,73 @@
+/* The lines of the list of sessions. Narrow sheets drop the kernel first, then the states. */
+#include "mitibench/report.h"
+
+#include "mitibench/clock.h"
+
+#include <string.h>
+
+enum { NUMBER_WIDTH = 5, DATE_WIDTH = 17, OUTCOME_WIDTH = 21, STATE_WIDTH = 4 };
+
+struct fields {
+    char mark;
+    const char *number, *date, *name, *kernel, *pti, *ssbd, *outcome;
+    enum role name_role, outcome_role;
+};
+
+static void draw(struct sheet *sheet, struct fields fields)
+{
+    const int kernel_width = sheet->width >= 110 ? 24 : sheet->width >= 78 ? 7 : 0;
+    const int state_width = sheet->width >= 70 ? STATE_WIDTH : 0;
+    const int name_width = int_clamp(sheet->width - NUMBER_WIDTH - DATE_WIDTH - kernel_width -
+                                         2 * state_width - OUTCOME_WIDTH - 4,
+                                     10, 50);
+    /* Only the version of the kernel, unless there is room for its build too. */
+    const char *kernel = text_or(fields.kernel, "");
+    if (kernel_width < 24)
+        kernel = arena_copy_bytes(sheet->arena, kernel, strcspn(kernel, "-+ "));
+    struct line *line = sheet_line(sheet);
+    line_printf(line, ROLE_MARK, " %c", fields.mark ? fields.mark : ' ');
+    line_right(line, ROLE_TEXT, text_or(fields.number, ""),
+               int_max(NUMBER_WIDTH - 1, text_width(text_or(fields.number, ""))));
+    line_add(line, ROLE_TEXT, " ");
+    line_left(line, ROLE_TEXT, text_or(fields.date, ""), fields.date ? DATE_WIDTH : DATE_WIDTH - 4);
+    /* A configuration has no date or kernel of its own, so its label may use their room. */
+    line_left(line, fields.name_role, fields.name, name_width + (fields.date ? 0 : kernel_width + 4) - 1);
+    line_add(line, ROLE_TEXT, " ");
+    line_left(line, ROLE_TEXT, kernel, fields.date ? kernel_width : 0);
+    line_left(line, ROLE_TEXT, text_or(fields.pti, ""), state_width);
+    line_left(line, ROLE_TEXT, text_or(fields.ssbd, ""), state_width ? state_width + 1 : 0);
+    line_add(line, fields.outcome_role, fields.outcome);
+}
+
+void report_history_heading(struct sheet *sheet)
+{
+    draw(sheet,
+         (struct fields){0, "#", "started", "name", "kernel", "pti", "ssbd", "result", ROLE_TEXT, ROLE_TEXT});
+    line_paint(sheet->items[sheet->count - 1], ROLE_QUIET);
+}
+
+void report_history_session(struct sheet *sheet, const struct summary *summary, char mark)
+{
+    const struct summary_line *only =
+        summary->line_count == 1 ? &summary->lines[0] : &(struct summary_line){0};
+    const bool bad = summary->status == STATUS_DAMAGED || summary->status == STATUS_FAILED;
+    draw(sheet,
+         (struct fields){mark, phrase_of("%d", summary->id).text, clock_local(summary->started).text,
+                         summary->name, summary->kernel, only->pti, only->ssbd, summary->outcome, ROLE_TITLE,
+                         bad                                     ? ROLE_ERROR
+                         : summary->status == STATUS_INTERRUPTED ? ROLE_WARNING
+                                                                 : ROLE_TEXT});
+}
+
+void report_history_configuration(struct sheet *sheet, const struct summary_line *configuration, char mark)
+{
+    const char *outcome = configuration->outcome;
+    draw(sheet, (struct fields){.mark = mark,
+                                .name = configuration->label,
+                                .pti = configuration->pti,
+                                .ssbd = configuration->ssbd,
+                                .outcome = outcome,
+                                .outcome_role = text_starts(outcome, "costs")   ? ROLE_COSTS
+                                                : text_starts(outcome, "saves") ? ROLE_SAVES
+                                                                                : ROLE_TEXT});
+}

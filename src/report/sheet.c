@@ -1,0 +1,196 @@
+#include "mitibench/sheet.h"
+
+#include <limits.h>
+#include <string.h>
+
+char glyph_ascii(const struct glyph *glyph)
+{
+    switch (glyph->character) {
+    case GLYPH_RULE:
+        return '-';
+    case GLYPH_POST:
+        return '|';
+    case GLYPH_TEE_DOWN:
+    case GLYPH_TEE_UP:
+        return '+';
+    default:
+        return (char)(glyph->character >= ' ' && glyph->character <= '~' ? glyph->character : '?');
+    }
+}
+
+struct sheet sheet_new(struct arena *arena, int width)
+{
+    return (struct sheet){.arena = arena, .width = width};
+}
+
+struct line *sheet_line(struct sheet *sheet)
+{
+    struct line *line = ARENA_ARRAY(sheet->arena, struct line, 1);
+    line->arena = sheet->arena;
+    *VECTOR_ADD(sheet->arena, *sheet) = line;
+    return line;
+}
+
+void sheet_append(struct sheet *sheet, const struct sheet *other)
+{
+    EACH (line, *other)
+        *VECTOR_ADD(sheet->arena, *sheet) = *line;
+}
+
+static void put(struct line *line, struct glyph glyph)
+{
+    enum { USUAL_WIDTH = 100 };
+    if (!line->capacity) {
+        line->items = ARENA_ARRAY(line->arena, struct glyph, USUAL_WIDTH);
+        line->capacity = USUAL_WIDTH;
+    }
+    *VECTOR_ADD(line->arena, *line) = glyph;
+}
+
+static void put_character(struct line *line, enum role role, wchar_t character)
+{
+    const int width = character < 0x7F ? 1 : wcwidth(character);
+    if (width > 0)
+        put(line, (struct glyph){character, 0, role});
+    if (width > 1)
+        put(line, (struct glyph){0, 0, role});
+    if (width == 0 && line->count) {
+        struct glyph *base = &line->items[line->count - 1];
+        (base->character ? base : base - 1)->accent = character;
+    }
+}
+
+void line_add(struct line *line, enum role role, const char *text)
+{
+    for (wchar_t character; (character = text_next(&text));)
+        put_character(line, role, character);
+}
+
+void line_printf(struct line *line, enum role role, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    line_add(line, role, arena_vprintf(line->arena, format, arguments));
+    va_end(arguments);
+}
+
+void line_repeat(struct line *line, enum role role, wchar_t character, int count)
+{
+    for (int i = 0; i < count; i++)
+        put(line, (struct glyph){character, 0, role});
+}
+
+void line_fit(struct line *line, int width)
+{
+    width = int_max(width, 0);
+    if (line->count > width) {
+        if (width && !line->items[width].character) /* never half of a wide character */
+            line->items[width - 1] = (struct glyph){' ', 0, line->items[width - 1].role};
+        line->count = width;
+    }
+    line_repeat(line, ROLE_TEXT, ' ', width - line->count);
+}
+
+void line_left(struct line *line, enum role role, const char *text, int width)
+{
+    const int end = line->count + int_max(width, 0);
+    line_add(line, role, text);
+    if (line->count > end && width > 4) {
+        line_fit(line, end - 2);
+        line_add(line, role, "..");
+    }
+    line_fit(line, end);
+}
+
+void line_right(struct line *line, enum role role, const char *text, int width)
+{
+    const int gap = int_max(width - text_width(text), 0);
+    line_repeat(line, ROLE_TEXT, ' ', gap);
+    line_left(line, role, text, width - gap);
+}
+
+void line_end_with(struct line *line, enum role role, const char *text, int width)
+{
+    if (!*text)
+        return;
+    const int start = width - text_width(text) - 1;
+    if (line->count > start && start > 4) {
+        line_fit(line, start - 2);
+        line_add(line, ROLE_QUIET, "..");
+    }
+    line_fit(line, start);
+    line_add(line, ROLE_TEXT, " ");
+    line_add(line, role, text);
+}
+
+void line_join(struct line *line, const struct line *other)
+{
+    EACH (glyph, *other)
+        put(line, *glyph);
+}
+
+void line_paint(struct line *line, enum role role)
+{
+    EACH (glyph, *line)
+        glyph->role = role;
+}
+
+char *line_text(struct arena *arena, const struct line *line, int from, int to)
+{
+    char *text = arena_alloc(arena, (size_t)(to - from) * 8 + MB_LEN_MAX);
+    char *end = text;
+    for (int i = from; i < to; i++) {
+        const struct glyph *glyph = &line->items[i];
+        const wchar_t characters[] = {
+            glyph_ascii(glyph) == '?' ? glyph->character : (wchar_t)glyph_ascii(glyph), glyph->accent};
+        for (int k = 0; k < 2 && characters[k]; k++) {
+            const size_t length = wcrtomb(end, characters[k], &(mbstate_t){0});
+            end += length == (size_t)-1 ? 0 : length;
+        }
+    }
+    return text;
+}
+
+void sheet_wrap(struct sheet *sheet, enum role role, const char *prefix, const char *text)
+{
+    struct line whole = {.arena = sheet->arena};
+    line_add(&whole, role, text);
+    const int indent = text_width(prefix);
+    const int room = int_max(sheet->width - indent, 8);
+    int start = 0;
+    do {
+        int end = int_min(start + room, whole.count);
+        for (int at = end; end < whole.count && at > start; at--)
+            if (whole.items[at].character == ' ') {
+                end = at;
+                break;
+            }
+        if (end < whole.count && !whole.items[end].character)
+            end--;
+        struct line *line = sheet_line(sheet);
+        line_left(line, role, start ? "" : prefix, indent);
+        for (; start < end; start++)
+            put(line, whole.items[start]);
+        while (start < whole.count && whole.items[start].character == ' ')
+            start++;
+    } while (start < whole.count);
+}
+
+void sheet_rule(struct sheet *sheet, const char *title, const char *detail)
+{
+    struct line *line = sheet_line(sheet);
+    int detail_width = text_empty(detail) ? 0 : text_width(detail) + 3;
+    if (detail_width > sheet->width * 2 / 3)
+        detail_width = 0;
+    line_repeat(line, ROLE_RULE, GLYPH_RULE, 1);
+    if (!text_empty(title)) {
+        line_add(line, ROLE_TEXT, " ");
+        line_left(line, ROLE_TITLE, title, int_min(text_width(title), sheet->width - detail_width - 4));
+        line_add(line, ROLE_TEXT, " ");
+    }
+    line_repeat(line, ROLE_RULE, GLYPH_RULE, sheet->width - line->count - detail_width);
+    if (detail_width) {
+        line_printf(line, ROLE_TEXT, " %s ", detail);
+        line_repeat(line, ROLE_RULE, GLYPH_RULE, 1);
+    }
+}

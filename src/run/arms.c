@@ -1,0 +1,231 @@
+#include "arms.h"
+
+#include "mitibench/toggle.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* One value of an axis: some names, each with its value. */
+struct level {
+    const char *label;
+    struct named_texts values;
+};
+
+struct axis {
+    struct level *items;
+    int count, capacity;
+};
+
+struct expansion {
+    struct arena *arena;
+    VECTOR(struct axis) axes;
+    struct strings claimed; /* the names that some option already decides */
+    struct error *err;
+};
+
+static const char *protected_side(const struct toggle *toggle)
+{
+    return switch_name(toggle->unprotected == SWITCH_OFF ? SWITCH_ON : SWITCH_OFF);
+}
+
+static bool refuse_name(struct expansion *expansion, const char *name)
+{
+    return error_refuse(expansion->err,
+                        "there is no toggle '%s'; `mitibench status` lists them. A parameter needs its "
+                        "values, as in jobs=2,4",
+                        name);
+}
+
+/* Checks a name, and gives it in the spelling that labels use. */
+static const char *claim(struct expansion *expansion, const char *typed)
+{
+    const struct toggle *toggle = toggle_find(typed);
+    bool plain = isalpha((unsigned char)typed[0]);
+    for (const char *c = typed; *c; c++)
+        plain = plain && (isalnum((unsigned char)*c) || strchr("_-", *c));
+    if (!plain) {
+        refuse_name(expansion, typed);
+        return NULL;
+    }
+    const char *name = toggle ? toggle->name : typed;
+    if (strings_find(&expansion->claimed, name) >= 0) {
+        error_refuse(expansion->err, "%s is given twice among --vary, --each and --set; give it once", name);
+        return NULL;
+    }
+    strings_add(expansion->arena, &expansion->claimed, name);
+    return toggle && toggle->alias && strcasecmp(typed, toggle->alias) == 0 ? toggle->alias : name;
+}
+
+static bool claim_all(struct expansion *expansion, struct strings *names, bool toggles_only)
+{
+    EACH (name, *names) {
+        if (toggles_only && !toggle_find(*name))
+            return refuse_name(expansion, *name);
+        if (!(*name = claim(expansion, *name)))
+            return false;
+    }
+    return true;
+}
+
+/* Every toggle of `names` on one side. */
+static struct level side_level(struct arena *arena, const struct strings *names, bool is_protected)
+{
+    struct level level = {0};
+    struct strings separate = {0};
+    bool uniform = true;
+    EACH (name, *names) {
+        const struct toggle *toggle = toggle_find(*name);
+        const char *value = is_protected ? protected_side(toggle) : switch_name(toggle->unprotected);
+        named_set(arena, &level.values, *name, value);
+        strings_add(arena, &separate, arena_printf(arena, "%s=%s", *name, value));
+        uniform = uniform && text_equal(value, level.values.items[0].text);
+    }
+    level.label =
+        uniform && level.values.count
+            ? arena_printf(arena, "%s=%s", strings_join(arena, names, "+"), level.values.items[0].text)
+            : strings_join(arena, &separate, "+");
+    return level;
+}
+
+static bool add_value(struct expansion *expansion, struct axis *axis, const struct strings *names,
+                      const char *value)
+{
+    struct arena *arena = expansion->arena;
+    struct level level = {0};
+    bool unprotected = false;
+    EACH (name, *names) {
+        const struct toggle *toggle = toggle_find(*name);
+        if (toggle)
+            value = text_lower(arena, value);
+        if (toggle ? !text_equal(value, "on") && !text_equal(value, "off") : !*value)
+            return error_refuse(expansion->err, "%s takes %s, not '%s'", *name,
+                                toggle ? "on or off" : "a value", value);
+        unprotected = unprotected || (toggle && text_equal(value, switch_name(toggle->unprotected)));
+        named_set(arena, &level.values, *name, value);
+    }
+    level.label = arena_printf(arena, "%s=%s", strings_join(arena, names, "+"), value);
+    EACH (earlier, *axis)
+        if (text_equal(earlier->label, level.label))
+            return error_refuse(expansion->err,
+                                "%s is given twice; for two identical configurations, use --vary none",
+                                level.label);
+    *VECTOR_ADD(arena, *axis) = level;
+    if (unprotected) { /* the baseline comes first, in whatever order the values were typed */
+        axis->items[axis->count - 1] = axis->items[0];
+        axis->items[0] = level;
+    }
+    return true;
+}
+
+static bool add_vary(struct expansion *expansion, const char *text)
+{
+    struct arena *arena = expansion->arena;
+    struct axis axis = {0};
+    const char *equals = strchr(text, '=');
+    struct strings names = text_split(arena, arena_copy_bytes(arena, text, strcspn(text, "=")), "+");
+    if (strcasecmp(text, "none") == 0) {
+        *VECTOR_ADD(arena, axis) = (struct level){.label = "same=A"};
+        *VECTOR_ADD(arena, axis) = (struct level){.label = "same=B"};
+    } else if (!equals && strchr(text, ',')) {
+        return error_refuse(expansion->err,
+                            "'%s' is ambiguous: use --each for each toggle alone, + to switch them together, "
+                            "or one --vary each for every combination",
+                            text);
+    } else if (!claim_all(expansion, &names, !equals)) {
+        return false;
+    } else if (!equals) {
+        *VECTOR_ADD(arena, axis) = side_level(arena, &names, false);
+        *VECTOR_ADD(arena, axis) = side_level(arena, &names, true);
+    } else {
+        const struct strings values = text_split(arena, equals + 1, ",");
+        if (values.count < 2)
+            return error_refuse(expansion->err, "--vary %s has only one value; add another, or use --set",
+                                text);
+        for (int i = 0; i < int_min(values.count, MAX_PLAN_CONFIGURATIONS + 1); i++)
+            if (!add_value(expansion, &axis, &names, values.items[i]))
+                return false;
+    }
+    *VECTOR_ADD(arena, expansion->axes) = axis;
+    return true;
+}
+
+static bool add_each(struct expansion *expansion, const struct strings *options)
+{
+    struct arena *arena = expansion->arena;
+    struct strings names = text_split(arena, strings_join(arena, options, ","), ",");
+    if (!claim_all(expansion, &names, true))
+        return false;
+    struct axis axis = {0};
+    *VECTOR_ADD(arena, axis) = side_level(arena, &names, false);
+    if (names.count > 1)
+        axis.items[0].label = "all-off";
+    EACH (name, names) {
+        struct level level = side_level(arena, &names, false);
+        named_set(arena, &level.values, *name, protected_side(toggle_find(*name)));
+        level.label = arena_printf(arena, "%s=%s", *name, named_get(&level.values, *name));
+        *VECTOR_ADD(arena, axis) = level;
+    }
+    *VECTOR_ADD(arena, expansion->axes) = axis;
+    return true;
+}
+
+static bool add_set(struct expansion *expansion, const char *text)
+{
+    struct arena *arena = expansion->arena;
+    const char *equals = strchr(text, '=');
+    if (!equals)
+        return error_refuse(expansion->err, "--set needs a value, as in --set %s=on", text);
+    struct axis axis = {0};
+    struct strings names = text_split(arena, arena_copy_bytes(arena, text, (size_t)(equals - text)), "+");
+    if (!claim_all(expansion, &names, false) || !add_value(expansion, &axis, &names, equals + 1))
+        return false;
+    *VECTOR_ADD(arena, expansion->axes) = axis;
+    return true;
+}
+
+/* Combination `number`, in which the first axis changes fastest. */
+static void add_combination(struct session *session, const struct expansion *expansion, int number, int total)
+{
+    struct arena *arena = &session->arena;
+    struct configuration *configuration = session_add_configuration(session, NULL);
+    struct strings labels = {0};
+    EACH (axis, expansion->axes) {
+        const struct level *level = &axis->items[number % axis->count];
+        number /= axis->count;
+        if (axis->count > 1 || total == 1)
+            strings_add(arena, &labels, level->label);
+        EACH (value, level->values) {
+            if (toggle_find(value->name))
+                *VECTOR_ADD(arena, configuration->toggles) =
+                    (struct setting){.name = value->name, .requested = value->text};
+            else
+                named_set(arena, &configuration->parameters, value->name, value->text);
+        }
+    }
+    configuration->label =
+        labels.count ? strings_join(arena, &labels, ",") : text_or(session->plan.name, "as-is");
+}
+
+bool arms_expand(struct session *session, struct error *err)
+{
+    const struct plan *plan = &session->plan;
+    struct expansion expansion = {.arena = &session->arena, .err = err};
+    if (plan->each.count && !add_each(&expansion, &plan->each))
+        return false;
+    EACH (text, plan->vary)
+        if (!add_vary(&expansion, *text))
+            return false;
+    EACH (text, plan->set)
+        if (!add_set(&expansion, *text))
+            return false;
+    int total = 1;
+    EACH (axis, expansion.axes)
+        if ((total *= axis->count) > MAX_PLAN_CONFIGURATIONS)
+            return error_refuse(
+                err,
+                "the plan has more than the limit of %d configurations; vary less at once, or use --each",
+                MAX_PLAN_CONFIGURATIONS);
+    for (int number = 0; number < total; number++)
+        add_combination(session, &expansion, number, total);
+    return true;
+}

@@ -1,0 +1,188 @@
+#include "mitibench/run.h"
+
+#include "mitibench/clock.h"
+#include "mitibench/file.h"
+#include "mitibench/process.h"
+#include "mitibench/scratch.h"
+#include "runner.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STOP_WAIT_MS = 15000 };
+
+static _Noreturn void become_runner(int journal, int link)
+{
+    /* Out of the way first, in case either already has one of the agreed numbers. */
+    journal = fcntl(journal, F_DUPFD_CLOEXEC, RUNNER_LINK_FD + 1);
+    link = link < 0 ? -1 : fcntl(link, F_DUPFD_CLOEXEC, RUNNER_LINK_FD + 1);
+    const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    dup2(nothing, STDIN_FILENO);
+    dup2(nothing, STDOUT_FILENO);
+    if (link < 0)
+        dup2(nothing, STDERR_FILENO);
+    dup2(journal, RUNNER_JOURNAL_FD);
+    if (link < 0)
+        close(RUNNER_LINK_FD);
+    else
+        dup2(link, RUNNER_LINK_FD);
+    setsid(); /* the terminal's signals, and a kill of our process group, must leave it alive to clean up */
+    execl("/proc/self/exe", "mitibench", RUNNER_COMMAND, (char *)NULL);
+    _exit(127);
+}
+
+/* Takes over the locked journal. */
+static bool launch_runner(const struct history *history, int id, int journal, bool detach, struct run *run,
+                          struct error *err)
+{
+    int ends[2] = {-1, -1};
+    *run = (struct run){
+        .link = -1,
+        .progress = {.warming_up = true, .seconds_left = NAN, .trial_seconds = NAN, .trial_fraction = NAN}};
+    if (!detach)
+        descendants_adopt();
+    bool started = history_follow(history, id, &run->reader, err);
+    if (started && !detach && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        started = error_system(err, "cannot make a socket for the runner");
+    const pid_t runner = started ? fork() : -1;
+    if (runner == 0)
+        become_runner(journal, ends[1]);
+    if (started && runner < 0)
+        started = error_system(err, "cannot start the runner");
+    close(journal);
+    if (ends[1] >= 0)
+        close(ends[1]);
+    run->link = ends[0];
+    run->runner = started && !detach ? runner : 0;
+    if (!started)
+        run_close(run);
+    return started;
+}
+
+bool run_start(const struct history *history, const struct site *site, struct session *draft, bool detach,
+               struct run *run, struct error *err)
+{
+    int id;
+    draft_seal(site, draft);
+    const int journal = history_create(history, json_pack("[o]", event_begin(draft)), &id, err);
+    return journal >= 0 && launch_runner(history, id, journal, detach, run, err);
+}
+
+bool run_resume(const struct history *history, int id, bool detach, struct run *run, struct error *err)
+{
+    struct session *session = history_load(history, id, err);
+    if (!session)
+        return false;
+    const struct site site = site_survey(&session->arena, &session->plan);
+    int journal = draft_check_resume(&site, session, err) ? history_reopen(history, id, err) : -1;
+    if (journal >= 0 && !journal_append(journal, event_resume(site.machine.facts[FACT_BOOT_ID]), err)) {
+        close(journal);
+        journal = -1;
+    }
+    session_free(session);
+    return journal >= 0 && launch_runner(history, id, journal, detach, run, err);
+}
+
+static void collect_runner(struct run *run)
+{
+    int status = 0;
+    close(run->link);
+    run->link = -1;
+    TEMP_FAILURE_RETRY(waitpid(run->runner, &status, 0));
+    run->runner = 0;
+    descendants_end();
+    if (status == 0)
+        return;
+    scratch_sweep(scratch_parent(&run->reader.session->plan));
+    if (!run->progress.failure[0])
+        snprintf(run->progress.failure, sizeof run->progress.failure,
+                 WIFSIGNALED(status) ? "the runner was killed by signal %d"
+                                     : "the runner exited with status %d",
+                 WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
+}
+
+void run_receive(struct run *run)
+{
+    struct progress progress;
+    ssize_t got;
+    /* A runner that ends with an order unread resets the socket, ahead of its last message. */
+    while ((got = recv(run->link, &progress, sizeof progress, MSG_DONTWAIT)) == sizeof progress ||
+           (got < 0 && errno == ECONNRESET))
+        if (got > 0)
+            run->progress = progress;
+    if (got >= 0 || (errno != EAGAIN && errno != EINTR))
+        collect_runner(run);
+    journal_reader_catch_up(&run->reader);
+}
+
+void run_order(const struct run *run, enum order order)
+{
+    if (run->link >= 0)
+        send(run->link, &order, sizeof order, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+void run_proceed(struct run *run)
+{
+    if (run->progress.awaits_order)
+        run_order(run, ORDER_PROCEED);
+    run->progress.awaits_order = false;
+}
+
+void run_close(struct run *run)
+{
+    run_order(run, ORDER_STOP);
+    while (run->runner) {
+        if (poll(&(struct pollfd){run->link, POLLIN, 0}, 1, STOP_WAIT_MS) == 0)
+            kill(run->runner, SIGKILL);
+        run_receive(run);
+    }
+    if (run->link >= 0)
+        close(run->link);
+    run->link = -1;
+    journal_reader_close(&run->reader);
+}
+
+/* The runner is the process of that name which has this very journal open. */
+static pid_t find_runner(int journal)
+{
+    struct arena scratch = {0};
+    struct stat wanted, found;
+    pid_t runner = 0;
+    const struct strings names =
+        fstat(journal, &wanted) == 0 ? file_list(&scratch, "/proc") : (struct strings){0};
+    EACH (name, names)
+        if (stat(phrase_of("/proc/%s/fd/%d", *name, RUNNER_JOURNAL_FD).text, &found) == 0 &&
+            found.st_dev == wanted.st_dev && found.st_ino == wanted.st_ino &&
+            text_ends(text_or(file_value(&scratch, "/proc/%s/cmdline", *name), ""), RUNNER_COMMAND "?"))
+            runner = (pid_t)strtol(*name, NULL, 10);
+    arena_free(&scratch);
+    return runner;
+}
+
+bool run_stop_detached(const struct history *history, int id, struct error *err)
+{
+    struct journal_reader reader;
+    if (!history_follow(history, id, &reader, err))
+        return false;
+    bool signalled = false;
+    const double start = clock_now();
+    /* A runner that has only just been forked is not recognisable yet. */
+    while (journal_is_locked(reader.fd) && clock_now() - start < (signalled ? STOP_WAIT_MS / 1e3 : 1)) {
+        const pid_t runner = signalled ? 0 : find_runner(reader.fd);
+        signalled = signalled || (runner > 0 && kill(runner, SIGTERM) == 0);
+        poll(NULL, 0, 10);
+    }
+    const bool stopped = !journal_is_locked(reader.fd);
+    journal_reader_close(&reader);
+    return stopped ||
+           error_fail(err, "cannot stop session %d; if another user or machine runs it, stop it there", id);
+}

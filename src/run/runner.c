@@ -1,0 +1,98 @@
+/* The runner process: takes a locked journal, and runs what that session still lacks. */
+#include "runner.h"
+
+#include "mitibench/clock.h"
+#include "mitibench/host.h"
+
+#include <math.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* Others' load is judged from the kernel's tick counts, which need this long to mean something. */
+static const double LOAD_WINDOW_SECONDS = 0.3;
+
+struct load_mark {
+    double clock, others_seconds;
+};
+
+static struct load_mark mark_load(void)
+{
+    struct load_mark mark = {clock_now(), host_busy_seconds("")};
+    for (int i = 0; i < 2; i++) {
+        struct rusage used;
+        getrusage(i ? RUSAGE_CHILDREN : RUSAGE_SELF, &used);
+        mark.others_seconds -= (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+                               (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6;
+    }
+    return mark;
+}
+
+static void note_load(struct runner *runner, struct load_mark start)
+{
+    const struct load_mark end = mark_load();
+    const double others = (end.others_seconds - start.others_seconds) / (end.clock - start.clock);
+    if (end.clock - start.clock >= LOAD_WINDOW_SECONDS &&
+        others > fmax(0.5, 0.1 * (double)sysconf(_SC_NPROCESSORS_ONLN)))
+        runner_emit(runner,
+                    event_note(arena_printf(
+                        &runner->arena,
+                        "Other programs kept %.1f CPUs busy during the run. That load widens the intervals; "
+                        "stop them, or run on an idle machine.",
+                        others)));
+}
+
+static enum session_status final_status(const struct session *session)
+{
+    bool any_figure = false;
+    EACH (job, session->jobs) {
+        if (job->state == JOB_WAITING || job->state == JOB_RUNNING)
+            return STATUS_INTERRUPTED;
+        any_figure = any_figure || job->state != JOB_FAILED;
+    }
+    return any_figure ? STATUS_COMPLETE : STATUS_FAILED;
+}
+
+static void run_session(struct runner *runner)
+{
+    struct session *session = runner->session;
+    struct workloads workloads;
+    struct error err;
+    runner->registry = registry_load(&runner->arena);
+    if (!registry_select(&runner->arena, &runner->registry, &session->plan, &workloads, &err) ||
+        workloads.count != session->jobs.count) {
+        runner_give_up(runner, "the workloads changed as the run began; start it again");
+        return;
+    }
+    const struct load_mark start = mark_load();
+    for (int job = 0; job < session->jobs.count && !runner->stopping; job++)
+        if (session->jobs.items[job].state == JOB_WAITING || session->jobs.items[job].state == JOB_RUNNING)
+            rounds_run_job(runner, job, &workloads.items[job]);
+    note_load(runner, start);
+    canary_check(runner);
+    runner_emit(runner, event_end(final_status(session), runner_seconds(runner)));
+    fdatasync(RUNNER_JOURNAL_FD);
+}
+
+bool runner_main(void)
+{
+    struct runner runner = {0};
+    struct error err;
+    prctl(PR_SET_NAME, "mitibench-run", 0, 0, 0);
+    if (!runner_connect(&runner, &err)) {
+        runner_give_up(&runner, err.message);
+        return false;
+    }
+    struct journal_reader reader = journal_reader_open(RUNNER_JOURNAL_FD, 0);
+    journal_reader_catch_up(&reader);
+    runner.session = reader.session;
+    runner.origin = clock_now() - runner.session->seconds;
+    if (runner.session->damage)
+        runner_give_up(&runner, runner.session->damage);
+    else
+        run_session(&runner);
+    supervisor_close(&runner.supervisor);
+    journal_reader_close(&reader);
+    arena_free(&runner.arena);
+    return !runner.broken;
+}

@@ -1,0 +1,40 @@
+/* The runner process's own state, shared by its parts. */
+#ifndef MITIBENCH_RUNNER_H
+#define MITIBENCH_RUNNER_H
+
+#include "mitibench/local.h"
+#include "mitibench/run.h"
+
+enum { RUNNER_JOURNAL_FD = 3, RUNNER_LINK_FD = 4 };
+
+struct runner {
+    struct arena arena;
+    struct session *session; /* the journal, folded as it is written */
+    struct registry registry;
+    struct supervisor supervisor;
+    int link;    /* -1 when detached */
+    int signals; /* that ask us to end */
+    struct progress progress;
+    bool stopping, skipping, paused, suspended;
+    bool broken;   /* the journal cannot be written */
+    double origin; /* the clock's reading at which the session's running time was zero */
+    double last_report, last_sync, trial_started; /* clock readings */
+};
+
+/* runner_link.c: the journal and the front end. */
+bool runner_connect(struct runner *runner, struct error *err);
+/* Writes and folds an event, and releases it. A failure stops the run. */
+void runner_emit(struct runner *runner, json_t *event);
+void runner_give_up(struct runner *runner, const char *cause);
+double runner_seconds(const struct runner *runner);
+/* All that may not happen while a trial is timed: the report, a pause, and fsync. `expected_seconds` is the
+ * next trial's length, or NAN. Returns false when the workload is to end. */
+bool runner_between_trials(struct runner *runner, double expected_seconds);
+
+/* rounds.c */
+void rounds_run_job(struct runner *runner, int job, const struct workload *workload);
+
+/* canary.c: notes each toggle that the kernel accepted and that changed nothing, not even its canary loop. */
+void canary_check(struct runner *runner);
+
+#endif

@@ -1,0 +1,210 @@
+#include "mitibench/history.h"
+
+#include "mitibench/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+struct history history_at(struct arena *arena, const char *folder)
+{
+    return (struct history){folder, arena_printf(arena, "%s/sessions", folder)};
+}
+
+bool history_locate(struct arena *arena, struct history *history, struct error *err)
+{
+    const char *folder = path_history(arena, err);
+    if (folder)
+        *history = history_at(arena, folder);
+    return folder != NULL;
+}
+
+const char *history_journal_path(struct arena *arena, const struct history *history, int id)
+{
+    return arena_printf(arena, "%s/%d.jsonl", history->sessions, id);
+}
+
+static int newest_first(const void *a, const void *b)
+{
+    return *(const int *)b - *(const int *)a;
+}
+
+bool history_ids(struct arena *arena, const struct history *history, struct session_ids *ids,
+                 struct error *err)
+{
+    *ids = (struct session_ids){0};
+    DIR *folder = opendir(history->sessions);
+    if (!folder)
+        return errno == ENOENT || error_system(err, "cannot read the history in %s", history->sessions);
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        char *end;
+        const long id = strtol(entry->d_name, &end, 10);
+        if (entry->d_name[0] >= '1' && entry->d_name[0] <= '9' && id < INT_MAX && text_equal(end, ".jsonl"))
+            *VECTOR_ADD(arena, *ids) = (int)id;
+    }
+    closedir(folder);
+    if (ids->count)
+        qsort(ids->items, (size_t)ids->count, sizeof *ids->items, newest_first);
+    return true;
+}
+
+/* A counter outlives deletion, so that a number never comes to mean another session. Needs the folder's lock.
+ */
+static int take_next_id(struct arena *arena, const struct history *history, struct error *err)
+{
+    struct session_ids ids;
+    if (!history_ids(arena, history, &ids, err))
+        return 0;
+    const char *counter = arena_printf(arena, "%s/last-number", history->folder);
+    long long last = 0;
+    if (!number_parse_integer(text_or(file_value(arena, "%s", counter), ""), &last) || last < 0 ||
+        last >= INT_MAX - 1)
+        last = 0;
+    const int id = int_max((int)last, ids.count ? ids.items[0] : 0) + 1;
+    const struct phrase text = phrase_of("%d\n", id);
+    return file_replace(counter, text.text, strlen(text.text), err) ? id : 0;
+}
+
+static bool write_draft(int fd, const json_t *events, struct error *err)
+{
+    size_t index;
+    json_t *event;
+    json_array_foreach (events, index, event)
+        if (!journal_append(fd, json_incref(event), err))
+            return false;
+    return journal_lock(fd) || error_system(err, "cannot lock a journal");
+}
+
+static int create_locked(struct arena *arena, const struct history *history, const json_t *events, int *id,
+                         struct error *err)
+{
+    const char *draft = arena_printf(arena, "%s/.draft", history->sessions);
+    unlink(draft);
+    const int fd = open(draft, O_RDWR | O_APPEND | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0) {
+        error_system(err, "cannot write in %s", history->sessions);
+        return -1;
+    }
+    file_adopt(draft);
+    if (write_draft(fd, events, err) && (*id = take_next_id(arena, history, err)) &&
+        (rename(draft, history_journal_path(arena, history, *id)) == 0 ||
+         error_system(err, "cannot rename %s", draft)))
+        return fd;
+    unlink(draft);
+    close(fd);
+    return -1;
+}
+
+int history_create(const struct history *history, json_t *events, int *id, struct error *err)
+{
+    struct arena scratch = {0};
+    int fd = -1;
+    if (file_make_folder(history->sessions, err)) {
+        const int folder = open(history->sessions, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (folder >= 0 && TEMP_FAILURE_RETRY(flock(folder, LOCK_EX)) == 0)
+            fd = create_locked(&scratch, history, events, id, err);
+        else
+            error_system(err, "cannot lock %s", history->sessions);
+        if (folder >= 0)
+            close(folder);
+    }
+    if (fd < 0)
+        error_fail(err, "%s, or set MITIBENCH_HOME to keep the history elsewhere", err->message);
+    json_decref(events);
+    arena_free(&scratch);
+    return fd;
+}
+
+static bool refuse_unknown(const struct history *history, int id, struct error *err)
+{
+    return error_refuse(err, "there is no session %d in %s; `mitibench history` lists them", id,
+                        history->folder);
+}
+
+static int open_journal(const struct history *history, int id, int flags, struct error *err)
+{
+    struct arena scratch = {0};
+    const char *path = history_journal_path(&scratch, history, id);
+    /* O_NONBLOCK: a pipe under a journal's name must not hang the list. */
+    const int fd = open(path, flags | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0 && errno == ENOENT)
+        refuse_unknown(history, id, err);
+    else if (fd < 0)
+        error_system(err, "cannot open %s", path);
+    arena_free(&scratch);
+    return fd;
+}
+
+static bool refuse_running(int id, struct error *err)
+{
+    return error_refuse(err, "session %d is still running; wait for it, or end it with `mitibench stop %d`",
+                        id, id);
+}
+
+int history_reopen(const struct history *history, int id, struct error *err)
+{
+    const int fd = open_journal(history, id, O_RDWR | O_APPEND | O_NOFOLLOW, err);
+    if (fd < 0 || ((journal_lock(fd) || refuse_running(id, err)) && journal_mend_tail(fd, err)))
+        return fd;
+    close(fd);
+    return -1;
+}
+
+bool history_follow(const struct history *history, int id, struct journal_reader *reader, struct error *err)
+{
+    const int fd = open_journal(history, id, O_RDONLY, err);
+    if (fd < 0)
+        return false;
+    *reader = journal_reader_open(fd, id);
+    journal_reader_catch_up(reader);
+    return true;
+}
+
+struct session *history_load(const struct history *history, int id, struct error *err)
+{
+    struct journal_reader reader;
+    if (!history_follow(history, id, &reader, err))
+        return NULL;
+    close(reader.fd);
+    return reader.session;
+}
+
+bool history_rename(const struct history *history, int id, const char *name, struct error *err)
+{
+    if (text_empty(name))
+        return error_refuse(err, "a session's name cannot be empty");
+    const int fd = open_journal(history, id, O_RDWR | O_APPEND | O_NOFOLLOW, err);
+    if (fd < 0)
+        return false;
+    /* While a runner holds the lock, the tail is whole. */
+    const bool renamed =
+        (!journal_lock(fd) || journal_mend_tail(fd, err)) && journal_append(fd, event_rename(name), err);
+    close(fd);
+    return renamed;
+}
+
+bool history_delete(const struct history *history, int id, struct error *err)
+{
+    struct arena scratch = {0};
+    const char *path = history_journal_path(&scratch, history, id);
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    bool deleted = false;
+    if (fd >= 0 && journal_is_locked(fd))
+        refuse_running(id, err);
+    else if (remove(path) == 0)
+        deleted = true;
+    else if (errno == ENOENT)
+        refuse_unknown(history, id, err);
+    else
+        error_system(err, "cannot delete %s", path);
+    if (fd >= 0)
+        close(fd);
+    arena_free(&scratch);
+    return deleted;
+}

@@ -1,0 +1,218 @@
+/* The list of sessions, through a cache of their summaries. The cache is no part of the history's format:
+ * when it is missing, stale, foreign or broken, the journals are read instead. */
+#include "mitibench/history.h"
+
+#include "mitibench/file.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Change the number whenever a summary's layout or wording changes. */
+static const char CACHE_MAGIC[] = "mitibench " PACKAGE_VERSION " summaries 1\n";
+enum { MAX_CACHE_BYTES = 512 * MIB };
+
+/* Tells one state of a journal from another. */
+struct stamp {
+    int64_t size, changed_ns;
+};
+
+/* In the cache, each is followed by its texts, every one ended by a NUL. Newest first. */
+struct record {
+    struct stamp stamp;
+    double seconds;
+    int32_t id, status, line_count, unused;
+};
+
+static const size_t summary_texts[] = {
+    offsetof(struct summary, name),   offsetof(struct summary, started), offsetof(struct summary, cpu),
+    offsetof(struct summary, kernel), offsetof(struct summary, boot_id), offsetof(struct summary, outcome),
+    offsetof(struct summary, damage),
+};
+static const size_t line_texts[] = {offsetof(struct summary_line, label), offsetof(struct summary_line, pti),
+                                    offsetof(struct summary_line, ssbd),
+                                    offsetof(struct summary_line, outcome)};
+
+struct cache {
+    const char *at, *end; /* a NUL follows the end */
+    struct summary summary;
+    struct stamp stamp;
+};
+
+static void take_texts(struct cache *cache, void *owner, const size_t *offsets, int count)
+{
+    for (int i = 0; i < count && cache->at <= cache->end; i++) {
+        *(const char **)((char *)owner + offsets[i]) = cache->at;
+        cache->at += strlen(cache->at) + 1;
+    }
+}
+
+/* Steps to the next record; its id is 0 at the end. */
+static void cache_next(struct arena *arena, struct cache *cache)
+{
+    struct record record;
+    cache->summary.id = 0;
+    if (cache->end - cache->at < (ptrdiff_t)sizeof record)
+        return;
+    memcpy(&record, cache->at, sizeof record);
+    cache->at += sizeof record;
+    if (record.line_count < 0 || record.line_count > MAX_CONFIGURATIONS || record.status < 0 ||
+        record.status > STATUS_DAMAGED)
+        return;
+    struct summary summary = {.id = record.id,
+                              .status = (enum session_status)record.status,
+                              .seconds = record.seconds,
+                              .lines = ARENA_ARRAY(arena, struct summary_line, record.line_count),
+                              .line_count = record.line_count};
+    take_texts(cache, &summary, summary_texts, COUNT_OF(summary_texts));
+    for (int i = 0; i < summary.line_count; i++)
+        take_texts(cache, &summary.lines[i], line_texts, COUNT_OF(line_texts));
+    if (cache->at <= cache->end) {
+        cache->summary = summary;
+        cache->stamp = record.stamp;
+    }
+}
+
+static struct cache cache_open(struct arena *arena, const char *path)
+{
+    struct error ignored;
+    size_t length;
+    struct cache cache = {.at = "", .end = ""};
+    const char *bytes = file_read(arena, path, MAX_CACHE_BYTES, &length, &ignored);
+    if (bytes && text_starts(bytes, CACHE_MAGIC))
+        cache = (struct cache){.at = bytes + strlen(CACHE_MAGIC), .end = bytes + length};
+    else
+        cache.end = cache.at;
+    cache_next(arena, &cache);
+    return cache;
+}
+
+static void put_texts(FILE *stream, const void *owner, const size_t *offsets, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const char *text = *(const char *const *)((const char *)owner + offsets[i]);
+        fwrite(text, 1, strlen(text) + 1, stream);
+    }
+}
+
+/* A running session can end without a write, and an unreadable one can become readable. */
+static bool is_cacheable(const struct summary *summary)
+{
+    return summary->status != STATUS_RUNNING && summary->status != STATUS_DAMAGED;
+}
+
+static void cache_save(const char *path, const struct summaries *summaries, const struct stamp *stamps)
+{
+    char *bytes;
+    size_t length;
+    FILE *stream = open_memstream(&bytes, &length);
+    if (!stream)
+        return;
+    fputs(CACHE_MAGIC, stream);
+    EACH (summary, *summaries) {
+        if (!is_cacheable(summary))
+            continue;
+        const struct record record = {stamps[INDEX_OF(summary, *summaries)],
+                                      summary->seconds,
+                                      summary->id,
+                                      (int32_t)summary->status,
+                                      summary->line_count,
+                                      0};
+        fwrite(&record, sizeof record, 1, stream);
+        put_texts(stream, summary, summary_texts, COUNT_OF(summary_texts));
+        for (int i = 0; i < summary->line_count; i++)
+            put_texts(stream, &summary->lines[i], line_texts, COUNT_OF(line_texts));
+    }
+    struct error ignored; /* a read-only history is still listed */
+    if (fclose(stream) == 0)
+        file_replace(path, bytes, length, &ignored);
+    free(bytes);
+}
+
+static struct summary read_summary(struct arena *arena, const struct history *history, int id)
+{
+    struct error err;
+    struct session *session = history_load(history, id, &err);
+    if (!session) {
+        session = session_new();
+        session->id = id;
+        session->status = STATUS_DAMAGED;
+        session->damage = err.message;
+    }
+    const struct summary summary = summary_of(arena, session);
+    session_free(session);
+    return summary;
+}
+
+bool history_list(struct arena *arena, const struct history *history, struct summaries *summaries,
+                  struct error *err)
+{
+    struct session_ids ids;
+    *summaries = (struct summaries){0};
+    if (!history_ids(arena, history, &ids, err))
+        return false;
+    const char *cache_path = arena_printf(arena, "%s/summaries.cache", history->folder);
+    struct cache cache = cache_open(arena, cache_path);
+    struct stamp *stamps = ARENA_ARRAY(arena, struct stamp, ids.count);
+    *summaries = (struct summaries){ARENA_ARRAY(arena, struct summary, ids.count), 0, ids.count};
+    const int folder = open(history->sessions, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    bool stale = false;
+    EACH (id, ids) {
+        struct stat status;
+        if (fstatat(folder, phrase_of("%d.jsonl", *id).text, &status, 0) != 0)
+            continue; /* deleted meanwhile */
+        const struct stamp stamp = {status.st_size,
+                                    (int64_t)status.st_ctim.tv_sec * 1000000000 + status.st_ctim.tv_nsec};
+        for (; cache.summary.id > *id; stale = true)
+            cache_next(arena, &cache);
+        const bool listed = cache.summary.id == *id;
+        const bool fresh =
+            listed && cache.stamp.size == stamp.size && cache.stamp.changed_ns == stamp.changed_ns;
+        stamps[summaries->count] = stamp;
+        summaries->items[summaries->count] = fresh ? cache.summary : read_summary(arena, history, *id);
+        stale = stale || (!fresh && is_cacheable(&summaries->items[summaries->count]));
+        summaries->count++;
+        if (listed)
+            cache_next(arena, &cache);
+    }
+    if (folder >= 0)
+        close(folder);
+    if (stale || cache.summary.id)
+        cache_save(cache_path, summaries, stamps);
+    return true;
+}
+
+static int resolve_name(struct arena *arena, const struct history *history, const char *name,
+                        struct error *err)
+{
+    struct summaries summaries;
+    if (!history_list(arena, history, &summaries, err))
+        return 0;
+    EACH (summary, summaries)
+        if (text_equal(summary->name, name))
+            return summary->id;
+    error_refuse(err, "no session is called '%s'; `mitibench history` lists them", name);
+    return 0;
+}
+
+int history_resolve(const struct history *history, const char *reference, struct error *err)
+{
+    struct arena scratch = {0};
+    struct session_ids ids;
+    long long number = 0;
+    int id = 0;
+    if (number_parse_integer(reference + (reference[0] == '#'), &number) && number > 0 && number < INT_MAX &&
+        file_exists(history_journal_path(&scratch, history, (int)number)))
+        id = (int)number;
+    else if (!text_equal(reference, "last"))
+        id = resolve_name(&scratch, history, reference, err);
+    else if (history_ids(&scratch, history, &ids, err) &&
+             (ids.count || error_refuse(err, "the history is empty; start with `mitibench run`")))
+        id = ids.items[0];
+    arena_free(&scratch);
+    return id;
+}

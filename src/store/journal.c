@@ -1,0 +1,133 @@
+#include "mitibench/journal.h"
+
+#include "mitibench/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool journal_append(int fd, json_t *event, struct error *err)
+{
+    char small[4096];
+    char *line = small;
+    const size_t length = json_dumpb(event, small, sizeof small, JSON_COMPACT);
+    if (length >= sizeof small) {
+        line = memory_resize(NULL, length + 1);
+        json_dumpb(event, line, length, JSON_COMPACT);
+    }
+    line[length] = '\n';
+    /* One write a line, so that a rename from another console lands between two lines. */
+    const bool written =
+        file_write_all(fd, line, length + 1) || error_system(err, "cannot write to the history");
+    if (line != small)
+        free(line);
+    json_decref(event);
+    return written;
+}
+
+/* Locks of the open file, not of the process: they pass to the runner, and a reader can ask without taking
+ * one. */
+bool journal_lock(int fd)
+{
+    return fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0;
+}
+
+bool journal_is_locked(int fd)
+{
+    struct flock lock = {.l_type = F_RDLCK};
+    return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+bool journal_mend_tail(int fd, struct error *err)
+{
+    const off_t size = lseek(fd, 0, SEEK_END);
+    for (off_t end = size; end > 0;) {
+        char block[4096];
+        const off_t start = end > (off_t)sizeof block ? end - (off_t)sizeof block : 0;
+        if (pread(fd, block, (size_t)(end - start), start) != end - start)
+            return error_system(err, "cannot read the journal");
+        const char *line_end = memrchr(block, '\n', (size_t)(end - start));
+        if (line_end) {
+            const off_t whole = start + (line_end - block) + 1;
+            return whole == size || ftruncate(fd, whole) == 0 || error_system(err, "cannot mend the journal");
+        }
+        end = start;
+    }
+    return error_fail(err, "the journal has no whole line; delete the session");
+}
+
+struct journal_reader journal_reader_open(int fd, int id)
+{
+    struct journal_reader reader = {.fd = fd, .session = session_new()};
+    reader.session->id = id;
+    return reader;
+}
+
+static void mark_damaged(struct journal_reader *reader, const char *cause)
+{
+    struct session *session = reader->session;
+    session->status = STATUS_DAMAGED;
+    session->damage =
+        arena_printf(&session->arena, "line %d of its journal: %s. Mend that line, or delete the session.",
+                     reader->lines + 1, cause);
+}
+
+static void fold_line(struct journal_reader *reader, const char *line, size_t length)
+{
+    json_error_t syntax;
+    struct error err;
+    if (strspn(line, " \t\r") < length) {
+        json_t *event = json_loadb(line, length, 0, &syntax);
+        if (!event || !event_fold(reader->session, event, &err))
+            mark_damaged(reader, event ? err.message : "not valid JSON");
+        json_decref(event);
+    }
+    reader->lines++;
+    reader->offset += (off_t)length + 1;
+}
+
+static void fold_new_lines(struct journal_reader *reader)
+{
+    size_t capacity = (size_t)64 * KIB;
+    char *block = memory_resize(NULL, capacity);
+    while (!reader->session->damage) {
+        const ssize_t got = pread(reader->fd, block, capacity, reader->offset);
+        if (got < 0) {
+            mark_damaged(reader, strerror(errno));
+            break;
+        }
+        const char *line = block, *end;
+        for (; !reader->session->damage && (end = memchr(line, '\n', (size_t)(block + got - line)));
+             line = end + 1)
+            fold_line(reader, line, (size_t)(end - line));
+        if ((size_t)got < capacity)
+            break;
+        if (line == block && capacity >= (size_t)JOURNAL_MAX_LINE_MIB * MIB)
+            mark_damaged(reader, phrase_of("longer than the limit of %d MiB", JOURNAL_MAX_LINE_MIB).text);
+        else if (line == block)
+            block = memory_resize(block, capacity *= 4);
+    }
+    free(block);
+}
+
+void journal_reader_catch_up(struct journal_reader *reader)
+{
+    struct session *session = reader->session;
+    /* Ask first: a runner that ends in between has then left its last event to be read. */
+    const bool locked = journal_is_locked(reader->fd);
+    fold_new_lines(reader);
+    if (!session->started && !session->damage)
+        mark_damaged(reader, "it is missing or cut short");
+    if (session->status == STATUS_RUNNING || session->status == STATUS_INTERRUPTED)
+        session->status = locked ? STATUS_RUNNING : STATUS_INTERRUPTED;
+}
+
+void journal_reader_close(struct journal_reader *reader)
+{
+    if (reader->session)
+        close(reader->fd);
+    session_free(reader->session);
+    *reader = (struct journal_reader){.fd = -1};
+}

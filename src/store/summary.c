@@ -1,0 +1,96 @@
+/* A session in the few words of the history list. */
+#include "mitibench/comparison.h"
+#include "mitibench/history.h"
+
+#include <math.h>
+
+enum { MAX_SUMMARY_LINES = MAX_PLAN_CONFIGURATIONS };
+
+static const char *copy_or_empty(struct arena *arena, const char *text)
+{
+    return arena_copy(arena, text_or(text, ""));
+}
+
+/* What the kernel reported, never what was requested. */
+static const char *reported(struct arena *arena, const struct configuration *configuration, enum fact fact)
+{
+    const struct setting *setting = configuration_setting(configuration, fact_infos[fact].label);
+    return arena_copy(arena,
+                      text_or(setting ? setting->read_back : configuration->machine->facts[fact], "?"));
+}
+
+static const char *column_outcome(struct arena *arena, const struct comparison *comparison, int column)
+{
+    const int pair = comparison_pair_of(comparison, column);
+    if (pair < 0)
+        return comparison_is_baseline(comparison, column) ? "baseline" : "";
+    const struct estimate *overall = &comparison->pairs.items[pair].overall;
+    const enum verdict verdict = estimate_verdict(overall);
+    if (isnan(overall->cost))
+        return "not compared";
+    if (verdict == VERDICT_COSTS || verdict == VERDICT_SAVES)
+        return arena_printf(arena, "%s %s", verdict_name(verdict), estimate_cost_text(overall).text + 1);
+    if (verdict == VERDICT_NO_DIFFERENCE)
+        return "no difference";
+    return arena_printf(arena, "%s, %s", estimate_cost_text(overall).text,
+                        verdict == VERDICT_NO_INTERVAL ? "no interval" : "unclear");
+}
+
+static const char *session_outcome(struct arena *arena, const struct session *session)
+{
+    int done = 0;
+    EACH (job, session->jobs)
+        done += job->state == JOB_DONE;
+    if (session->status == STATUS_DAMAGED)
+        return "damaged";
+    if (session->status == STATUS_IMPORTED)
+        return arena_printf(arena, "imported, %d result%s", session->results.count,
+                            text_plural(session->results.count));
+    if (session->status == STATUS_COMPLETE)
+        return arena_printf(arena, "%d of %d done%s", done, session->jobs.count,
+                            session_has_failure(session) ? ", failures" : "");
+    return arena_printf(arena, "%s, %d of %d", session_status_name(session->status), done,
+                        session->jobs.count);
+}
+
+struct summary summary_of(struct arena *arena, const struct session *session)
+{
+    struct comparison *comparison = comparison_of(session);
+    const struct machine *machine =
+        comparison->columns.count ? comparison->columns.items[0].configuration->machine : &session->machine;
+    struct summary summary = {
+        .id = session->id,
+        .status = session->status,
+        .seconds = session->seconds,
+        .name = copy_or_empty(arena, session->name),
+        .started = copy_or_empty(arena, session->started),
+        .cpu = copy_or_empty(arena, machine->facts[FACT_CPU]),
+        .kernel = copy_or_empty(arena, machine->facts[FACT_KERNEL]),
+        .boot_id = copy_or_empty(arena, machine->facts[FACT_BOOT_ID]),
+        .outcome = session_outcome(arena, session),
+        .damage = copy_or_empty(arena, session->damage),
+        .line_count = int_min(comparison->columns.count, MAX_SUMMARY_LINES),
+    };
+    summary.lines = ARENA_ARRAY(arena, struct summary_line, summary.line_count);
+    for (int i = 0; i < summary.line_count; i++) {
+        const struct column *column = &comparison->columns.items[i];
+        summary.lines[i] = (struct summary_line){
+            arena_copy(arena, column->label), reported(arena, column->configuration, FACT_PTI),
+            reported(arena, column->configuration, FACT_SSBD), column_outcome(arena, comparison, i)};
+    }
+    comparison_free(comparison);
+    return summary;
+}
+
+bool summary_matches(const struct summary *summary, struct regex *filter)
+{
+    const char *const texts[] = {summary->name, summary->kernel, summary->cpu, summary->started,
+                                 summary->outcome};
+    for (int i = 0; i < COUNT_OF(texts); i++)
+        if (regex_matches(filter, texts[i]))
+            return true;
+    for (int i = 0; i < summary->line_count; i++)
+        if (regex_matches(filter, summary->lines[i].label))
+            return true;
+    return false;
+}

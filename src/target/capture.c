@@ -1,0 +1,83 @@
+#include "mitibench/process.h"
+
+#include "mitibench/file.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    KEPT_BYTES = CAPTURE_KEPT_KIB * KIB,
+    HEAD_BYTES = KEPT_BYTES / 2,
+    SLACK_BYTES = 512 * KIB, /* read ahead of what is kept, so that the tail moves only now and then */
+    TAIL_LINES = 12,
+    TAIL_BYTES = 2000,
+};
+
+bool capture_open(struct capture *capture, struct error *err)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return error_system(err, "cannot make a pipe");
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    fcntl(ends[0], F_SETPIPE_SZ, MIB); /* the system may grant less */
+    *capture = (struct capture){.read_fd = ends[0],
+                                .write_fd = ends[1],
+                                .pipe_bytes = (size_t)int_max(fcntl(ends[0], F_GETPIPE_SZ), 4096),
+                                .text = memory_resize(NULL, KEPT_BYTES + SLACK_BYTES + 1)};
+    capture_clear(capture);
+    return true;
+}
+
+static void drop_middle(struct capture *capture)
+{
+    memmove(capture->text + HEAD_BYTES, capture->text + capture->length - (KEPT_BYTES - HEAD_BYTES),
+            KEPT_BYTES - HEAD_BYTES);
+    capture->length = KEPT_BYTES;
+    /* Blank the two cut lines, so that half a number is never read as a figure. */
+    for (char *c = capture->text + HEAD_BYTES - 1; c >= capture->text && *c != '\n'; c--)
+        *c = ' ';
+    for (char *c = capture->text + HEAD_BYTES; c < capture->text + HEAD_BYTES + KIB && *c != '\n'; c++)
+        *c = ' ';
+}
+
+size_t capture_drain(struct capture *capture)
+{
+    size_t total = 0;
+    /* Bounded, so that a flood cannot keep the caller from its deadline. */
+    while (total < 2 * capture->pipe_bytes) {
+        if (capture->length == KEPT_BYTES + SLACK_BYTES)
+            drop_middle(capture);
+        const ssize_t got = read(capture->read_fd, capture->text + capture->length,
+                                 KEPT_BYTES + SLACK_BYTES - capture->length);
+        if (got <= 0)
+            break;
+        capture->length += (size_t)got;
+        total += (size_t)got;
+    }
+    capture->text[capture->length] = '\0';
+    return total;
+}
+
+void capture_clear(struct capture *capture)
+{
+    capture->length = 0;
+    capture->text[0] = '\0';
+}
+
+const char *capture_tail(struct arena *arena, const struct capture *capture)
+{
+    size_t start = capture->length;
+    for (int lines = 0; start > 0 && capture->length - start < TAIL_BYTES; start--)
+        if (capture->text[start - 1] == '\n' && ++lines > TAIL_LINES)
+            break;
+    return text_trim(text_valid(arena, capture->text + start, capture->length - start));
+}
+
+void capture_close(struct capture *capture)
+{
+    close(capture->read_fd);
+    close(capture->write_fd);
+    free(capture->text);
+}

@@ -46,8 +46,8 @@ void *vector_grow(struct arena *arena, void *items, int count, int *capacity, si
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name being declared. */
 #define EACH(item, vector)                                                                                   \
-    for (__typeof__(&(vector).items[0]) item = (vector).items;                                               \
-         item && item < (vector).items + (vector).count; item++)
+    for (__typeof__(*(vector).items) *item = (vector).items; item && item < (vector).items + (vector).count; \
+         item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define INDEX_OF(item, vector) ((int)((item) - (vector).items))

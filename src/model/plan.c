@@ -204,6 +204,8 @@ bool plan_from_json(struct arena *arena, const json_t *object, struct plan *plan
     const char *key;
     const json_t *value;
     *plan = plan_default();
+    if (!json_is_object(object))
+        return error_refuse(err, "a plan must be one JSON object, in { }");
     json_object_foreach ((json_t *)object, key, value)
         if (!json_is_null(value) &&
             !read_key(arena, text_replace(arena, text_lower(arena, key), "_", "-"), value, plan, err))

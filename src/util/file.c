@@ -14,9 +14,8 @@
 static char *refuse_size(const char *path, size_t limit, struct error *err)
 {
     error_fail(
-        err,
-        "%s is larger than the limit of %zu MiB for this kind of file; check the name, or split the file",
-        path, limit / MIB);
+        err, "%s is larger than the limit of %zu %s for this kind of file; check the name, or split the file",
+        path, limit / (limit < MIB ? KIB : MIB), limit < MIB ? "KiB" : "MiB");
     return NULL;
 }
 
@@ -163,6 +162,9 @@ bool file_make_folder(const char *path, struct error *err)
         else if (errno != EEXIST)
             made = error_system(err, "cannot create the folder %s", prefix);
     }
+    /* With its final slash, the path resolves only if what was already there is a folder. */
+    if (made && !file_exists(prefix))
+        made = error_system(err, "cannot create the folder %s", path);
     arena_free(&scratch);
     return made;
 }

@@ -161,7 +161,8 @@ static size_t decode(const char *bytes, size_t available, wchar_t *character)
 
 static bool changes_direction(wchar_t c)
 {
-    return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) || c == 0x200E || c == 0x200F;
+    return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) || c == 0x200E || c == 0x200F ||
+           c == 0x061C;
 }
 
 wchar_t text_next(const char **cursor)
@@ -226,5 +227,8 @@ char *text_shell_join(struct arena *arena, const struct strings *words)
     struct strings quoted = {0};
     EACH (word, *words)
         strings_add(arena, &quoted, text_shell_quote(arena, *word));
+    /* Bare, a first word with '=' would be read as an assignment. */
+    if (quoted.count && quoted.items[0][0] != '\'' && strchr(quoted.items[0], '='))
+        quoted.items[0] = arena_printf(arena, "'%s'", quoted.items[0]);
     return strings_join(arena, &quoted, " ");
 }

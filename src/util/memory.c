@@ -30,7 +30,7 @@ void *arena_alloc(struct arena *arena, size_t bytes)
     bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     struct arena_chunk *chunk = arena->newest;
     if (!chunk || chunk->size - chunk->used < bytes) {
-        const size_t size = bytes >= CHUNK_BYTES / 4 ? bytes : CHUNK_BYTES;
+        const size_t size = bytes > CHUNK_BYTES / 4 ? bytes : CHUNK_BYTES;
         /* A block of its own goes behind the newest chunk, whose free space stays in use. */
         struct arena_chunk **link = chunk && size == bytes ? &chunk->older : &arena->newest;
         chunk = memory_resize(NULL, sizeof *chunk + size);

@@ -1,0 +1,177 @@
+/* Reads saved lscpu and grep output. Both are "key: value" lines, among prompts and other text. */
+#include "internal.h"
+
+#include "mitibench/file.h"
+#include "mitibench/host.h"
+#include "mitibench/number.h"
+#include "mitibench/regex.h"
+
+#include <limits.h>
+#include <string.h>
+
+struct entry {
+    const char *key; /* lower case */
+    int indent, value_column;
+    struct strings pieces; /* the value, as lscpu wrapped it; a piece may start with a space */
+};
+
+struct dump {
+    VECTOR(struct entry) entries;
+    int narrowest, widest; /* of the pieces that go on in another line */
+};
+
+static void continue_entry(struct arena *arena, struct dump *dump, struct entry *entry, char *line)
+{
+    const int width = text_width(entry->pieces.items[entry->pieces.count - 1]);
+    dump->narrowest = int_min(dump->narrowest, width);
+    dump->widest = int_max(dump->widest, width);
+    const bool spaced = line[entry->value_column] == ' ';
+    strings_add(arena, &entry->pieces, text_trim(line) - spaced);
+}
+
+static struct entry *start_entry(struct arena *arena, struct dump *dump, char *line, int indent)
+{
+    char *colon = strchr(line, ':');
+    if (!colon)
+        return NULL;
+    const char *value = text_trim(colon + 1);
+    struct entry *entry = VECTOR_ADD(arena, dump->entries);
+    entry->indent = indent;
+    entry->value_column = text_width(arena_copy_bytes(arena, line, (size_t)(value - line)));
+    *colon = '\0';
+    entry->key = text_lower(arena, text_trim(line));
+    strings_add(arena, &entry->pieces, value);
+    return *value ? entry : NULL;
+}
+
+static struct dump split_entries(struct arena *arena, const char *text)
+{
+    struct dump dump = {.narrowest = INT_MAX};
+    struct entry *open = NULL;
+    char *rest = text_replace(arena, text, "\u00a0", " "); /* French puts one before each colon */
+    for (char *line; (line = text_next_line(&rest));) {
+        const int indent = (int)strspn(line, " \t");
+        if (!line[indent])
+            continue;
+        if (open && indent >= open->value_column)
+            continue_entry(arena, &dump, open, line);
+        else
+            open = start_entry(arena, &dump, line, indent);
+    }
+    return dump;
+}
+
+/* lscpu cuts either at a fixed column, even within a word, or between words. In the first case every piece
+ * is equally wide, less a trimmed space. */
+static const char *join_pieces(struct arena *arena, const struct dump *dump, const struct entry *entry)
+{
+    const bool at_column = dump->narrowest >= dump->widest - 1;
+    struct strings parts = {0};
+    EACH (piece, entry->pieces) {
+        if (parts.count && **piece != ' ' && (!at_column || text_width(piece[-1]) < dump->widest))
+            strings_add(arena, &parts, " ");
+        strings_add(arena, &parts, *piece);
+    }
+    return strings_join(arena, &parts, "");
+}
+
+/* The kernel's file name, or NULL when the entry is about something else. */
+static const char *vulnerability_name(struct arena *arena, const char *key, const char *value,
+                                      bool in_section)
+{
+    static struct regex *labelled, *wording, *file_name;
+    const char *name = path_name(key);
+    if (regex_matches(regex_fixed(&labelled, "^vuln\\S+ +(.+)|vulnerabilities/(.+)"), key))
+        name = text_or(regex_group(arena, labelled, 1), name);
+    else if (!in_section &&
+             !regex_matches(regex_fixed(&wording, "^(?:KVM: )?(?:Not affected|Mitigation|Vulnerable|"
+                                                  "Processor vulnerable|Unknown(?::| \\())"),
+                            value))
+        return NULL;
+    name = text_replace(arena, name, " ", "_");
+    /* Output of cat has no names, only the texts' own prefixes. */
+    return regex_matches(regex_fixed(&file_name, "^(?!(?:kvm|mitigation|vulnerable)$)[a-z0-9_]{1,64}$"), name)
+               ? name
+               : NULL;
+}
+
+static void take_fact(struct arena *arena, const char *key, const char *value, struct machine *machine)
+{
+    static struct {
+        enum fact fact;
+        const char *pattern;
+        struct regex *compiled;
+    } labels[] = {
+        {FACT_ARCHITECTURE, "^(?:architecture|architektur|arquitectura)$", NULL},
+        {FACT_CPU, "^(?:model name|nom de modèle|modellname|nombre del modelo)$", NULL},
+        {FACT_CPUS, "^(?:cpu|processeur)\\(s\\)$", NULL},
+        {FACT_SMT, "^(?:thread|hilo)\\(s\\) ", NULL},
+        {FACT_HYPERVISOR, "^(?!vuln).*h[yi]pervis", NULL},
+        {FACT_MICROCODE, "^microcode(?: version)?$", NULL},
+        {FACT_CPU_FLAGS, "^(?:flags|drape?aux|markierungen|indicadores)$", NULL},
+    };
+    for (int i = 0; i < COUNT_OF(labels); i++) {
+        const enum fact fact = labels[i].fact;
+        long long count;
+        if (machine->facts[fact] || !regex_matches(regex_fixed(&labels[i].compiled, labels[i].pattern), key))
+            continue;
+        if (fact == FACT_CPU_FLAGS)
+            processor_take_flags(arena, text_lower(arena, value), machine);
+        else if (fact != FACT_SMT && fact != FACT_CPUS)
+            machine->facts[fact] = value;
+        else if (number_parse_integer(value, &count) && count > 0)
+            machine->facts[fact] = fact == FACT_CPUS ? value : count > 1 ? "on" : "off";
+    }
+}
+
+/* lscpu and sysfs punctuate the same text differently. */
+static const char *without_punctuation(struct arena *arena, const char *text)
+{
+    return text_replace(arena, text_replace(arena, text, ":", ""), ";", "");
+}
+
+static bool take_entries(struct arena *arena, const struct dump *dump, struct machine *machine,
+                         struct error *err)
+{
+    enum { MOST_VULNERABILITIES = 256 };
+    int section_indent = INT_MAX; /* of the "Vulnerabilities:" heading, while under it */
+    EACH (entry, dump->entries) {
+        const char *value = join_pieces(arena, dump, entry);
+        if (entry->indent <= section_indent)
+            section_indent = !*value && text_starts(entry->key, "vuln") ? entry->indent : INT_MAX;
+        if (!*value)
+            continue;
+        const char *name = vulnerability_name(arena, entry->key, value, entry->indent > section_indent);
+        if (!name) {
+            take_fact(arena, entry->key, value, machine);
+            continue;
+        }
+        const char *earlier = named_get(&machine->vulnerabilities, name);
+        if (earlier && !text_equal(without_punctuation(arena, earlier), without_punctuation(arena, value)))
+            return error_fail(
+                err, "%s is given twice, with different states; save each dump in a file of its own", name);
+        if (machine->vulnerabilities.count == MOST_VULNERABILITIES)
+            return error_fail(err, "more than %d vulnerabilities; save one machine's dump alone",
+                              MOST_VULNERABILITIES);
+        named_set(arena, &machine->vulnerabilities, name, value);
+    }
+    return true;
+}
+
+bool host_read_dump(struct arena *arena, const char *path, struct machine *machine, struct error *err)
+{
+    const char *text = file_read_text(arena, path, MIB, err);
+    if (!text)
+        return false;
+    const struct dump dump = split_entries(arena, text);
+    struct machine read = {0};
+    if (!take_entries(arena, &dump, &read, err))
+        return error_prefix(err, "%s", path);
+    if (!read.vulnerabilities.count && !read.facts[FACT_CPU] && !read.facts[FACT_CPU_FLAGS])
+        return error_fail(err,
+                          "%s names no CPU and no vulnerability; save the output of lscpu, or of "
+                          "grep . " CPU_FOLDER "/vulnerabilities/*",
+                          path);
+    *machine = read;
+    return true;
+}

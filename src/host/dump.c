@@ -172,6 +172,7 @@ bool host_read_dump(struct arena *arena, const char *path, struct machine *machi
                           "%s names no CPU and no vulnerability; save the output of lscpu, or of "
                           "grep . " CPU_FOLDER "/vulnerabilities/*",
                           path);
+    processor_confirm_pti(&read);
     *machine = read;
     return true;
 }

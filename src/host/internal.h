@@ -14,6 +14,8 @@ const char *proc_field(struct arena *arena, const char *text, const char *key);
 void processor_describe(struct arena *arena, const char *root, struct machine *machine);
 /* Fills FACT_CPU_FLAGS and FACT_PTI from the kernel's whole list of flags. */
 void processor_take_flags(struct arena *arena, const char *flags, struct machine *machine);
+/* Some distributions' kernels run PTI without its flag; call this once the vulnerabilities are read. */
+void processor_confirm_pti(struct machine *machine);
 
 /* `status` is the text of a /proc status file, or NULL. */
 struct controls controls_parse_status(const char *status);

@@ -89,6 +89,13 @@ void processor_take_flags(struct arena *arena, const char *flags, struct machine
         machine->facts[FACT_PTI] = "off";
 }
 
+void processor_confirm_pti(struct machine *machine)
+{
+    if (machine->facts[FACT_PTI] &&
+        text_has_word(text_or(named_get(&machine->vulnerabilities, "meltdown"), ""), "PTI"))
+        machine->facts[FACT_PTI] = "on";
+}
+
 /* The name that the hypervisor gives to the CPU that runs this code. */
 static const char *hypervisor_signature(struct arena *arena)
 {

@@ -135,6 +135,7 @@ struct machine host_snapshot(struct arena *arena, const char *root, const char *
     read_kernel(arena, root, facts);
     processor_describe(arena, root, &machine);
     read_vulnerabilities(arena, root, &machine);
+    processor_confirm_pti(&machine);
     facts[FACT_CPUS] = *root ? count_cpus(arena, file_value(arena, "%s" CPU_FOLDER "/online", root))
                              : arena_printf(arena, "%d", host_usable_cpus());
     facts[FACT_SMT] = read_smt(arena, root);

@@ -1,0 +1,214 @@
+/* Offers from made-up probes, and the real controls in a child. */
+#include "mitibench/file.h"
+#include "mitibench/host.h"
+#include "mitibench/toggle.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#define MODE "Mitigation: Retpolines; "
+
+static struct arena arena;
+static struct machine machine;
+static struct probe probe;
+
+/* A machine with SMT on which every call works. */
+static int reset(void **state)
+{
+    (void)state;
+    machine = (struct machine){
+        .facts = {[FACT_ARCHITECTURE] = "x86_64", [FACT_SMT] = "on", [FACT_CPU_FLAGS] = "flush_l1d"}};
+    named_set(&arena, &machine.vulnerabilities, "spectre_v2", MODE "IBPB: conditional; STIBP: conditional");
+    probe = (struct probe){.speculation = {3, 3, 5}, .retpoline_thunks = 2};
+    for (int control = 0; control < CONTROL_COUNT; control++) {
+        probe.inherited.state[control] = probe.off[control].read_back = SWITCH_OFF;
+        probe.on[control].read_back = SWITCH_ON;
+    }
+    return 0;
+}
+
+static void expect(const char *name, bool available, const char *words)
+{
+    const struct offer offer = toggle_offer(&arena, name, &machine, &probe);
+    const char *text = offer.available ? offer.mechanism : offer.reason;
+    if (offer.available != available || !strstr(text, words) || strlen(offer.state) > 13)
+        fail_msg("%s: wanted \"%s\", got %s: \"%s\"", name, words, offer.state, text);
+}
+
+static void names_are_forgiving(void **state)
+{
+    (void)state;
+    assert_string_equal(toggle_find("KPTI")->name, "pti");
+    assert_string_equal(toggle_find("Indirect_Branch")->name, "indirect-branch");
+    assert_null(toggle_find("ssb"));
+    for (int i = 0; i < toggle_count; i++) {
+        assert_ptr_equal(toggle_find(toggles[i].name), &toggles[i]);
+        assert_false(toggle_offer(&arena, toggles[i].name, &machine, NULL).available);
+    }
+}
+
+static void fixed_speculation_is_refused(void **state)
+{
+    static const struct {
+        const char *name, *architecture;
+        int answer, error;
+        const char *words;
+    } cases[] = {
+        {"ssbd", "x86_64", 4, ENXIO, "spec_store_bypass_disable=prctl"},
+        {"ssbd", "x86_64", 9, EPERM, "parent process"},
+        {"ssbd", "x86_64", 2, ENXIO, "off for the whole machine"},
+        {"ssbd", "x86_64", 0, ENXIO, "not affected"},
+        {"ssbd", "x86_64", -EINVAL, EINVAL, "4.17"},
+        {"ssbd", "aarch64", 2, EPERM, "ssbd=kernel"},
+        {"ssbd", "x86_64", 3, 0, "read back alike"},
+        {"indirect-branch", "x86_64", 4, 0, "every process"},
+        {"indirect-branch", "aarch64", -ENODEV, ENODEV, "Only x86"},
+        {"l1d-flush", "x86_64", 8, EPERM, "l1d_flush=on"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        const enum control control = toggle_find(cases[i].name)->control;
+        reset(state);
+        machine.facts[FACT_ARCHITECTURE] = cases[i].architecture;
+        probe.speculation[control] = cases[i].answer;
+        probe.on[control] = probe.off[control] = (struct attempt){cases[i].error, SWITCH_OFF};
+        expect(cases[i].name, false, cases[i].words);
+    }
+}
+
+static void stibp_is_named_only_where_it_moves(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *text, *name;
+        bool available;
+        const char *words;
+    } cases[] = {
+        {MODE "IBPB: conditional; STIBP: conditional", "stibp", true, "IBPB and STIBP"},
+        {MODE "IBPB: always-on; STIBP: conditional", "stibp", true, "STIBP only"},
+        {MODE "IBPB: conditional; STIBP: always-on", "STIBP", false, "both arms"},
+        {MODE "IBPB: always-on; STIBP: disabled", "indirect-branch", false, "would not differ"},
+        {"Mitigation: Enhanced IBRS, IBPB: conditional", "stibp", false, "enhanced IBRS"},
+        {MODE "IBPB: conditional; STIBP: disabled", "stibp", false, "no SMT"},
+        {MODE "IBPB: conditional; STIBP: disabled", "indirect-branch", true,
+         "IBPB only: this CPU has no SMT"},
+    };
+    machine.facts[FACT_SMT] = "off";
+    machine.facts[FACT_SMT_CONTROL] = "notsupported";
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        named_set(&arena, &machine.vulnerabilities, "spectre_v2", cases[i].text);
+        expect(cases[i].name, cases[i].available, cases[i].words);
+    }
+}
+
+static void other_toggles_explain_themselves(void **state)
+{
+    (void)state;
+    expect("ssbd", true, "SSBD");
+    expect("l1d-flush", false, "SIGBUS");
+    expect("core-sched", true, "cookie");
+    expect("seccomp", true, "not a CPU mitigation");
+    expect("user-retpoline", true, "built-in");
+    expect("kpti", false, "pti=");
+    probe.on[CONTROL_CORE_SCHED].error = EINVAL;
+    expect("core-sched", false, "CONFIG_SCHED_CORE");
+    machine.facts[FACT_SMT] = "off";
+    expect("l1d-flush", true, "flush");
+    probe.inherited.state[CONTROL_SECCOMP] = SWITCH_ON;
+    expect("seccomp", false, "container");
+    probe.retpoline_thunks = 0;
+    expect("user-retpoline", false, "no retpolines");
+}
+
+static void boot_states_come_from_the_kernel(void **state)
+{
+    (void)state;
+    named_set(&arena, &machine.vulnerabilities, "meltdown", "Not affected");
+    machine.facts[FACT_PTI] = "on";
+    machine.facts[FACT_BOOT_LINE] = "mitigations=off";
+    assert_int_equal(toggle_state(toggle_find("pti"), &machine), SWITCH_ON);
+    assert_int_equal(toggle_state(toggle_find("retpoline"), &machine), SWITCH_ON);
+    assert_int_equal(toggle_state(toggle_find("mitigations"), &machine), SWITCH_ON);
+    named_set(&arena, &machine.vulnerabilities, "spectre_v2", "Mitigation: IBRS; BHI: Retpoline");
+    assert_int_equal(toggle_state(toggle_find("retpoline"), &machine), SWITCH_OFF);
+    named_set(&arena, &machine.vulnerabilities, "spectre_v2", "Vulnerable; IBPB: disabled");
+    assert_int_equal(toggle_state(toggle_find("mitigations"), &machine), SWITCH_OFF);
+}
+
+static void check_in_child(enum control control, enum switch_state side)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        struct controls request = {0};
+        enum control failed;
+        request.state[control] = side;
+        _exit(controls_apply(&request, &failed) || controls_read_self().state[control] != side);
+    }
+    siginfo_t end;
+    assert_int_equal(waitid(P_PID, (id_t)child, &end, WEXITED | WNOWAIT), 0);
+    const enum switch_state shown = controls_read_thread(child, child).state[control];
+    waitpid(child, NULL, 0);
+    assert_int_equal(end.si_status, 0);
+    if (controls_read_thread(getpid(), getpid()).state[control] != SWITCH_UNKNOWN)
+        assert_int_equal(shown, side);
+}
+
+static void real_controls_read_back(void **state)
+{
+    (void)state;
+    const struct machine here = host_snapshot(&arena, "", ".");
+    const struct probe found = toggle_probe();
+    int checked = 0;
+    for (int i = 0; i < toggle_count; i++) {
+        if (toggles[i].kind != TOGGLE_PROCESS ||
+            !toggle_offer(&arena, toggles[i].name, &here, &found).available)
+            continue;
+        check_in_child(toggles[i].control, SWITCH_OFF);
+        check_in_child(toggles[i].control, SWITCH_ON);
+        checked++;
+    }
+    if (!checked) {
+        print_message("SKIP: no control can be switched here\n");
+        skip();
+    }
+}
+
+static void only_the_second_build_has_thunks(void **state)
+{
+    (void)state;
+    const char *build = arena_printf(&arena, "%s/../..", path_parent(&arena, path_self(&arena)));
+    const char *second = arena_printf(&arena, "%s/" MICRO_RETPOLINE, build);
+    assert_int_equal(retpoline_count_thunks("/dev/null"), -1);
+    if (!file_exists(second)) {
+        print_message("SKIP: there is no retpoline build\n");
+        skip();
+    }
+    assert_int_equal(retpoline_count_thunks(arena_printf(&arena, "%s/" MICRO_PLAIN, build)), 0);
+    assert_true(retpoline_count_thunks(second) > 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(names_are_forgiving, reset),
+        cmocka_unit_test(fixed_speculation_is_refused),
+        cmocka_unit_test_setup(stibp_is_named_only_where_it_moves, reset),
+        cmocka_unit_test_setup(other_toggles_explain_themselves, reset),
+        cmocka_unit_test_setup(boot_states_come_from_the_kernel, reset),
+        cmocka_unit_test(real_controls_read_back),
+        cmocka_unit_test(only_the_second_build_has_thunks),
+    };
+    text_init();
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    arena_free(&arena);
+    return failures;
+}

@@ -15,16 +15,19 @@ struct entry {
     struct strings pieces; /* the value, as lscpu wrapped it; a piece may start with a space */
 };
 
+enum { WIDEST_PIECE = 1024 };
+
 struct dump {
     VECTOR(struct entry) entries;
-    int narrowest, widest; /* of the pieces that go on in another line */
+    int wraps, wraps_of_width[WIDEST_PIECE + 1]; /* pieces that go on in another line */
+    int cut_width;                               /* 0 when lines were wrapped between words */
 };
 
 static void continue_entry(struct arena *arena, struct dump *dump, struct entry *entry, char *line)
 {
     const int width = text_width(entry->pieces.items[entry->pieces.count - 1]);
-    dump->narrowest = int_min(dump->narrowest, width);
-    dump->widest = int_max(dump->widest, width);
+    dump->wraps++;
+    dump->wraps_of_width[int_min(width, WIDEST_PIECE)]++;
     const bool spaced = line[entry->value_column] == ' ';
     strings_add(arena, &entry->pieces, text_trim(line) - spaced);
 }
@@ -44,11 +47,38 @@ static struct entry *start_entry(struct arena *arena, struct dump *dump, char *l
     return *value ? entry : NULL;
 }
 
+/* lscpu cuts either at a fixed column, even within a word, or between words. In the first case nearly all
+ * pieces are equally wide, less a trimmed space. */
+static int find_cut_width(const struct dump *dump)
+{
+    const int *counts = dump->wraps_of_width;
+    for (int width = 1; width <= WIDEST_PIECE; width++)
+        if (counts[width] && 5 * (counts[width] + counts[width - 1]) >= 4 * dump->wraps)
+            return width;
+    return 0;
+}
+
+/* Without grep's colour codes and the no-break space that French puts before a colon; any line end is LF. */
+static char *plain_text(struct arena *arena, const char *text)
+{
+    char *plain = text_replace(arena, text, "\u00a0", " "), *to = plain;
+    for (const char *from = plain; *from; from++) {
+        if (text_starts(from, "\033[")) {
+            from += 2 + strspn(from + 2, "0123456789;");
+            from -= !*from;
+        } else {
+            *to++ = (char)(*from == '\r' ? '\n' : *from);
+        }
+    }
+    *to = '\0';
+    return plain;
+}
+
 static struct dump split_entries(struct arena *arena, const char *text)
 {
-    struct dump dump = {.narrowest = INT_MAX};
+    struct dump dump = {0};
     struct entry *open = NULL;
-    char *rest = text_replace(arena, text, "\u00a0", " "); /* French puts one before each colon */
+    char *rest = plain_text(arena, text);
     for (char *line; (line = text_next_line(&rest));) {
         const int indent = (int)strspn(line, " \t");
         if (!line[indent])
@@ -58,17 +88,15 @@ static struct dump split_entries(struct arena *arena, const char *text)
         else
             open = start_entry(arena, &dump, line, indent);
     }
+    dump.cut_width = find_cut_width(&dump);
     return dump;
 }
 
-/* lscpu cuts either at a fixed column, even within a word, or between words. In the first case every piece
- * is equally wide, less a trimmed space. */
 static const char *join_pieces(struct arena *arena, const struct dump *dump, const struct entry *entry)
 {
-    const bool at_column = dump->narrowest >= dump->widest - 1;
     struct strings parts = {0};
     EACH (piece, entry->pieces) {
-        if (parts.count && **piece != ' ' && (!at_column || text_width(piece[-1]) < dump->widest))
+        if (parts.count && **piece != ' ' && text_width(piece[-1]) != dump->cut_width)
             strings_add(arena, &parts, " ");
         strings_add(arena, &parts, *piece);
     }

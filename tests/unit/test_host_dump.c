@@ -109,6 +109,7 @@ static void every_layout_reads_alike(void **state)
         "a@b:/sys/devices/system/cpu/vulnerabilities$ grep . *\r\n\r\nmmio_stale_data:Mitigation: Clear CPU "
         "buffers\r\n",
         "\xEF\xBB\xBF./mmio_stale_data:Mitigation: Clear CPU buffers",
+        "title\r\033[35m\033[Kmmio_stale_data\033[m:Mitigation: Clear CPU buffers\033[0m\r",
         "My laptop\nVulnerability Mmio stale data:   Mitigation: Clear CPU buffers  \n",
         "Vulnerabilities:\n  Mmio stale data: Mitigation: Cl\n                   ear CPU buffer\n            "
         "       s\n",

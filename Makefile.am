@@ -9,7 +9,7 @@ if SANITIZERS
 SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 endif
 
-AM_CPPFLAGS = -include config.h -I$(srcdir)/include $(CORE_CFLAGS) \
+AM_CPPFLAGS = -include config.h -I$(srcdir)/include $(CORE_CFLAGS) $(CURSES_CFLAGS) \
 	-DBINDIR='"$(bindir)"' -DPKGDATADIR='"$(pkgdatadir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
 AM_CFLAGS = $(WARNINGS) $(SANITIZE)
 LDADD = libmitibench.a $(CORE_LIBS) $(CURSES_LIBS) $(TEST_LIBS)

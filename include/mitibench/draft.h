@@ -12,6 +12,7 @@ struct site {
     struct machine machine;
     struct probe probe;
     struct registry registry;
+    struct strings warnings; /* what would make timings noisy now */
 };
 
 struct site site_survey(struct arena *arena, const struct plan *plan);

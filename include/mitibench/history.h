@@ -24,6 +24,8 @@ int history_reopen(const struct history *history, int id, struct error *err);
 bool history_follow(const struct history *history, int id, struct journal_reader *reader, struct error *err);
 /* Returns a session to release with session_free(), or NULL. A damaged one is returned, marked. */
 struct session *history_load(const struct history *history, int id, struct error *err);
+/* The session as it began, without its trials; NULL when that cannot be read. */
+struct session *history_peek(const struct history *history, int id);
 bool history_rename(const struct history *history, int id, const char *name, struct error *err);
 bool history_delete(const struct history *history, int id, struct error *err);
 

@@ -33,6 +33,11 @@ void report_samples(struct sheet *sheet, const struct comparison *comparison, co
                     const struct pair *pair);
 /* The medians of time, faults, switches and memory a trial. */
 void report_usage(struct sheet *sheet, const struct comparison *comparison, const struct row *row);
+/* "ssbd=on against ssbd=off" */
+const char *report_pair_label(struct arena *arena, const struct comparison *comparison,
+                              const struct pair *pair);
+/* A line for each result, and a column for each pair. */
+void report_cost_grid(struct sheet *sheet, const struct comparison *comparison);
 /* The geometric mean of each pair. */
 void report_overall(struct sheet *sheet, const struct comparison *comparison);
 /* What each toggle was read back as, and what it means on that machine. */
@@ -50,6 +55,7 @@ struct cost_table {
     int *rows; /* those that either side has, in order */
     int row_count;
     int longest_name;
+    bool has_intervals;             /* anywhere in the comparison, so that its tables line up */
     double lowest_pct, highest_pct; /* the ends of the bars' axis */
 };
 
@@ -58,7 +64,7 @@ struct cost_table cost_table_make(struct arena *arena, const struct comparison *
 void cost_table_heading(struct sheet *sheet, const struct cost_table *table);
 void cost_table_row(struct sheet *sheet, const struct cost_table *table, int row);
 void cost_table_overall(struct sheet *sheet, const struct cost_table *table);
-/* "B costs more in 6 and less in 1; 2 are unclear." */
+/* "In B: 6 slower, 2 inconclusive." */
 const char *cost_table_summary(struct arena *arena, const struct cost_table *table);
 /* "Differs: pti off -> on   Same: CPU, kernel" */
 const char *report_differences(struct arena *arena, const struct comparison *comparison,

@@ -81,6 +81,16 @@ static bool share_rounds(const struct reading *a, const struct reading *b)
            b->samples.items[0].round;
 }
 
+double comparison_side_value(const struct row *row, const struct pair *pair, int column)
+{
+    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    if (comparison_obstacle(row, pair) || !share_rounds(a, b) || a->samples.count == b->samples.count)
+        return row->readings[column].value;
+    struct entry shared = {.stated = NAN, .samples = row->readings[column].samples};
+    shared.samples.count = int_min(a->samples.count, b->samples.count);
+    return entry_value(&shared);
+}
+
 static struct estimate estimate_row(const struct comparison *comparison, const struct row *row,
                                     const struct pair *pair, struct method method)
 {

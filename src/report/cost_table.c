@@ -63,6 +63,8 @@ struct cost_table cost_table_make(struct arena *arena, const struct comparison *
     const struct pair *sides = &comparison->pairs.items[pair];
     double lowest = 0, highest = 0;
     EACH (row, comparison->rows) {
+        for (int i = 0; i < comparison->pairs.count && !table.has_intervals; i++)
+            table.has_intervals = estimate_has_interval(&row->estimates[i]);
         if (!row->readings[sides->baseline].result && !row->readings[sides->other].result)
             continue;
         const struct estimate *estimate = &row->estimates[pair];
@@ -92,12 +94,8 @@ struct widths {
 
 static struct widths lay_out(const struct cost_table *table, int width)
 {
-    const struct pair *pair = &table->comparison->pairs.items[table->pair];
-    struct widths widths = {.value = width >= 76 ? VALUE_WIDTH : 0};
-    for (int i = 0; i < table->row_count && !widths.interval; i++)
-        if (estimate_has_interval(&table->comparison->rows.items[table->rows[i]].estimates[table->pair]) ||
-            estimate_has_interval(&pair->overall))
-            widths.interval = INTERVAL_WIDTH;
+    struct widths widths = {.value = width >= 76 ? VALUE_WIDTH : 0,
+                            .interval = table->has_intervals ? INTERVAL_WIDTH : 0};
     widths.unit = widths.value ? UNIT_WIDTH + (width >= 110 ? 7 : 0) : 0;
     const int room = width - 3 - widths.unit - 2 * widths.value - COST_WIDTH - widths.interval - 2;
     widths.name =
@@ -178,9 +176,10 @@ void cost_table_row(struct sheet *sheet, const struct cost_table *table, int row
     line_left(line, ROLE_TEXT, report_row_name(sheet->arena, row), widths.name - 1);
     line_add(line, ROLE_TEXT, " ");
     line_left(line, ROLE_QUIET, strcasecmp(unit.name, "seconds") == 0 ? "s" : unit.name, widths.unit);
-    line_right(line, ROLE_TEXT, short_value(row->readings[pair->baseline].value * unit.factor).text,
+    line_right(line, ROLE_TEXT,
+               short_value(comparison_side_value(row, pair, pair->baseline) * unit.factor).text,
                widths.value);
-    line_right(line, ROLE_TEXT, short_value(row->readings[pair->other].value * unit.factor).text,
+    line_right(line, ROLE_TEXT, short_value(comparison_side_value(row, pair, pair->other) * unit.factor).text,
                widths.value);
     if (obstacle || isnan(row->estimates[table->pair].cost))
         line_printf(line, ROLE_WARNING, "   %s", text_or(obstacle, "no round in common"));
@@ -216,17 +215,18 @@ const char *cost_table_summary(struct arena *arena, const struct cost_table *tab
         one_boot = one_boot || (estimate->design == DESIGN_RUNS && estimate_has_interval(estimate));
     }
     const int amounts[] = {slower, faster, counts[VERDICT_NO_DIFFERENCE], counts[VERDICT_INCONCLUSIVE]};
-    const char *const meanings[] = {"slower", "faster", "no different", "inconclusive"};
+    const bool sure = !one_boot && !counts[VERDICT_NO_INTERVAL];
+    const char *const meanings[] = {sure ? "slower" : "seemingly slower",
+                                    sure ? "faster" : "seemingly faster", "the same", "inconclusive"};
     struct strings parts = {0};
     for (int i = 0; i < COUNT_OF(amounts); i++)
         if (amounts[i])
-            strings_add(arena, &parts, arena_printf(arena, "%s in %d", meanings[i], amounts[i]));
+            strings_add(arena, &parts, arena_printf(arena, "%d %s", amounts[i], meanings[i]));
     if (!parts.count)
         return counts[VERDICT_NO_INTERVAL] ? "No change, and no interval." : "Nothing here can be compared.";
-    const char *tally = strings_join(arena, &parts, ", ");
-    if (one_boot)
-        return arena_printf(arena, "Unconfirmed: one boot a side. B looks %s.", tally);
-    if (counts[VERDICT_NO_INTERVAL])
-        return arena_printf(arena, "No interval for %d: B looks %s.", counts[VERDICT_NO_INTERVAL], tally);
-    return arena_printf(arena, "B is %s.", tally);
+    return arena_printf(arena, "%s: %s.",
+                        sure       ? "In B"
+                        : one_boot ? "Unconfirmed, one boot a side"
+                                   : "Without intervals",
+                        strings_join(arena, &parts, ", "));
 }

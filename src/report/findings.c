@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-static const char *pair_label(struct arena *arena, const struct comparison *comparison,
+const char *report_pair_label(struct arena *arena, const struct comparison *comparison,
                               const struct pair *pair)
 {
     const struct column *a = &comparison->columns.items[pair->baseline],
@@ -19,7 +19,7 @@ void report_overall(struct sheet *sheet, const struct comparison *comparison)
 {
     int width = 0, most = 0;
     EACH (pair, comparison->pairs) {
-        width = int_max(width, text_width(pair_label(sheet->arena, comparison, pair)));
+        width = int_max(width, text_width(report_pair_label(sheet->arena, comparison, pair)));
         most = int_max(most, pair->results);
     }
     if (most < 2)
@@ -27,7 +27,7 @@ void report_overall(struct sheet *sheet, const struct comparison *comparison)
     line_printf(sheet_line(sheet), ROLE_TITLE, " Overall: geometric mean of %s%d results",
                 comparison->sessions.count > 1 ? "up to " : "", most);
     EACH (pair, comparison->pairs) {
-        const char *label = pair_label(sheet->arena, comparison, pair);
+        const char *label = report_pair_label(sheet->arena, comparison, pair);
         const char *wording = arena_printf(
             sheet->arena, "%s%s", estimate_wording(&pair->overall).text,
             pair->results && pair->results < most ? phrase_of(", of %d", pair->results).text : "");

@@ -15,8 +15,11 @@
 
 struct site site_survey(struct arena *arena, const struct plan *plan)
 {
-    return (struct site){host_snapshot(arena, "", scratch_parent(plan)), toggle_probe(),
-                         registry_load(arena)};
+    struct site site = {.machine = host_snapshot(arena, "", scratch_parent(plan)),
+                        .registry = registry_load(arena)};
+    host_noise_warnings(arena, "", &site.machine, &site.warnings);
+    site.probe = toggle_probe();
+    return site;
 }
 
 static bool is_varied(const struct session *session, int setting)
@@ -169,7 +172,8 @@ void draft_seal(const struct site *site, struct session *draft)
     for (int i = 0; i < workloads.count; i++)
         draft->jobs.items[i].program =
             workload_fingerprint(&draft->arena, &workloads.items[i], &draft->configurations);
-    host_noise_warnings(&draft->arena, "", &draft->machine, &draft->notes);
+    EACH (warning, site->warnings)
+        session_note(draft, "%s", *warning);
 }
 
 const char *draft_describe(struct arena *arena, const struct session *draft)

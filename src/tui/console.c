@@ -1,7 +1,131 @@
-#include "mitibench/console.h"
+/* The one loop. It sleeps until a key, a signal, the runner or the history has something to say. */
+#include "app.h"
+#include "mitibench/signals.h"
+#include "term.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/inotify.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+struct console {
+    struct app app;
+    int signals;
+    int history_changes; /* opened when the History screen first shows */
+};
+
+static void paint(struct app *app)
+{
+    if (app->theme_changed)
+        term_use_theme(&app->theme);
+    app->theme_changed = false;
+    app_draw(app);
+    term_paint(&app->frame.screen, app->frame.caret_x, app->frame.caret_y);
+}
+
+static void take_signals(struct console *console)
+{
+    struct app *app = &console->app;
+    for (int number; (number = signals_next(console->signals));) {
+        if (number == SIGTSTP) {
+            run_order(&app->run, ORDER_SUSPEND);
+            term_suspend();
+            run_order(&app->run, ORDER_CONTINUE);
+            if (app->run.progress.paused)
+                run_order(&app->run, ORDER_PAUSE);
+        } else if (number == SIGINT) {
+            app_interrupt(app);
+        } else if (number == SIGTERM || number == SIGHUP) {
+            app->quitting = true;
+        }
+        term_measure(&app->width, &app->height);
+    }
+}
+
+static void take_keys(struct app *app)
+{
+    int waiting = 0;
+    if (ioctl(STDIN_FILENO, FIONREAD, &waiting) != 0 || !waiting) /* readable and empty: the end of input */
+        app->quitting = true;
+    for (struct input input; !app->quitting && term_read(&input);) {
+        if (input.key == INPUT_CONTROL('L')) {
+            term_measure(&app->width, &app->height);
+            term_forget();
+        } else if (input.key) {
+            app_handle(app, input);
+            app_draw(app); /* the next key of a burst acts on what this one left */
+        }
+    }
+}
+
+/* Another console's sessions show up by themselves, but never while our own trials are being timed. */
+static int watch_history(struct console *console)
+{
+    const struct app *app = &console->app;
+    if (app->screen != SCREEN_HISTORY || app->run.runner)
+        return -1;
+    if (console->history_changes < 0)
+        console->history_changes = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    inotify_add_watch(console->history_changes, app->history.sessions,
+                      IN_MOVED_TO | IN_DELETE | IN_CLOSE_WRITE);
+    return console->history_changes;
+}
+
+static void take_history_changes(struct console *console)
+{
+    char events[4096];
+    while (read(console->history_changes, events, sizeof events) > 0)
+        continue;
+    history_view.enter(&console->app);
+}
+
+static bool loop(struct console *console, struct error *err)
+{
+    struct app *app = &console->app;
+    term_measure(&app->width, &app->height);
+    while (!app->quitting) {
+        paint(app);
+        run_proceed(&app->run);
+        struct pollfd fds[] = {{STDIN_FILENO, POLLIN, 0},
+                               {console->signals, POLLIN, 0},
+                               {app->run.link, POLLIN, 0},
+                               {watch_history(console), POLLIN, 0}};
+        if (poll(fds, COUNT_OF(fds), -1) < 0 && errno != EINTR)
+            return error_system(err, "cannot wait for input");
+        if (fds[0].revents & (POLLHUP | POLLERR | POLLNVAL)) /* SIGHUP may never arrive */
+            break;
+        if (fds[2].revents)
+            app_receive(app);
+        if (fds[3].revents)
+            take_history_changes(console);
+        if (fds[0].revents)
+            take_keys(app);
+        if (fds[1].revents)
+            take_signals(console);
+    }
+    return true;
+}
 
 bool console_main(const struct console_options *options, struct error *err)
 {
-    (void)options;
-    return error_refuse(err, "this build has no console; `mitibench --help` lists the commands");
+    static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGWINCH};
+    struct arena arena = {0};
+    struct history history;
+    bool done = history_locate(&arena, &history, err);
+    struct console console = {.signals = signals_catch(caught, COUNT_OF(caught)), .history_changes = -1};
+    if (done && (done = term_open(options, err))) {
+        const struct plan plan = plan_default();
+        app_open(&console.app, site_survey(&arena, &plan), history);
+        struct error theme_error;
+        if (!theme_load(options->theme, &console.app.theme, &theme_error))
+            app_fail(&console.app, &theme_error);
+        done = loop(&console, err);
+        app_close(&console.app);
+        term_close();
+    }
+    arena_free(&arena);
+    return done;
 }

@@ -1,0 +1,55 @@
+/* Every cost at a glance: a line for each result, a column for each pair. */
+#include "mitibench/report.h"
+
+#include <math.h>
+
+enum { NAME_WIDTH = 16, LEAST_CELL_WIDTH = 11, WIDEST_CELL = 28 };
+
+static void draw_cell(struct line *line, const struct estimate *estimate, int width)
+{
+    const enum verdict verdict = estimate_verdict(estimate);
+    const bool confirmed = verdict == VERDICT_COSTS || verdict == VERDICT_SAVES;
+    const char *sign = confirmed                                                             ? ""
+                       : verdict == VERDICT_INCONCLUSIVE || verdict == VERDICT_NO_DIFFERENCE ? "~"
+                                                                                             : "?";
+    const struct phrase cost =
+        isnan(estimate->cost) ? phrase_of("-") : phrase_of("%s%s", sign, estimate_cost_text(estimate).text);
+    line_right(line, report_verdict_role(estimate), cost.text,
+               width == WIDEST_CELL ? LEAST_CELL_WIDTH - 1 : width);
+    if (width == WIDEST_CELL)
+        line_left(line, ROLE_QUIET, phrase_of(" %s", estimate_interval_text(estimate).text).text,
+                  width - LEAST_CELL_WIDTH + 1);
+}
+
+static void draw_block(struct sheet *sheet, const struct comparison *comparison, int first, int count)
+{
+    const int width = int_min((sheet->width - NAME_WIDTH - 2) / count, WIDEST_CELL);
+    struct line *line = sheet_line(sheet);
+    line_left(line, ROLE_TITLE, " Cost, ~ unclear", NAME_WIDTH + 1);
+    for (int i = first; i < first + count; i++) {
+        const char *label = comparison->columns.items[comparison->pairs.items[i].other].label;
+        label = text_width(label) < width ? label : text_replace(sheet->arena, label, "=on", "");
+        line_add(line, ROLE_TEXT, " ");
+        if (width == WIDEST_CELL)
+            line_left(line, ROLE_TITLE, arena_printf(sheet->arena, "  %s", label), width - 1);
+        else
+            line_right(line, ROLE_TITLE, label, width - 1);
+    }
+    EACH (row, comparison->rows) {
+        line_fit(line = sheet_line(sheet), 3);
+        line_left(line, ROLE_TEXT, report_row_name(sheet->arena, row), NAME_WIDTH - 2);
+        for (int i = first; i < first + count; i++)
+            draw_cell(line, &row->estimates[i], width);
+    }
+    if (comparison->pairs.count == 1) {
+        line_left(line = sheet_line(sheet), ROLE_TITLE, "   geometric mean", NAME_WIDTH + 1);
+        draw_cell(line, &comparison->pairs.items[0].overall, width);
+    }
+}
+
+void report_cost_grid(struct sheet *sheet, const struct comparison *comparison)
+{
+    const int across = int_max((sheet->width - NAME_WIDTH - 2) / LEAST_CELL_WIDTH, 1);
+    for (int first = 0; first < comparison->pairs.count; first += across)
+        draw_block(sheet, comparison, first, int_min(across, comparison->pairs.count - first));
+}

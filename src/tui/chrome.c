@@ -1,0 +1,143 @@
+/* The frame around every screen: tabs and run state above; the message and the key bar below. */
+#include "app.h"
+
+#include <math.h>
+
+enum { MAX_MESSAGE_LINES = 4 };
+
+static struct phrase run_state(const struct app *app)
+{
+    if (!app->run.runner)
+        return phrase_of("idle");
+    return phrase_of("%s %.0f%%", app->run.progress.paused ? "paused" : "running",
+                     floor(app->run.progress.fraction * 100));
+}
+
+static void draw_tabs(struct app *app)
+{
+    struct line *line = sheet_line(&app->frame.screen);
+    line_add(line, ROLE_TITLE, app->width >= 70 ? " mitibench  " : " ");
+    for (enum screen screen = 0; screen < SCREEN_COUNT; screen++) {
+        const bool shown = screen == app->screen;
+        frame_button(&app->frame, shown ? ROLE_TAB : ROLE_TEXT,
+                     phrase_of(shown ? "[%d %s]" : " %d %s ", screen + 1, views[screen]->name).text,
+                     '1' + (int)screen);
+        line_add(line, ROLE_TEXT, " ");
+    }
+    line_end_with(line, app->run.runner ? ROLE_MARK : ROLE_QUIET, run_state(app).text, app->width - 1);
+}
+
+static int button_width(const struct binding *binding)
+{
+    return text_width(key_name(binding->keys[0]).text) + text_width(binding->label) + 3;
+}
+
+static void draw_button(struct app *app, const struct binding *binding)
+{
+    frame_button(&app->frame, ROLE_KEY, phrase_of(" %s ", key_name(binding->keys[0]).text).text,
+                 binding->keys[0]);
+    frame_button(&app->frame, ROLE_KEY_LABEL, binding->label, binding->keys[0]);
+    line_add(app->frame.screen.items[app->frame.screen.count - 1], ROLE_TEXT, " ");
+}
+
+static struct keymap dialog_keys(const struct app *app)
+{
+    static const struct binding question[] = {{{'y'}, "Yes", NULL, NULL}, {{'n'}, "No", NULL, NULL}};
+    static const struct binding typing[] = {{{INPUT_ENTER}, "Accept", NULL, NULL},
+                                            {{INPUT_ESCAPE}, "Cancel", NULL, NULL},
+                                            {{INPUT_CONTROL('U')}, "Clear", NULL, NULL}};
+    static const struct binding menu[] = {{{INPUT_ENTER}, "Choose", NULL, NULL},
+                                          {{INPUT_ESCAPE}, "Close", NULL, NULL}};
+    static const struct binding page[] = {{{INPUT_PAGE_DOWN}, "More", NULL, NULL},
+                                          {{INPUT_ESCAPE}, "Close", NULL, NULL}};
+    if (app->prompt.label[0])
+        return app->prompt.confirm ? (struct keymap)KEYMAP(question) : (struct keymap)KEYMAP(typing);
+    if (app->panel.title)
+        return app->panel.fill_menu ? (struct keymap)KEYMAP(menu) : (struct keymap)KEYMAP(page);
+    return (struct keymap){0};
+}
+
+/* Help comes first and Quit last. The screen's own keys get the room before the other common ones. */
+static void draw_key_bar(struct app *app)
+{
+    struct line *line = sheet_line(&app->frame.screen);
+    const struct keymap dialog = dialog_keys(app), *own = &app_view(app)->keymap;
+    EACH (binding, dialog)
+        draw_button(app, binding);
+    if (dialog.count)
+        return;
+    const struct binding *help = &common_keymap.items[0],
+                         *quit = &common_keymap.items[common_keymap.count - 1];
+    const int end = app->width - button_width(quit);
+    int spare = end - button_width(help);
+    EACH (binding, *own)
+        spare -= binding->label ? button_width(binding) : 0;
+    draw_button(app, help);
+    for (const struct binding *binding = help + 1; binding < quit; binding++)
+        if (binding->label && (spare -= button_width(binding)) >= 0)
+            draw_button(app, binding);
+    EACH (binding, *own)
+        if (binding->label && line->count + button_width(binding) <= end)
+            draw_button(app, binding);
+    line_fit(line, end);
+    draw_button(app, quit);
+}
+
+/* An error may take a few lines, so that its remedy is not cut off. */
+static struct sheet message_lines(struct app *app)
+{
+    struct sheet sheet = frame_sheet(&app->frame);
+    if (app->message.message[0])
+        sheet_wrap(&sheet, app->message_role, " ", app->message.message);
+    sheet.count = int_min(sheet.count, MAX_MESSAGE_LINES);
+    if (app->prompt.label[0])
+        prompt_draw(app, sheet_line(&sheet));
+    if (sheet.count)
+        return sheet;
+    struct line *line = sheet_line(&sheet);
+    const char *filter = app->filters[app->screen].text;
+    const char *hint = app->panel.title ? NULL : app_view(app)->hint(app);
+    if (*filter && !app->panel.title)
+        line_printf(line, ROLE_MARK, " Filter: %s (Esc clears it) ", filter);
+    if (hint)
+        line_left(line, hint[0] == '!' ? ROLE_WARNING : ROLE_TEXT, arena_printf(sheet.arena, " %s", hint),
+                  app->width - line->count);
+    return sheet;
+}
+
+static void draw_whole(struct app *app)
+{
+    struct frame *frame = &app->frame;
+    const struct sheet message = message_lines(app);
+    frame->body_end = app->height - 1 - message.count;
+    draw_tabs(app);
+    if (app->panel.title)
+        panel_draw(app);
+    else
+        app_view(app)->draw(app);
+    while (frame_room(frame))
+        sheet_line(&frame->screen);
+    frame->screen.count = frame->body_end;
+    sheet_append(&frame->screen, &message);
+    frame->caret_y = frame->screen.count - 1;
+    draw_key_bar(app);
+}
+
+void app_draw(struct app *app)
+{
+    struct frame *frame = &app->frame;
+    arena_free(&frame->arena);
+    *frame = (struct frame){.caret_x = -1};
+    frame->screen = sheet_new(&frame->arena, app->width);
+    app->panel.menu = (struct menu){.arena = &frame->arena};
+    if (app->width >= LEAST_WIDTH && app->height >= LEAST_HEIGHT)
+        draw_whole(app);
+    else
+        sheet_wrap(&frame->screen, ROLE_WARNING, "",
+                   phrase_of("Needs %dx%d; this is %dx%d. Enlarge the terminal, or press q.", LEAST_WIDTH,
+                             LEAST_HEIGHT, app->width, app->height)
+                       .text);
+    frame->screen.count = int_min(frame->screen.count, app->height);
+    EACH (line, frame->screen)
+        line_fit(*line, int_min((*line)->count, app->width));
+}

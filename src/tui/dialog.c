@@ -1,0 +1,188 @@
+/* Pages, menus, and the prompt in the message line. */
+#include "app.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void dialog_page(struct app *app, const char *title, void (*fill)(const struct app *app, struct sheet *sheet))
+{
+    app->panel = (struct panel){.title = title, .fill_page = fill};
+}
+
+void dialog_menu(struct app *app, const char *title, void (*fill)(const struct app *app, struct menu *menu))
+{
+    app->panel = (struct panel){.title = title, .fill_menu = fill};
+}
+
+void menu_add(struct menu *menu, struct menu_item item)
+{
+    *VECTOR_ADD(menu->arena, *menu) = item;
+}
+
+void panel_choose(struct app *app)
+{
+    if (app->panel.cursor.at >= app->panel.menu.count)
+        return;
+    const struct menu_item item = app->panel.menu.items[app->panel.cursor.at];
+    item.choose(app, &item);
+}
+
+static int draw_menu_item(const struct app *app, struct sheet *sheet, int index)
+{
+    enum { LABEL_WIDTH = 26 };
+    const struct menu_item *item = &app->panel.menu.items[index];
+    struct line *line = sheet_line(sheet);
+    line_fit(line, 2);
+    line_left(line, ROLE_TEXT, item->label,
+              item->value ? int_max(LABEL_WIDTH, int_min(text_width(item->label) + 1, sheet->width / 2))
+                          : sheet->width - 3);
+    line_left(line, ROLE_MARK, text_or(item->value, ""), sheet->width - line->count - 1);
+    return 0;
+}
+
+static void draw_menu(struct app *app)
+{
+    struct panel *panel = &app->panel;
+    struct sheet details = frame_sheet(&app->frame);
+    panel->fill_menu(app, &panel->menu);
+    panel->cursor.count = panel->menu.count;
+    cursor_move(&panel->cursor, 0);
+    sheet_rule(&app->frame.screen, panel->title, NULL);
+    sheet_rule(&details, NULL, NULL);
+    sheet_wrap(&details, ROLE_TEXT, " ",
+               panel->menu.count ? text_or(panel->menu.items[panel->cursor.at].help, "")
+                                 : "Nothing to choose from.");
+    if (details.count < 3)
+        sheet_line(&details);
+    frame_list_and_details(
+        &app->frame, app,
+        (struct list){.cursor = &panel->cursor, .count = panel->menu.count, .draw = draw_menu_item},
+        &details);
+}
+
+/* On a page the cursor is the first line shown. */
+static void draw_page(struct app *app)
+{
+    struct panel *panel = &app->panel;
+    struct sheet page = frame_sheet(&app->frame);
+    panel->fill_page(app, &page);
+    const int height = frame_room(&app->frame) - 1;
+    panel->cursor.count = int_max(page.count - height + 1, 1);
+    panel->cursor.page = height - 1;
+    cursor_move(&panel->cursor, 0);
+    const int first = panel->cursor.at, end = int_min(first + height, page.count);
+    sheet_rule(&app->frame.screen, panel->title,
+               page.count > height ? phrase_of("lines %d-%d of %d", first + 1, end, page.count).text : NULL);
+    for (int i = first; i < end; i++)
+        line_join(sheet_line(&app->frame.screen), page.items[i]);
+}
+
+void panel_draw(struct app *app)
+{
+    if (app->panel.fill_menu)
+        draw_menu(app);
+    else
+        draw_page(app);
+}
+
+void dialog_ask(struct app *app, const char *label, const char *initial,
+                bool (*accept)(struct app *app, const char *text, struct error *err))
+{
+    struct prompt *prompt = &app->prompt;
+    *prompt = (struct prompt){.accept = accept};
+    snprintf(prompt->label, sizeof prompt->label, "%s", label);
+    while (prompt->length < COUNT_OF(prompt->text) - 1 &&
+           (prompt->text[prompt->length] = text_next(&initial)))
+        prompt->length++;
+    prompt->caret = prompt->length;
+}
+
+void dialog_confirm(struct app *app, const char *question, void (*confirm)(struct app *app))
+{
+    app->prompt = (struct prompt){.confirm = confirm};
+    snprintf(app->prompt.label, sizeof app->prompt.label, "%s (y/n)", question);
+}
+
+static const char *typed_text(struct arena *arena, const struct prompt *prompt, int from, int to)
+{
+    const wchar_t *source = prompt->text + from;
+    const size_t bytes = (size_t)(to - from) * MB_LEN_MAX;
+    char *text = arena_alloc(arena, bytes + 1);
+    wcsnrtombs(text, &source, (size_t)(to - from), bytes, &(mbstate_t){0});
+    return text;
+}
+
+static void erase(struct prompt *prompt, int from, int to)
+{
+    if (from < 0 || to > prompt->length)
+        return;
+    wmemmove(prompt->text + from, prompt->text + to, (size_t)(prompt->length - to));
+    prompt->length -= to - from;
+    prompt->caret = from;
+}
+
+static void edit(struct app *app, int key)
+{
+    struct prompt *prompt = &app->prompt;
+    if (key == INPUT_BACKSPACE) {
+        erase(prompt, prompt->caret - 1, prompt->caret);
+    } else if (key == INPUT_DELETE) {
+        erase(prompt, prompt->caret, prompt->caret + 1);
+    } else if (key == INPUT_CONTROL('U')) {
+        erase(prompt, 0, prompt->length);
+    } else if (key == INPUT_LEFT || key == INPUT_RIGHT) {
+        prompt->caret = int_clamp(prompt->caret + (key == INPUT_LEFT ? -1 : 1), 0, prompt->length);
+    } else if (key == INPUT_HOME || key == INPUT_CONTROL('A')) {
+        prompt->caret = 0;
+    } else if (key == INPUT_END || key == INPUT_CONTROL('E')) {
+        prompt->caret = prompt->length;
+    } else if (key >= ' ' && key < INPUT_UP && prompt->length == COUNT_OF(prompt->text) - 1) {
+        app_say(app, "This line holds %d characters at most.", prompt->length);
+    } else if (key >= ' ' && key < INPUT_UP) {
+        wmemmove(prompt->text + prompt->caret + 1, prompt->text + prompt->caret,
+                 (size_t)(prompt->length++ - prompt->caret));
+        prompt->text[prompt->caret++] = (wchar_t)key;
+    }
+}
+
+void prompt_handle(struct app *app, int key)
+{
+    /* A copy, because an answer may open the next prompt. */
+    const struct prompt prompt = app->prompt;
+    struct error err;
+    if (prompt.confirm || key == INPUT_ESCAPE || key == INPUT_ENTER)
+        app->prompt.label[0] = '\0';
+    if (prompt.confirm) {
+        if (key == 'y' || key == 'Y')
+            prompt.confirm(app);
+    } else if (key == INPUT_ENTER) {
+        if (!prompt.accept(app, text_trim((char *)typed_text(&app->frame.arena, &prompt, 0, prompt.length)),
+                           &err)) {
+            app->prompt = prompt; /* what was typed stays, to be corrected */
+            app_fail(app, &err);
+        }
+    } else {
+        edit(app, key);
+        if (prompt.change)
+            prompt.change(app, key == INPUT_ESCAPE
+                                   ? ""
+                                   : typed_text(&app->frame.arena, &app->prompt, 0, app->prompt.length));
+    }
+}
+
+void prompt_draw(struct app *app, struct line *line)
+{
+    const struct prompt *prompt = &app->prompt;
+    line_printf(line, prompt->confirm ? ROLE_WARNING : ROLE_TITLE, " %s ", prompt->label);
+    if (line->count > app->width - 12 && !prompt->confirm)
+        line_fit(line, app->width - 12);
+    int first = prompt->caret;
+    for (int used = line->count + 2;
+         first > 0 && (used += int_max(wcwidth(prompt->text[first - 1]), 1)) <= app->width;)
+        first--;
+    line_add(line, ROLE_TEXT, typed_text(line->arena, prompt, first, prompt->caret));
+    app->frame.caret_x = int_min(line->count, app->width - 1);
+    line_add(line, ROLE_TEXT, typed_text(line->arena, prompt, prompt->caret, prompt->length));
+}

@@ -1,0 +1,58 @@
+/* One screenful: its lines, what can be clicked in it, and scrolling lists. */
+#ifndef MITIBENCH_FRAME_H
+#define MITIBENCH_FRAME_H
+
+#include "mitibench/sheet.h"
+
+struct app;
+
+/* A list's position, in items. */
+struct cursor {
+    int at, top;
+    int count, page; /* as last drawn */
+};
+
+void cursor_move(struct cursor *cursor, int steps);
+
+/* A clickable stretch: a key, or an item of a list. */
+struct target {
+    int y, left, right;
+    int key;
+    struct cursor *cursor;
+    int item;
+};
+
+struct frame {
+    struct arena arena; /* emptied before each drawing */
+    struct sheet screen;
+    int body_end; /* the line at which the message and the key bar begin */
+    VECTOR(struct target) targets;
+    int caret_x, caret_y;
+};
+
+/* Appends an item's lines, and returns which of them shows the selection, or -1. */
+typedef int item_drawer(const struct app *app, struct sheet *sheet, int item);
+
+struct list {
+    struct cursor *cursor;
+    int count;
+    item_drawer *draw;
+    bool unfocused;
+    int left, width, height; /* it starts at the frame's next line */
+};
+
+/* Returns exactly `height` lines with the cursor in view. It draws only the items near those. */
+struct sheet frame_list(struct frame *frame, const struct app *app, struct list list);
+/* Fills the rest of the body: a list across the whole width, and under it as much of `details` as leaves it
+ * room. */
+void frame_list_and_details(struct frame *frame, const struct app *app, struct list list,
+                            const struct sheet *details);
+/* Appends exactly `height` lines of the sheet; a cut is shown. */
+void frame_put(struct frame *frame, const struct sheet *sheet, int height);
+struct sheet frame_sheet(struct frame *frame);
+/* Body lines not yet used. */
+int frame_room(const struct frame *frame);
+/* Adds text to the frame's last line, as a button for `key`. */
+void frame_button(struct frame *frame, enum role role, const char *text, int key);
+
+#endif

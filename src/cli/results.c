@@ -126,7 +126,13 @@ static enum exit_status apply_gate(const struct comparison *comparison, double l
         output_message("and %d more", above - 10);
     if (!compared)
         output_message("--fail-above has nothing to judge: no result has a cost");
-    return above ? EXIT_ABOVE_LIMIT : compared ? EXIT_DONE : EXIT_FAILED;
+    bool failed = false;
+    EACH (session, comparison->sessions)
+        if (session_has_failure(*session)) {
+            output_message("--fail-above cannot pass: a workload of '%s' failed", (*session)->name);
+            failed = true;
+        }
+    return above ? EXIT_ABOVE_LIMIT : compared && !failed ? EXIT_DONE : EXIT_FAILED;
 }
 
 bool results_check_options(struct invocation *invocation, struct error *err)
@@ -135,6 +141,9 @@ bool results_check_options(struct invocation *invocation, struct error *err)
     const char *view = option_text(invocation, "view");
     if (view && !text_has_word("bars costs samples", view))
         return error_refuse(err, "--view takes bars, costs or samples, not '%s'", view);
+    if (option_given(invocation, "detach") && option_given(invocation, "fail-above"))
+        return error_refuse(
+            err, "--detach returns before --fail-above could judge; give it to `mitibench show` afterwards");
     return option_number(invocation, "fail-above", 0, 1e6, &limit, err);
 }
 

@@ -162,7 +162,7 @@ static struct obstacle branch_obstacle(struct arena *arena, const struct machine
     if (wants_stibp && !parts.stibp)
         return (struct obstacle){
             "unavailable", arena_printf(arena,
-                                        "STIBP cannot be switched here: %s. %s, or vary indirect-branch to "
+                                        "STIBP would not be applied, as %s. %s, or vary indirect-branch to "
                                         "measure IBPB alone.",
                                         parts.why_no_stibp, parts.stibp_remedy)};
     return obstacle;

@@ -169,14 +169,23 @@ static bool read_texts(struct arena *arena, const json_t *value, struct strings 
     return true;
 }
 
+static bool check_format(const json_t *value, struct error *err)
+{
+    double format = json_as_number(value);
+    if (json_is_string(value) && !number_parse(json_string_value(value), &format))
+        format = NAN;
+    if (format > PLAN_FORMAT)
+        return error_refuse(err, "this mitibench reads plan format %d; upgrade it", PLAN_FORMAT);
+    return format == PLAN_FORMAT || error_refuse(err, "expected the number %d", PLAN_FORMAT);
+}
+
 static bool read_key(struct arena *arena, const char *key, const json_t *value, struct plan *plan,
                      struct error *err)
 {
     const struct plan_field *field = plan_field_find(key);
     struct strings texts;
     if (text_equal(key, "format"))
-        return json_as_number(value) == PLAN_FORMAT ||
-               error_refuse(err, "this mitibench reads plan format %d; upgrade it", PLAN_FORMAT);
+        return check_format(value, err);
     if (field && field->type == PLAN_FLAG)
         return json_is_boolean(value) ? plan_set(arena, plan, field, json_is_true(value) ? "yes" : NULL, err)
                                       : error_refuse(err, "expected true or false");

@@ -8,7 +8,8 @@
 #include <math.h>
 
 enum {
-    TRIAL_MS = 10,
+    QUICK_TRIAL_MS = 10,
+    FULL_TRIAL_MS = 100,
     /* Alone, a configuration shows only run-to-run noise, and more trials would add nothing. */
     SOLO_ROUND_LIMIT = 50,
 };
@@ -155,6 +156,16 @@ static bool time_is_up(const struct work *work, int least)
            (is_short ? work->plan_deadline : work->deadline);
 }
 
+/* The program may have changed since the session began, if it was resumed before this workload's turn. */
+static void record_start(struct work *work, int least)
+{
+    json_t *event = event_start(work->index, choose_round_limit(work, least), work->bench.iterations);
+    json_put_text(
+        event, "program",
+        workload_fingerprint(&work->runner->arena, work->bench.workload, &work->session->configurations));
+    runner_emit(work->runner, event);
+}
+
 static void run_rounds(struct work *work)
 {
     const int least = least_rounds(work);
@@ -163,8 +174,7 @@ static void run_rounds(struct work *work)
     if (!has_comparison_open(work) || !run_round(work, 0))
         return;
     if (work->job->state == JOB_WAITING)
-        runner_emit(work->runner,
-                    event_start(work->index, choose_round_limit(work, least), work->bench.iterations));
+        record_start(work, least);
     while (has_comparison_open(work) && work->job->rounds < work->result->round_limit &&
            !time_is_up(work, least)) {
         update_progress(work, least);
@@ -255,7 +265,8 @@ void rounds_run_job(struct runner *runner, int job, const struct workload *workl
     enum outcome outcome = OUTCOME_ABANDONED;
     while (outcome == OUTCOME_ABANDONED && runner_between_trials(runner, 0)) {
         bench_close(&work.bench);
-        outcome = bench_open(&work.bench, TRIAL_MS, &err);
+        outcome = bench_open(&work.bench,
+                             text_equal(session->plan.size, "full") ? FULL_TRIAL_MS : QUICK_TRIAL_MS, &err);
     }
     for (int i = 0; outcome == OUTCOME_FAILED && i < session->configurations.count; i++)
         runner_emit(runner, event_failure(job, i, err.message, bench_last_output(&work.bench)));

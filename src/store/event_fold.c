@@ -89,6 +89,8 @@ static bool fold_start(const struct folding *folding, struct error *err)
     for (int i = 0; i < folding->job->result_count; i++)
         job_result(folding, i)->round_limit = limit;
     folding->job->iterations = json_number(folding->event, "iterations");
+    folding->job->program =
+        text_or(json_copy_text(&folding->session->arena, folding->event, "program"), folding->job->program);
     folding->job->state = JOB_RUNNING;
     return true;
 }

@@ -175,11 +175,22 @@ struct session *history_load(const struct history *history, int id, struct error
     return reader.session;
 }
 
+/* Nothing after a damaged line is read, so a new name would be lost there. */
+static bool check_whole(const struct history *history, int id, struct error *err)
+{
+    struct session *session = history_load(history, id, err);
+    const bool whole =
+        session && (!session->damage || error_fail(err, "session %d is damaged: %s", id, session->damage));
+    session_free(session);
+    return whole;
+}
+
 bool history_rename(const struct history *history, int id, const char *name, struct error *err)
 {
     if (text_empty(name))
         return error_refuse(err, "a session's name cannot be empty");
-    const int fd = open_journal(history, id, O_RDWR | O_APPEND | O_NOFOLLOW, err);
+    const int fd =
+        check_whole(history, id, err) ? open_journal(history, id, O_RDWR | O_APPEND | O_NOFOLLOW, err) : -1;
     if (fd < 0)
         return false;
     /* While a runner holds the lock, the tail is whole. */

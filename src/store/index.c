@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* Change the number whenever a summary's layout or wording changes. */
-static const char CACHE_MAGIC[] = "mitibench " PACKAGE_VERSION " summaries 1\n";
+static const char CACHE_MAGIC[] = "mitibench " PACKAGE_VERSION " summaries 2\n";
 enum { MAX_CACHE_BYTES = 512 * MIB };
 
 /* Tells one state of a journal from another. */
@@ -77,14 +77,24 @@ static void cache_next(struct arena *arena, struct cache *cache)
     }
 }
 
+/* After the magic line comes a checksum of the records. */
+static const size_t CHECKSUM_AT = sizeof CACHE_MAGIC - 1,
+                    RECORDS_AT = sizeof CACHE_MAGIC - 1 + sizeof(uint64_t);
+
+static uint64_t checksum_of(const char *bytes, size_t length)
+{
+    return fingerprint_add(FINGERPRINT_START, bytes + RECORDS_AT, length - RECORDS_AT);
+}
+
 static struct cache cache_open(struct arena *arena, const char *path)
 {
     struct error ignored;
     size_t length;
     struct cache cache = {.at = "", .end = ""};
     const char *bytes = file_read(arena, path, MAX_CACHE_BYTES, &length, &ignored);
-    if (bytes && text_starts(bytes, CACHE_MAGIC))
-        cache = (struct cache){.at = bytes + strlen(CACHE_MAGIC), .end = bytes + length};
+    if (bytes && length >= RECORDS_AT && text_starts(bytes, CACHE_MAGIC) &&
+        memcmp(bytes + CHECKSUM_AT, &(uint64_t){checksum_of(bytes, length)}, sizeof(uint64_t)) == 0)
+        cache = (struct cache){.at = bytes + RECORDS_AT, .end = bytes + length};
     else
         cache.end = cache.at;
     cache_next(arena, &cache);
@@ -113,6 +123,7 @@ static void cache_save(const char *path, const struct summaries *summaries, cons
     if (!stream)
         return;
     fputs(CACHE_MAGIC, stream);
+    fwrite(&(uint64_t){0}, sizeof(uint64_t), 1, stream);
     EACH (summary, *summaries) {
         if (!is_cacheable(summary))
             continue;
@@ -128,8 +139,10 @@ static void cache_save(const char *path, const struct summaries *summaries, cons
             put_texts(stream, &summary->lines[i], line_texts, COUNT_OF(line_texts));
     }
     struct error ignored; /* a read-only history is still listed */
-    if (fclose(stream) == 0)
+    if (fclose(stream) == 0) {
+        memcpy(bytes + CHECKSUM_AT, &(uint64_t){checksum_of(bytes, length)}, sizeof(uint64_t));
         file_replace(path, bytes, length, &ignored);
+    }
     free(bytes);
 }
 

@@ -2,6 +2,7 @@
 
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
+#include "mitibench/micro.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -14,13 +15,15 @@
 enum { MAX_SPARED = 64 };
 /* A process in uninterruptible sleep, or one that became another user, cannot be ended. */
 static const double GIVE_UP_SECONDS = 10;
+/* A built-in loop's keeper removes what the loop leaves in the kernel, and then ends by itself. */
+static const double KEEPER_GRACE_SECONDS = 1;
 
 static pid_t spared[MAX_SPARED];
 static int spared_count;
 
 struct relative {
     pid_t pid, parent;
-    bool is_zombie, is_ours;
+    bool is_zombie, is_keeper, is_ours;
 };
 
 struct relatives {
@@ -39,6 +42,19 @@ static int by_pid(const void *a, const void *b)
     return ((const struct relative *)a)->pid - ((const struct relative *)b)->pid;
 }
 
+/* `fields` is the end of the process's stat line: ") STATE PARENT GROUP SESSION ...". */
+static struct relative relative_of(pid_t pid, const char *line, const char *fields)
+{
+    char *rest;
+    const pid_t parent = (pid_t)strtol(fields + 4, &rest, 10);
+    const bool leads_group = strtol(rest, &rest, 10) == pid;
+    const bool leads_session = leads_group && strtol(rest, NULL, 10) == pid;
+    return (struct relative){.pid = pid,
+                             .parent = parent,
+                             .is_zombie = fields[2] == 'Z',
+                             .is_keeper = leads_session && strstr(line, "(" MICRO_PLAIN ")")};
+}
+
 static struct relatives list_processes(struct arena *arena)
 {
     struct relatives all = {0};
@@ -46,10 +62,9 @@ static struct relatives list_processes(struct arena *arena)
     EACH (name, names) {
         const pid_t pid = (pid_t)strtol(*name, NULL, 10);
         const char *line = pid > 0 ? file_value(arena, "/proc/%d/stat", pid) : NULL;
-        const char *after_name = line ? strrchr(line, ')') : NULL; /* ") S PARENT ..." */
+        const char *after_name = line ? strrchr(line, ')') : NULL;
         if (after_name && strlen(after_name) > 4)
-            *VECTOR_ADD(arena, all) =
-                (struct relative){pid, (pid_t)strtol(after_name + 4, NULL, 10), after_name[2] == 'Z', false};
+            *VECTOR_ADD(arena, all) = relative_of(pid, line, after_name);
     }
     if (all.count)
         qsort(all.items, (size_t)all.count, sizeof *all.items, by_pid);
@@ -99,7 +114,7 @@ void descendants_adopt(void)
 }
 
 /* Kills every descendant now listed. Returns how many there were, and how many of them lived in *alive. */
-static int kill_listed(int *alive)
+static int kill_listed(bool spares_keepers, int *alive)
 {
     struct arena scratch = {0};
     const struct relatives all = list_processes(&scratch);
@@ -109,10 +124,12 @@ static int kill_listed(int *alive)
     EACH (process, all) {
         if (!process->is_ours)
             continue;
+        found++;
+        if (spares_keepers && process->is_keeper)
+            continue;
         /* A group that it leads dies in one step, which outruns a process that keeps forking. */
         kill(-process->pid, SIGKILL);
         kill(process->pid, SIGKILL);
-        found++;
         *alive += !process->is_zombie;
     }
     EACH (process, all)
@@ -126,13 +143,13 @@ int descendants_end(void)
 {
     if (!has_children())
         return 0;
-    const double deadline = clock_now() + GIVE_UP_SECONDS;
+    const double start = clock_now(), deadline = start + GIVE_UP_SECONDS;
     int first_alive, alive;
-    int found = kill_listed(&first_alive);
+    int found = kill_listed(true, &first_alive);
     /* A child that forks and exits between two listings shows only in has_children(). */
     while ((found || !spared_count) && has_children() && clock_now() < deadline) {
         nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
-        found = kill_listed(&alive);
+        found = kill_listed(clock_now() - start < KEEPER_GRACE_SECONDS, &alive);
     }
     return first_alive;
 }

@@ -130,7 +130,7 @@ bool registry_select(struct arena *arena, const struct registry *registry, const
         return error_refuse(err,
                             "--pattern and --metric both say what the command's figure is; give one of them");
     EACH (name, plan->workloads)
-        if (!select_name(arena, registry, *name, plan, selected, err))
+        if (!select_name(arena, registry, text_trim(arena_copy(arena, *name)), plan, selected, err))
             return false;
     if (plan->command.count)
         *VECTOR_ADD(arena, *selected) = command_workload(arena, plan);

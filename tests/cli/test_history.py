@@ -1,0 +1,121 @@
+"""Keeping, listing and comparing sessions."""
+
+import shutil
+
+import pytest
+
+from support import paths
+from support.runs import journal, printing
+
+
+def record(mitibench, name, figure=100):
+    command = printing("echo >> count; echo =$FIGURE.$(wc -l < count)")
+    mitibench("run", "--rounds", 4, "--name", name, *command, env={"FIGURE": figure})
+
+
+def listed(mitibench, key="name"):
+    return [session[key] for session in mitibench.json("history")]
+
+
+def test_rename_filter_and_delete(mitibench):
+    record(mitibench, "one")
+    record(mitibench, "two")
+    mitibench("rename", "one", "uno")
+    assert [item["id"] for item in mitibench.json("history", "--filter", "^UNO$")] == [1]
+    mitibench("delete", 1, "nosuch", status=2)
+    mitibench("delete", "last")
+    record(mitibench, "three")
+    assert listed(mitibench) == ["three", "uno"] and listed(mitibench, "id") == [3, 1]
+
+
+def test_writers_share_a_history(mitibench):
+    writers = [mitibench.start("run", "--rounds", 20, "--name", name, "--", "true") for name in "abcd"]
+    assert [writer.wait(60) for writer in writers] == [0] * 4
+    assert sorted(listed(mitibench)) == list("abcd") and listed(mitibench, "status") == ["complete"] * 4
+
+
+@pytest.mark.parametrize(
+    "spoil, cause",
+    [
+        (lambda text: b"", "line 1"),
+        (lambda text: text[:50], "line 1"),
+        (lambda text: text.replace(b'"round":2', b"\0\xff", 1), "line 6"),
+        (lambda text: text.replace(b'"format":1', b'"format":2', 1), "newer mitibench"),
+    ],
+)
+def test_damage_is_named_and_hides_nothing(mitibench, spoil, cause):
+    record(mitibench, "one")
+    record(mitibench, "two")
+    listed(mitibench)
+    journal(mitibench).write_bytes(spoil(journal(mitibench).read_bytes()))
+    assert listed(mitibench, "status") == ["complete", "damaged"]
+    assert "session 1 is damaged" in mitibench("history").stderr
+    for command in (("show", 1), ("resume", 1), ("rename", 1, "lost")):
+        assert cause in mitibench(*command, status=1).stderr
+    mitibench("delete", 1)
+    assert listed(mitibench) == ["two"]
+
+
+def test_a_torn_last_line_is_resumed(mitibench):
+    record(mitibench, "one")
+    text = journal(mitibench).read_bytes()
+    journal(mitibench).write_bytes(text[: text.index(b'"round":3')])
+    assert listed(mitibench, "status") == ["interrupted"]
+    assert len(mitibench.json("resume", 1)["results"][0]["entries"][0]["samples"]) == 4
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda data: b"", lambda data: data[:-9], lambda data: data.replace(b"alpha", b"omega")]
+)
+def test_the_cache_never_changes_the_list(mitibench, spoil):
+    record(mitibench, "alpha")
+    expected = mitibench("history").stdout
+    cache = mitibench.history / "summaries.cache"
+    whole = cache.read_bytes()
+    cache.write_bytes(spoil(whole))
+    assert mitibench("history").stdout == expected
+    mitibench("rename", 1, "beta")
+    cache.write_bytes(whole)
+    assert listed(mitibench) == ["beta"]
+
+
+def test_compare_and_the_gate(mitibench):
+    record(mitibench, "old", 1000)
+    record(mitibench, "new", 1250)
+    for options, cost in (((), 25), (("--baseline", "new"), -20)):
+        [found] = mitibench.json("compare", "old", "new", *options)["results"][0]["comparisons"]
+        assert found["verdict"] == "unconfirmed" and found["cost_pct"] == pytest.approx(cost, abs=0.2)
+    assert "above 20%" in mitibench("compare", 1, 2, "--fail-above", "20%", status=3).stderr
+    mitibench("compare", 1, 2, "--fail-above", 30)
+    assert "nothing to judge" in mitibench("show", 1, "--fail-above", 30, status=1).stderr
+
+
+def test_different_commands_are_not_compared(mitibench):
+    for word in ("a", "b"):
+        mitibench("run", "--rounds", 2, "--", "echo", word)
+    report = mitibench.json("compare", 1, 2)
+    assert [result["comparisons"] for result in report["results"]] == [[], []]
+    assert any("no result in common" in warning for warning in report["warnings"])
+
+
+def test_hostile_text_stays_text(mitibench, tmp_path):
+    name = "\x1b]0;x\x07\x9b2J %n $(touch made) ../\u202e\r"
+    runs = [mitibench("run", "--name", name, "--", "sh", "-c", 'echo "$0"; exit 1', name, status=1)]
+    runs += [mitibench(*words) for words in (["history"], ["show", name], ["show", 1, "--json"], ["compare", 1])]
+    runs.append(mitibench("show", name + "x", status=2))
+    for run in runs:
+        assert not set(run.stdout + run.stderr) & set("\x1b\x07\x9b\u202e")
+    assert listed(mitibench) == [name] and not (tmp_path / "made").exists()
+
+
+def test_journal_format_1_opens_whole(mitibench):
+    journal(mitibench).parent.mkdir()
+    shutil.copy(paths.FIXTURES / "formats" / "1" / "journal.jsonl", journal(mitibench))
+    report = mitibench.json("show", "format 1")
+    off, on = report["results"][0]["entries"]
+    assert (off["samples"], on["samples"]) == ([0.411062, 0.449058, 0.453879], [2.849715, 2.721819, 2.666941])
+    assert report["session"]["status"] == "complete" and on["trials"][0]["peak_memory_kib"] == 3712
+    assert report["configurations"][1]["toggles"] == {"ssbd": {"requested": "on", "read_back": "on", "mechanism": "SSBD"}}
+    assert report["configurations"][0]["machine"]["kernel"] == "6.12.0"
+    assert "A sample of the format" in report["warnings"][0]
+    assert "costs 527.3% [461.4, 601.1]" in mitibench("show", 1).stdout

@@ -1,0 +1,93 @@
+/* Folding events into a session. */
+#include "../support/unit.h"
+
+#include "mitibench/event.h"
+
+static struct error err;
+
+static bool fold(struct session *session, json_t *event)
+{
+    const bool folded = event_fold(session, event, &err);
+    json_decref(event);
+    return folded;
+}
+
+static json_t *trial(int configuration, int round, double value)
+{
+    return event_trial(0, &(struct trial){.configuration = configuration, .round = round, .values = {value}},
+                       1);
+}
+
+static struct session *started(void)
+{
+    struct session *draft = session_new(), *session = session_new();
+    draft->name = "name";
+    draft->started = "2026-01-01T00:00:00Z";
+    session_add_configuration(draft, "a");
+    session_add_configuration(draft, "b");
+    session_add_job(draft, "w", &(struct heading){.workload = "w"}, 1);
+    assert_true(fold(session, event_begin(draft)) && fold(session, event_start(0, 5, 100)));
+    session_free(draft);
+    return session;
+}
+
+TEST(warm_ups_and_unfinished_rounds_give_no_sample)
+{
+    struct session *session = started();
+    json_t *events[] = {trial(0, 0, 9), trial(0, 1, 8), event_resume("second boot"),
+                        trial(1, 2, 3), trial(0, 2, 2), event_round(0, 2, 1.5),
+                        trial(0, 3, 7)};
+    for (int i = 0; i < COUNT_OF(events); i++)
+        assert_true(fold(session, events[i]));
+    EACH (entry, session->results.items[0].entries) {
+        assert_int_equal(entry->samples.count, 1);
+        assert_true(is_near(entry->samples.items[0].value, 2 + entry->configuration, 0));
+        assert_string_equal(entry->samples.items[0].boot, "second boot");
+    }
+    assert_true(is_near(session->seconds, 1.5, 0));
+    session_free(session);
+}
+
+TEST(impossible_events_are_refused)
+{
+    const struct {
+        json_t *event;
+        const char *cause;
+    } cases[] = {
+        {trial(0, 2, 1), "twice"},
+        {trial(1, 1, 1), "out of order"},
+        {trial(2, 2, 1), "not in the plan"},
+        {trial(1, 2, NAN), "lacks a value"},
+        {event_round(0, 3, 1), "no trials"},
+        {event_start(0, 5, 1), "starts twice"},
+        {event_state(0, "ssbd", "on"), "not in the plan"},
+        {json_pack("{ss}", "event", "begin"), "one \"begin\""},
+        {json_array(), "not an event"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        struct session *session = started();
+        assert_true(fold(session, trial(0, 2, 1)));
+        assert_false(fold(session, cases[i].event));
+        assert_contains(err.message, cases[i].cause);
+        session_free(session);
+    }
+}
+
+TEST(unknown_events_are_passed_over)
+{
+    struct session *session = started();
+    assert_true(fold(session, json_pack("{ss}", "event", "later")) &&
+                fold(session, event_end(STATUS_COMPLETE, 1)));
+    assert_int_equal(session->status, STATUS_COMPLETE);
+    session_free(session);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(warm_ups_and_unfinished_rounds_give_no_sample),
+        cmocka_unit_test(impossible_events_are_refused),
+        cmocka_unit_test(unknown_events_are_passed_over),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -31,6 +31,12 @@ static bool verify_build(const struct configuration *configuration, const char *
                       build->requested, program, thunks);
 }
 
+static bool fail_missing(const struct launch *launch, struct error *err)
+{
+    return error_fail(err, "cannot find an executable program '%s'; check its name, its mode and PATH",
+                      launch->argv[0]);
+}
+
 static bool prepare_launch(struct bench *bench, int index, struct error *err)
 {
     const struct workload *workload = bench->workload;
@@ -50,9 +56,8 @@ static bool prepare_launch(struct bench *bench, int index, struct error *err)
     if (!isnan(bench->plan->cpu))
         launch->cpu = (int)bench->plan->cpu;
     request_controls(configuration, launch);
-    if (!launch->path)
-        return error_fail(err, "cannot find an executable program '%s'; check its name, its mode and PATH",
-                          words.items[0]);
+    if (!launch->path) /* a command may exist in some configurations only, so its trial reports that */
+        return !built_in || fail_missing(launch, err);
     return verify_build(configuration, launch->path, err);
 }
 
@@ -110,6 +115,11 @@ enum outcome bench_trial(struct bench *bench, struct trial *trial, struct error 
     const struct capture *capture = &bench->supervisor->capture;
     const bool warm_up = trial->round == 0;
     struct execution execution = {.launch = &bench->launches[trial->configuration], .verifies = warm_up};
+    if (!execution.launch->path) {
+        capture_clear(&bench->supervisor->capture);
+        fail_missing(execution.launch, err);
+        return OUTCOME_FAILED;
+    }
     enum outcome outcome;
     /* A trial that may have waited for its pipe is not a true timing, and is run again. */
     do {

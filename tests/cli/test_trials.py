@@ -66,6 +66,12 @@ def test_a_missing_program_spares_other_workloads(mitibench):
     assert loop["entries"][0]["value"] > 0 and "absent" in command["entries"][0]["error"]
 
 
+def test_a_missing_program_spares_other_configurations(mitibench):
+    [result] = mitibench.json("run", "--vary", "p=true,absent,echo", "--rounds", 1, "--", "{p}", status=1)["results"]
+    assert [len(entry["samples"]) for entry in result["entries"]] == [1, 0, 1]
+    assert "'absent'" in result["entries"][1]["error"]
+
+
 @pytest.mark.parametrize("script", ["echo =4; yes | head -c 20000000", "yes | head -c 20000000; echo =4"])
 def test_a_figure_survives_a_flood(mitibench, script):
     assert mitibench.json("run", "--rounds", 2, *printing(script))["results"][0]["entries"][0]["samples"] == [4, 4]

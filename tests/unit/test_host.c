@@ -125,16 +125,14 @@ static void real_machine_has_a_usable_cpu(void **state)
     assert_false(host_cpu_is_usable(-1) || host_cpu_is_usable(1000000));
 }
 
-#define WITH_ROOT(test) cmocka_unit_test_setup_teardown(test, make_root, remove_root)
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        WITH_ROOT(x86_facts_are_read),
-        WITH_ROOT(other_architectures_are_named),
-        WITH_ROOT(only_present_noise_warns),
-        WITH_ROOT(busy_time_leaves_out_waiting),
-        WITH_ROOT(real_machine_has_a_usable_cpu),
+        cmocka_unit_test_setup_teardown(x86_facts_are_read, make_root, remove_root),
+        cmocka_unit_test_setup_teardown(other_architectures_are_named, make_root, remove_root),
+        cmocka_unit_test_setup_teardown(only_present_noise_warns, make_root, remove_root),
+        cmocka_unit_test_setup_teardown(busy_time_leaves_out_waiting, make_root, remove_root),
+        cmocka_unit_test_setup_teardown(real_machine_has_a_usable_cpu, make_root, remove_root),
     };
     text_init();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,12 +34,13 @@ static void draw_session_heading(struct sheet *sheet, const struct session *sess
 static const char *row_status(struct arena *arena, const struct comparison *comparison, const struct row *row)
 {
     const struct phrase extent = report_row_extent(comparison, row);
-    EACH (job, comparison->sessions.items[0]->jobs)
-        if (comparison->sessions.count == 1 && text_equal(job->workload, row->heading.workload) &&
-            job->state != JOB_DONE)
-            return arena_printf(arena, "%s%s%s",
-                                job->state == JOB_RUNNING ? "unfinished" : job_state_name(job->state),
-                                *extent.text ? ", " : "", extent.text);
+    EACH (session, comparison->sessions)
+        EACH (job, (*session)->jobs)
+            if (comparison->sessions.count == 1 && text_equal(job->workload, row->heading.workload) &&
+                job->state != JOB_DONE)
+                return arena_printf(arena, "%s%s%s",
+                                    job->state == JOB_RUNNING ? "unfinished" : job_state_name(job->state),
+                                    *extent.text ? ", " : "", extent.text);
     return arena_copy(arena, extent.text);
 }
 

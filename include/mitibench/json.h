@@ -27,6 +27,8 @@ double json_number(const json_t *object, const char *key);
 int json_index(const json_t *object, const char *key, int count);
 bool json_flag(const json_t *object, const char *key);
 
+/* Checks the value of a file's "format" key against the newest that this release reads. */
+bool json_check_format(const json_t *value, int newest, struct error *err);
 /* Returns a new reference, or NULL with the line and cause in err. */
 json_t *json_parse(const char *text, struct error *err);
 /* Reads a small hand-written file that must hold one object. Errors name the file. */

@@ -26,7 +26,9 @@ void report_bars(struct sheet *sheet, const struct comparison *comparison, const
                  const char *status);
 /* "20 rounds", "3 runs": what stands behind a row. */
 struct phrase report_row_extent(const struct comparison *comparison, const struct row *row);
-/* The cause and last output of each failed entry. */
+/* Whether all there is to say of a failure fits in its bar's place. */
+bool report_failure_is_short(const struct sheet *sheet, const struct entry *entry);
+/* The cause and last output of every other failed entry. */
 void report_failures(struct sheet *sheet, const struct comparison *comparison, const struct row *row);
 /* Every sample on a common axis, a line for each column; only those of `pair`, unless that is NULL. */
 void report_samples(struct sheet *sheet, const struct comparison *comparison, const struct row *row,

@@ -34,12 +34,13 @@ static void draw_session_heading(struct sheet *sheet, const struct session *sess
 static const char *row_status(struct arena *arena, const struct comparison *comparison, const struct row *row)
 {
     const struct phrase extent = report_row_extent(comparison, row);
-    EACH (job, comparison->sessions.items[0]->jobs)
-        if (comparison->sessions.count == 1 && text_equal(job->workload, row->heading.workload) &&
-            job->state != JOB_DONE)
-            return arena_printf(arena, "%s%s%s",
-                                job->state == JOB_RUNNING ? "unfinished" : job_state_name(job->state),
-                                *extent.text ? ", " : "", extent.text);
+    EACH (session, comparison->sessions)
+        EACH (job, (*session)->jobs)
+            if (comparison->sessions.count == 1 && text_equal(job->workload, row->heading.workload) &&
+                job->state != JOB_DONE)
+                return arena_printf(arena, "%s%s%s",
+                                    job->state == JOB_RUNNING ? "unfinished" : job_state_name(job->state),
+                                    *extent.text ? ", " : "", extent.text);
     return arena_copy(arena, extent.text);
 }
 
@@ -126,7 +127,13 @@ static enum exit_status apply_gate(const struct comparison *comparison, double l
         output_message("and %d more", above - 10);
     if (!compared)
         output_message("--fail-above has nothing to judge: no result has a cost");
-    return above ? EXIT_ABOVE_LIMIT : compared ? EXIT_DONE : EXIT_FAILED;
+    bool failed = false;
+    EACH (session, comparison->sessions)
+        if (session_has_failure(*session)) {
+            output_message("--fail-above cannot pass: a workload of '%s' failed", (*session)->name);
+            failed = true;
+        }
+    return above ? EXIT_ABOVE_LIMIT : compared && !failed ? EXIT_DONE : EXIT_FAILED;
 }
 
 bool results_check_options(struct invocation *invocation, struct error *err)
@@ -135,6 +142,9 @@ bool results_check_options(struct invocation *invocation, struct error *err)
     const char *view = option_text(invocation, "view");
     if (view && !text_has_word("bars costs samples", view))
         return error_refuse(err, "--view takes bars, costs or samples, not '%s'", view);
+    if (option_given(invocation, "detach") && option_given(invocation, "fail-above"))
+        return error_refuse(
+            err, "--detach returns before --fail-above could judge; give it to `mitibench show` afterwards");
     return option_number(invocation, "fail-above", 0, 1e6, &limit, err);
 }
 

@@ -1,28 +1,26 @@
 #include "watch.h"
 
 #include "mitibench/report.h"
+#include "mitibench/signals.h"
 
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/signalfd.h>
+
 #include <unistd.h>
+
+/* As under nohup. */
+static bool survives_hang_up(void)
+{
+    struct sigaction inherited;
+    return sigaction(SIGHUP, NULL, &inherited) == 0 && inherited.sa_handler == SIG_IGN;
+}
 
 int watch_catch_signals(void)
 {
-    static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGTSTP};
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (int i = 0; i < COUNT_OF(caught); i++) {
-        struct sigaction inherited;
-        /* Under nohup, a hang-up is not ours to act on. */
-        if (caught[i] != SIGHUP || sigaction(SIGHUP, NULL, &inherited) != 0 ||
-            inherited.sa_handler != SIG_IGN)
-            sigaddset(&signals, caught[i]);
-    }
-    sigprocmask(SIG_BLOCK, &signals, NULL);
-    return signalfd(-1, &signals, SFD_CLOEXEC);
+    static const int caught[] = {SIGINT, SIGTERM, SIGTSTP, SIGHUP};
+    return signals_catch(caught, COUNT_OF(caught) - survives_hang_up());
 }
 
 static void draw_progress(const struct invocation *invocation, const struct run *run)
@@ -67,10 +65,10 @@ static void erase_progress(bool shown)
 
 static void take_signal(struct run *run, int signals, bool shown)
 {
-    struct signalfd_siginfo info;
-    if (read(signals, &info, sizeof info) != sizeof info)
+    const int number = signals_next(signals);
+    if (!number)
         return;
-    if (info.ssi_signo != SIGTSTP) {
+    if (number != SIGTSTP) {
         run_order(run, ORDER_STOP);
         return;
     }
@@ -84,9 +82,7 @@ void watch_run(const struct invocation *invocation, struct run *run, int signals
 {
     const bool on_terminal = isatty(STDERR_FILENO);
     const bool shown = on_terminal && !text_equal(text_or(getenv("TERM"), "dumb"), "dumb");
-    struct sigaction hang_up;
-    sigaction(SIGHUP, NULL, &hang_up);
-    int terminal = on_terminal && hang_up.sa_handler != SIG_IGN ? STDERR_FILENO : -1;
+    int terminal = on_terminal && !survives_hang_up() ? STDERR_FILENO : -1;
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     while (run->runner) {
         /* The terminal is watched only for its end: SIGHUP may never arrive. */

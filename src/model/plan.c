@@ -175,8 +175,7 @@ static bool read_key(struct arena *arena, const char *key, const json_t *value, 
     const struct plan_field *field = plan_field_find(key);
     struct strings texts;
     if (text_equal(key, "format"))
-        return json_as_number(value) == PLAN_FORMAT ||
-               error_refuse(err, "this mitibench reads plan format %d; upgrade it", PLAN_FORMAT);
+        return json_check_format(value, PLAN_FORMAT, err);
     if (field && field->type == PLAN_FLAG)
         return json_is_boolean(value) ? plan_set(arena, plan, field, json_is_true(value) ? "yes" : NULL, err)
                                       : error_refuse(err, "expected true or false");

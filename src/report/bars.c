@@ -161,6 +161,11 @@ static void draw_verdicts(struct sheet *sheet, struct line *bar, const struct co
     }
 }
 
+bool report_failure_is_short(const struct sheet *sheet, const struct entry *entry)
+{
+    return text_empty(entry->output) && text_width(entry->error) <= sheet->width / 2 + 4;
+}
+
 static void draw_bar(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
                      int column, const struct bar_layout *layout)
 {
@@ -173,9 +178,10 @@ static void draw_bar(struct sheet *sheet, const struct comparison *comparison, c
     line_add(line, ROLE_TEXT, " ");
     line_repeat(line, ROLE_QUIET, '.', layout->label_width - label_width + 1);
     if (reading->entry->error && isnan(reading->value)) {
-        line_add(line, ROLE_ERROR, " ");
-        line_left(line, ROLE_ERROR, arena_printf(sheet->arena, "failed: %s", reading->entry->error),
-                  sheet->width - line->count - 1);
+        /* A longer cause is left to report_failures(). */
+        const bool is_short = report_failure_is_short(sheet, reading->entry);
+        line_printf(line, ROLE_ERROR, " failed%s%s", is_short ? ": " : "",
+                    is_short ? reading->entry->error : "");
         return;
     }
     line_right(line, ROLE_TEXT, value_text(reading, layout->unit).text, layout->value_width + 1);

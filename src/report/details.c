@@ -136,7 +136,7 @@ void report_failures(struct sheet *sheet, const struct comparison *comparison, c
         const struct entry *entry = row->readings[i].entry;
         if (!entry || !entry->error || text_equal(entry->error, previous))
             continue;
-        if (text_width(entry->error) > sheet->width / 2 + 6 || !text_empty(entry->output))
+        if (!report_failure_is_short(sheet, entry))
             sheet_wrap(sheet, ROLE_ERROR, "   ",
                        arena_printf(sheet->arena, "%s: %s%s", comparison->columns.items[i].label,
                                     entry->error, text_empty(entry->output) ? "" : ". Its last output:"));

@@ -76,8 +76,7 @@ static bool apply_key(struct arena *arena, const char *key, const json_t *value,
     const struct strings roles = {(const char **)role_names, ROLE_COUNT, 0};
     key = text_replace(arena, text_lower(arena, key), "_", "-");
     if (text_equal(key, "format"))
-        return json_as_number(value) == THEME_FORMAT ||
-               error_fail(err, "this mitibench reads theme format %d; upgrade it", THEME_FORMAT);
+        return json_check_format(value, THEME_FORMAT, err);
     const int role = strings_find(&roles, key);
     if (role < 0)
         return error_fail(err, "no such role; the roles are %s", strings_join(arena, &roles, ", "));

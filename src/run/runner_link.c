@@ -1,6 +1,7 @@
 #include "runner.h"
 
 #include "mitibench/clock.h"
+#include "mitibench/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -60,9 +61,9 @@ static void obey(struct runner *runner, enum order order)
 static bool take_orders(void *context)
 {
     struct runner *runner = context;
-    struct signalfd_siginfo signal_info;
+
     bool disturbed = false;
-    if (read(runner->signals, &signal_info, sizeof signal_info) > 0)
+    if (signals_next(runner->signals))
         runner->stopping = true;
     while (runner->link >= 0) {
         enum order order;

@@ -1,6 +1,7 @@
 #include "mitibench/json.h"
 
 #include "mitibench/file.h"
+#include "mitibench/number.h"
 
 #include <math.h>
 #include <string.h>
@@ -88,6 +89,16 @@ int json_index(const json_t *object, const char *key, int count)
 bool json_flag(const json_t *object, const char *key)
 {
     return json_is_true(json_object_get(object, key));
+}
+
+bool json_check_format(const json_t *value, int newest, struct error *err)
+{
+    double format = json_as_number(value);
+    if (json_is_string(value))
+        number_parse(json_string_value(value), &format);
+    if (format > newest)
+        return error_refuse(err, "this mitibench reads format %d; upgrade it", newest);
+    return (format >= 1 && format == floor(format)) || error_refuse(err, "expected the number %d", newest);
 }
 
 json_t *json_parse(const char *text, struct error *err)

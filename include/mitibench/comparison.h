@@ -69,7 +69,8 @@ int comparison_pair_of(const struct comparison *comparison, int column);
 bool comparison_is_baseline(const struct comparison *comparison, int column);
 /* Why a row has no cost for a pair; NULL when it has one. */
 const char *comparison_obstacle(const struct row *row, const struct pair *pair);
-/* A side's value over the rounds that both sides ran, as the cost is; for unpaired data, simply its value. */
+/* The value that a pair's cost rests on: the median over the rounds that both sides ran, the geometric mean
+ * of unpaired samples, or what an imported file states. */
 double comparison_side_value(const struct row *row, const struct pair *pair, int column);
 /* Half the distance between the quartiles, as a share of the median; NAN below three samples. */
 double reading_spread(const struct reading *reading);

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { MOST_CPUS = 8192 }; /* the kernel's largest NR_CPUS */
@@ -78,8 +79,16 @@ static void warn_of_load(struct arena *arena, const char *root, const struct mac
         return;
     if (!number_parse(text_or(machine->facts[FACT_CPUS], ""), &cpus))
         cpus = 1;
-    const int others = (int)strtol(words.items[3], NULL, 10) - 1;
-    if (average >= fmax(0.75, cpus / 4) && others > 0)
+    if (average < fmax(0.75, cpus / 4))
+        return;
+    /* Twice, because our own start wakes the terminal and kernel threads for a moment. */
+    nanosleep(&(struct timespec){.tv_nsec = 3000000}, NULL);
+    const struct strings again = text_words(arena, text_or(file_value(arena, "%s/proc/loadavg", root), ""));
+    const int others =
+        again.count < 4
+            ? 0
+            : int_min((int)strtol(words.items[3], NULL, 10), (int)strtol(again.items[3], NULL, 10)) - 1;
+    if (others > 0)
         strings_add(arena, warnings,
                     arena_printf(arena,
                                  "The machine is busy (load %.1f, %d other task%s running), which widens the "

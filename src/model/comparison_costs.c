@@ -84,11 +84,17 @@ static bool share_rounds(const struct reading *a, const struct reading *b)
 double comparison_side_value(const struct row *row, const struct pair *pair, int column)
 {
     const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
-    if (comparison_obstacle(row, pair) || !share_rounds(a, b) || a->samples.count == b->samples.count)
-        return row->readings[column].value;
-    struct entry shared = {.stated = NAN, .samples = row->readings[column].samples};
-    shared.samples.count = int_min(a->samples.count, b->samples.count);
-    return entry_value(&shared);
+    const struct reading *side = &row->readings[column];
+    if (comparison_obstacle(row, pair) || !isnan(side->entry->stated))
+        return side->value;
+    struct arena scratch = {0};
+    struct samples shared = side->samples;
+    shared.count = int_min(a->samples.count, b->samples.count);
+    const double value =
+        share_rounds(a, b) ? statistics_median(samples_values(&scratch, &shared))
+                           : exp(statistics_mean(log_times(&scratch, &side->samples, DIRECTION_LOWER, NULL)));
+    arena_free(&scratch);
+    return value;
 }
 
 static struct estimate estimate_row(const struct comparison *comparison, const struct row *row,

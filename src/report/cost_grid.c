@@ -28,12 +28,16 @@ static void draw_block(struct sheet *sheet, const struct comparison *comparison,
     line_left(line, ROLE_TITLE, " Cost, ~ unclear", NAME_WIDTH + 1);
     for (int i = first; i < first + count; i++) {
         const char *label = comparison->columns.items[comparison->pairs.items[i].other].label;
-        label = text_width(label) < width ? label : text_replace(sheet->arena, label, "=on", "");
+        if (width == WIDEST_CELL) {
+            line_left(line, ROLE_TITLE, arena_printf(sheet->arena, "   %s", label), width);
+            continue;
+        }
+        /* A label may reach into the empty space on its left. */
+        const int end = NAME_WIDTH + 1 + (i - first + 1) * width;
+        while (line->items[line->count - 1].character == ' ')
+            line->count--;
         line_add(line, ROLE_TEXT, " ");
-        if (width == WIDEST_CELL)
-            line_left(line, ROLE_TITLE, arena_printf(sheet->arena, "  %s", label), width - 1);
-        else
-            line_right(line, ROLE_TITLE, label, width - 1);
+        line_right(line, ROLE_TITLE, text_replace(sheet->arena, label, "=on", ""), end - line->count);
     }
     EACH (row, comparison->rows) {
         line_fit(line = sheet_line(sheet), 3);

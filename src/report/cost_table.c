@@ -102,6 +102,7 @@ static struct widths lay_out(const struct cost_table *table, int width)
         int_clamp(table->longest_name + 1, LEAST_NAME_WIDTH, int_max(room - LEAST_BAR_WIDTH, room * 3 / 5));
     const int bar = int_max(room - widths.name, 4);
     widths.left = (int)lround(bar * -table->lowest_pct / (table->highest_pct - table->lowest_pct));
+    widths.left = int_clamp(widths.left, 0, bar - (int)sizeof "~ unclear");
     widths.right = bar - widths.left;
     return widths;
 }
@@ -216,8 +217,8 @@ const char *cost_table_summary(struct arena *arena, const struct cost_table *tab
     }
     const int amounts[] = {slower, faster, counts[VERDICT_NO_DIFFERENCE], counts[VERDICT_INCONCLUSIVE]};
     const bool sure = !one_boot && !counts[VERDICT_NO_INTERVAL];
-    const char *const meanings[] = {sure ? "slower" : "seemingly slower",
-                                    sure ? "faster" : "seemingly faster", "the same", "inconclusive"};
+    const char *const meanings[] = {sure ? "slower" : "look slower", sure ? "faster" : "look faster",
+                                    "the same", "inconclusive"};
     struct strings parts = {0};
     for (int i = 0; i < COUNT_OF(amounts); i++)
         if (amounts[i])

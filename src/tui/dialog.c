@@ -38,7 +38,7 @@ static int draw_menu_item(const struct app *app, struct sheet *sheet, int index)
     line_left(line, ROLE_TEXT, item->label,
               item->value ? int_max(LABEL_WIDTH, int_min(text_width(item->label) + 1, sheet->width / 2))
                           : sheet->width - 3);
-    line_left(line, ROLE_MARK, text_or(item->value, ""), sheet->width - line->count - 1);
+    line_left(line, ROLE_MARK, item->value ? text_or(item->value, "-") : "", sheet->width - line->count - 1);
     return 0;
 }
 

@@ -113,8 +113,8 @@ static struct sheet row_details(struct app *app)
         const double change = (comparison_side_value(row, pair, pair->other) -
                                comparison_side_value(row, pair, pair->baseline)) *
                               unit.factor;
-        line_printf(verdict, ROLE_TEXT, "; B takes %s %s %s", number_figure(fabs(change)).text, unit.name,
-                    change < 0 ? "less" : "more");
+        line_printf(verdict, ROLE_TEXT, "; %s%s %s", change < 0 ? "" : "+", number_figure(change).text,
+                    unit.name);
     }
     if (row) {
         report_failures(&sheet, comparison, row);

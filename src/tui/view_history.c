@@ -221,7 +221,7 @@ static const char *hint(struct app *app)
                             marks.count > 1 ? "F5 compares them." : "Mark another, or press F5.");
     if (selected(app) && selected(app)->summary->status == STATUS_INTERRUPTED)
         return "This session was interrupted. Press u to resume it.";
-    return selected(app) ? "F5 opens this session. Space marks several to compare; the first is the baseline."
+    return selected(app) ? "F5 opens this session. Space marks several to compare, the baseline first."
                          : NULL;
 }
 

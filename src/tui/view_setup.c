@@ -54,8 +54,9 @@ static int draw_workload(const struct app *app, struct sheet *sheet, int item)
     line_add(line, ROLE_TEXT, workload ? workload->name : "command");
     line_fit(line, int_max(line->count + 1, 20));
     const char *summary = workload ? workload->summary : text_or(setup->command, "your own: press c");
-    line_left(line, setup->obstacles[index] ? ROLE_WARNING : ROLE_QUIET,
-              setup->obstacles[index] ? "not ready" : summary, sheet->width - line->count - 1);
+    if (sheet->width - line->count >= 10)
+        line_left(line, setup->obstacles[index] ? ROLE_WARNING : ROLE_QUIET,
+                  setup->obstacles[index] ? "not ready" : summary, sheet->width - line->count - 1);
     return opens_group;
 }
 
@@ -76,7 +77,7 @@ static int draw_toggle(const struct app *app, struct sheet *sheet, int item)
     const struct setup_state *setup = app->setup;
     const int index = setup->shown[PANE_TOGGLES].items[item];
     const struct offer *offer = &setup->offers[index];
-    const int name_width = int_clamp(sheet->width - 22, 14, 27),
+    const int name_width = int_clamp(sheet->width - 22, 16, 27),
               state_width = int_clamp(sheet->width - name_width - 11, 5, 14);
     const int first = sheet->count;
     if (!item || heading_kind(setup->shown[PANE_TOGGLES].items[item - 1]) != heading_kind(index)) {
@@ -161,7 +162,8 @@ static void draw_panes(struct app *app, int height)
 {
     struct frame *frame = &app->frame;
     struct setup_state *setup = app->setup;
-    const int widths[] = {(app->width - 1) * 53 / 100, app->width - 1 - (app->width - 1) * 53 / 100};
+    const int right = int_max((app->width - 1) * 48 / 100, 35);
+    const int widths[] = {app->width - 1 - right, right};
     int ticked = 0;
     for (int i = 0; i <= setup_command_index(app); i++)
         ticked += setup->ticked[i];

@@ -1,0 +1,118 @@
+"""Keys in, screens out. To accept a changed look: MITIBENCH_ACCEPT_SCREENS=1 make check, then read the diff."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import journals, paths
+
+EXPECTED = Path(__file__).parent / "expected"
+
+
+@pytest.fixture
+def play(mitibench):
+    def screens(*steps):
+        done = subprocess.run([paths.BUILD / "screen-driver", *steps, "dump"], env={**mitibench.env, "TZ": "UTC"},
+                              cwd=mitibench.cwd, capture_output=True, encoding="utf-8", timeout=120)
+        assert done.returncode == 0, done.stderr
+        return "".join(line.rstrip() + "\n" for line in done.stdout.split("\f\n")[-2].splitlines())
+
+    journals.write_history(mitibench.history)
+    return screens
+
+
+@pytest.mark.parametrize("name, steps", {
+    "setup": ["Tab"],
+    "setup-narrow": ["size:60x16"],
+    "run": ["live:4"],
+    "history": ["3", "End", "Space", "Up", "Space"],
+    "compare": ["3", "End", "Space", "Up", "Space", "F5"],
+    "compare-bars": ["3", "Down", "Down", "Down", "c", "v"],
+}.items())
+def test_whole_screen(play, name, steps):
+    if os.environ.get("MITIBENCH_ACCEPT_SCREENS"):
+        (EXPECTED / f"{name}.txt").write_text(play(*steps), encoding="utf-8")
+    assert play(*steps) == (EXPECTED / f"{name}.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("steps, shown", [
+    (["Space"], "run ctx-switch store-load indirect-call alu --each"),
+    (["a"], "No workload is ticked"),
+    (["a", "a"], "$ mitibench run micro --each"),
+    (["s", "Down", "Enter"], "$ mitibench run micro --each"),
+    (["Tab", "a", "Space"], "run quick --set ssbd=off"),
+    (["Tab", "a", "Space", "Space", "Space"], "run quick --vary ssbd\n"),
+    (["Tab", "Down", "Down", "Space"], "l1d-flush is locked."),
+    (["o", "Down", "Enter", "Esc"], "--vary ssbd+indirect-branch+seccomp+user-retpoline"),
+    (["o", "Down", "Enter", "Enter", "Esc"], "5 workloads x 16 configurations"),
+    (["+", "+"], "in 15 shuffled rounds"),
+    (["+", "-", "-"], "until each is clear"),
+    (["c", "type:gzip -k big", "Enter"], "--each ssbd,indirect-branch,seccomp -- gzip -k big"),
+    (["c", "type:yes | head", "Enter"], "-- sh -c 'yes | head'"),
+    (["c", "type:ab", "Left", "Backspace", "type:x", "End", "type:y", "Enter"], "-- xby"),
+    (["/", "type:^fut", "Enter"], "Filter: ^fut"),
+    (["/", "type:(", "Enter"], "is not valid PCRE2"),
+    (["click:25,0"], "[2 Run]"),
+    (["click:5,6", "click:5,6"], "[x] signal"),
+    (["click:50,4", "click:50,4"], "--each indirect-branch,seccomp,user-retpoline"),
+    (["click:3,23"], "Help"),
+    (["wheel"], "> [x] ctx-switch"),
+    (["2"], "No runs yet. Press 1 to choose workloads, then r."),
+    (["size:59x20"], "Needs 60x16; this is 59x20"),
+    (["live:4", "q"], "Stop the run and quit?"),
+    (["live:4", "1", "r"], "A run is in progress"),
+    (["live:4", "3"], "running 40%"),
+    (["live:4", "Enter"], "user ms"),
+    (["3", "s"], "oldest first"),
+    (["3", "L", "Ctrl-U", "type:日本語 é", "Enter"], "Session 4: 日本語 é"),
+    (["3", "d"], "Delete session 4 and all its trials? (y/n)"),
+    (["3", "d", "n"], "4 sessions, 2 boots"),
+    (["3", "d", "y"], "3 sessions, 2 boots"),
+    (["3", "Enter"], "root=/dev/sda2 ro quiet"),
+    (["3", "Down", "Down", "Down", "Down", "Space", "Down", "Space", "c"], "B ssbd=on (session 3)"),
+    (["3", "End", "Space", "Up", "Space", "c", "x"], "A stock (baseline"),
+    (["3", "End", "Space", "Up", "Space", "c", "s", "s"], "> alu"),
+    (["3", "End", "Space", "Up", "Space", "c", "v", "v"], "Differs: pti off -> on"),
+    (["4"], "session 4"),
+    (["3", "4", "Esc"], "[3 History]"),
+])
+def test_keys(play, steps, shown):
+    assert shown in play(*steps)
+
+
+def test_an_option_is_checked_and_reaches_the_plan(play):
+    to_budget = ["o", *["Down"] * 6, "Enter"]
+    assert "--budget takes a time" in play(*to_budget, "type:soon", "Enter")
+    assert "at most 5 min" in play(*to_budget, "type:5m", "Enter", "Esc")
+
+
+def test_the_history_filter_is_a_regular_expression(play):
+    screen = play("3", "/", "type:^(no-|st)", "Enter")
+    assert "no-pti" in screen and "stock" in screen and "cut short" not in screen
+    assert "cut short" in play("3", "/", "type:^st", "Enter", "Esc")
+
+
+def test_a_damaged_session_is_named_beside_the_others(play, mitibench):
+    (mitibench.history / "sessions" / "5.jsonl").write_text("garbage\n")
+    screen = play("3")
+    assert "Damaged: line 1" in screen and "no-pti" in screen
+
+
+def test_the_help_lists_the_key_bar_and_a_plain_twin_for_each_function_key(play):
+    for screen in "1234":
+        bar = play(screen).splitlines()[-1].split()
+        keys = [line[3:19].split() for line in play("size:80x120", screen, "?").splitlines()]
+        for key in (word for word in bar if word[0] == "F" and word[1:].isdigit()):
+            assert any(listed[:1] == [key] and len(listed) > 1 for listed in keys), key
+
+
+def test_the_theme_choice_is_remembered(play):
+    assert "high-contrast" in play("o", "Enter")
+    assert "high-contrast" in play("o")
+
+
+@pytest.mark.parametrize("steps", [[], ["o"], ["?"], ["c", "type:" + "日本" * 60], ["live:4"], ["live:4", "Enter"], ["3"], ["4"], ["4", "v"], ["4", "v", "v"]])
+def test_every_size_fits(play, steps):
+    assert play(*steps, "sweep") == play(*steps)

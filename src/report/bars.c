@@ -98,6 +98,30 @@ static void draw_heading(struct sheet *sheet, const struct comparison *compariso
     line_end_with(line, ROLE_TEXT, status, sheet->width - 1);
 }
 
+/* Configurations leave the rounds at different times, and a machine drifts. So bars that stand side by side
+ * are taken from the rounds that all of them ran. */
+static struct row in_shared_rounds(struct arena *arena, const struct comparison *comparison,
+                                   const struct row *row)
+{
+    struct row shared = *row;
+    int rounds = MAX_ROUNDS;
+    for (int i = 0; i < comparison->columns.count; i++) {
+        const struct reading *reading = &row->readings[i];
+        if (reading->result != row->readings[0].result || !reading->result || !isnan(reading->entry->stated))
+            return shared;
+        if (!isnan(reading->value))
+            rounds = int_min(rounds, reading->samples.count);
+    }
+    shared.readings = ARENA_ARRAY(arena, struct reading, comparison->columns.count);
+    for (int i = 0; i < comparison->columns.count; i++) {
+        shared.readings[i] = row->readings[i];
+        if (!isnan(row->readings[i].value) && rounds < row->readings[i].samples.count && rounds)
+            shared.readings[i].value = statistics_median(
+                (struct values){samples_values(arena, &row->readings[i].samples).items, rounds});
+    }
+    return shared;
+}
+
 static struct phrase value_text(const struct reading *reading, struct shown_unit unit)
 {
     const struct entry *entry = reading->entry;
@@ -200,6 +224,8 @@ static void draw_bar(struct sheet *sheet, const struct comparison *comparison, c
 void report_bars(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
                  const char *status)
 {
+    const struct row shared = in_shared_rounds(sheet->arena, comparison, row);
+    row = &shared;
     const struct bar_layout layout = lay_out(sheet, comparison, row);
     draw_heading(sheet, comparison, row, status);
     bool any = false;

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { NAME_WIDTH = 16, LEAST_CELL_WIDTH = 11, WIDEST_CELL = 28 };
+enum { NAME_WIDTH = 15, LEAST_CELL_WIDTH = 11, WIDEST_CELL = 28 };
 
 static void draw_cell(struct line *line, const struct estimate *estimate, int width)
 {
@@ -23,7 +23,7 @@ static void draw_cell(struct line *line, const struct estimate *estimate, int wi
 
 static void draw_block(struct sheet *sheet, const struct comparison *comparison, int first, int count)
 {
-    const int width = int_min((sheet->width - NAME_WIDTH - 2) / count, WIDEST_CELL);
+    const int width = int_min((sheet->width - NAME_WIDTH - 1) / count, WIDEST_CELL);
     struct line *line = sheet_line(sheet);
     line_left(line, ROLE_TITLE, " Cost, ~ unclear", NAME_WIDTH + 1);
     for (int i = first; i < first + count; i++) {
@@ -46,7 +46,7 @@ static void draw_block(struct sheet *sheet, const struct comparison *comparison,
             draw_cell(line, &row->estimates[i], width);
     }
     if (comparison->pairs.count == 1) {
-        line_left(line = sheet_line(sheet), ROLE_TITLE, "   geometric mean", NAME_WIDTH + 1);
+        line_left(line = sheet_line(sheet), ROLE_TITLE, "   overall", NAME_WIDTH + 1);
         draw_cell(line, &comparison->pairs.items[0].overall, width);
     }
 }

@@ -26,7 +26,7 @@ EXTRA_PROGRAMS =
 EXTRA_DIST = bootstrap README.md docs
 CLEANFILES =
 # Data folders are installed by name, and copied beside the program so that it runs from the build tree.
-DATA_FOLDERS = themes
+DATA_FOLDERS = themes src/report/tables
 
 include src/util/module.am
 include src/model/module.am

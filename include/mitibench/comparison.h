@@ -14,8 +14,21 @@ struct pick {
 
 /* Zeroed options show everything as it is. */
 struct comparison_options {
-    const char *baseline; /* a label, the setting in `setting: machine`, or a session's number or name */
+    const char *baseline;  /* a label, the setting in `setting: machine`, or a session's number or name */
+    const char *direction; /* "lower" or "higher", for results that do not say */
+    const char *include, *exclude;         /* patterns over titles, descriptions and arguments */
+    struct strings hide, highlight, order; /* labels, settings or machines */
+    struct strings prices;                 /* LABEL=DOLLARS */
+    bool hide_noisy, hide_incomplete, hide_unchanged, notable;
+    bool remove_outliers, scalar, normalize, per_dollar, condense_options, condense_versions;
+    /* Further sections. */
+    bool geomean, categories, harmonic, wins, systems, runs;
+    const char *graph;                    /* "horizontal", "vertical" or "line" */
+    struct named_texts category_patterns; /* from categories_load() */
 };
+
+extern const struct field comparison_fields[];
+extern const int comparison_field_count;
 
 struct column {
     const char *label;   /* unique in the comparison */
@@ -24,6 +37,9 @@ struct column {
     const struct configuration *configuration;
     const struct session *session;
     int pick;
+    bool highlighted;
+    double price;     /* dollars, or NAN */
+    int wins, losses; /* results in which it is the best, and the worst */
 };
 
 /* One result in one column. */
@@ -32,12 +48,33 @@ struct reading {
     const struct entry *entry;
     double value; /* NAN when there is no figure */
     struct samples samples;
+    bool reshaped; /* an option changed the value, so the entry's own spelling no longer applies */
 };
 
 struct row {
     struct heading heading;
     struct reading *readings;   /* one for each column */
     struct estimate *estimates; /* one for each pair */
+    /* Condensed rows are neighbours that differ in one option, and are drawn as one graph. */
+    struct condensed {
+        const char *description; /* what they share; NULL for a row on its own */
+        const char *option;      /* this row's own */
+        bool continues;          /* it is not the first of them */
+        double largest;          /* value among them all */
+    } condensed;
+};
+
+enum aggregate_kind { AGGREGATE_GEOMETRIC, AGGREGATE_CATEGORY, AGGREGATE_HARMONIC };
+
+/* A mean over several results. Higher is always better. */
+struct aggregate {
+    enum aggregate_kind kind;
+    const char *name; /* "all results", the category, or the unit */
+    int results;      /* behind the values: those that every column has */
+    double *values;   /* one for each column; NAN when no result is complete */
+    /* One for each pair, over the results that both its sides have. NULL for a harmonic mean. */
+    struct estimate *estimates;
+    int *pair_results;
 };
 
 struct pair {
@@ -54,7 +91,8 @@ struct comparison {
     VECTOR(struct column) columns;
     VECTOR(struct row) rows;
     VECTOR(struct pair) pairs;
-    struct strings notes; /* what a reader should know before trusting the figures */
+    VECTOR(struct aggregate) aggregates; /* as the options ask */
+    struct strings notes;                /* what a reader should know before trusting the figures */
 };
 
 /* Returns a comparison to release with comparison_free(), or NULL with the reason in err. */

@@ -19,6 +19,10 @@ json_t *event_trial(int job, const struct trial *trial, int figures);
 json_t *event_round(int job, int round, double seconds);
 json_t *event_failure(int job, int configuration, const char *cause, const char *output);
 json_t *event_finish(int job, enum job_state state, double seconds);
+/* A whole result of an import. */
+json_t *event_result(const struct result *result);
+/* The user's word for the results whose direction is unknown. */
+json_t *event_direction(enum direction direction);
 json_t *event_note(const char *text);
 json_t *event_rename(const char *name);
 json_t *event_end(enum session_status status, double seconds);

@@ -27,6 +27,10 @@ struct session *history_load(const struct history *history, int id, struct error
 /* The session as it began, without its trials; NULL when that cannot be read. */
 struct session *history_peek(const struct history *history, int id);
 bool history_rename(const struct history *history, int id, const char *name, struct error *err);
+/* Stores an imported session, and sets its id. If that file is there already, it takes that session's id,
+ * adds nothing but a newly given direction, and sets *known. */
+bool history_import(const struct history *history, struct session *session, enum direction direction,
+                    bool *known, struct error *err);
 bool history_delete(const struct history *history, int id, struct error *err);
 
 /* The numbers of the stored sessions, newest first. */
@@ -48,7 +52,7 @@ struct summary {
     int id;
     enum session_status status;
     double seconds;
-    const char *name, *started, *cpu, *kernel, *boot_id, *outcome, *damage;
+    const char *name, *started, *cpu, *kernel, *boot_id, *outcome, *damage, *source;
     struct summary_line *lines;
     int line_count;
 };

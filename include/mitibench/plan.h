@@ -3,6 +3,7 @@
 #ifndef MITIBENCH_PLAN_H
 #define MITIBENCH_PLAN_H
 
+#include "mitibench/field.h"
 #include "mitibench/json.h"
 
 enum { PLAN_FORMAT = 1 };
@@ -26,27 +27,15 @@ struct plan {
     double seed; /* NAN until the session is created */
 };
 
-enum plan_type { PLAN_TEXT, PLAN_CHOICE, PLAN_LIST, PLAN_FLAG, PLAN_DURATION, PLAN_INTEGER, PLAN_NUMBER };
-
-struct plan_field {
-    const char *name; /* the option without its dashes, and the key in a plan file */
-    enum plan_type type;
-    const char *argument; /* for a choice, its values: "quick|full" */
-    const char *help;
-    size_t offset;
-    double least, most;
-};
-
-extern const struct plan_field plan_fields[];
+extern const struct field plan_fields[];
 extern const int plan_field_count;
 
 struct plan plan_default(void);
-const struct plan_field *plan_field_find(const char *name);
-/* Checks and stores a typed value. A list grows by it; NULL brings back the default. */
-bool plan_set(struct arena *arena, struct plan *plan, const struct plan_field *field, const char *text,
+const struct field *plan_field_find(const char *name);
+/* field_set() and field_get() for a plan. */
+bool plan_set(struct arena *arena, struct plan *plan, const struct field *field, const char *text,
               struct error *err);
-/* The field as it would be typed: no text at its default, several for a list. */
-struct strings plan_get(struct arena *arena, const struct plan *plan, const struct plan_field *field);
+struct strings plan_get(struct arena *arena, const struct plan *plan, const struct field *field);
 
 json_t *plan_to_json(const struct plan *plan);
 bool plan_from_json(struct arena *arena, const json_t *object, struct plan *plan, struct error *err);

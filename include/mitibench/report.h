@@ -7,6 +7,9 @@
 #include "mitibench/history.h"
 #include "mitibench/sheet.h"
 
+/* Where the options ask for categories, reads their table: the user's own, else the one that ships. */
+bool categories_load(struct arena *arena, struct comparison_options *options, struct error *err);
+
 /* The short name of a result: our workload's name, or the title and options of an imported one. */
 const char *report_row_name(struct arena *arena, const struct row *row);
 /* "Title 1.2 - Description" */

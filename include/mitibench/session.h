@@ -121,6 +121,7 @@ struct session {
     const char *name, *description;
     enum session_status status;
     const char *damage; /* the line and cause, when the journal could not be read to its end */
+    const char *source; /* of an import: a fingerprint of the file */
     const char *started;
     double seconds; /* spent running, without pauses */
     struct plan plan;
@@ -171,6 +172,10 @@ json_t *configuration_to_json(const struct configuration *configuration);
 bool configuration_from_json(struct session *session, const json_t *object, struct error *err);
 json_t *heading_to_json(const struct heading *heading);
 struct heading heading_from_json(struct arena *arena, const json_t *object);
+/* All of an entry but its configuration. `value` and `samples` stand in for its own, which an option may have
+ * changed. */
+json_t *entry_to_json(const struct entry *entry, double value, const struct samples *samples);
+bool entry_from_json(struct arena *arena, const json_t *object, struct entry *entry, struct error *err);
 void usage_to_json(const struct usage *usage, json_t *object);
 struct usage usage_from_json(const json_t *object);
 

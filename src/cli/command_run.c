@@ -20,7 +20,7 @@ static bool build_plan(struct invocation *invocation, struct plan *plan, struct 
     if (file && !read_plan_file(&invocation->arena, file, plan, err))
         return false;
     EACH (option, invocation->options) {
-        const struct plan_field *field = plan_field_find(option->name);
+        const struct field *field = plan_field_find(option->name);
         if (field && !plan_set(&invocation->arena, plan, field, option->text, err))
             return false;
     }
@@ -104,8 +104,9 @@ static enum exit_status follow(struct invocation *invocation, struct run *run, i
 static bool check_baseline(const struct invocation *invocation, const struct session *draft,
                            struct error *err)
 {
-    const struct comparison_options options = {.baseline = option_text(invocation, "baseline")};
-    struct comparison *comparison = comparison_build(&(struct pick){draft, WHOLE_SESSION}, 1, &options, err);
+
+    struct comparison *comparison =
+        comparison_build(&(struct pick){draft, WHOLE_SESSION}, 1, &invocation->view, err);
     comparison_free(comparison);
     return comparison != NULL;
 }

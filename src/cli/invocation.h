@@ -26,6 +26,10 @@ enum option_group {
     GROUP_STATUS = 1 << 4,
     GROUP_COMPARE = 1 << 5,
     GROUP_HISTORY = 1 << 6,
+    GROUP_VIEW = 1 << 7,
+    GROUP_READ = 1 << 8,
+    GROUP_EXPORT = 1 << 9,
+    GROUP_IMPORT = 1 << 10,
 };
 
 struct option_info {
@@ -60,6 +64,7 @@ struct invocation {
     struct strings trailing; /* after -- */
     struct history history;
     struct theme theme;
+    struct comparison_options view; /* set by results_check_options() */
     bool utf8_locale;
     VECTOR(struct session *) sessions; /* released at the end */
 };
@@ -95,8 +100,14 @@ void output_message(const char *format, ...) PRINTF_LIKE(1, 2);
 enum exit_status output_error(const struct error *err);
 
 /* results.c */
-/* Opens SESSION: a number, a name or "last". The invocation owns the result. */
+/* Each returns a session that the invocation owns, or NULL. A reference is a number, a name, "last" or a
+ * path. */
+struct session *results_read_file(struct invocation *invocation, const char *path, struct error *err);
 const struct session *results_open(struct invocation *invocation, const char *reference, struct error *err);
+/* Checks the options, and opens every operand. Returns a pick for each, or NULL. */
+const struct pick *results_pick(struct invocation *invocation, struct error *err);
+/* Names each damaged session on standard error, and tells whether there was one. */
+bool results_report_damage(const struct pick *picks, int count);
 /* Prints sessions as text or JSON, under the options of GROUP_COMPARE, and applies --fail-above. */
 enum exit_status results_print(struct invocation *invocation, const struct pick *picks, int count);
 /* Checks those options before any work is done. */
@@ -108,6 +119,8 @@ enum exit_status command_run(struct invocation *invocation);
 enum exit_status command_resume(struct invocation *invocation);
 enum exit_status command_stop(struct invocation *invocation);
 enum exit_status command_compare(struct invocation *invocation);
+enum exit_status command_import(struct invocation *invocation);
+enum exit_status command_export(struct invocation *invocation);
 enum exit_status command_history(struct invocation *invocation);
 enum exit_status command_rename(struct invocation *invocation);
 enum exit_status command_delete(struct invocation *invocation);

@@ -1,15 +1,21 @@
 #include "invocation.h"
 
+#include "mitibench/export.h"
+
 #include <string.h>
 
-/* The options of a plan come from plan_fields. */
+/* The options of a plan and of a comparison come from their own tables of fields. */
 static const struct option_info own_options[] = {
     {"plan", "FILE", GROUP_PLAN, "start from a plan file; other options add to it", 0},
     {"dry-run", NULL, GROUP_PLAN, "check and show the plan; with --json, print it as a plan file", 0},
     {"detach", NULL, GROUP_DETACH, "return at once; the run goes on alone", 0},
     {"from", "FILE", GROUP_STATUS, "read a saved lscpu or `grep .` dump instead of this machine", 0},
     {"filter", "REGEX", GROUP_HISTORY, "only sessions whose name, kernel, CPU or labels match", 0},
-    {"baseline", "LABEL", GROUP_COMPARE, "compare everything with this configuration", 0},
+    {"baseline", "LABEL", GROUP_DETACH, "compare everything with this configuration", 0},
+    {"format", EXPORT_FORMAT_NAMES, GROUP_EXPORT, "what to write (default: by the file's extension)", 0},
+    {"output", "FILE", GROUP_EXPORT, "write to a file, not to standard output", 'o'},
+    {"direction", "lower|higher", GROUP_IMPORT, "which is better, where a file does not say", 0},
+    {"decimal", "point|comma", GROUP_READ, "the decimal mark, where a file leaves it ambiguous", 0},
     {"fail-above", "PERCENT", GROUP_COMPARE, "exit with 3 when a cost is above this", 0},
     {"view", "bars|costs|samples", GROUP_COMPARE, "bars, the table of costs, or bars with every sample", 0},
     {"ascii", NULL, GROUP_CONSOLE, "draw with ASCII only", 0},
@@ -27,6 +33,11 @@ struct option_table options_of(struct arena *arena, const struct command *comman
     for (int i = 0; (command->groups & GROUP_PLAN) && i < plan_field_count; i++)
         *VECTOR_ADD(arena, table) = (struct option_info){plan_fields[i].name, plan_fields[i].argument,
                                                          GROUP_PLAN, plan_fields[i].help, 0};
+    for (int i = 0; (command->groups & GROUP_VIEW) && i < comparison_field_count; i++) {
+        const struct field *field = &comparison_fields[i];
+        *VECTOR_ADD(arena, table) =
+            (struct option_info){field->name, field->argument, GROUP_VIEW, field->help, 0};
+    }
     for (int i = 0; i < COUNT_OF(own_options); i++)
         if (own_options[i].group & (command->groups | GROUP_COMMON))
             *VECTOR_ADD(arena, table) = own_options[i];

@@ -1,5 +1,5 @@
 /* The JSON report. Its keys are public: add to them, and keep these. */
-#include "mitibench/export.h"
+#include "formats.h"
 
 #include <math.h>
 
@@ -34,36 +34,18 @@ static json_t *session_json(const struct session *session)
     json_t *object = export_summary(&summary);
     json_put_text(object, "description", session->description);
     json_put(object, "plan", session->jobs.count ? plan_to_json(&session->plan) : json_null());
+    json_put(object, "notes", json_of_strings(&session->notes));
     json_put_number(object, "comparisons", session->method.comparisons);
     json_put_number(object, "margin_pct", session->method.margin_pct);
     return object;
 }
 
-static json_t *trial_json(const struct sample *sample)
-{
-    json_t *object = json_object();
-    json_put_number(object, "round", sample->round ? (double)sample->round : NAN);
-    json_put_text(object, "boot_id", sample->boot);
-    if (sample->usage)
-        usage_to_json(sample->usage, object);
-    return object;
-}
-
 static json_t *entry_json(const struct reading *reading, const char *label)
 {
-    json_t *object = json_object(), *values = json_array(), *trials = json_array();
-    EACH (sample, reading->samples) {
-        const struct sample *first = &reading->samples.items[0];
-        json_array_append_new(values, json_of_number(sample->value));
-        if (first->round || first->boot || first->usage)
-            json_array_append_new(trials, trial_json(sample));
-    }
-    json_put_text(object, "configuration", label);
-    json_put_number(object, "value", reading->value);
-    json_put(object, "samples", values);
-    json_put_text(object, "error", reading->entry->error);
-    json_put_text(object, "output", reading->entry->output);
-    json_put(object, "trials", trials);
+    json_t *object = json_pack("{so}", "configuration", json_of_text(label));
+    json_t *rest = entry_to_json(reading->entry, reading->value, &reading->samples);
+    json_object_update(object, rest);
+    json_decref(rest);
     return object;
 }
 
@@ -118,6 +100,34 @@ static json_t *overall_json(const struct comparison *comparison, const struct pa
     return object;
 }
 
+static json_t *aggregate_json(const struct comparison *comparison, const struct aggregate *aggregate)
+{
+    static const char *const kinds[] = {[AGGREGATE_GEOMETRIC] = "geometric",
+                                        [AGGREGATE_CATEGORY] = "category",
+                                        [AGGREGATE_HARMONIC] = "harmonic"};
+    json_t *values = json_object(), *costs = json_array();
+    EACH (column, comparison->columns)
+        json_put_number(values, column->label, aggregate->values[INDEX_OF(column, comparison->columns)]);
+    for (int i = 0; aggregate->estimates && i < comparison->pairs.count; i++) {
+        json_t *cost = estimate_json(comparison, &comparison->pairs.items[i], &aggregate->estimates[i]);
+        json_put_number(cost, "results", aggregate->pair_results[i]);
+        json_array_append_new(costs, cost);
+    }
+    return json_pack("{ss so si so so}", "kind", kinds[aggregate->kind], "name",
+                     json_of_text(aggregate->name), "results", aggregate->results, "values", values,
+                     "comparisons", costs);
+}
+
+bool export_json(const struct comparison *comparison, int width, FILE *stream, struct error *err)
+{
+    (void)width, (void)err;
+    json_t *report = export_report(comparison);
+    json_dumpf(report, stream, JSON_ENSURE_ASCII | JSON_INDENT(1));
+    fputc('\n', stream);
+    json_decref(report);
+    return true;
+}
+
 json_t *export_report(const struct comparison *comparison)
 {
     json_t *sessions = json_array(), *configurations = json_array(), *results = json_array(),
@@ -128,13 +138,21 @@ json_t *export_report(const struct comparison *comparison)
         json_t *object = configuration_to_json(column->configuration);
         json_put_text(object, "label", column->label);
         json_put(object, "session", column->session->id ? json_integer(column->session->id) : json_null());
+        json_put_number(object, "price", column->price);
+        json_put(object, "highlighted", json_boolean(column->highlighted));
+        json_put_number(object, "wins", column->wins);
+        json_put_number(object, "losses", column->losses);
         json_array_append_new(configurations, object);
     }
+    json_t *means = json_array();
+    EACH (aggregate, comparison->aggregates)
+        json_array_append_new(means, aggregate_json(comparison, aggregate));
     EACH (row, comparison->rows)
         json_array_append_new(results, result_json(comparison, row));
     EACH (pair, comparison->pairs)
         json_array_append_new(overall, overall_json(comparison, pair));
-    return json_pack("{si sO? so so so so so}", "format", REPORT_FORMAT, "session",
+    return json_pack("{si sO? so so so so so so}", "format", REPORT_FORMAT, "session",
                      json_array_get(sessions, 0), "sessions", sessions, "configurations", configurations,
-                     "results", results, "overall", overall, "warnings", json_of_strings(&comparison->notes));
+                     "results", results, "overall", overall, "means", means, "warnings",
+                     json_of_strings(&comparison->notes));
 }

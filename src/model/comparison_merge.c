@@ -19,7 +19,8 @@ static void add_columns(struct comparison *comparison, const struct pick *pick, 
                                 .setting = configuration->label,
                                 .configuration = configuration,
                                 .session = pick->session,
-                                .pick = pick_index};
+                                .pick = pick_index,
+                                .price = configuration->price};
 }
 
 /* Counts a key in a JSON object, which serves as a hash table. Returns the count so far. */
@@ -140,7 +141,7 @@ static bool merge_result(struct merger *merger, const struct result *result, int
             row = add_row(merger->comparison, &result->heading);
         if (!row->heading.direction)
             row->heading.direction = result->heading.direction;
-        row->readings[column] = (struct reading){result, entry, entry_value(entry), entry->samples};
+        row->readings[column] = (struct reading){result, entry, entry_value(entry), entry->samples, false};
         if (merger->rows_by_key && (double)comparison->rows.count * comparison->columns.count > MAX_READINGS)
             return error_refuse(err,
                                 "results times configurations exceed the limit of %d; compare fewer sessions",

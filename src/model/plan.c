@@ -9,29 +9,29 @@
 
 enum { MAX_SECONDS = 30 * 86400 };
 
-const struct plan_field plan_fields[] = {
-    {"vary", PLAN_LIST, "T|A+B|NAME=V1,V2|none",
+const struct field plan_fields[] = {
+    {"vary", FIELD_LIST, "T|A+B|NAME=V1,V2|none",
      "compare a toggle off and on; repeat it for every combination", AT(vary), 0, 0},
-    {"each", PLAN_LIST, "T1,T2", "an all-off baseline, and each toggle on alone", AT(each), 0, 0},
-    {"set", PLAN_LIST, "NAME=VALUE", "the same in every configuration", AT(set), 0, 0},
-    {"size", PLAN_CHOICE, "quick|full", "trial size (default quick)", AT(size), 0, 0},
-    {"budget", PLAN_DURATION, "TIME", "time for the whole plan (default 30s, or what an interval needs)",
+    {"each", FIELD_LIST, "T1,T2", "an all-off baseline, and each toggle on alone", AT(each), 0, 0},
+    {"set", FIELD_LIST, "NAME=VALUE", "the same in every configuration", AT(set), 0, 0},
+    {"size", FIELD_CHOICE, "quick|full", "trial size (default quick)", AT(size), 0, 0},
+    {"budget", FIELD_DURATION, "TIME", "time for the whole plan (default 30s, or what an interval needs)",
      AT(budget), 0.001, MAX_SECONDS},
-    {"timeout", PLAN_DURATION, "TIME", "limit for one trial (default 60s)", AT(timeout), 0.001, MAX_SECONDS},
-    {"rounds", PLAN_INTEGER, "N", "exactly N rounds, with no early stop", AT(rounds), 1, MAX_ROUNDS},
-    {"margin", PLAN_NUMBER, "PERCENT", "the smallest difference that matters (default 1)", AT(margin_pct),
+    {"timeout", FIELD_DURATION, "TIME", "limit for one trial (default 60s)", AT(timeout), 0.001, MAX_SECONDS},
+    {"rounds", FIELD_INTEGER, "N", "exactly N rounds, with no early stop", AT(rounds), 1, MAX_ROUNDS},
+    {"margin", FIELD_NUMBER, "PERCENT", "the smallest difference that matters (default 1)", AT(margin_pct),
      0.001, 100},
-    {"metric", PLAN_CHOICE, "elapsed|cpu", "the clock that times a command or a built-in loop", AT(metric), 0,
-     0},
-    {"pattern", PLAN_TEXT, "REGEX", "take the command's figure from its output: the first group", AT(pattern),
+    {"metric", FIELD_CHOICE, "elapsed|cpu", "the clock that times a command or a built-in loop", AT(metric),
      0, 0},
-    {"unit", PLAN_TEXT, "UNIT", "the unit of that figure", AT(unit), 0, 0},
-    {"higher-is-better", PLAN_FLAG, NULL, "that figure is a rate", AT(higher_is_better), 0, 0},
-    {"cpu", PLAN_INTEGER, "N", "pin every trial to this CPU", AT(cpu), 0, 8191},
-    {"scratch", PLAN_TEXT, "FOLDER", "where workloads keep their files (default $TMPDIR or /var/tmp)",
+    {"pattern", FIELD_TEXT, "REGEX", "take the command's figure from its output: the first group",
+     AT(pattern), 0, 0},
+    {"unit", FIELD_TEXT, "UNIT", "the unit of that figure", AT(unit), 0, 0},
+    {"higher-is-better", FIELD_FLAG, NULL, "that figure is a rate", AT(higher_is_better), 0, 0},
+    {"cpu", FIELD_INTEGER, "N", "pin every trial to this CPU", AT(cpu), 0, 8191},
+    {"scratch", FIELD_TEXT, "FOLDER", "where workloads keep their files (default $TMPDIR or /var/tmp)",
      AT(scratch), 0, 0},
-    {"name", PLAN_TEXT, "NAME", "the session's name in the history", AT(name), 0, 0},
-    {"seed", PLAN_INTEGER, "N", "seed for the order of trials", AT(seed), 0, 4294967295.0},
+    {"name", FIELD_TEXT, "NAME", "the session's name in the history", AT(name), 0, 0},
+    {"seed", FIELD_INTEGER, "N", "seed for the order of trials", AT(seed), 0, 4294967295.0},
 };
 
 const int plan_field_count = COUNT_OF(plan_fields);
@@ -45,7 +45,7 @@ struct plan plan_default(void)
     return plan;
 }
 
-const struct plan_field *plan_field_find(const char *name)
+const struct field *plan_field_find(const char *name)
 {
     for (int i = 0; i < plan_field_count; i++)
         if (strcasecmp(plan_fields[i].name, name) == 0)
@@ -53,80 +53,15 @@ const struct plan_field *plan_field_find(const char *name)
     return NULL;
 }
 
-static bool set_number(double *slot, const struct plan_field *field, const char *text, struct error *err)
-{
-    double value = NAN;
-    if (text && field->type == PLAN_DURATION) {
-        if (!number_parse_duration(text, &value) || value < field->least || value > field->most)
-            return error_refuse(err, "--%s takes a time from 1ms to 30d, such as 30s or 5m, not '%s'",
-                                field->name, text);
-    } else if (text) {
-        const bool whole = field->type == PLAN_INTEGER;
-        if (!number_parse(text, &value) || value < field->least || value > field->most ||
-            (whole && value != floor(value)))
-            return error_refuse(err, "--%s takes a %snumber from %s to %s, not '%s'", field->name,
-                                whole ? "whole " : "", number_exact(field->least).text,
-                                number_exact(field->most).text, text);
-    }
-    *slot = value;
-    return true;
-}
-
-static bool set_choice(struct arena *arena, const char **slot, const struct plan_field *field,
-                       const char *text, struct error *err)
-{
-    const char *choice = text ? text_lower(arena, text) : NULL;
-    if (choice && !text_has_word(text_replace(arena, field->argument, "|", " "), choice))
-        return error_refuse(err, "--%s takes %s, not '%s'", field->name,
-                            text_replace(arena, field->argument, "|", " or "), text);
-    *slot = choice;
-    return true;
-}
-
-bool plan_set(struct arena *arena, struct plan *plan, const struct plan_field *field, const char *text,
+bool plan_set(struct arena *arena, struct plan *plan, const struct field *field, const char *text,
               struct error *err)
 {
-    void *slot = (char *)plan + field->offset;
-    switch (field->type) {
-    case PLAN_TEXT:
-        *(const char **)slot = arena_copy(arena, text_or(text, NULL));
-        return true;
-    case PLAN_CHOICE:
-        return set_choice(arena, slot, field, text, err);
-    case PLAN_LIST:
-        if (text)
-            strings_add(arena, slot, arena_copy(arena, text));
-        else
-            *(struct strings *)slot = (struct strings){0};
-        return true;
-    case PLAN_FLAG:
-        *(bool *)slot = text != NULL;
-        return true;
-    case PLAN_DURATION:
-    case PLAN_INTEGER:
-    case PLAN_NUMBER:
-        break;
-    }
-    return set_number(slot, field, text, err);
+    return field_set(arena, plan, field, text, err);
 }
 
-struct strings plan_get(struct arena *arena, const struct plan *plan, const struct plan_field *field)
+struct strings plan_get(struct arena *arena, const struct plan *plan, const struct field *field)
 {
-    const void *slot = (const char *)plan + field->offset;
-    const char *text = NULL;
-    if (field->type == PLAN_LIST)
-        return *(const struct strings *)slot;
-    if (field->type == PLAN_TEXT || field->type == PLAN_CHOICE)
-        text = *(const char *const *)slot;
-    else if (field->type == PLAN_FLAG)
-        text = *(const bool *)slot ? "yes" : NULL;
-    else if (!isnan(*(const double *)slot))
-        text = arena_printf(arena, "%s%s", number_exact(*(const double *)slot).text,
-                            field->type == PLAN_DURATION ? "s" : "");
-    struct strings texts = {0};
-    if (text)
-        strings_add(arena, &texts, text);
-    return texts;
+    return field_get(arena, plan, field);
 }
 
 json_t *plan_to_json(const struct plan *plan)
@@ -138,16 +73,16 @@ json_t *plan_to_json(const struct plan *plan)
         json_put(object, "command", json_of_strings(&plan->command));
         json_put_text(object, "directory", plan->directory);
     }
-    for (const struct plan_field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
+    for (const struct field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
         const struct strings texts = plan_get(&scratch, plan, field);
         double number;
         if (!texts.count)
             continue;
-        if (field->type == PLAN_LIST)
+        if (field->type == FIELD_LIST)
             json_put(object, field->name, json_of_strings(&texts));
-        else if (field->type == PLAN_FLAG)
+        else if (field->type == FIELD_FLAG)
             json_put(object, field->name, json_true());
-        else if (field->type != PLAN_TEXT && number_parse(texts.items[0], &number))
+        else if (field->type != FIELD_TEXT && number_parse(texts.items[0], &number))
             json_put_number(object, field->name, number);
         else
             json_put_text(object, field->name, texts.items[0]);
@@ -172,11 +107,11 @@ static bool read_texts(struct arena *arena, const json_t *value, struct strings 
 static bool read_key(struct arena *arena, const char *key, const json_t *value, struct plan *plan,
                      struct error *err)
 {
-    const struct plan_field *field = plan_field_find(key);
+    const struct field *field = plan_field_find(key);
     struct strings texts;
     if (text_equal(key, "format"))
         return json_check_format(value, PLAN_FORMAT, err);
-    if (field && field->type == PLAN_FLAG)
+    if (field && field->type == FIELD_FLAG)
         return json_is_boolean(value) ? plan_set(arena, plan, field, json_is_true(value) ? "yes" : NULL, err)
                                       : error_refuse(err, "expected true or false");
     if (!read_texts(arena, value, &texts, err))
@@ -190,7 +125,7 @@ static bool read_key(struct arena *arena, const char *key, const json_t *value, 
     else if (!field)
         return error_refuse(
             err, "no such key; a plan has workloads, command, directory and the options of `mitibench run`");
-    else if (field->type != PLAN_LIST && texts.count != 1)
+    else if (field->type != FIELD_LIST && texts.count != 1)
         return error_refuse(err, "expected one value");
     for (int i = 0; field && i < texts.count; i++)
         if (!plan_set(arena, plan, field, texts.items[i], err))
@@ -217,11 +152,11 @@ const char *plan_command_line(struct arena *arena, const struct plan *plan)
     struct strings words = text_words(arena, "mitibench run");
     EACH (workload, plan->workloads)
         strings_add(arena, &words, *workload);
-    for (const struct plan_field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
+    for (const struct field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
         const struct strings texts = plan_get(arena, plan, field);
         EACH (text, texts) {
             strings_add(arena, &words, arena_printf(arena, "--%s", field->name));
-            if (field->type != PLAN_FLAG)
+            if (field->type != FIELD_FLAG)
                 strings_add(arena, &words, *text);
         }
     }

@@ -1,6 +1,7 @@
 /* The parts of a session as JSON. The keys are public: add to them, and keep these. */
 #include "mitibench/session.h"
 
+#include <limits.h>
 #include <math.h>
 
 static const char *const shape_names[] = {
@@ -122,4 +123,74 @@ struct usage usage_from_json(const json_t *object)
     for (int i = 0; i < COUNT_OF(usage_fields); i++)
         *(double *)((char *)&usage + usage_fields[i].offset) = json_number(object, usage_fields[i].key);
     return usage;
+}
+
+static json_t *trial_to_json(const struct sample *sample)
+{
+    json_t *object = json_object();
+    json_put_number(object, "round", sample->round ? (double)sample->round : NAN);
+    json_put_text(object, "boot_id", sample->boot);
+    if (sample->usage)
+        usage_to_json(sample->usage, object);
+    return object;
+}
+
+json_t *entry_to_json(const struct entry *entry, double value, const struct samples *samples)
+{
+    json_t *object = json_object(), *values = json_array(), *trials = json_array(), *series = json_array();
+    EACH (sample, *samples) {
+        json_array_append_new(values, json_of_number(sample->value));
+        if (samples->items[0].round || samples->items[0].boot || samples->items[0].usage)
+            json_array_append_new(trials, trial_to_json(sample));
+    }
+    EACH (reading, entry->series)
+        json_array_append_new(series, json_of_number(*reading));
+    json_put_number(object, "value", value);
+    json_put(object, "samples", values);
+    json_put_text(object, "error", entry->error);
+    json_put_text(object, "output", entry->output);
+    json_put_text(object, "text", value == entry->stated || isnan(value) ? entry->text : NULL);
+    json_put(object, "series", series);
+    json_put(object, "trials", trials);
+    return object;
+}
+
+static struct sample sample_from_json(struct arena *arena, double value, const json_t *trial,
+                                      const struct sample *previous)
+{
+    struct sample sample = {.value = value, .round = int_max(json_index(trial, "round", INT_MAX), 0)};
+    const char *boot = json_text(trial, "boot_id");
+    sample.boot = previous && text_equal(previous->boot, boot) ? previous->boot : arena_copy(arena, boot);
+    if (json_object_get(trial, "elapsed")) {
+        struct usage *usage = ARENA_ARRAY(arena, struct usage, 1);
+        *usage = usage_from_json(trial);
+        sample.usage = usage;
+    }
+    return sample;
+}
+
+bool entry_from_json(struct arena *arena, const json_t *object, struct entry *entry, struct error *err)
+{
+    const json_t *value = json_object_get(object, "value"), *item;
+    size_t index;
+    if (value && !json_is_null(value) && !json_is_number(value))
+        return error_fail(err, "a value is neither a number nor null");
+    entry->stated = json_as_number(value);
+    entry->text = json_copy_text(arena, object, "text");
+    entry->error = json_copy_text(arena, object, "error");
+    entry->output = json_copy_text(arena, object, "output");
+    json_array_foreach (json_object_get(object, "samples"), index, item) {
+        if (!json_is_number(item))
+            return error_fail(err, "a sample is not a number");
+        const struct sample sample = sample_from_json(
+            arena, json_number_value(item), json_array_get(json_object_get(object, "trials"), index),
+            index ? &entry->samples.items[index - 1] : NULL);
+        *VECTOR_ADD(arena, entry->samples) = sample;
+    }
+    json_array_foreach (json_object_get(object, "series"), index, item) {
+        if (!json_is_number(item))
+            return error_fail(err, "a reading in a series is not a number");
+        *VECTOR_ADD(arena, entry->series) = json_number_value(item);
+    }
+    return true;
 }

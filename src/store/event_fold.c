@@ -42,6 +42,7 @@ static bool fold_begin(const struct folding *folding, struct error *err)
         return error_fail(err, "the first event lacks the name, start time or margin");
     session->started = json_copy_text(arena, event, "started");
     session->name = json_copy_text(arena, event, "name");
+    session->source = json_copy_text(arena, event, "source");
     session->description = json_copy_text(arena, event, "description");
     session->method = (struct method){int_max(json_index(event, "comparisons", MAX_READINGS), 1),
                                       json_number(event, "margin_pct")};
@@ -161,6 +162,36 @@ static bool fold_finish(const struct folding *folding, struct error *err)
     return error_fail(err, "a workload finishes in an unknown state");
 }
 
+static bool fold_result(const struct folding *folding, struct error *err)
+{
+    struct session *session = folding->session;
+    if (session->jobs.count || session->results.count >= MAX_RESULTS ||
+        (double)session->results.count * session->configurations.count > MAX_READINGS)
+        return error_fail(err, "an imported result stands in a measured session, or past the limit");
+    struct result *result = session_add_result(
+        session, heading_from_json(&session->arena, json_object_get(folding->event, "heading")));
+    result->round_limit = int_max(json_index(folding->event, "round_limit", MAX_ROUNDS + 1), 0);
+    size_t index;
+    const json_t *item;
+    json_array_foreach (json_object_get(folding->event, "entries"), index, item) {
+        const int configuration = json_index(item, "configuration", session->configurations.count);
+        if (configuration < 0)
+            return error_fail(err, "an entry names no configuration of the session");
+        if (!entry_from_json(&session->arena, item, session_add_entry(session, result, configuration), err))
+            return false;
+    }
+    return true;
+}
+
+static bool fold_direction(const struct folding *folding, struct error *err)
+{
+    (void)err;
+    EACH (result, folding->session->results)
+        if (!result->heading.direction)
+            result->heading.direction = direction_from_name(json_text(folding->event, "direction"));
+    return true;
+}
+
 static bool fold_note(const struct folding *folding, struct error *err)
 {
     if (!json_text(folding->event, "text"))
@@ -192,12 +223,19 @@ static const struct {
     bool names_job, names_configuration;
     bool (*fold)(const struct folding *folding, struct error *err);
 } kinds[] = {
-    {"trial", true, true, fold_trial},     {"round", true, false, fold_round},
-    {"begin", false, false, fold_begin},   {"resume", false, false, fold_resume},
-    {"state", false, true, fold_state},    {"start", true, false, fold_start},
-    {"failure", true, true, fold_failure}, {"finish", true, false, fold_finish},
-    {"note", false, false, fold_note},     {"rename", false, false, fold_rename},
+    {"trial", true, true, fold_trial},
+    {"round", true, false, fold_round},
+    {"begin", false, false, fold_begin},
+    {"resume", false, false, fold_resume},
+    {"state", false, true, fold_state},
+    {"start", true, false, fold_start},
+    {"failure", true, true, fold_failure},
+    {"finish", true, false, fold_finish},
+    {"note", false, false, fold_note},
+    {"rename", false, false, fold_rename},
     {"end", false, false, fold_end},
+    {"result", false, false, fold_result},
+    {"direction", false, false, fold_direction},
 };
 
 bool event_fold(struct session *session, const json_t *event, struct error *err)

@@ -36,6 +36,7 @@ json_t *event_begin(const struct session *draft)
     json_put_number(event, "format", JOURNAL_FORMAT);
     json_put_text(event, "name", draft->name);
     json_put_text(event, "description", draft->description);
+    json_put_text(event, "source", draft->source);
     json_put_text(event, "started", draft->started);
     json_put(event, "plan", plan_to_json(&draft->plan));
     json_put_number(event, "comparisons", draft->method.comparisons);
@@ -103,6 +104,22 @@ json_t *event_finish(int job, enum job_state state, double seconds)
 {
     return with_number(with_text(job_event("finish", job), "state", job_state_name(state)), "seconds",
                        seconds);
+}
+
+json_t *event_result(const struct result *result)
+{
+    json_t *event = event_of("result"), *entries = json_array();
+    EACH (entry, result->entries)
+        json_array_append_new(entries, with_number(entry_to_json(entry, entry->stated, &entry->samples),
+                                                   "configuration", entry->configuration));
+    json_put(event, "heading", heading_to_json(&result->heading));
+    json_put(event, "entries", entries);
+    return with_number(event, "round_limit", result->round_limit);
+}
+
+json_t *event_direction(enum direction direction)
+{
+    return with_text(event_of("direction"), "direction", direction_name(direction));
 }
 
 json_t *event_note(const char *text)

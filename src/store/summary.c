@@ -69,6 +69,7 @@ struct summary summary_of(struct arena *arena, const struct session *session)
         .boot_id = copy_or_empty(arena, machine->facts[FACT_BOOT_ID]),
         .outcome = session_outcome(arena, session),
         .damage = copy_or_empty(arena, session->damage),
+        .source = copy_or_empty(arena, session->source),
         .line_count = int_min(comparison->columns.count, MAX_SUMMARY_LINES),
     };
     summary.lines = ARENA_ARRAY(arena, struct summary_line, summary.line_count);

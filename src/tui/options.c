@@ -3,12 +3,12 @@
 
 #include <string.h>
 
-static bool store_field(struct app *app, const struct plan_field *field, const char *text, struct error *err)
+static bool store_field(struct app *app, const struct field *field, const char *text, struct error *err)
 {
     struct plan changed = app->options;
     plan_set(&app->arena, &changed, field, NULL, err);
     const struct strings texts =
-        field->type == PLAN_LIST ? text_words(&app->arena, text) : (struct strings){&text, *text != '\0', 1};
+        field->type == FIELD_LIST ? text_words(&app->arena, text) : (struct strings){&text, *text != '\0', 1};
     EACH (item, texts)
         if (!plan_set(&app->arena, &changed, field, *item, err))
             return false;
@@ -31,9 +31,9 @@ static const char *next_of(const struct strings *choices, const char *present)
 
 static void choose_field(struct app *app, const struct menu_item *item)
 {
-    const struct plan_field *field = item->data;
+    const struct field *field = item->data;
     struct error err;
-    if (field->type == PLAN_FLAG || field->type == PLAN_CHOICE) {
+    if (field->type == FIELD_FLAG || field->type == FIELD_CHOICE) {
         const struct strings choices = text_split(&app->frame.arena, text_or(field->argument, "yes"), "|");
         if (!store_field(app, field, next_of(&choices, item->value), &err))
             app_fail(app, &err);
@@ -58,7 +58,7 @@ void options_fill(const struct app *app, struct menu *menu)
     menu_add(menu, (struct menu_item){"theme", theme_chosen(menu->arena),
                                       "The colours. The choice is remembered.", choose_theme, NULL});
     setup_fill_options(app, menu);
-    for (const struct plan_field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
+    for (const struct field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
         const struct strings texts = plan_get(menu->arena, &app->options, field);
         menu_add(menu,
                  (struct menu_item){

@@ -7,7 +7,7 @@ static struct error err;
 
 static bool set(struct plan *plan, const char *name, const char *text)
 {
-    const struct plan_field *field = plan_field_find(name);
+    const struct field *field = plan_field_find(name);
     require(field);
     return plan_set(&arena, plan, field, text, &err);
 }
@@ -30,20 +30,20 @@ TEST(the_default_plan_sets_nothing)
 
 TEST(every_field_survives_json)
 {
-    static const char *const samples[] = {[PLAN_TEXT] = "007",
-                                          [PLAN_LIST] = "a=\"é\",2",
-                                          [PLAN_FLAG] = "yes",
-                                          [PLAN_DURATION] = "1m 0.1s",
-                                          [PLAN_NUMBER] = "0.3"};
+    static const char *const samples[] = {[FIELD_TEXT] = "007",
+                                          [FIELD_LIST] = "a=\"é\",2",
+                                          [FIELD_FLAG] = "yes",
+                                          [FIELD_DURATION] = "1m 0.1s",
+                                          [FIELD_NUMBER] = "0.3"};
     struct plan plan = plan_default(), back;
     plan.workloads = text_words(&arena, "alu syscall");
     plan.command = text_split(&arena, "sh|-c||echo 'a'", "|");
     plan.directory = "/some where";
-    for (const struct plan_field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
+    for (const struct field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
         const char *text = samples[field->type];
-        if (field->type == PLAN_CHOICE)
+        if (field->type == FIELD_CHOICE)
             text = text_split(&arena, field->argument, "|").items[1];
-        else if (field->type == PLAN_INTEGER)
+        else if (field->type == FIELD_INTEGER)
             text = arena_printf(&arena, "%.0f", field->most);
         assert_true(set(&plan, field->name, text));
         assert_int_equal(plan_get(&arena, &plan, field).count, 1);

@@ -1,0 +1,72 @@
+#include "csv_rows.h"
+
+#include <csv.h>
+#include <string.h>
+
+enum { MAX_CELLS_IN_ROW = 10000, MAX_CELLS = 20000000 };
+
+struct collector {
+    struct arena *arena;
+    struct csv_rows *rows;
+    struct csv_row row;
+    bool has_text, row_ended;
+    int cells;
+};
+
+static void take_cell(void *bytes, size_t length, void *data)
+{
+    struct collector *collector = data;
+    collector->has_text = collector->has_text || length;
+    if (collector->row.cells.count <= MAX_CELLS_IN_ROW)
+        strings_add(collector->arena, &collector->row.cells,
+                    length ? arena_copy_bytes(collector->arena, bytes, length) : "");
+    collector->cells++;
+}
+
+static void end_row(int terminator, void *data)
+{
+    (void)terminator;
+    struct collector *collector = data;
+    if (collector->has_text)
+        *VECTOR_ADD(collector->arena, *collector->rows) = collector->row;
+    collector->row.cells = (struct strings){0};
+    collector->has_text = false;
+    collector->row_ended = true;
+}
+
+/* libcsv trims spaces and tabs, which would swallow a tab that separates. */
+static int is_padding(unsigned char c)
+{
+    return c == ' ';
+}
+
+bool csv_rows_read(struct arena *arena, const char *text, char separator, int most_rows,
+                   struct csv_rows *rows, struct error *err)
+{
+    struct csv_parser parser;
+    struct collector collector = {.arena = arena, .rows = rows, .row_ended = true};
+    *rows = (struct csv_rows){0};
+    csv_init(&parser, CSV_STRICT_FINI | CSV_REPALL_NL);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_space_func(&parser, is_padding);
+    bool read = true;
+    for (int line = 1; read && *text && (!most_rows || rows->count < most_rows); line++) {
+        size_t length = strcspn(text, "\r\n");
+        length += text_starts(text + length, "\r\n") ? 2 : text[length] != '\0';
+        if (collector.row_ended)
+            collector.row.line = line;
+        collector.row_ended = false;
+        csv_parse(&parser, text, length, take_cell, end_row, &collector);
+        text += length;
+        if (collector.cells > MAX_CELLS ||
+            (rows->count && rows->items[rows->count - 1].cells.count > MAX_CELLS_IN_ROW))
+            read = error_fail(
+                err, "line %d: more than the limit of %d cells in a row, or %d in all; split the file", line,
+                MAX_CELLS_IN_ROW, MAX_CELLS);
+    }
+    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    if (read && !*text && csv_fini(&parser, take_cell, end_row, &collector) != 0)
+        read = error_fail(err, "line %d: a quote opens and never closes", collector.row.line);
+    csv_free(&parser);
+    return read;
+}

@@ -1,0 +1,76 @@
+#include "formats.h"
+
+#include "mitibench/file.h"
+#include "mitibench/report.h"
+
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+const struct export_format export_formats[] = {
+    {"html", ".html", "One page with charts, to send to a colleague", true, export_html},
+    {"markdown", ".md", "Tables for an issue or a wiki", false, export_markdown},
+    {"csv", ".csv", "One row a sample, for a spreadsheet", false, export_csv},
+    {"json", ".json", "Everything, for programs", false, export_json},
+    {"pts-text", ".txt", "Phoronix Test Suite's text with bars", false, export_pts_text},
+    {"pts-xml", ".xml", "Phoronix Test Suite's composite.xml", false, export_pts_xml},
+};
+
+const int export_format_count = COUNT_OF(export_formats);
+
+const struct export_format *export_format_find(const char *name)
+{
+    for (int i = 0; i < export_format_count; i++)
+        if (strcasecmp(export_formats[i].name, name) == 0)
+            return &export_formats[i];
+    return NULL;
+}
+
+const struct export_format *export_format_for_path(const char *path)
+{
+    for (int i = 0; i < export_format_count; i++)
+        if (text_ends(path, export_formats[i].extension))
+            return &export_formats[i];
+    return NULL;
+}
+
+/* A link, a device or a pipe is written through; only a plain file can be replaced in one step. */
+static bool save(const char *path, const char *bytes, size_t length, struct error *err)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
+        return file_replace(path, bytes, length, err);
+    FILE *stream = fopen(path, "we");
+    const bool written = stream && fwrite(bytes, 1, length, stream) == length;
+    return (stream && fclose(stream) == 0 && written) || error_system(err, "cannot write %s", path);
+}
+
+static bool write_file(const struct export_format *format, const struct comparison *comparison, int width,
+                       const char *path, struct error *err)
+{
+    char *bytes = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&bytes, &length);
+    if (!stream)
+        return error_system(err, "cannot prepare %s", path);
+    bool written = format->write(comparison, width, stream, err);
+    written = (fclose(stream) == 0 || error_system(err, "cannot prepare %s", path)) && written &&
+              save(path, bytes, length, err);
+    free(bytes);
+    return written;
+}
+
+bool export_write(const struct export_format *format, const struct pick *picks, int count,
+                  struct comparison_options options, int width, const char *path, struct error *err)
+{
+    struct arena scratch = {0};
+    if (format->shows_all_sections)
+        options.geomean = options.categories = options.wins = true;
+    struct comparison *comparison =
+        categories_load(&scratch, &options, err) ? comparison_build(picks, count, &options, err) : NULL;
+    const bool written = comparison && (path ? write_file(format, comparison, width, path, err)
+                                             : format->write(comparison, width, stdout, err));
+    comparison_free(comparison);
+    arena_free(&scratch);
+    return written;
+}

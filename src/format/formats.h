@@ -1,0 +1,40 @@
+/* The readers and writers, one file each. */
+#ifndef MITIBENCH_FORMATS_H
+#define MITIBENCH_FORMATS_H
+
+#include "mitibench/export.h"
+#include "mitibench/import.h"
+
+/* A file that is being imported. */
+struct source {
+    const char
+        *text; /* UTF-8 without a byte order mark, followed by a NUL; only XML may be in another encoding */
+    size_t length;
+    const json_t *json; /* parsed, when the text is JSON */
+    enum decimal_mark decimal;
+};
+
+/* The first reader that recognises a source reads it. `read` adds configurations, results and entries to an
+ * empty session, with every text in the session's arena, and may set its name and description. Whatever it
+ * passes over, it counts in a session_note(). Its errors start with "line N: ". */
+struct reader {
+    const char *name;
+    bool (*recognises)(const struct source *source);
+    bool (*read)(const struct source *source, struct session *session, struct error *err);
+};
+
+extern const struct reader pts_xml_reader, pts_json_reader, pts_text_reader, pts_csv_reader;
+extern const struct reader own_json_reader, own_csv_reader, hyperfine_reader, time_log_reader, table_reader;
+
+/* Fails once the session is past a limit of session.h. A reader calls it as it grows, so that the refusal is
+ * quick. */
+bool import_check_limits(const struct session *session, struct error *err);
+
+bool export_pts_text(const struct comparison *comparison, int width, FILE *stream, struct error *err);
+bool export_pts_xml(const struct comparison *comparison, int width, FILE *stream, struct error *err);
+bool export_json(const struct comparison *comparison, int width, FILE *stream, struct error *err);
+bool export_csv(const struct comparison *comparison, int width, FILE *stream, struct error *err);
+bool export_markdown(const struct comparison *comparison, int width, FILE *stream, struct error *err);
+bool export_html(const struct comparison *comparison, int width, FILE *stream, struct error *err);
+
+#endif

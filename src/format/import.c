@@ -1,0 +1,93 @@
+/* Finds the reader for a file. */
+#include "formats.h"
+
+#include "mitibench/clock.h"
+#include "mitibench/file.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* From the most particular signs to the least. */
+static const struct reader *const readers[] = {
+    &own_json_reader, &pts_json_reader, &hyperfine_reader, &pts_xml_reader, &own_csv_reader,
+    &pts_text_reader, &pts_csv_reader,  &time_log_reader,  &table_reader,
+};
+
+bool import_check_limits(const struct session *session, struct error *err)
+{
+    if (session->configurations.count > MAX_CONFIGURATIONS)
+        return error_fail(err, "more than the limit of %d configurations; split the file",
+                          MAX_CONFIGURATIONS);
+    if (session->results.count > MAX_RESULTS)
+        return error_fail(err, "more than the limit of %d results; split the file", MAX_RESULTS);
+    return (double)session->results.count * session->configurations.count <= MAX_READINGS ||
+           error_fail(err, "results times configurations exceed the limit of %d; split the file",
+                      MAX_READINGS);
+}
+
+static bool read_source(const struct source *source, struct session *session, struct error *err)
+{
+    for (int i = 0; i < COUNT_OF(readers); i++) {
+        if (!readers[i]->recognises(source))
+            continue;
+        return readers[i]->read(source, session, err) && import_check_limits(session, err);
+    }
+    return error_fail(err, "line 1: no results in a format that mitibench reads: Phoronix Test Suite XML, "
+                           "text, CSV or JSON, hyperfine JSON, "
+                           "output of `time`, a table with a header, or its own JSON and CSV");
+}
+
+static bool decode_and_read(struct source source, struct session *session, struct error *err)
+{
+    if (text_starts(source.text, "\xEF\xBB\xBF")) {
+        source.text += 3;
+        source.length -= 3;
+    }
+    const char *start = source.text + strspn(source.text, " \t\r\n");
+    if (!*start && strlen(source.text) == source.length)
+        return error_fail(err, "line 1: the file is empty");
+    /* XML names its own encoding. */
+    if (!text_starts(start, "<?xml") &&
+        (strlen(source.text) != source.length || mbstowcs(NULL, source.text, 0) == (size_t)-1))
+        return error_fail(err, "not UTF-8 text; unpack it if it is an archive, or convert it with iconv");
+    json_t *json = NULL;
+    if (*start == '{' && strchr("\"}", start[1 + strspn(start + 1, " \t\r\n")]) &&
+        !(json = json_parse(source.text, err)))
+        return false;
+    source.json = json;
+    const bool read = read_source(&source, session, err);
+    json_decref(json);
+    return read;
+}
+
+struct session *import_bytes(const char *name, const char *bytes, size_t length,
+                             const struct import_options *options, struct error *err)
+{
+    struct session *session = session_new();
+    session->status = STATUS_IMPORTED;
+    if (!decode_and_read((struct source){bytes, length, NULL, options->decimal}, session, err)) {
+        err->kind = ERROR_FAILED;
+        session_free(session);
+        return NULL;
+    }
+    session->name = text_or(session->name, text_valid(&session->arena, name, strlen(name)));
+    session->source = arena_printf(&session->arena, "%016" PRIx64 "-%zu",
+                                   fingerprint_add(FINGERPRINT_START, bytes, length), length);
+    if (!session->started)
+        session->started = arena_copy(&session->arena, clock_stamp().text);
+    return session;
+}
+
+struct session *import_file(const char *path, const struct import_options *options, struct error *err)
+{
+    struct arena scratch = {0};
+    size_t length;
+    const char *bytes = file_read(&scratch, text_equal(path, "-") ? "/dev/stdin" : path,
+                                  (size_t)IMPORT_MAX_MIB * MIB, &length, err);
+    struct session *session = bytes ? import_bytes(path_name(path), bytes, length, options, err) : NULL;
+    if (bytes && !session)
+        error_prefix(err, "%s", path);
+    arena_free(&scratch);
+    return session;
+}

@@ -1,0 +1,42 @@
+#include "mitibench/history.h"
+
+#include <unistd.h>
+
+static int find_source(const struct history *history, const char *source)
+{
+    struct arena scratch = {0};
+    struct summaries summaries = {0};
+    struct error ignored; /* storing will then fail too, and say why */
+    int id = 0;
+    history_list(&scratch, history, &summaries, &ignored);
+    EACH (summary, summaries)
+        if (summary->status == STATUS_IMPORTED && text_equal(summary->source, source))
+            id = summary->id;
+    arena_free(&scratch);
+    return id;
+}
+
+bool history_import(const struct history *history, struct session *session, enum direction direction,
+                    bool *known, struct error *err)
+{
+    session->id = find_source(history, session->source);
+    *known = session->id != 0;
+    if (*known && !direction)
+        return true;
+    int journal;
+    if (*known) {
+        journal = history_reopen(history, session->id, err);
+    } else {
+        json_t *events = json_pack("[o]", event_begin(session));
+        EACH (result, session->results)
+            json_array_append_new(events, event_result(result));
+        json_array_append_new(events, event_end(STATUS_IMPORTED, session->seconds));
+        journal = history_create(history, events, &session->id, err);
+    }
+    if (journal < 0)
+        return false;
+    const bool stored = !direction || journal_append(journal, event_direction(direction), err);
+    fdatasync(journal);
+    close(journal);
+    return stored;
+}

@@ -64,6 +64,11 @@ struct row {
     } condensed;
 };
 
+struct rows {
+    struct row *items;
+    int count, capacity;
+};
+
 enum aggregate_kind { AGGREGATE_GEOMETRIC, AGGREGATE_CATEGORY, AGGREGATE_HARMONIC };
 
 /* A mean over several results. Higher is always better. */
@@ -78,7 +83,8 @@ struct aggregate {
 };
 
 struct pair {
-    int baseline, other; /* columns */
+    int baseline, other;  /* columns */
+    struct method method; /* for unpaired data */
     struct estimate overall;
     int results; /* how many the overall figure covers */
     struct differences differences;
@@ -89,7 +95,7 @@ struct comparison {
     struct comparison_options options;
     VECTOR(const struct session *) sessions;
     VECTOR(struct column) columns;
-    VECTOR(struct row) rows;
+    struct rows rows;
     VECTOR(struct pair) pairs;
     VECTOR(struct aggregate) aggregates; /* as the options ask */
     struct strings notes;                /* what a reader should know before trusting the figures */

@@ -24,7 +24,26 @@ struct shown_unit {
 
 struct shown_unit report_unit(const struct comparison *comparison, const struct row *row);
 
-/* A result's heading, with `status` at its right, and for each column a bar from zero and the verdict. */
+/* The value that fills a graph. */
+double report_largest(const struct comparison *comparison, const struct row *row);
+enum role report_column_role(const struct comparison *comparison, int column);
+/* Configurations leave the rounds at different times, and a machine drifts. So values that stand side by side
+ * are taken from the rounds that all of them ran. */
+struct row report_shared_rounds(struct arena *arena, const struct comparison *comparison,
+                                const struct row *row);
+
+/* A result's name, unit and direction, with `status` at its right. */
+void report_heading(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+                    const char *status);
+/* Starts a line with a column's label, and dots up to `width`. */
+struct line *report_label(struct sheet *sheet, const struct column *column, int width);
+/* A column's verdicts. The first goes at the end of `beside` if it fits there; any other gets a line. */
+void report_verdicts(struct sheet *sheet, struct line *beside, const struct comparison *comparison,
+                     const struct row *row, int column);
+/* A result in the kind of graph that the options and its shape ask for. */
+void report_graph(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+                  const char *status);
+/* The heading, and for each column a bar from zero and the verdict. */
 void report_bars(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
                  const char *status);
 /* "20 rounds", "3 runs": what stands behind a row. */
@@ -45,6 +64,10 @@ const char *report_pair_label(struct arena *arena, const struct comparison *comp
 void report_cost_grid(struct sheet *sheet, const struct comparison *comparison);
 /* The geometric mean of each pair. */
 void report_overall(struct sheet *sheet, const struct comparison *comparison);
+/* The means, wins, systems and runs that the options ask for. */
+void report_sections(struct sheet *sheet, const struct comparison *comparison);
+/* All that is known of a configuration's machine and settings, by name. */
+struct named_texts report_system(struct arena *arena, const struct configuration *configuration);
 /* What each toggle was read back as, and what it means on that machine. */
 void report_read_back(struct sheet *sheet, const struct comparison *comparison);
 void report_notes(struct sheet *sheet, const struct strings *notes);

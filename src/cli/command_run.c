@@ -48,15 +48,19 @@ static enum exit_status print_dry_run(struct invocation *invocation, const struc
                arena_printf(arena, "%s; %s", draft_describe(arena, draft), draft_duration(draft).text));
     sheet_wrap(&sheet, ROLE_TEXT, " Workloads: ", strings_join(arena, &names, " "));
     line_add(sheet_line(&sheet), ROLE_TEXT, " Configurations:");
-    EACH (configuration, draft->configurations)
+    struct strings mechanisms = {0};
+    EACH (configuration, draft->configurations) {
         line_printf(sheet_line(&sheet), ROLE_TEXT, "   %s%s", configuration->label,
                     configuration == draft->configurations.items && draft->configurations.count > 1
                         ? " (baseline)"
                         : "");
-    EACH (setting, draft->configurations.items[0].toggles)
-        sheet_wrap(
-            &sheet, ROLE_QUIET, " ",
-            arena_printf(arena, "%s: %s", setting->name, text_or(setting->mechanism, "mechanism unknown")));
+        EACH (setting, configuration->toggles)
+            strings_add_once(arena, &mechanisms,
+                             arena_printf(arena, "%s: %s", setting->name,
+                                          text_or(setting->mechanism, "mechanism unknown")));
+    }
+    EACH (mechanism, mechanisms)
+        sheet_wrap(&sheet, ROLE_QUIET, " ", *mechanism);
     report_notes(&sheet, &draft->notes);
     line_printf(sheet_line(&sheet), ROLE_TEXT, " $ %s", plan_command_line(arena, &draft->plan));
     output_print(invocation, &sheet, stdout);

@@ -76,8 +76,9 @@ static void print_bars(struct invocation *invocation, const struct comparison *c
     EACH (row, comparison->rows) {
         struct arena scratch = {0};
         struct sheet sheet = output_sheet(invocation, &scratch);
-        sheet_line(&sheet);
-        report_bars(&sheet, comparison, row, row_status(&scratch, comparison, row));
+        if (!row->condensed.continues)
+            sheet_line(&sheet);
+        report_graph(&sheet, comparison, row, row_status(&scratch, comparison, row));
         report_failures(&sheet, comparison, row);
         if (with_samples) {
             report_samples(&sheet, comparison, row, NULL);
@@ -123,6 +124,7 @@ static void print_text(struct invocation *invocation, const struct comparison *c
         print_cost_table(invocation, comparison, i);
     if (!costs || comparison->pairs.count > 1)
         report_overall(&summary, comparison);
+    report_sections(&summary, comparison);
     report_read_back(&bottom, comparison);
     report_notes(&bottom, &comparison->notes);
     for (const struct sheet *sheet = &summary; sheet; sheet = sheet == &summary ? &bottom : NULL) {

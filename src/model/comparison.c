@@ -5,18 +5,32 @@
 #include <math.h>
 #include <stdlib.h>
 
+static bool build(struct comparison *comparison, const struct pick *picks, int count, struct error *err)
+{
+    if (!comparison_add_columns(comparison, picks, count, err) ||
+        !comparison_merge(comparison, picks, count, err) || !comparison_choose_pairs(comparison, err))
+        return false;
+    comparison_order_columns(comparison);
+    comparison_prepare_readings(comparison);
+    comparison_estimate_rows(comparison);
+    if (!comparison_filter(comparison, err) || !comparison_aggregate(comparison, err))
+        return false;
+    comparison_annotate(comparison);
+    if (!comparison_rescale(comparison, err))
+        return false;
+    comparison_condense(comparison);
+    return true;
+}
+
 struct comparison *comparison_build(const struct pick *picks, int count,
                                     const struct comparison_options *options, struct error *err)
 {
     struct comparison *comparison = memory_resize(NULL, sizeof *comparison);
     *comparison = (struct comparison){.options = *options};
-    if (!comparison_merge(comparison, picks, count, err) || !comparison_choose_pairs(comparison, err)) {
-        comparison_free(comparison);
-        return NULL;
-    }
-    comparison_estimate(comparison);
-    comparison_annotate(comparison);
-    return comparison;
+    if (build(comparison, picks, count, err))
+        return comparison;
+    comparison_free(comparison);
+    return NULL;
 }
 
 struct comparison *comparison_of(const struct session *session)

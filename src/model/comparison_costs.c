@@ -61,8 +61,8 @@ static struct values boot_units(struct arena *arena, const struct samples *sampl
 static struct estimate estimate_apart(struct arena *arena, const struct reading *a, const struct reading *b,
                                       enum direction direction, struct method method)
 {
-    if (a->samples.count < 2 || b->samples.count < 2 || !all_positive(&a->samples) ||
-        !all_positive(&b->samples)) {
+    if (a->reshaped || b->reshaped || a->samples.count < 2 || b->samples.count < 2 ||
+        !all_positive(&a->samples) || !all_positive(&b->samples)) {
         struct estimate estimate = estimate_none(method);
         estimate.cost = log_time(b->value, direction) - log_time(a->value, direction);
         return estimate;
@@ -75,17 +75,20 @@ static struct estimate estimate_apart(struct arena *arena, const struct reading 
                              log_times(arena, &b->samples, direction, NULL), DESIGN_RUNS, method);
 }
 
+/* An imported report of ours may hold rounds from several sessions; only those of one boot were run together.
+ */
 static bool share_rounds(const struct reading *a, const struct reading *b)
 {
-    return a->result == b->result && a->samples.count && a->samples.items[0].round && b->samples.count &&
-           b->samples.items[0].round;
+    return a->result == b->result && !a->reshaped && !b->reshaped && a->samples.count &&
+           a->samples.items[0].round && b->samples.count && b->samples.items[0].round &&
+           text_equal(a->samples.items[0].boot, b->samples.items[0].boot);
 }
 
 double comparison_side_value(const struct row *row, const struct pair *pair, int column)
 {
     const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
     const struct reading *side = &row->readings[column];
-    if (comparison_obstacle(row, pair) || !isnan(side->entry->stated))
+    if (comparison_obstacle(row, pair) || a->reshaped || b->reshaped || !isnan(side->entry->stated))
         return side->value;
     struct arena scratch = {0};
     struct samples shared = side->samples;
@@ -113,56 +116,52 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
     return estimate;
 }
 
-static bool counts_overall(const struct row *row, int pair)
-{
-    return !row->heading.secondary && !isnan(row->estimates[pair].cost);
-}
-
 /* Each boot's units averaged over the rows; a boot that lacks a row gives NAN, and so no interval. */
-static struct values average_boot_units(struct arena *arena, const struct comparison *comparison, int pair,
+static struct values average_boot_units(struct arena *arena, const struct row *const *rows, int count,
                                         int column)
 {
-    struct strings boots = {0};
-    double *averages = NULL;
-    EACH (row, comparison->rows) {
-        if (!counts_overall(row, pair))
-            continue;
-        const struct samples *samples = &row->readings[column].samples;
-        if (!averages) {
-            boots = boots_of(arena, samples);
-            averages = ARENA_ARRAY(arena, double, boots.count);
-        }
-        const struct values units = boot_units(arena, samples, row->heading.direction, &boots);
+    const struct strings boots = boots_of(arena, &rows[0]->readings[column].samples);
+    double *averages = ARENA_ARRAY(arena, double, boots.count);
+    for (int row = 0; row < count; row++) {
+        const struct values units =
+            boot_units(arena, &rows[row]->readings[column].samples, rows[row]->heading.direction, &boots);
         for (int i = 0; i < units.count; i++)
-            averages[i] += units.items[i] / comparison->pairs.items[pair].results;
+            averages[i] += units.items[i] / count;
     }
     return (struct values){averages, boots.count};
 }
 
-static void estimate_pair_overall(struct comparison *comparison, int index, struct method method)
+struct estimate comparison_estimate_overall(const struct comparison *comparison, int index,
+                                            const bool *included, int *results)
 {
     struct arena scratch = {0};
-    struct pair *pair = &comparison->pairs.items[index];
+    const struct pair *pair = &comparison->pairs.items[index];
     struct estimate *counted = ARENA_ARRAY(&scratch, struct estimate, comparison->rows.count);
+    const struct row **rows = ARENA_ARRAY(&scratch, const struct row *, comparison->rows.count);
     bool all_boots = true;
-    EACH (row, comparison->rows)
-        if (counts_overall(row, index)) {
-            counted[pair->results++] = row->estimates[index];
-            all_boots = all_boots && row->estimates[index].design == DESIGN_BOOTS &&
-                        estimate_has_interval(&row->estimates[index]);
-        }
-    pair->overall = estimate_overall(counted, pair->results, method);
-    if (pair->results && all_boots) {
+    *results = 0;
+    EACH (row, comparison->rows) {
+        const struct estimate *estimate = &row->estimates[index];
+        if (row->heading.secondary || isnan(estimate->cost) ||
+            (included && !included[INDEX_OF(row, comparison->rows)]))
+            continue;
+        rows[*results] = row;
+        counted[(*results)++] = *estimate;
+        all_boots = all_boots && estimate->design == DESIGN_BOOTS && estimate_has_interval(estimate);
+    }
+    struct estimate overall = estimate_overall(counted, *results, pair->method);
+    if (*results && all_boots) {
         const struct estimate by_boots = estimate_unpaired(
-            average_boot_units(&scratch, comparison, index, pair->baseline),
-            average_boot_units(&scratch, comparison, index, pair->other), DESIGN_BOOTS, method);
+            average_boot_units(&scratch, rows, *results, pair->baseline),
+            average_boot_units(&scratch, rows, *results, pair->other), DESIGN_BOOTS, pair->method);
         if (estimate_has_interval(&by_boots))
-            pair->overall = by_boots;
+            overall = by_boots;
     }
     arena_free(&scratch);
+    return overall;
 }
 
-void comparison_estimate(struct comparison *comparison)
+void comparison_estimate_rows(struct comparison *comparison)
 {
     /* For unpaired data, the 5% is shared by all that is compared with the same baseline. */
     int *against = ARENA_ARRAY(&comparison->arena, int, comparison->columns.count);
@@ -171,12 +170,11 @@ void comparison_estimate(struct comparison *comparison)
         EACH (pair, comparison->pairs)
             against[pair->baseline] += !row->heading.secondary && !comparison_obstacle(row, pair);
     }
-    for (int i = 0; i < comparison->pairs.count; i++) {
-        const struct pair *pair = &comparison->pairs.items[i];
-        const struct method method = {against[pair->baseline],
-                                      comparison->columns.items[pair->baseline].session->method.margin_pct};
+    EACH (pair, comparison->pairs) {
+        pair->method = (struct method){against[pair->baseline],
+                                       comparison->columns.items[pair->baseline].session->method.margin_pct};
         EACH (row, comparison->rows)
-            row->estimates[i] = estimate_row(comparison, row, pair, method);
-        estimate_pair_overall(comparison, i, method);
+            row->estimates[INDEX_OF(pair, comparison->pairs)] =
+                estimate_row(comparison, row, pair, pair->method);
     }
 }

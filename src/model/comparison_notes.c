@@ -8,12 +8,13 @@
 static const double STALL_SHARE = 0.045;
 enum { STALL_MIN_SAMPLES = 10 };
 
-/* What a configuration had for a toggle: the read-back, else what its machine hands down. */
+/* What a configuration had for a toggle: the read-back or an imported file's word, else what its machine
+ * hands down. */
 static const char *state_of(const struct configuration *configuration, const char *name)
 {
     const struct setting *setting = configuration_setting(configuration, name);
     if (setting)
-        return setting->read_back;
+        return text_or(setting->read_back, setting->requested);
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
         if (fact_infos[fact].type == FACT_SWITCH && text_equal(fact_infos[fact].label, name))
             return configuration->machine->facts[fact];
@@ -27,6 +28,43 @@ static void add_difference(struct arena *arena, struct differences *list, struct
             return;
     if (difference.from && difference.to && !text_equal(difference.from, difference.to))
         *VECTOR_ADD(arena, *list) = difference;
+}
+
+static void add_test_differences(struct arena *arena, struct differences *list, const struct heading *from,
+                                 const struct heading *to)
+{
+    enum { MOST_LISTED = 60 };
+    if (list->count >= MOST_LISTED)
+        return;
+    add_difference(arena, list, (struct difference){"clock", from->clock, to->clock, false});
+    if (!text_equal(from->version, to->version))
+        add_difference(arena, list,
+                       (struct difference){arena_printf(arena, "%s version", from->title),
+                                           text_or(from->version, "unstated"),
+                                           text_or(to->version, "unstated"), false});
+}
+
+/* A file keeps a test's versions in separate results, each of which one side lacks. */
+static void find_test_differences(struct comparison *comparison, struct pair *pair)
+{
+    struct arena scratch = {0};
+    json_t *lone_rows = json_object();
+    EACH (row, comparison->rows)
+        if (row->readings[pair->baseline].result && !row->readings[pair->other].result)
+            json_object_set_new_nocheck(lone_rows, heading_key(&scratch, &row->heading),
+                                        json_integer(INDEX_OF(row, comparison->rows)));
+    EACH (row, comparison->rows) {
+        const struct result *from = row->readings[pair->baseline].result,
+                            *to = row->readings[pair->other].result;
+        const json_t *twin =
+            to && !from ? json_object_get(lone_rows, heading_key(&scratch, &row->heading)) : NULL;
+        if (twin)
+            from = comparison->rows.items[json_integer_value(twin)].readings[pair->baseline].result;
+        if (from && to && from != to)
+            add_test_differences(&comparison->arena, &pair->differences, &from->heading, &to->heading);
+    }
+    json_decref(lone_rows);
+    arena_free(&scratch);
 }
 
 static void find_differences(struct comparison *comparison, struct pair *pair)
@@ -49,13 +87,7 @@ static void find_differences(struct comparison *comparison, struct pair *pair)
     EACH (difference, machines)
         if (!configuration_setting(a, difference->what) && !configuration_setting(b, difference->what))
             add_difference(arena, &pair->differences, *difference);
-    EACH (row, comparison->rows) {
-        const struct result *from = row->readings[pair->baseline].result,
-                            *to = row->readings[pair->other].result;
-        if (from && to && from != to)
-            add_difference(arena, &pair->differences,
-                           (struct difference){"clock", from->heading.clock, to->heading.clock, false});
-    }
+    find_test_differences(comparison, pair);
 }
 
 static void note_confounders(struct comparison *comparison, const struct pair *pair)

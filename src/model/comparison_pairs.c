@@ -38,25 +38,39 @@ static int *find_families(struct comparison *comparison)
     return families;
 }
 
-/* Our own sessions put their baseline first; in other people's files the label has to tell. */
-static bool says_unprotected(const struct column *column)
+/* Our own sessions put their baseline first; in other people's files the settings or the label have to tell.
+ */
+static int unprotected_signs(const struct column *column)
 {
     static struct regex *words;
-    return column->session->status == STATUS_IMPORTED &&
-           regex_matches(regex_fixed(&words, "(?<![a-z])(?:off|disabled|stock)(?![a-z])"), column->setting);
+    if (column->session->status != STATUS_IMPORTED)
+        return 0;
+    int signs = 0;
+    EACH (setting, column->configuration->toggles)
+        signs += text_equal(setting->requested, text_equal(setting->name, "smt") ? "on" : "off");
+    return column->configuration->toggles.count
+               ? signs
+               : regex_matches(regex_fixed(&words, "(?<![a-z])(?:off|disabled|stock)(?![a-z])"),
+                               column->setting);
 }
 
-/* The family's column with the wanted setting, else the one that says it is unprotected, else its first. */
+/* The family's column with the wanted setting, else the first of those that say most plainly that they are
+ * unprotected. */
 static int family_baseline(const struct comparison *comparison, const int *families, int family,
                            const char *wanted)
 {
+    int best = -1, most = wanted ? 0 : -1;
     for (int i = family; i < comparison->columns.count; i++) {
         const struct column *column = &comparison->columns.items[i];
-        if (families[i] == family &&
-            (wanted ? text_equal(column->setting, wanted) : says_unprotected(column)))
-            return i;
+        const int signs = families[i] != family ? -1
+                          : wanted              ? text_equal(column->setting, wanted)
+                                                : unprotected_signs(column);
+        if (signs > most) {
+            most = signs;
+            best = i;
+        }
     }
-    return wanted ? -1 : family;
+    return best;
 }
 
 static void pair_within_families(struct comparison *comparison, const int *families, const char *wanted)

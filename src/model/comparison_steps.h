@@ -4,11 +4,28 @@
 
 #include "mitibench/comparison.h"
 
+bool comparison_add_columns(struct comparison *comparison, const struct pick *picks, int count,
+                            struct error *err);
 bool comparison_merge(struct comparison *comparison, const struct pick *picks, int count, struct error *err);
 bool comparison_choose_pairs(struct comparison *comparison, struct error *err);
-void comparison_estimate(struct comparison *comparison);
+void comparison_order_columns(struct comparison *comparison);
+/* The options that change what a cost rests on. */
+void comparison_prepare_readings(struct comparison *comparison);
+void comparison_estimate_rows(struct comparison *comparison);
+bool comparison_filter(struct comparison *comparison, struct error *err);
+bool comparison_aggregate(struct comparison *comparison, struct error *err);
 void comparison_annotate(struct comparison *comparison);
+/* The options that only change how values are shown. */
+bool comparison_rescale(struct comparison *comparison, struct error *err);
+void comparison_condense(struct comparison *comparison);
 
 void comparison_note(struct comparison *comparison, const char *format, ...) PRINTF_LIKE(2, 3);
+/* A pair's geometric mean over the rows that `included` marks, or over all when that is NULL. */
+struct estimate comparison_estimate_overall(const struct comparison *comparison, int pair,
+                                            const bool *included, int *results);
+/* Equal for results that differ at most in their version. */
+const char *heading_key(struct arena *arena, const struct heading *heading);
+/* Adds to a key's count in a JSON object, which serves as a hash table. Returns the count so far. */
+int tally(json_t *counts, const char *key, int more);
 
 #endif

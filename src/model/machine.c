@@ -148,6 +148,12 @@ void machine_compare(struct arena *arena, const struct machine *a, const struct 
             *VECTOR_ADD(arena, *out) =
                 (struct difference){info->label, from, to, info->bearing == BEARS_AS_MITIGATION};
     }
+    static const char *const weighty[] = {"Motherboard", "Memory", "Disk", "OS"};
+    for (int i = 0; i < COUNT_OF(weighty); i++) {
+        const char *from = named_get(&a->components, weighty[i]), *to = named_get(&b->components, weighty[i]);
+        if (from && to && !text_equal(from, to))
+            *VECTOR_ADD(arena, *out) = (struct difference){weighty[i], from, to, false};
+    }
     EACH (item, a->vulnerabilities) {
         const char *to = named_get(&b->vulnerabilities, item->name);
         if (to && !text_equal(item->text, to))

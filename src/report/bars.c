@@ -39,9 +39,16 @@ enum role report_verdict_role(const struct estimate *estimate)
     return ROLE_UNCLEAR;
 }
 
-static double largest_value(const struct comparison *comparison, const struct row *row)
+enum role report_column_role(const struct comparison *comparison, int column)
 {
-    double largest = NAN;
+    if (comparison->columns.items[column].highlighted)
+        return ROLE_MARK;
+    return comparison_pair_of(comparison, column) < 0 ? ROLE_BASELINE : ROLE_BAR;
+}
+
+double report_largest(const struct comparison *comparison, const struct row *row)
+{
+    double largest = row->condensed.description ? row->condensed.largest : NAN;
     for (int i = 0; i < comparison->columns.count; i++)
         largest = fmax(largest, row->readings[i].value);
     return largest;
@@ -49,7 +56,7 @@ static double largest_value(const struct comparison *comparison, const struct ro
 
 struct shown_unit report_unit(const struct comparison *comparison, const struct row *row)
 {
-    const double largest = largest_value(comparison, row);
+    const double largest = report_largest(comparison, row);
     if (strcasecmp(row->heading.unit, "seconds") != 0 || !(largest > 0 && largest < 1))
         return (struct shown_unit){row->heading.unit, 1};
     return largest < 1e-3 ? (struct shown_unit){"us", 1e6} : (struct shown_unit){"ms", 1e3};
@@ -71,8 +78,8 @@ struct phrase report_row_extent(const struct comparison *comparison, const struc
                      text_plural(most));
 }
 
-static void draw_heading(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
-                         const char *status)
+static void draw_title(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+                       const char *status)
 {
     const struct heading *heading = &row->heading;
     const char *unit = report_unit(comparison, row).name;
@@ -98,16 +105,29 @@ static void draw_heading(struct sheet *sheet, const struct comparison *compariso
     line_end_with(line, ROLE_TEXT, status, sheet->width - 1);
 }
 
-/* Configurations leave the rounds at different times, and a machine drifts. So bars that stand side by side
- * are taken from the rounds that all of them ran. */
-static struct row in_shared_rounds(struct arena *arena, const struct comparison *comparison,
-                                   const struct row *row)
+void report_heading(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+                    const char *status)
+{
+    struct row titled = *row;
+    if (row->condensed.description)
+        titled.heading.description = row->condensed.description;
+    if (!row->condensed.continues)
+        draw_title(sheet, comparison, &titled, status);
+    if (row->condensed.description)
+        sheet_wrap(sheet, ROLE_TEXT, "  ",
+                   is_our_workload(&row->heading) ? report_row_name(sheet->arena, row)
+                                                  : row->condensed.option);
+}
+
+struct row report_shared_rounds(struct arena *arena, const struct comparison *comparison,
+                                const struct row *row)
 {
     struct row shared = *row;
     int rounds = MAX_ROUNDS;
     for (int i = 0; i < comparison->columns.count; i++) {
         const struct reading *reading = &row->readings[i];
-        if (reading->result != row->readings[0].result || !reading->result || !isnan(reading->entry->stated))
+        if (reading->result != row->readings[0].result || !reading->result || reading->reshaped ||
+            !isnan(reading->entry->stated))
             return shared;
         if (!isnan(reading->value))
             rounds = int_min(rounds, reading->samples.count);
@@ -125,8 +145,9 @@ static struct row in_shared_rounds(struct arena *arena, const struct comparison 
 static struct phrase value_text(const struct reading *reading, struct shown_unit unit)
 {
     const struct entry *entry = reading->entry;
-    if (entry->text && (isnan(reading->value) ||
-                        (unit.factor == 1 && reading->value == entry->stated && strlen(entry->text) < 11)))
+    if (entry->text && !reading->reshaped &&
+        (isnan(reading->value) ||
+         (unit.factor == 1 && reading->value == entry->stated && strlen(entry->text) < 11)))
         return phrase_of("%.40s", entry->text);
     return isnan(reading->value) ? phrase_of("-") : number_figure(reading->value * unit.factor);
 }
@@ -143,7 +164,7 @@ static struct bar_layout lay_out(const struct sheet *sheet, const struct compari
 {
     struct bar_layout layout = {.value_width = LEAST_VALUE_WIDTH,
                                 .unit = report_unit(comparison, row),
-                                .largest = largest_value(comparison, row)};
+                                .largest = report_largest(comparison, row)};
     for (int i = 0; i < comparison->columns.count; i++) {
         layout.label_width = int_max(layout.label_width, text_width(comparison->columns.items[i].label));
         if (row->readings[i].result)
@@ -158,15 +179,14 @@ static struct bar_layout lay_out(const struct sheet *sheet, const struct compari
     return layout;
 }
 
-/* The first verdict goes beside the bar if it fits there; any other gets a line under it. */
-static void draw_verdicts(struct sheet *sheet, struct line *bar, const struct comparison *comparison,
-                          const struct row *row, int column, bool beside)
+void report_verdicts(struct sheet *sheet, struct line *beside, const struct comparison *comparison,
+                     const struct row *row, int column)
 {
     int count = 0;
     EACH (pair, comparison->pairs)
         count += pair->other == column;
     if (!count && beside && comparison_is_baseline(comparison, column))
-        line_add(bar, ROLE_QUIET, " baseline");
+        line_add(beside, ROLE_QUIET, " baseline");
     EACH (pair, comparison->pairs) {
         if (pair->other != column || isnan(row->readings[column].value))
             continue;
@@ -178,10 +198,10 @@ static void draw_verdicts(struct sheet *sheet, struct line *bar, const struct co
             text = arena_printf(sheet->arena, "%s, against %s", text,
                                 comparison->columns.items[pair->baseline].label);
         if (beside && text_width(text) <= VERDICT_WIDTH + 1)
-            line_printf(bar, report_verdict_role(estimate), " %s", text);
+            line_printf(beside, report_verdict_role(estimate), " %s", text);
         else
             sheet_wrap(sheet, report_verdict_role(estimate), "       ", text);
-        beside = false;
+        beside = NULL;
     }
 }
 
@@ -190,17 +210,22 @@ bool report_failure_is_short(const struct sheet *sheet, const struct entry *entr
     return text_empty(entry->output) && text_width(entry->error) <= sheet->width / 2 + 4;
 }
 
+struct line *report_label(struct sheet *sheet, const struct column *column, int width)
+{
+    const int used = int_min(text_width(column->label), width);
+    struct line *line = sheet_line(sheet);
+    line_add(line, ROLE_MARK, column->highlighted ? "  *" : "   ");
+    line_left(line, column->highlighted ? ROLE_MARK : ROLE_TEXT, column->label, used);
+    line_add(line, ROLE_TEXT, " ");
+    line_repeat(line, ROLE_QUIET, '.', width - used + 1);
+    return line;
+}
+
 static void draw_bar(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
                      int column, const struct bar_layout *layout)
 {
     const struct reading *reading = &row->readings[column];
-    const char *label = comparison->columns.items[column].label;
-    const int label_width = int_min(text_width(label), layout->label_width);
-    struct line *line = sheet_line(sheet);
-    line_add(line, ROLE_TEXT, "   ");
-    line_left(line, ROLE_TEXT, label, label_width);
-    line_add(line, ROLE_TEXT, " ");
-    line_repeat(line, ROLE_QUIET, '.', layout->label_width - label_width + 1);
+    struct line *line = report_label(sheet, &comparison->columns.items[column], layout->label_width);
     if (reading->entry->error && isnan(reading->value)) {
         /* A longer cause is left to report_failures(). */
         const bool is_short = report_failure_is_short(sheet, reading->entry);
@@ -214,20 +239,20 @@ static void draw_bar(struct sheet *sheet, const struct comparison *comparison, c
     line_add(line, ROLE_RULE, " |");
     const int end = line->count + layout->bar_width;
     if (reading->value > 0)
-        line_repeat(line, comparison_pair_of(comparison, column) < 0 ? ROLE_BASELINE : ROLE_BAR, '=',
+        line_repeat(line, report_column_role(comparison, column), '=',
                     (int)lround(reading->value / layout->largest * layout->bar_width));
     if (layout->verdict_beside)
         line_fit(line, end);
-    draw_verdicts(sheet, line, comparison, row, column, layout->verdict_beside);
+    report_verdicts(sheet, layout->verdict_beside ? line : NULL, comparison, row, column);
 }
 
 void report_bars(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
                  const char *status)
 {
-    const struct row shared = in_shared_rounds(sheet->arena, comparison, row);
+    const struct row shared = report_shared_rounds(sheet->arena, comparison, row);
     row = &shared;
     const struct bar_layout layout = lay_out(sheet, comparison, row);
-    draw_heading(sheet, comparison, row, status);
+    report_heading(sheet, comparison, row, status);
     bool any = false;
     for (int i = 0; i < comparison->columns.count; i++) {
         const struct reading *reading = &row->readings[i];

@@ -147,6 +147,7 @@ static const struct binding common_bindings[] = {
     {{INPUT_F(1), '?'}, "Help", "Show this help", show_help},
     {{INPUT_F(2), 'o'}, "Options", "Change the options", show_options},
     {{INPUT_F(3), '/'}, "Search", "Filter the list by a regular expression", search},
+    {{'i', INPUT_CONTROL('O')}, NULL, "Open a file of results", files_open},
     {{'1'}, NULL, "Setup screen", show_setup},
     {{'2'}, NULL, "Run screen", show_run},
     {{'3'}, NULL, "History screen", show_history},
@@ -193,9 +194,8 @@ static void handle_key(struct app *app, int key)
     if (!binding && app->panel.title) {
         if (app->panel.fill_menu && (key == INPUT_ENTER || key == ' '))
             panel_choose(app);
-        else if (key == INPUT_ESCAPE || key == INPUT_ENTER || key == 'q')
-            app->panel = (struct panel){0};
-        else if ((binding = keymap_find(&common_keymap, key)))
+        else if (key == INPUT_ESCAPE || key == INPUT_ENTER || key == 'q' ||
+                 (binding = keymap_find(&common_keymap, key)))
             app->panel = (struct panel){0};
     } else if (!binding && !(binding = keymap_find(&app_view(app)->keymap, key))) {
         binding = keymap_find(&common_keymap, key);

@@ -112,6 +112,9 @@ struct app {
     int mark_count;
     int opened_session; /* what Compare shows without marks; 0 for the newest */
 
+    const char *folder; /* that the file picker shows */
+    struct strings folder_names;
+
     /* Each view's own. */
     struct setup_state *setup;
     struct run_state *running;
@@ -154,6 +157,10 @@ void prompt_handle(struct app *app, int key);
 void prompt_draw(struct app *app, struct line *line);
 void panel_choose(struct app *app);
 void panel_draw(struct app *app);
+
+/* files.c */
+void files_open(struct app *app);
+void files_export(struct app *app);
 
 /* options.c */
 void options_fill(const struct app *app, struct menu *menu);

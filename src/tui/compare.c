@@ -70,6 +70,33 @@ bool compare_rebuild(struct app *app, struct comparison_options options, struct 
     return true;
 }
 
+static int count_sections(const struct comparison_options *options)
+{
+    return options->geomean + options->categories + options->harmonic + options->wins + options->systems +
+           options->runs;
+}
+
+bool compare_change(struct app *app, struct comparison_options options, struct error *err)
+{
+    struct compare_state *state = app->comparing;
+    const struct comparison_options before = state->options;
+    options.category_patterns = (struct named_texts){0};
+    if (!categories_load(&app->arena, &options, err) || !compare_rebuild(app, options, err))
+        return false;
+    const enum compare_mode mode =
+        count_sections(&options) > count_sections(&before) ? MODE_SUMMARY
+        : !text_equal(options.graph, before.graph) || options.condense_options > before.condense_options ||
+                options.highlight.count > before.highlight.count || options.order.count > before.order.count
+            ? MODE_BARS
+            : state->mode;
+    if (mode != state->mode) {
+        state->mode = mode;
+        state->cursor = (struct cursor){0};
+        compare_list(app);
+    }
+    return true;
+}
+
 static bool add_pick(struct app *app, struct mark mark, struct error *err)
 {
     struct compare_state *state = app->comparing;

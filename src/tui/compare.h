@@ -26,6 +26,8 @@ struct compare_state {
     struct arena arena; /* of the items and tables */
     struct cost_table *tables;
     VECTOR(struct compare_item) items;
+    const struct export_format *export_format; /* while its file is being named */
+    const char *export_path;
     struct sheet summary; /* the lines of MODE_SUMMARY */
     struct cursor cursor;
 };
@@ -36,6 +38,8 @@ void compare_close(struct app *app);
 void compare_load(struct app *app);
 /* Builds the comparison under new options. On failure the old ones stay. */
 bool compare_rebuild(struct app *app, struct comparison_options options, struct error *err);
+/* The same for the user's choice: it turns to the view in which the change shows. */
+bool compare_change(struct app *app, struct comparison_options options, struct error *err);
 /* Lists the items of the present view. */
 void compare_list(struct app *app);
 /* The view that is really shown: without a pair, there are only bars. */

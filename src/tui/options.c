@@ -1,17 +1,37 @@
-/* The Options menu: the plan's own options, and the theme. */
-#include "app.h"
+/* The Options menu: the theme, and the fields of the plan or, in Compare, of the comparison. */
+#include "compare.h"
 
 #include <string.h>
 
+/* Labels may hold spaces, so in Compare a semicolon separates a list. */
+static const char *list_separator(const struct app *app)
+{
+    return app->screen == SCREEN_COMPARE ? "; " : " ";
+}
+
+static bool set_typed(struct app *app, void *owner, const struct field *field, const char *text,
+                      struct error *err)
+{
+    struct strings texts = {&text, 1, 1};
+    if (field->type == FIELD_LIST)
+        texts = app->screen == SCREEN_COMPARE ? text_split(&app->arena, text, ";")
+                                              : text_words(&app->arena, text);
+    field_set(&app->arena, owner, field, NULL, err);
+    EACH (item, texts)
+        if (**item && !field_set(&app->arena, owner, field, *item, err))
+            return false;
+    return true;
+}
+
 static bool store_field(struct app *app, const struct field *field, const char *text, struct error *err)
 {
+    if (app->screen == SCREEN_COMPARE) {
+        struct comparison_options changed = app->comparing->options;
+        return set_typed(app, &changed, field, text, err) && compare_change(app, changed, err);
+    }
     struct plan changed = app->options;
-    plan_set(&app->arena, &changed, field, NULL, err);
-    const struct strings texts =
-        field->type == FIELD_LIST ? text_words(&app->arena, text) : (struct strings){&text, *text != '\0', 1};
-    EACH (item, texts)
-        if (!plan_set(&app->arena, &changed, field, *item, err))
-            return false;
+    if (!set_typed(app, &changed, field, text, err))
+        return false;
     app->options = changed;
     setup_replan(app);
     return true;
@@ -39,7 +59,11 @@ static void choose_field(struct app *app, const struct menu_item *item)
             app_fail(app, &err);
         return;
     }
-    dialog_ask(app, phrase_of("--%s %s:", field->name, field->argument).text, item->value, accept_field);
+    dialog_ask(app,
+               phrase_of("--%s %s%s:", field->name, field->argument,
+                         field->type == FIELD_LIST ? phrase_of("%s...", list_separator(app)).text : "")
+                   .text,
+               item->value, accept_field);
     app->prompt.data = field;
 }
 
@@ -53,17 +77,27 @@ static void choose_theme(struct app *app, const struct menu_item *item)
         app_fail(app, &err);
 }
 
+static void add_fields(const struct app *app, struct menu *menu, const void *owner,
+                       const struct field *fields, int count)
+{
+    for (const struct field *field = fields; field < fields + count; field++) {
+        const struct strings texts = field_get(menu->arena, owner, field);
+        const char *help = arena_printf(
+            menu->arena, "%s: %s.", app->screen == SCREEN_COMPARE ? "In this comparison" : "For the next run",
+            field->help);
+        menu_add(menu, (struct menu_item){field->name, strings_join(menu->arena, &texts, list_separator(app)),
+                                          help, choose_field, field});
+    }
+}
+
 void options_fill(const struct app *app, struct menu *menu)
 {
     menu_add(menu, (struct menu_item){"theme", theme_chosen(menu->arena),
                                       "The colours. The choice is remembered.", choose_theme, NULL});
-    setup_fill_options(app, menu);
-    for (const struct field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
-        const struct strings texts = plan_get(menu->arena, &app->options, field);
-        menu_add(menu,
-                 (struct menu_item){
-                     field->name, strings_join(menu->arena, &texts, " "),
-                     arena_printf(menu->arena, "For the next run: %s. Empty is the default.", field->help),
-                     choose_field, field});
+    if (app->screen == SCREEN_COMPARE) {
+        add_fields(app, menu, &app->comparing->options, comparison_fields, comparison_field_count);
+        return;
     }
+    setup_fill_options(app, menu);
+    add_fields(app, menu, &app->options, plan_fields, plan_field_count);
 }

@@ -2,7 +2,7 @@
 
 void result_page(struct sheet *sheet, const struct comparison *comparison, const struct row *row)
 {
-    report_bars(sheet, comparison, row, report_row_extent(comparison, row).text);
+    report_graph(sheet, comparison, row, report_row_extent(comparison, row).text);
     report_failures(sheet, comparison, row);
     struct sheet samples = sheet_new(sheet->arena, sheet->width);
     report_samples(&samples, comparison, row, NULL);

@@ -49,7 +49,7 @@ static int draw_bars_item(const struct app *app, struct sheet *sheet, int index)
 {
     const struct comparison *comparison = app->comparing->comparison;
     const struct row *row = &comparison->rows.items[app->comparing->items.items[index].row];
-    report_bars(sheet, comparison, row, report_row_extent(comparison, row).text);
+    report_graph(sheet, comparison, row, report_row_extent(comparison, row).text);
     return 0;
 }
 
@@ -62,6 +62,7 @@ static int draw_summary_line(const struct app *app, struct sheet *sheet, int ind
 static void fill_summary(struct sheet *sheet, const struct comparison *comparison)
 {
     report_overall(sheet, comparison);
+    report_sections(sheet, comparison);
     report_notes(sheet, &comparison->notes);
     report_read_back(sheet, comparison);
     EACH (pair, comparison->pairs) {
@@ -137,7 +138,7 @@ static void draw(struct app *app)
         sheet_line(&frame->screen);
         sheet_rule(&frame->screen, "Compare", NULL);
         sheet_wrap(&frame->screen, ROLE_TEXT, " ",
-                   "Nothing to compare yet. Press 1 to choose workloads, then r.");
+                   "Nothing to compare yet. Press 1 to choose workloads, then r; or i to open a file.");
         return;
     }
     draw_context(app);
@@ -230,8 +231,13 @@ static void next_pair(struct app *app)
 }
 
 static const struct binding bindings[] = {
+    {{INPUT_F(4), 'e'},
+     "Export",
+     "Write this comparison as a page, a table or another tool's file",
+     files_export},
+
     {{INPUT_F(6), 's'}, "Sort", "Sort by cost, by name, or as run", cycle_order},
-    {{'x'}, "Swap A/B", "Make B the baseline", swap_baseline},
+    {{'x'}, "Swap", "Make B the baseline", swap_baseline},
     {{'v'}, "View", "Costs, one bar for each configuration, or the summary", cycle_mode},
     {{INPUT_TAB}, NULL, "The next pair of configurations", next_pair},
 };

@@ -169,8 +169,9 @@ static void draw(struct app *app)
     sheet_rule(&frame->screen, "Sessions", orders[state->order]);
     if (!selected(app)) {
         sheet_wrap(&frame->screen, ROLE_TEXT, " ",
-                   state->summaries.count ? "No session matches the filter. Esc clears it."
-                                          : "No runs yet. Press 1 to choose workloads, then r.");
+                   state->summaries.count
+                       ? "No session matches the filter. Esc clears it."
+                       : "No runs yet. Press 1 to choose workloads, then r. F4 opens a file.");
         return;
     }
     report_history_heading(&frame->screen);
@@ -316,6 +317,10 @@ static void resume(struct app *app)
 }
 
 static const struct binding bindings[] = {
+    {{INPUT_F(4), 'i', INPUT_CONTROL('O')},
+     "Open",
+     "Open a file of results, and add it to the history",
+     files_open},
     {{INPUT_F(5), 'c'}, "Compare", "Compare the marked rows, or open this session", compare},
     {{INPUT_F(6), 's'}, "Sort", "Sort by age, name or kernel", cycle_order},
     {{INPUT_F(8), 'd', INPUT_DELETE}, "Delete", "Delete this session", delete_session},

@@ -64,10 +64,12 @@ static void select_workload(struct arena *arena, const struct workload *workload
     *copy = *workload;
     copy->figures.items = NULL;
     copy->figures.count = copy->figures.capacity = 0;
-    EACH (figure, workload->figures)
-        *VECTOR_ADD(arena, copy->figures) = *figure;
-    if (workload->kind == WORKLOAD_BUILT_IN && plan->metric)
-        copy->figures.items[0].heading.clock = plan->metric;
+    EACH (figure, workload->figures) {
+        struct figure *own = VECTOR_ADD(arena, copy->figures);
+        *own = *figure;
+        if (workload->kind == WORKLOAD_BUILT_IN && plan->metric)
+            own->heading.clock = plan->metric;
+    }
 }
 
 static bool select_name(struct arena *arena, const struct registry *registry, const char *name,

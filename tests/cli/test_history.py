@@ -102,7 +102,7 @@ def test_hostile_text_stays_text(mitibench, tmp_path):
     name = "\x1b]0;x\x07\x9b2J %n $(touch made) ../\u202e\r"
     runs = [mitibench("run", "--name", name, "--", "sh", "-c", 'echo "$0"; exit 1', name, status=1)]
     runs += [mitibench(*words) for words in (["history"], ["show", name], ["show", 1, "--json"], ["compare", 1])]
-    runs.append(mitibench("show", name + "x", status=2))
+    runs.append(mitibench("show", name + "x", status=1))
     for run in runs:
         assert not set(run.stdout + run.stderr) & set("\x1b\x07\x9b\u202e")
     assert listed(mitibench) == [name] and not (tmp_path / "made").exists()

@@ -76,6 +76,9 @@ def test_whole_screen(play, name, steps):
     (["3", "End", "Space", "Up", "Space", "c", "s", "s"], "> alu"),
     (["3", "End", "Space", "Up", "Space", "c", "v", "v"], "Differs: pti off -> on"),
     (["4"], "session 4"),
+    (["4", "o", "Down", "Down", "Enter", "Enter", "Esc"], "#########"),
+    (["4", "o", "Down", "Down", "Down", "Enter", "Esc"], "Geometric mean, all results"),
+    (["4", "o", "End", "Up", "Enter"], "--per-dollar needs every price"),
     (["3", "4", "Esc"], "[3 History]"),
 ])
 def test_keys(play, steps, shown):
@@ -86,6 +89,17 @@ def test_an_option_is_checked_and_reaches_the_plan(play):
     to_budget = ["o", *["Down"] * 6, "Enter"]
     assert "--budget takes a time" in play(*to_budget, "type:soon", "Enter")
     assert "at most 5 min" in play(*to_budget, "type:5m", "Enter", "Esc")
+
+
+def test_a_comparison_is_exported_and_opened_again(play, mitibench):
+    to_json = ["4", "e", "Down", "Down", "Down", "Enter", "Enter"]
+    assert "Wrote mitibench-4.json" in play(*to_json)
+    assert "Replace mitibench-4.json? (y/n)" in play(*to_json)
+    (mitibench.cwd / "folder").mkdir()
+    (mitibench.cwd / "folder" / "bad.json").write_text('{"format":\n')
+    assert "mitibench-4.json is now session 5" in play("3", "F4", "End", "Enter")
+    assert "mitibench-4.json is already session 5" in play("i", "Enter", "type:mitibench-4.json", "Enter")
+    assert "line 2" in play("i", "Down", "Down", "Enter", "End", "Enter")
 
 
 def test_the_history_filter_is_a_regular_expression(play):

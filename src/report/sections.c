@@ -1,0 +1,153 @@
+/* The sections that the options of a comparison ask for: means, wins, systems and runs. */
+#include "mitibench/report.h"
+
+#include "mitibench/clock.h"
+
+#include <math.h>
+
+static int label_width(const struct sheet *sheet, const struct comparison *comparison)
+{
+    int width = 0;
+    EACH (column, comparison->columns)
+        width = int_max(width, text_width(column->label));
+    return int_min(width, sheet->width / 2);
+}
+
+static void open_section(struct sheet *sheet, const char *title)
+{
+    if (sheet->count)
+        sheet_line(sheet);
+    sheet_wrap(sheet, ROLE_TITLE, " ", title);
+}
+
+static void draw_mean(struct sheet *sheet, const struct comparison *comparison, const struct aggregate *mean)
+{
+    enum { VALUE_WIDTH = 9, COST_WIDTH = 26 };
+    const int width = label_width(sheet, comparison);
+    const int bar_width = int_max(sheet->width - width - VALUE_WIDTH - COST_WIDTH - 9, 0);
+    double largest = NAN;
+    for (int i = 0; i < comparison->columns.count; i++)
+        largest = fmax(largest, mean->values[i]);
+    open_section(sheet, arena_printf(sheet->arena, "%s mean, %s: %d in every configuration; higher is better",
+                                     mean->kind == AGGREGATE_HARMONIC ? "Harmonic" : "Geometric", mean->name,
+                                     mean->results));
+    for (int i = 0; i < comparison->columns.count; i++) {
+        struct line *line = report_label(sheet, &comparison->columns.items[i], width);
+        const int pair = comparison_pair_of(comparison, i);
+        line_right(line, ROLE_TEXT, mean->results ? number_figure(mean->values[i]).text : "-", VALUE_WIDTH);
+        line_add(line, ROLE_RULE, " |");
+        const int end = line->count + bar_width;
+        if (mean->results)
+            line_repeat(line, report_column_role(comparison, i), '=',
+                        (int)lround(mean->values[i] / largest * bar_width));
+        line_fit(line, end);
+        if (pair < 0 || !mean->estimates || !mean->pair_results[pair])
+            continue;
+        const struct estimate *estimate = &mean->estimates[pair];
+        line_printf(line, report_verdict_role(estimate), " cost %s %s", estimate_cost_text(estimate).text,
+                    estimate_has_interval(estimate) ? estimate_interval_text(estimate).text
+                                                    : phrase_of("(of %d)", mean->pair_results[pair]).text);
+    }
+}
+
+static void draw_wins(struct sheet *sheet, const struct comparison *comparison)
+{
+    const int width = label_width(sheet, comparison);
+    open_section(sheet, "Wins and losses: the best and the worst value, however small the gap");
+    EACH (column, comparison->columns)
+        line_printf(report_label(sheet, column, width), ROLE_TEXT, " %4d won %4d lost", column->wins,
+                    column->losses);
+}
+
+struct named_texts report_system(struct arena *arena, const struct configuration *configuration)
+{
+    const struct machine *machine = configuration->machine;
+    struct named_texts list = {0};
+    EACH (component, machine->components)
+        named_set(arena, &list, component->name, component->text);
+    /* An imported file's components say all that its facts were taken from, but for these. */
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        if (machine->facts[fact] && fact != FACT_BOOT_ID &&
+            (!machine->components.count || fact == FACT_MICROCODE || fact == FACT_GOVERNOR))
+            named_set(arena, &list, fact_infos[fact].label, machine->facts[fact]);
+    EACH (item, machine->vulnerabilities)
+        named_set(arena, &list, item->name, item->text);
+    EACH (setting, configuration->toggles)
+        named_set(arena, &list, setting->name, text_or(setting->read_back, setting->requested));
+    EACH (parameter, configuration->parameters)
+        named_set(arena, &list, parameter->name, parameter->text);
+    return list;
+}
+
+/* Each value once, with the configurations that have it, so that any number of them fits. */
+static void draw_property(struct sheet *sheet, const struct comparison *comparison,
+                          const struct named_texts *systems, const char *name)
+{
+    struct strings values = {0};
+    for (int i = 0; i < comparison->columns.count; i++)
+        strings_add_once(sheet->arena, &values, text_or(named_get(&systems[i], name), "not stated"));
+    EACH (value, values) {
+        struct strings labels = {0};
+        for (int i = 0; i < comparison->columns.count; i++)
+            if (text_equal(text_or(named_get(&systems[i], name), "not stated"), *value))
+                strings_add(sheet->arena, &labels, comparison->columns.items[i].label);
+        sheet_wrap(sheet, values.count > 1 ? ROLE_WARNING : ROLE_TEXT,
+                   phrase_of("   %-18.40s ", value == values.items ? name : "").text, *value);
+        if (values.count > 1)
+            sheet_wrap(sheet, ROLE_QUIET, phrase_of("%24sin ", "").text,
+                       strings_join(sheet->arena, &labels, "; "));
+    }
+}
+
+static void draw_systems(struct sheet *sheet, const struct comparison *comparison)
+{
+    struct named_texts *systems = ARENA_ARRAY(sheet->arena, struct named_texts, comparison->columns.count);
+    struct strings names = {0};
+    for (int i = 0; i < comparison->columns.count; i++) {
+        systems[i] = report_system(sheet->arena, comparison->columns.items[i].configuration);
+        EACH (item, systems[i])
+            strings_add_once(sheet->arena, &names, item->name);
+    }
+    open_section(sheet, names.count ? "Systems" : "Systems: nothing is stated");
+    EACH (name, names)
+        draw_property(sheet, comparison, systems, *name);
+}
+
+/* As the file states it, else the sum of the trials. */
+static double column_seconds(const struct comparison *comparison, int column)
+{
+    double seconds = 0;
+    EACH (row, comparison->rows)
+        EACH (sample, row->readings[column].samples)
+            seconds += sample->usage && !row->heading.secondary ? sample->usage->elapsed : 0;
+    const double stated = comparison->columns.items[column].configuration->seconds;
+    return stated > 0 ? stated : seconds;
+}
+
+static void draw_runs(struct sheet *sheet, const struct comparison *comparison)
+{
+    const int width = label_width(sheet, comparison);
+    open_section(sheet, "Runs: date, time in tests, and price");
+    EACH (column, comparison->columns) {
+        struct line *line = report_label(sheet, column, width);
+        const char *date = text_or(column->configuration->date,
+                                   column->session->jobs.count ? column->session->started : NULL);
+        const double seconds = column_seconds(comparison, INDEX_OF(column, comparison->columns));
+        line_printf(line, ROLE_TEXT, " %-16s %12s", date ? clock_local(date).text : "?",
+                    seconds > 0 ? number_duration(seconds).text : "?");
+        if (column->price > 0)
+            line_printf(line, ROLE_TEXT, "  $%s", number_exact(column->price).text);
+    }
+}
+
+void report_sections(struct sheet *sheet, const struct comparison *comparison)
+{
+    EACH (mean, comparison->aggregates)
+        draw_mean(sheet, comparison, mean);
+    if (comparison->options.wins)
+        draw_wins(sheet, comparison);
+    if (comparison->options.systems)
+        draw_systems(sheet, comparison);
+    if (comparison->options.runs)
+        draw_runs(sheet, comparison);
+}

@@ -1,0 +1,204 @@
+/* The rules for results and entries, which are the same in every PTS format. */
+#include "pts.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct pts_builder pts_begin(const struct source *source, struct session *session)
+{
+    return (struct pts_builder){.session = session, .decimal = source->decimal, .labels = json_object()};
+}
+
+/* PTS leaves the identifier of a derived graph empty. */
+static void mark_derived(struct session *session)
+{
+    bool any_identified = false;
+    EACH (result, session->results)
+        any_identified = any_identified || result->heading.workload;
+    EACH (result, session->results) {
+        struct heading *heading = &result->heading;
+        if (!heading->workload)
+            heading->secondary = heading->secondary || any_identified;
+        else if (text_starts(heading->workload, PTS_UNNAMED))
+            heading->workload = NULL;
+    }
+}
+
+static void note_count(struct session *session, int count, const char *what)
+{
+    if (count)
+        strings_add_once(&session->arena, &session->notes,
+                         arena_printf(&session->arena, "%s: %d.", what, count));
+}
+
+bool pts_finish(struct pts_builder *builder, bool read, struct error *err)
+{
+    struct session *session = builder->session;
+    json_decref(builder->labels);
+    if (!read)
+        return false;
+    int failed = 0, empty = 0;
+    EACH (result, session->results) {
+        empty += !result->entries.count;
+        EACH (entry, result->entries)
+            failed += entry->error != NULL;
+    }
+    if (empty == session->results.count)
+        return error_fail(
+            err, "line 1: this Phoronix Test Suite file holds no results; use one saved after a test ran");
+    mark_derived(session);
+    note_count(session, failed, "Entries that failed or are zero, kept but never compared");
+    note_count(session, builder->passed_lines,
+               "Lines passed over because they belong to no system or result");
+    note_count(session, empty, "Results with a heading but no entries");
+    note_count(session, builder->repeats, "Repeated entries, each kept in a further row");
+    note_count(session, builder->bad_samples, "Samples left out because they are not plain numbers");
+    return true;
+}
+
+bool pts_knows_label(const struct pts_builder *builder, const char *label)
+{
+    return json_object_get(builder->labels, label) != NULL;
+}
+
+struct configuration *pts_configuration(struct pts_builder *builder, const char *label, struct error *err)
+{
+    struct session *session = builder->session;
+    label = text_or(label, "unnamed");
+    const json_t *known = json_object_get(builder->labels, label);
+    if (known)
+        return &session->configurations.items[json_integer_value(known)];
+    json_object_set_new_nocheck(builder->labels, label, json_integer(session->configurations.count));
+    VECTOR_ADD(&session->arena, builder->tallies);
+    struct configuration *added = session_add_configuration(session, arena_copy(&session->arena, label));
+    return import_check_limits(session, err) ? added : NULL;
+}
+
+bool pts_open_result(struct pts_builder *builder, struct heading heading, struct error *err)
+{
+    const char **texts[] = {&heading.workload, &heading.title,     &heading.description, &heading.unit,
+                            &heading.version,  &heading.arguments, &heading.clock};
+    for (int i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = arena_copy(&builder->session->arena, text_or(*texts[i], NULL));
+    builder->result = builder->session->results.count;
+    session_add_result(builder->session, heading);
+    return import_check_limits(builder->session, err);
+}
+
+struct entry *pts_add_entry(struct pts_builder *builder, const char *label, struct error *err)
+{
+    struct session *session = builder->session;
+    const struct configuration *configuration = pts_configuration(builder, label, err);
+    if (!configuration)
+        return NULL;
+    const int index = INDEX_OF(configuration, session->configurations);
+    struct pts_tally *tally = &builder->tallies.items[index];
+    if (tally->result != builder->result)
+        tally->entries = 0;
+    tally->result = builder->result;
+    /* Second entries stand beside each other, and so do third ones. */
+    builder->repeats += tally->entries > 0;
+    const int result = builder->result + tally->entries++;
+    if (result == session->results.count) {
+        session_add_result(session, session->results.items[builder->result].heading);
+        if (!import_check_limits(session, err))
+            return NULL;
+    }
+    return session_add_entry(session, &session->results.items[result], index);
+}
+
+static bool read_series(struct arena *arena, struct entry *entry, const char *text)
+{
+    while (*text) {
+        char *end;
+        const double reading = strtod(text, &end);
+        end += strspn(end, " \t\n");
+        if ((*end && *end != ',') || !isfinite(reading)) {
+            entry->series.count = 0;
+            return false;
+        }
+        if (end > text + strspn(text, " \t\n"))
+            *VECTOR_ADD(arena, entry->series) = reading;
+        text = end + (*end == ',');
+    }
+    return entry->series.count > 0;
+}
+
+bool pts_set_value(struct pts_builder *builder, struct entry *entry, const char *text, struct error *err)
+{
+    struct session *session = builder->session;
+    const enum shape shape = session->results.items[builder->result].heading.shape;
+    if (text_empty(text)) {
+        entry->error = "the file gives no value";
+        return true;
+    }
+    const enum decimal_outcome outcome =
+        shape == SHAPE_SCALAR ? decimal_parse(text, builder->decimal, &entry->stated) : DECIMAL_NOT_A_NUMBER;
+    if (outcome == DECIMAL_AMBIGUOUS)
+        return error_fail(
+            err, "the comma in '%s' may mark decimals or thousands; give --decimal comma or --decimal point",
+            text);
+    if (outcome == DECIMAL_NOT_A_NUMBER && shape != SHAPE_TEXT && read_series(&session->arena, entry, text)) {
+        for (int i = builder->result; shape != SHAPE_SERIES && i < session->results.count; i++)
+            session->results.items[i].heading.shape = SHAPE_SERIES;
+        return true;
+    }
+    entry->text = arena_copy(&session->arena, text);
+    if (outcome == DECIMAL_NOT_A_NUMBER && shape != SHAPE_TEXT)
+        entry->error = "the value is not a number";
+    else if (entry->stated == 0)
+        entry->error = "the value is zero";
+    return true;
+}
+
+void pts_add_sample(struct pts_builder *builder, struct entry *entry, const char *text)
+{
+    double value;
+    if (text_empty(text))
+        return;
+    if (decimal_parse(text, builder->decimal, &value) == DECIMAL_READ)
+        *VECTOR_ADD(&builder->session->arena, entry->samples) = (struct sample){.value = value};
+    else if (builder->session->results.items[builder->result].heading.shape != SHAPE_TEXT)
+        builder->bad_samples++;
+}
+
+void pts_add_samples(struct pts_builder *builder, struct entry *entry, char *text)
+{
+    while (text)
+        pts_add_sample(builder, entry, text_trim(strsep(&text, ":")));
+}
+
+void pts_add_run_times(struct pts_builder *builder, const struct entry *entry, char *times)
+{
+    double sum = 0, seconds;
+    while (times)
+        if (number_parse(strsep(&times, ":"), &seconds) && seconds > 0 && seconds < 1e9)
+            sum += seconds;
+    /* Every figure of one run repeats that run's times. */
+    const char *title = builder->session->results.items[builder->result].heading.title;
+    struct pts_tally *tally = &builder->tallies.items[entry->configuration];
+    if (sum == 0 || (sum == tally->run_seconds && text_equal(title, tally->run_title)))
+        return;
+    tally->run_seconds = sum;
+    tally->run_title = title;
+    double *total = &builder->session->configurations.items[entry->configuration].seconds;
+    *total = (isnan(*total) ? 0 : *total) + sum;
+}
+
+enum direction pts_direction(const char *proportion)
+{
+    proportion = text_or(proportion, "");
+    if (strcasecmp(proportion, "HIB") == 0)
+        return DIRECTION_HIGHER;
+    return strcasecmp(proportion, "LIB") == 0 ? DIRECTION_LOWER : DIRECTION_UNKNOWN;
+}
+
+enum shape pts_shape(const char *display_format)
+{
+    const char *format = text_or(display_format, "");
+    if (strcasestr(format, "PASS_FAIL") || strcasestr(format, "IMAGE") || strcasestr(format, "NO_RESULT"))
+        return SHAPE_TEXT;
+    return strcasestr(format, "LINE_GRAPH") || strcasestr(format, "_PLOT") ? SHAPE_SERIES : SHAPE_SCALAR;
+}

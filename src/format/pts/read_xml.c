@@ -1,0 +1,227 @@
+/* PTS's composite.xml. */
+#include "pts.h"
+#include "xml_records.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+enum { MOST_NOTES = 200 }; /* the rest become one */
+
+struct xml_import {
+    struct pts_builder builder;
+    int bad_json, repeated_systems;
+    json_t *own_systems; /* label to what our own export adds */
+};
+
+static bool recognises(const struct source *source)
+{
+    const char *start = source->text + strspn(source->text, " \t\r\n");
+    return *start == '<' && strcasestr(start, "<PhoronixTestSuite");
+}
+
+static json_t *parse_details(struct xml_import *import, const char *text)
+{
+    json_t *details = text ? json_loads(text, 0, NULL) : NULL;
+    import->bad_json += text && !details;
+    return details;
+}
+
+static void take_about(struct session *session, struct xml_record *record)
+{
+    struct arena *arena = &session->arena;
+    session->name = arena_copy(arena, record->fields[XML_FIELD_TITLE]);
+    session->description = arena_copy(arena, record->fields[XML_FIELD_DESCRIPTION]);
+    char *rest = record->fields[XML_FIELD_NOTES];
+    while (!text_empty(rest) && session->notes.count < MOST_NOTES) {
+        const char *note = text_trim(text_next_line(&rest));
+        if (*note)
+            strings_add(arena, &session->notes, arena_copy(arena, note));
+    }
+    if (!text_empty(rest) && session->notes.count == MOST_NOTES)
+        strings_add(arena, &session->notes, arena_copy(arena, rest));
+}
+
+static bool describe_system(struct xml_import *import, const struct xml_record *record, const char *label,
+                            const json_t *details, struct error *err)
+{
+    struct session *session = import->builder.session;
+    struct configuration *configuration = pts_configuration(&import->builder, label, err);
+    if (!configuration)
+        return false;
+    if (configuration->machine != &session->machine) {
+        import->repeated_systems++;
+        return true;
+    }
+    struct machine *machine = pts_new_machine(session, configuration);
+    pts_add_components(&session->arena, machine, "Hardware", record->fields[XML_FIELD_HARDWARE]);
+    pts_add_components(&session->arena, machine, "Software", record->fields[XML_FIELD_SOFTWARE]);
+    pts_add_details(&session->arena, machine, details);
+    configuration->date = arena_copy(&session->arena, record->fields[XML_FIELD_DATE]);
+    double price;
+    if (decimal_parse(text_or(record->fields[XML_FIELD_PRICE], ""), import->builder.decimal, &price) ==
+            DECIMAL_READ &&
+        price > 0)
+        configuration->price = price;
+    json_object_set(import->own_systems, configuration->label, json_object_get(details, PTS_OWN_KEY));
+    return true;
+}
+
+/* The oldest files describe one system for several labels. */
+static bool share_system(struct xml_import *import, const struct xml_record *record, char *labels,
+                         struct error *err)
+{
+    struct configuration first = {0};
+    while (labels) {
+        const char *label = text_trim(strsep(&labels, ","));
+        if (!*label)
+            continue;
+        if (!first.machine && !describe_system(import, record, label, NULL, err))
+            return false;
+        struct configuration *configuration = pts_configuration(&import->builder, label, err);
+        if (!configuration)
+            return false;
+        if (!first.machine)
+            first = *configuration;
+        configuration->machine = first.machine;
+        configuration->date = first.date;
+    }
+    return true;
+}
+
+static bool take_system(struct xml_import *import, struct xml_record *record, struct error *err)
+{
+    json_t *details = parse_details(import, record->fields[XML_FIELD_JSON]);
+    const char *label = record->fields[XML_FIELD_IDENTIFIER];
+    const bool read = label ? describe_system(import, record, label, details, err)
+                            : share_system(import, record, record->fields[XML_FIELD_LABELS], err);
+    json_decref(details);
+    return read || error_prefix(err, "line %lu", record->line);
+}
+
+static void restore_entry(struct pts_builder *builder, struct entry *entry, const json_t *own)
+{
+    struct arena *arena = &builder->session->arena;
+    if (json_object_get(own, "value")) {
+        entry->stated = json_number(own, "value");
+        entry->text = json_copy_text(arena, own, "text");
+        entry->error = NULL;
+    }
+    EACH (sample, entry->samples) {
+        const json_t *trial =
+            json_array_get(json_object_get(own, "trials"), (size_t)INDEX_OF(sample, entry->samples));
+        sample->round = int_max(json_index(trial, "round", INT_MAX), 0);
+        sample->boot = json_copy_text(arena, trial, "boot_id");
+    }
+    struct result *result = &builder->session->results.items[builder->result];
+    if (json_object_get(own, "secondary")) {
+        result->heading.secondary = json_flag(own, "secondary");
+        result->heading.workload = text_or(json_copy_text(arena, own, "workload"), result->heading.workload);
+        result->heading.clock = json_copy_text(arena, own, "clock");
+        result->round_limit = int_max(json_index(own, "round_limit", MAX_ROUNDS + 1), 0);
+    }
+}
+
+/* Most entries hold only run times and compiler options, and parsing those would double the time of an
+ * import. A quoted key cannot occur inside a JSON string, so a search for one is safe. */
+static void take_entry_details(struct xml_import *import, struct entry *entry, const char *text)
+{
+    if (!entry->error && !strstr(text, "\"" PTS_OWN_KEY "\""))
+        return;
+    json_t *details = parse_details(import, text);
+    const json_t *own = json_object_get(details, PTS_OWN_KEY);
+    const bool failed = entry->error || json_object_get(own, "value");
+    if (own)
+        restore_entry(&import->builder, entry, own);
+    if (failed)
+        entry->error =
+            text_or(json_copy_text(&import->builder.session->arena, details, "error"), entry->error);
+    json_decref(details);
+}
+
+static void take_run_times(struct pts_builder *builder, const struct entry *entry, char *text)
+{
+    static const char key[] = "\"test-run-times\"";
+    char *times = strstr(text, key);
+    if (!times)
+        return;
+    times += strlen(key);
+    times += strspn(times, ": \"");
+    times[strcspn(times, "\",}")] = '\0';
+    pts_add_run_times(builder, entry, times);
+}
+
+static bool take_result(struct xml_import *import, struct xml_record *record, struct error *err)
+{
+    struct pts_builder *builder = &import->builder;
+    const struct heading heading = {
+        .workload = record->fields[XML_FIELD_IDENTIFIER],
+        .title = text_or(record->fields[XML_FIELD_TITLE], record->fields[XML_FIELD_IDENTIFIER]),
+        .description = record->fields[XML_FIELD_DESCRIPTION],
+        .unit = record->fields[XML_FIELD_SCALE],
+        .version = record->fields[XML_FIELD_VERSION],
+        .arguments = record->fields[XML_FIELD_ARGUMENTS],
+        .direction = pts_direction(record->fields[XML_FIELD_PROPORTION]),
+        .shape = pts_shape(record->fields[XML_FIELD_FORMAT]),
+    };
+    if (!pts_open_result(builder, heading, err))
+        return error_prefix(err, "line %lu", record->line);
+    EACH (item, record->entries) {
+        struct entry *entry = pts_add_entry(builder, item->fields[XML_FIELD_IDENTIFIER], err);
+        if (!entry || !pts_set_value(builder, entry, item->fields[XML_FIELD_VALUE], err))
+            return error_prefix(err, "line %lu", item->line);
+        pts_add_samples(builder, entry, item->fields[XML_FIELD_SAMPLES]);
+        if (!item->fields[XML_FIELD_JSON])
+            continue;
+        take_entry_details(import, entry, item->fields[XML_FIELD_JSON]);
+        take_run_times(builder, entry, item->fields[XML_FIELD_JSON]);
+    }
+    return true;
+}
+
+static bool take_record(void *context, struct xml_record *record, struct error *err)
+{
+    struct xml_import *import = context;
+    if (record->kind == XML_KIND_ABOUT)
+        take_about(import->builder.session, record);
+    if (record->kind == XML_KIND_SYSTEM)
+        return take_system(import, record, err);
+    return record->kind != XML_KIND_RESULT || take_result(import, record, err);
+}
+
+/* Our own record of a configuration is fuller than PTS's, but the label and price may have been edited there.
+ */
+static void restore_configurations(struct session *session, const json_t *own_systems)
+{
+    EACH (configuration, session->configurations) {
+        const json_t *own = json_object_get(own_systems, configuration->label);
+        struct session holder = {.arena = session->arena};
+        struct error ignored;
+        if (json_is_object(json_object_get(own, "machine")) &&
+            configuration_from_json(&holder, own, &ignored)) {
+            holder.configurations.items->label = configuration->label;
+            holder.configurations.items->price = configuration->price;
+            *configuration = *holder.configurations.items;
+            session->method.comparisons = int_max(json_index(own, "comparisons", MAX_READINGS), 1);
+            if (json_number(own, "margin_pct") > 0)
+                session->method.margin_pct = json_number(own, "margin_pct");
+        }
+        session->arena = holder.arena;
+    }
+}
+
+static bool read_composite(const struct source *source, struct session *session, struct error *err)
+{
+    struct xml_import import = {.builder = pts_begin(source, session), .own_systems = json_object()};
+    const bool read = xml_records_read(source, take_record, &import, err);
+    restore_configurations(session, import.own_systems);
+    json_decref(import.own_systems);
+    if (import.bad_json)
+        session_note(session, "JSON elements passed over because they are broken: %d.", import.bad_json);
+    if (import.repeated_systems)
+        session_note(session, "Descriptions passed over because their system was described before: %d.",
+                     import.repeated_systems);
+    return pts_finish(&import.builder, read, err);
+}
+
+const struct reader pts_xml_reader = {"PTS XML", recognises, read_composite};

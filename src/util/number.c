@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,8 +19,30 @@ struct phrase phrase_of(const char *format, ...)
     return phrase;
 }
 
+/* Up to 15 digits and their power of ten are both exact doubles, so one division rounds as strtod() does. */
+static bool parse_short_decimal(const char *text, double *value)
+{
+    long long whole = 0, scale = 0;
+    int digits = 0;
+    for (; *text; text++) {
+        if (*text == '.' && !scale) {
+            scale = 1;
+            continue;
+        }
+        if (*text < '0' || *text > '9' || ++digits > 15)
+            return false;
+        whole = whole * 10 + (*text - '0');
+        scale *= 10;
+    }
+    if (digits)
+        *value = (double)whole / (double)(scale ? scale : 1);
+    return digits > 0;
+}
+
 bool number_parse(const char *text, double *value)
 {
+    if (FLT_EVAL_METHOD == 0 && parse_short_decimal(text, value))
+        return true;
     char *end;
     const double parsed = strtod(text, &end);
     if (end == text || *end || !isfinite(parsed) || strpbrk(text, "xX"))

@@ -23,7 +23,8 @@ struct comparison_options {
     bool remove_outliers, scalar, normalize, per_dollar, condense_options, condense_versions;
     /* Further sections. */
     bool geomean, categories, harmonic, wins, systems, runs;
-    const char *graph;                    /* "horizontal", "vertical" or "line" */
+    bool without_costs; /* leaves every estimate unknown, for a caller that shows values only */
+    const char *graph;  /* "horizontal", "vertical" or "line" */
     struct named_texts category_patterns; /* from categories_load() */
 };
 

@@ -60,10 +60,22 @@ static bool write_file(const struct export_format *format, const struct comparis
     return written;
 }
 
+/* PTS's formats hold no costs, but filters and the notes on a measured session may rest on them. */
+static bool needs_costs(const struct export_format *format, const struct pick *picks, int count,
+                        const struct comparison_options *options)
+{
+    for (int i = 0; i < count; i++)
+        if (picks[i].session->status != STATUS_IMPORTED)
+            return true;
+    return !text_starts(format->name, "pts-") || options->hide_unchanged || options->hide_noisy ||
+           options->notable;
+}
+
 bool export_write(const struct export_format *format, const struct pick *picks, int count,
                   struct comparison_options options, int width, const char *path, struct error *err)
 {
     struct arena scratch = {0};
+    options.without_costs = !needs_costs(format, picks, count, &options);
     if (format->shows_all_sections)
         options.geomean = options.categories = options.wins = true;
     struct comparison *comparison =

@@ -104,7 +104,7 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
                                     const struct pair *pair, struct method method)
 {
     const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
-    if (comparison_obstacle(row, pair))
+    if (comparison->options.without_costs || comparison_obstacle(row, pair))
         return estimate_none(method);
     if (share_rounds(a, b))
         return samples_estimate_rounds(&a->samples, &b->samples, row->heading.direction,

@@ -1,0 +1,171 @@
+/* Finds tables in a file: `|` tables amid prose, or delimited rows below title rows. */
+#include "table.h"
+
+#include "mitibench/regex.h"
+
+#include <string.h>
+
+enum { ROWS_TO_JUDGE_BY = 60 };
+
+static int width_of(const struct csv_row *row)
+{
+    int width = row->cells.count;
+    while (width && !*row->cells.items[width - 1])
+        width--;
+    return width;
+}
+
+static int filled_cells(const struct csv_row *row)
+{
+    int filled = 0;
+    EACH (cell, row->cells)
+        filled += **cell != '\0';
+    return filled;
+}
+
+static bool has_figure(const struct csv_row *row)
+{
+    EACH (cell, row->cells)
+        if (cell_kind_of(*cell) >= CELL_FAILED)
+            return true;
+    return false;
+}
+
+/* The commonest width above one cell, and in `votes` how many rows have it. */
+static int usual_width(const struct csv_rows *rows, int *votes)
+{
+    const int count = int_min(rows->count, ROWS_TO_JUDGE_BY);
+    int usual = 0;
+    *votes = 0;
+    for (int i = 0; i < count; i++) {
+        const int width = width_of(&rows->items[i]);
+        int alike = 0;
+        for (int j = 0; width > 1 && j < count; j++)
+            alike += width_of(&rows->items[j]) == width;
+        if (alike > *votes) {
+            *votes = alike;
+            usual = width;
+        }
+    }
+    return usual;
+}
+
+/* The fullest row above the first full row of figures; -1 when there is none. */
+static int find_header(const struct csv_rows *rows)
+{
+    int votes, header = -1;
+    const int usual = usual_width(rows, &votes);
+    for (int i = 0; i < int_min(rows->count, ROWS_TO_JUDGE_BY); i++) {
+        const struct csv_row *row = &rows->items[i];
+        if (header >= 0 && width_of(row) >= usual && has_figure(row))
+            return header;
+        if (width_of(row) > 1 && (header < 0 || filled_cells(row) > filled_cells(&rows->items[header]) ||
+                                  (filled_cells(row) == filled_cells(&rows->items[header]) &&
+                                   !has_figure(row) && width_of(row) >= usual)))
+            header = i;
+    }
+    return -1;
+}
+
+static void add_table(struct arena *arena, struct tables *tables, const struct csv_rows *rows,
+                      const char *title)
+{
+    const int header = find_header(rows);
+    tables->other_lines += header < 0 ? rows->count : header;
+    if (header < 0)
+        return;
+    struct table *table = VECTOR_ADD(arena, *tables);
+    *table =
+        (struct table){.title = header ? strings_join(arena, &rows->items[header - 1].cells, " ") : title,
+                       .header = rows->items[header],
+                       .rows = {rows->items + header + 1, rows->count - header - 1, 0}};
+    table->header.cells.count = width_of(&table->header);
+}
+
+/* Without Markdown's code and emphasis marks. */
+static const char *unmarked(struct arena *arena, const char *cell)
+{
+    char *plain = text_replace(arena, text_replace(arena, cell, "**", ""), "\x1F", "|");
+    const size_t length = strlen(plain);
+    if (length > 2 && strchr("`*_", *plain) && plain[length - 1] == *plain) {
+        plain[length - 1] = '\0';
+        plain++;
+    }
+    return plain;
+}
+
+static struct csv_row split_at_bars(struct arena *arena, const char *line, int number)
+{
+    line = text_replace(arena, text_replace(arena, line, "\\|", "\x1F"), "\xE2\x94\x82", "|");
+    struct csv_row row = {number, text_split(arena, line + (*line == '|'), "|")};
+    EACH (cell, row.cells)
+        *cell = unmarked(arena, *cell);
+    return row;
+}
+
+static void find_barred(struct arena *arena, const char *text, struct tables *tables)
+{
+    static struct regex *rule;
+    struct csv_rows rows = {0};
+    const char *title = NULL;
+    char *rest = arena_copy(arena, text), *line;
+    bool after_gap = false;
+    for (int number = 1; (line = text_next_line(&rest)); number++) {
+        line = text_trim(line);
+        if (regex_matches(regex_fixed(&rule, "\\A(?:[-=+|:`\\h]++|\\xE2\\x94[^\\x82]|\\xE2\\x95.)*+\\z"),
+                          line)) {
+            after_gap = after_gap || !*line;
+            continue;
+        }
+        const bool barred = strchr(line, '|') || strstr(line, "\xE2\x94\x82");
+        const struct csv_row row = barred ? split_at_bars(arena, line, number) : (struct csv_row){0};
+        if (rows.count && (!barred || (after_gap && !has_figure(&row)))) {
+            add_table(arena, tables, &rows, title);
+            rows = (struct csv_rows){0};
+            title = NULL;
+        }
+        after_gap = false;
+        if (barred) {
+            *VECTOR_ADD(arena, rows) = row;
+        } else {
+            title = unmarked(arena, line + strspn(line, "# "));
+            tables->other_lines++;
+        }
+    }
+    add_table(arena, tables, &rows, title);
+}
+
+/* The separator that gives the most rows one width; commas lose a draw, being decimal marks too. */
+static char find_separator(struct arena *arena, const char *text)
+{
+    char best = '\0';
+    int most_votes = 0;
+    for (const char *separator = "\t;,"; *separator; separator++) {
+        struct csv_rows rows;
+        struct error ignored; /* the full reading reports it */
+        int votes;
+        csv_rows_read(arena, text, *separator, ROWS_TO_JUDGE_BY, &rows, &ignored);
+        usual_width(&rows, &votes);
+        if (votes > most_votes + (best ? 1 : 0) && find_header(&rows) >= 0) {
+            most_votes = votes;
+            best = *separator;
+        }
+    }
+    return best;
+}
+
+bool table_find(struct arena *arena, const char *text, struct tables *tables, struct error *err)
+{
+    *tables = (struct tables){0};
+    if (strchr(text, '|') || strstr(text, "\xE2\x94\x82"))
+        find_barred(arena, text, tables);
+    if (tables->count)
+        return true;
+    *tables = (struct tables){0};
+    const char separator = find_separator(arena, text);
+    struct csv_rows rows = {0};
+    if (separator && !csv_rows_read(arena, text, separator, 0, &rows, err))
+        return false;
+    add_table(arena, tables, &rows, NULL);
+    return true;
+}

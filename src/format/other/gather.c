@@ -1,5 +1,26 @@
 #include "gather.h"
 
+#include <string.h>
+
+char *gather_plain_text(struct arena *arena, const char *text)
+{
+    char *plain = arena_alloc(arena, strlen(text) + 1), *end = plain;
+    for (; *text; text++) {
+        const size_t code = text_starts(text, "\x1B[") ? 2 + strspn(text + 2, "0123456789;") : 0;
+        if (code && text[code] == 'm') {
+            text += code;
+        } else if (text_starts(text, "\xC2\xA0")) {
+            *end++ = ' ';
+            text++;
+        } else if (*text != '\r') {
+            *end++ = *text;
+        } else if (text[1] != '\n') {
+            *end++ = '\n';
+        }
+    }
+    return plain;
+}
+
 struct gather gather_start(struct session *session)
 {
     return (struct gather){.session = session,
@@ -16,6 +37,12 @@ void gather_end(struct gather *gather)
     arena_free(&gather->scratch);
 }
 
+/* A command's options keep their case: `ls -l` is not `ls -L`. */
+static const char *folded(struct gather *gather, const char *name)
+{
+    return gather->any_case && !strstr(name, " -") ? text_lower(&gather->scratch, name) : name;
+}
+
 /* A name that is new gets the index `next`. */
 static int index_of(json_t *indexes, const char *name, int next)
 {
@@ -29,7 +56,7 @@ static int index_of(json_t *indexes, const char *name, int next)
 struct configuration *gather_configuration(struct gather *gather, const char *label, bool *is_new)
 {
     struct session *session = gather->session;
-    const int index = index_of(gather->configurations, label, session->configurations.count);
+    const int index = index_of(gather->configurations, folded(gather, label), session->configurations.count);
     *is_new = index == session->configurations.count;
     return *is_new ? session_add_configuration(session, arena_copy(&session->arena, label))
                    : &session->configurations.items[index];
@@ -38,7 +65,7 @@ struct configuration *gather_configuration(struct gather *gather, const char *la
 struct entry *gather_entry(struct gather *gather, struct heading heading, int configuration)
 {
     struct session *session = gather->session;
-    const char *key = arena_printf(&gather->scratch, "%s\x1F%s\x1F%s\x1F%u", heading.title,
+    const char *key = arena_printf(&gather->scratch, "%s\x1F%s\x1F%s\x1F%u", folded(gather, heading.title),
                                    text_or(heading.description, ""), heading.unit, heading.direction);
     const int row = index_of(gather->results, key, session->results.count);
     if (row == session->results.count) {

@@ -7,10 +7,14 @@
 struct gather {
     struct session *session;
     struct arena scratch;
+    bool any_case;                              /* names were typed by hand, so "Build" is "build" */
     json_t *configurations, *results, *entries; /* indexes, by name */
 };
 
 enum clock_figure { CLOCK_ELAPSED, CLOCK_USER, CLOCK_SYSTEM, CLOCK_FIGURES };
+
+/* A copy of pasted text with LF line ends and plain spaces, and without colour codes. */
+char *gather_plain_text(struct arena *arena, const char *text);
 
 struct gather gather_start(struct session *session);
 void gather_end(struct gather *gather);

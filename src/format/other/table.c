@@ -66,9 +66,9 @@ static int configuration_of(struct reading_state *state, const struct csv_row *r
                 setting_add(session, configuration, setting_toggle_named(column->caption.name),
                             cell_text(row, i));
             else if (column->role == ROLE_PARAMETER && *cell_text(row, i))
-                named_set(&session->arena, &configuration->parameters,
-                          text_lower(&session->arena, text_or(column->caption.name, "name")),
-                          arena_copy(&session->arena, cell_text(row, i)));
+                *VECTOR_ADD(&session->arena, configuration->parameters) =
+                    (struct named_text){text_lower(&session->arena, text_or(column->caption.name, "name")),
+                                        arena_copy(&session->arena, cell_text(row, i))};
         }
         setting_add_stated(session, configuration, setting);
     }
@@ -192,9 +192,7 @@ static bool keep_data_rows(struct reading_state *state, struct table *table, str
     const int width = table->header.cells.count;
     int kept = 0;
     EACH (row, table->rows) {
-        int used = row->cells.count;
-        while (used && !*row->cells.items[used - 1])
-            used--;
+        const int used = row_width(row);
         if (used <= 1 || repeats_header(table, row))
             state->other_rows++;
         else if (regex_matches(
@@ -270,6 +268,7 @@ static bool read_tables(const struct source *source, struct session *session, st
 {
     struct reading_state state = {.gather = gather_start(session)};
     struct arena *arena = &state.gather.scratch;
+    state.gather.any_case = true;
     struct tables tables;
     bool read = table_find(arena, source->text, &tables, err);
     json_t *titles = json_object();

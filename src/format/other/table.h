@@ -63,6 +63,8 @@ struct cell {
     enum decimal_mark mark; /* that its spelling proves */
 };
 
+/* Without the empty cells at its end. */
+int row_width(const struct csv_row *row);
 /* "" past the end of a short row. */
 const char *cell_text(const struct csv_row *row, int column);
 struct cell cell_parse(const char *text, enum decimal_mark convention);

@@ -45,7 +45,7 @@ static bool parse_quantity(struct arena *arena, const char *text, enum decimal_m
     struct regex *quantity = regex_fixed(
         &slot,
         "\\A([-+]?[.,]?\\d(?:[\\d.,']|(?: |\\xC2\\xA0|\\xE2\\x80\\xAF)(?=\\d))*+(?:e[-+]?\\d+)?+) *" UNIT
-        "?(?: *(?:\\xC2\\xB1|\\+/?-) *[\\d.,]+%? *" UNIT "?)?(?: *\\(.*\\))?\\z");
+        "?(?: *(?:\\xC2\\xB1|\\+/?-) *[\\d.,]+%? *" UNIT "?)?(?: *[(\\[].*[)\\]])?\\z");
     if (!regex_matches(quantity, text))
         return false;
     const char *number = regex_group(arena, quantity, 1);

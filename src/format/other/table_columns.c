@@ -5,9 +5,10 @@
 #include "mitibench/regex.h"
 
 #include <string.h>
+#include <strings.h>
 
 struct census {
-    int figures, texts, switches, settings;
+    int figures, texts, switches, settings, ratios;
     bool varies;
     unsigned marks; /* a bit for each decimal mark that a cell proves */
 };
@@ -19,6 +20,8 @@ static struct census take_census(const struct table *table, int column)
         const char *text = cell_text(row, column);
         const struct cell cell = cell_parse(text, DECIMAL_POINT);
         census.figures += cell.kind >= CELL_FAILED;
+        census.ratios +=
+            text_equal(cell.unit.text, "x") || (text_equal(cell.unit.text, "%") && strchr("+-", *text));
         census.texts += cell.kind == CELL_TEXT;
         census.switches += text_equal(text, "0") || text_equal(text, "1");
         census.settings += cell.kind == CELL_TEXT && setting_is_described(text);
@@ -85,7 +88,7 @@ static enum role role_of(const struct caption *caption, const struct census *cen
     const bool numeric = census->figures && census->figures >= census->texts;
     if (setting_toggle_named(caption->name) && (!numeric || census->switches == census->figures))
         return ROLE_TOGGLE;
-    if (!census->figures && !census->texts)
+    if ((!census->figures && !census->texts) || (numeric && census->ratios * 2 > census->figures))
         return ROLE_UNUSED;
     for (int i = 0; i < COUNT_OF(headers); i++)
         if (!(headers[i].needs_text && numeric) &&
@@ -198,10 +201,14 @@ static void refine_roles(struct table *table, const struct census *censuses)
         if (text_starts(name, "parameter_"))
             column->caption.name += strlen("parameter_");
     }
-    /* A first column of words beside named configurations lists the benchmarks. */
-    if (table->columns.items[0].role == ROLE_PARAMETER && censuses[0].texts &&
-        !count_role(table, ROLE_BENCHMARK) && is_wide(table))
-        table->columns.items[0].role = ROLE_BENCHMARK;
+    /* A first column of words names the benchmarks, or else the configurations. */
+    struct table_column *first = table->columns.items;
+    if (first->role != ROLE_PARAMETER || !censuses[0].texts)
+        return;
+    if (!is_wide(table))
+        first->role = strcasecmp(first->caption.name, "name") != 0 ? ROLE_PARAMETER : ROLE_NAME;
+    else if (!count_role(table, ROLE_BENCHMARK))
+        first->role = ROLE_BENCHMARK;
 }
 
 /* hyperfine's CSV gives seconds without saying so. */

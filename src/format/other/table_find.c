@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-enum { ROWS_TO_JUDGE_BY = 60 };
+enum { ROWS_TO_JUDGE_BY = 60, LONGEST_TITLE = 200 };
 
-static int width_of(const struct csv_row *row)
+int row_width(const struct csv_row *row)
 {
     int width = row->cells.count;
     while (width && !*row->cells.items[width - 1])
@@ -38,16 +38,28 @@ static int usual_width(const struct csv_rows *rows, int *votes)
     int usual = 0;
     *votes = 0;
     for (int i = 0; i < count; i++) {
-        const int width = width_of(&rows->items[i]);
+        const int width = row_width(&rows->items[i]);
         int alike = 0;
         for (int j = 0; width > 1 && j < count; j++)
-            alike += width_of(&rows->items[j]) == width;
+            alike += row_width(&rows->items[j]) == width;
         if (alike > *votes) {
             *votes = alike;
             usual = width;
         }
     }
     return usual;
+}
+
+/* Of two rows as full, the first is the header, unless it may be a title with one comma in it. */
+static bool is_better_header(const struct csv_row *row, const struct csv_row *header)
+{
+    if (row_width(row) != row_width(header))
+        return filled_cells(row) > filled_cells(header);
+    EACH (cell, row->cells)
+        if (**cell && cell_kind_of(*cell) != CELL_TEXT)
+            return false;
+    return filled_cells(row) > filled_cells(header) + !*cell_text(header, 0) ||
+           (row_width(row) == 2 && !strpbrk(cell_text(row, 1), "0123456789"));
 }
 
 /* The fullest row above the first full row of figures; -1 when there is none. */
@@ -57,11 +69,9 @@ static int find_header(const struct csv_rows *rows)
     const int usual = usual_width(rows, &votes);
     for (int i = 0; i < int_min(rows->count, ROWS_TO_JUDGE_BY); i++) {
         const struct csv_row *row = &rows->items[i];
-        if (header >= 0 && width_of(row) >= usual && has_figure(row))
+        if (header >= 0 && row_width(row) >= usual && has_figure(row))
             return header;
-        if (width_of(row) > 1 && (header < 0 || filled_cells(row) > filled_cells(&rows->items[header]) ||
-                                  (filled_cells(row) == filled_cells(&rows->items[header]) &&
-                                   !has_figure(row) && width_of(row) >= usual)))
+        if (row_width(row) > 1 && (header < 0 || is_better_header(row, &rows->items[header])))
             header = i;
     }
     return -1;
@@ -79,7 +89,9 @@ static void add_table(struct arena *arena, struct tables *tables, const struct c
         (struct table){.title = header ? strings_join(arena, &rows->items[header - 1].cells, " ") : title,
                        .header = rows->items[header],
                        .rows = {rows->items + header + 1, rows->count - header - 1, 0}};
-    table->header.cells.count = width_of(&table->header);
+    if (table->title && strlen(table->title) > LONGEST_TITLE)
+        table->title = NULL;
+    table->header.cells.count = row_width(&table->header);
 }
 
 /* Without Markdown's code and emphasis marks. */
@@ -157,6 +169,7 @@ static char find_separator(struct arena *arena, const char *text)
 bool table_find(struct arena *arena, const char *text, struct tables *tables, struct error *err)
 {
     *tables = (struct tables){0};
+    text = gather_plain_text(arena, text);
     if (strchr(text, '|') || strstr(text, "\xE2\x94\x82"))
         find_barred(arena, text, tables);
     if (tables->count)

@@ -9,7 +9,8 @@
 #define TIME "(\\d[\\d.,:hms]*+)"
 #define SPACED_TIME "(\\d[\\d.,:hms]*+(?: \\d[\\d.,hms]*+){0,2})"
 #define START "(?<![\\d.,:hms])"
-#define GNU_LINE START TIME "user ++" TIME "system ++" TIME "elapsed"
+#define BARE_TIME "(\\d[\\d.,:]*+)"
+#define GNU_LINE START BARE_TIME "user ++" BARE_TIME "system ++" BARE_TIME "elapsed"
 #define ZSH_LINE START TIME " user ++" TIME " system ++\\S++ cpu ++" TIME " total"
 #define BSD_LINE START TIME " real\\h++" TIME " user\\h++" TIME " sys"
 #define JOINED_LINE "\\breal:?\\h++" SPACED_TIME "\\h++user:?\\h++" SPACED_TIME "\\h++sys:?\\h++" SPACED_TIME
@@ -129,7 +130,7 @@ static bool read_opening(struct time_log *log, const char *line)
 /* What GNU time prints after the elapsed time. */
 static bool read_closing(struct time_log *log, const char *line)
 {
-    static struct regex *unused, *patterns[8];
+    static struct regex *unused, *patterns[6];
     struct timed_run *run = last_run(log);
     double status = 0;
     const struct {
@@ -145,6 +146,7 @@ static bool read_closing(struct time_log *log, const char *line)
         {"\\AInvoluntary context switches: (\\d+)", run ? &run->usage.involuntary_switches : NULL},
         {"\\AExit status: (\\d+)", &status},
     };
+    _Static_assert(COUNT_OF(counts) == COUNT_OF(patterns), "a slot for each pattern");
     bool read = false;
     for (int i = 0; run && i < COUNT_OF(counts); i++)
         if (regex_matches(regex_fixed(&patterns[i], counts[i].pattern), line))
@@ -162,7 +164,7 @@ static bool read_closing(struct time_log *log, const char *line)
 
 bool time_lines_read(struct time_log *log, const char *text, struct error *err)
 {
-    char *rest = arena_copy(log->arena, text), *line;
+    char *rest = gather_plain_text(log->arena, text), *line;
     log->next = (struct timed_run){.usage = unknown_usage};
     for (int number = 1; (line = text_next_line(&rest)); number++) {
         line = text_trim(line + strspn(line, "> \t"));

@@ -174,7 +174,10 @@ static bool read_log(const struct source *source, struct session *session, struc
 
 static bool recognises(const struct source *source)
 {
-    return !source->json && time_lines_found(source->text);
+    struct arena scratch = {0};
+    const bool found = !source->json && time_lines_found(gather_plain_text(&scratch, source->text));
+    arena_free(&scratch);
+    return found;
 }
 
 const struct reader time_log_reader = {"time_log", recognises, read_log};

@@ -25,10 +25,13 @@ static bool is_filler(const char *line)
 static bool take_prompt(struct arena *arena, struct outline *outline, const char *line)
 {
     static struct regex *prompt;
-    if (!regex_matches(regex_fixed(&prompt, "(?:\\A(?:\\+ )?|[$%] (?:.*? )??|[^#]# (?:.*? )??|\\A# "
-                                            ")(?-i:(?:/usr/bin/|\\\\|busybox )?time) "
-                                            "(?:-[pvl] |--verbose )*(?!:)([^;]+)"),
-                       line))
+    if (!regex_matches(
+            regex_fixed(&prompt,
+                        "(?:\\A(?:[+#] )?|(?:\\$|(?<!\\d)%|[^#]#|\\xE2\\x9D\\xAF) (?:(?:for "
+                        ".*?|.*?[;&]|sudo|env) )?\?)"
+                        "(?-i:(?:/usr/bin/|\\\\|busybox )?time) (?:-[pvl] |--verbose "
+                        ")*(?!:|(?:is|was|to|for|with|without|of|in|on|taken|spent|elapsed)\\b)([^;]+)"),
+            line))
         return false;
     outline->place.command = text_trim(regex_group(arena, prompt, 1));
     outline->after_prompt = true;
@@ -91,10 +94,14 @@ static bool take_marked_heading(struct arena *arena, struct outline *outline, co
 /* A short line that opens a paragraph, ends in a colon or names a setting, and is no command or sentence. */
 static bool take_plain_heading(struct arena *arena, struct outline *outline, char *line)
 {
-    static struct regex *unlike, *numbered;
+    static struct regex *switching, *unlike, *numbered;
     const bool introduces = text_ends(line, ":"), setting = setting_is_described(line);
-    if (outline->after_prompt ||
-        regex_matches(
+    /* The runs after a command that switches something in the kernel are not more of the same. */
+    if (regex_matches(regex_fixed(&switching, "\\becho \\S+ .*/sys/\\S*(?:smt|_enabled)\\S*"), line)) {
+        set_heading(outline, LEVEL_SETTING, regex_group(arena, switching, 0));
+        return true;
+    }
+    if (regex_matches(
             regex_fixed(
                 &unlike,
                 "\\A(?:[-*$\\[|]|\\xE2\\x80\\xA2|sudo )|(?:\\A| )\\.?/\\w|[.!?]\\z|\\bin [\\d.]+ ?m?s"),

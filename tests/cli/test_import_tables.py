@@ -66,6 +66,19 @@ def test_numbered_columns_are_samples_and_machines_pair(mitibench):
     }
 
 
+def test_section_rows_keep_their_figures_apart(mitibench):
+    report = mitibench.json("show", "-", input="test,time\npti off,\nbuild,1s\npti on,\nbuild,2s\n")
+    assert figures(report) == {("build", "seconds", "lower"): {"pti off": 1, "pti on": 2}}
+
+
+@pytest.mark.parametrize("header", ["threads,4.14,4.15", "depth,before,after"])
+def test_a_first_column_of_counts_is_no_configuration(mitibench, header):
+    name, *labels = header.split(",")
+    report = mitibench.json("show", "-", input=header + "\n1,10.5,11.5\n2,5.5,6.5\n")
+    assert report["session"]["configurations"] == labels
+    assert [result["description"] for result in report["results"]] == [f"{name} 1", f"{name} 2"]
+
+
 def test_what_has_no_figure_is_marked_or_counted(mitibench):
     report = mitibench.json("show", "-", input="test,a,b,ratio\nw,n/a,n/a,-\nx,1s,FAILED,1\ny,2s,3s,1.5\n")
     assert "FAILED" in report["results"][0]["entries"][1]["error"] and report["results"][0]["comparisons"] == []

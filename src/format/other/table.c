@@ -185,15 +185,21 @@ static bool repeats_header(const struct table *table, const struct csv_row *row)
     return true;
 }
 
-/* Removes remarks, repeated headers and summaries, and checks that the rest fit the header. */
+/* Removes remarks, repeated headers and summaries, and checks that the rest fit the header.
+ * Where a row of one cell heads each group of rows, it becomes a further column. */
 static bool keep_data_rows(struct reading_state *state, struct table *table, struct error *err)
 {
     static struct regex *summary;
     const int width = table->header.cells.count;
+    struct arena *arena = &state->gather.scratch;
+    const bool has_sections = table->rows.count && row_width(table->rows.items) == 1;
+    const char *section = "";
     int kept = 0;
     EACH (row, table->rows) {
         const int used = row_width(row);
-        if (used <= 1 || repeats_header(table, row))
+        if (has_sections && used == 1)
+            section = cell_text(row, 0);
+        else if (used <= 1 || repeats_header(table, row))
             state->other_rows++;
         else if (regex_matches(
                      regex_fixed(&summary,
@@ -206,10 +212,16 @@ static bool keep_data_rows(struct reading_state *state, struct table *table, str
                 "line %d: %d cells, but the header on line %d has %d; give each row one cell a column, "
                 "and quote a cell that holds the separator",
                 row->line, used, table->header.line, width);
-        else
+        else {
+            row->cells.count = width;
+            if (has_sections)
+                strings_add(arena, &row->cells, section);
             table->rows.items[kept++] = *row;
+        }
     }
     table->rows.count = kept;
+    if (has_sections)
+        strings_add(arena, &table->header.cells, "section");
     return true;
 }
 

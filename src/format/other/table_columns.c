@@ -9,6 +9,7 @@
 
 struct census {
     int figures, texts, switches, settings, ratios;
+    int counts; /* whole numbers that are no durations */
     bool varies;
     unsigned marks; /* a bit for each decimal mark that a cell proves */
 };
@@ -22,6 +23,8 @@ static struct census take_census(const struct table *table, int column)
         census.figures += cell.kind >= CELL_FAILED;
         census.ratios +=
             text_equal(cell.unit.text, "x") || (text_equal(cell.unit.text, "%") && strchr("+-", *text));
+        census.counts +=
+            cell.kind == CELL_FIGURE && !strpbrk(text, ".,") && !text_equal(cell.unit.text, "seconds");
         census.texts += cell.kind == CELL_TEXT;
         census.switches += text_equal(text, "0") || text_equal(text, "1");
         census.settings += cell.kind == CELL_TEXT && setting_is_described(text);
@@ -180,6 +183,24 @@ static void choose_labels(struct table *table, const struct census *censuses)
     shorten_labels(table, censuses, ROLE_PARAMETER);
 }
 
+/* Whole numbers such as block sizes, in a first column that names neither a measure nor a side. */
+static bool starts_with_parameter(const struct table *table, const struct census *census)
+{
+    static struct regex *side;
+    const struct table_column *first = table->columns.items;
+    const char *name = first->caption.name;
+    if (first->role != ROLE_FIGURE || census->counts < census->figures || *first->caption.unit ||
+        names_a_measure(name) || setting_is_described(name) ||
+        regex_matches(regex_fixed(&side, "default|vanilla|normal|base|orig|old|\\d"), name))
+        return false;
+    int measures = 0, sides = 0;
+    EACH (column, table->columns) {
+        measures += column->role == ROLE_FIGURE && names_a_measure(column->caption.name);
+        sides += column->role == ROLE_FIGURE && setting_is_described(column->caption.name);
+    }
+    return measures || sides > 1;
+}
+
 /* Settles the roles that depend on the other columns. */
 static void refine_roles(struct table *table, const struct census *censuses)
 {
@@ -203,6 +224,8 @@ static void refine_roles(struct table *table, const struct census *censuses)
     }
     /* A first column of words names the benchmarks, or else the configurations. */
     struct table_column *first = table->columns.items;
+    if (starts_with_parameter(table, censuses))
+        first->role = ROLE_PARAMETER;
     if (first->role != ROLE_PARAMETER || !censuses[0].texts)
         return;
     if (!is_wide(table))
@@ -223,10 +246,10 @@ static void add_implied_units(struct table *table)
 }
 
 /* Headers such as "4.19" are fine above a column whose purpose is named. */
-static bool lacks_header(const struct table *table)
+static bool lacks_header(const struct table *table, const struct census *first_census)
 {
     const struct table_column *first = table->columns.items;
-    if (!*first->caption.name ||
+    if (!*first->caption.name || (first->role == ROLE_PARAMETER && !first_census->texts) ||
         (first->role != ROLE_FIGURE && first->role != ROLE_PARAMETER && first->role != ROLE_NAME))
         return false;
     EACH (column, table->columns)
@@ -250,7 +273,7 @@ bool table_assign_roles(struct arena *arena, struct table *table, struct error *
             column->role = ROLE_RUN;
         marks |= column->role == ROLE_FIGURE ? censuses[i].marks : 0;
     }
-    if (lacks_header(table))
+    if (lacks_header(table, censuses))
         return error_fail(err,
                           "line %d: the table starts with figures; add a header that names its columns, "
                           "such as benchmark,before,after",

@@ -1,0 +1,68 @@
+/* What the writer and the reader of our own CSV agree on. The names are public: add to them, and keep these.
+ */
+#ifndef MITIBENCH_CSV_COLUMNS_H
+#define MITIBENCH_CSV_COLUMNS_H
+
+#include "mitibench/session.h"
+
+enum csv_column {
+    CSV_SESSION,
+    CSV_CONFIGURATION,
+    CSV_WORKLOAD,
+    CSV_TITLE,
+    CSV_DESCRIPTION,
+    CSV_VERSION,
+    CSV_ARGUMENTS,
+    CSV_UNIT,
+    CSV_DIRECTION,
+    CSV_SHAPE,
+    CSV_CLOCK,
+    CSV_SECONDARY,
+    CSV_TEXT,
+    CSV_BOOT_ID,
+    /* Numbers. */
+    CSV_VALUE,
+    CSV_ROUND,
+    CSV_SAMPLE,
+    CSV_SERIES,
+    CSV_ELAPSED,
+    CSV_USER,
+    CSV_SYSTEM,
+    CSV_MINOR_FAULTS,
+    CSV_MAJOR_FAULTS,
+    CSV_VOLUNTARY_SWITCHES,
+    CSV_INVOLUNTARY_SWITCHES,
+    CSV_PEAK_MEMORY,
+    CSV_ROUND_LIMIT,
+    CSV_COMPARISONS,
+    CSV_MARGIN,
+    /* These count from 1. They tell equal names apart, and keep the order when a spreadsheet sorts the rows.
+     */
+    CSV_SESSION_NUMBER,
+    CSV_CONFIGURATION_NUMBER,
+    CSV_RESULT_NUMBER,
+    CSV_SAMPLE_NUMBER,
+    /* Text again. */
+    CSV_PEAK_IS_BOUND,
+    CSV_ERROR,
+    CSV_OUTPUT,
+    CSV_COLUMN_COUNT,
+};
+
+extern const char *const csv_column_names[CSV_COLUMN_COUNT];
+extern const char *const csv_shape_names[SHAPE_TEXT + 1];
+
+static inline bool csv_is_number(enum csv_column column)
+{
+    return column >= CSV_VALUE && column <= CSV_SAMPLE_NUMBER;
+}
+
+/* The member behind a column from CSV_ELAPSED to CSV_PEAK_MEMORY. */
+double *csv_usage_member(struct usage *usage, enum csv_column column);
+
+/* Text that neither a spreadsheet nor a terminal acts on: an apostrophe goes before what could start a
+ * formula, control characters become \xNN, and a backslash is doubled. */
+const char *csv_guard(struct arena *arena, const char *text);
+const char *csv_unguard(struct arena *arena, const char *cell);
+
+#endif

@@ -1,0 +1,42 @@
+/* The parts of the HTML page. Labels are HTML and marks are SVG placed in percent, so that a chart fits any
+ * width without shrinking its text. */
+#ifndef MITIBENCH_HTML_H
+#define MITIBENCH_HTML_H
+
+#include "tables.h"
+
+#include <stdio.h>
+
+struct page {
+    FILE *stream;
+    const struct comparison *comparison;
+    struct arena *arena; /* emptied between sections */
+};
+
+/* Writes markup in which each %s is replaced by a text, escaped; %d by an int; and %f by a coordinate. So
+ * nothing from outside can be written as markup. %% is a percent sign. */
+void html_put(const struct page *page, const char *markup, ...) PRINTF_LIKE(2, 3);
+void html_table(const struct page *page, struct page_table table);
+/* The style classes of a verdict, and of a column: its colour, and whether it is highlighted. */
+const char *html_verdict_class(const struct estimate *estimate);
+struct phrase html_column_class(const struct page *page, int column);
+/* A column's verdicts in one row. */
+void html_verdicts(const struct page *page, const struct row *row, int column);
+
+/* Round ends around zero and the given values. */
+struct axis {
+    double low, high, step;
+    int steps;
+};
+
+struct axis axis_around(double low, double high);
+/* From 0 to 100; what lies outside stops at the edge. */
+double axis_place(const struct axis *axis, double value);
+double axis_tick(const struct axis *axis, int index);
+
+void html_cost_chart(const struct page *page, int pair);
+void html_results(const struct page *page);
+/* Each column's series, or else its samples in the order of measurement. */
+void html_line_graph(const struct page *page, const struct row *row);
+
+#endif

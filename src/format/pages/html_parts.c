@@ -1,0 +1,103 @@
+/* Escaping, tables and axes. */
+#include "html.h"
+
+#include <math.h>
+
+enum { PALETTE_SIZE = 8 }; /* .c0 to .c7 in page.css */
+
+static void put_escaped(FILE *stream, const char *text)
+{
+    for (wchar_t c; (c = text_next(&text));)
+        if (c > '~' || wcschr(L"<>&\"'", c))
+            fprintf(stream, "&#%d;", (int)c);
+        else
+            fputc((int)c, stream);
+}
+
+void html_put(const struct page *page, const char *markup, ...)
+{
+    va_list arguments;
+    va_start(arguments, markup);
+    for (; *markup; markup++) {
+        if (*markup != '%' || *++markup == '%')
+            fputc(*markup, page->stream);
+        else if (*markup == 's')
+            put_escaped(page->stream, va_arg(arguments, const char *));
+        else if (*markup == 'd')
+            fprintf(page->stream, "%d", va_arg(arguments, int));
+        else
+            fprintf(page->stream, "%.2f", va_arg(arguments, double));
+    }
+    va_end(arguments);
+}
+
+void html_table(const struct page *page, struct page_table table)
+{
+    if (table.rows.count < 2)
+        return;
+    html_put(page, "<section><h2>%s</h2>\n", table.title);
+    if (table.caption)
+        html_put(page, "<p class='quiet'>%s</p>\n", table.caption);
+    html_put(page, "<div class='card scroll' tabindex='0'><table>\n");
+    EACH (row, table.rows) {
+        const bool is_header = row == table.rows.items;
+        html_put(page, is_header ? "<thead><tr>" : "<tr>");
+        EACH (cell, *row)
+            html_put(page, is_header ? "<th scope='col'>%s</th>" : "<td>%s</td>", *cell);
+        html_put(page, is_header ? "</tr></thead>\n" : "</tr>\n");
+    }
+    html_put(page, "</table></div></section>\n");
+}
+
+const char *html_verdict_class(const struct estimate *estimate)
+{
+    const enum role role = report_verdict_role(estimate);
+    if (role == ROLE_UNCLEAR)
+        return "unclear";
+    return role == ROLE_COSTS ? "costs" : "saves";
+}
+
+struct phrase html_column_class(const struct page *page, int column)
+{
+    return phrase_of("c%d%s", column % PALETTE_SIZE,
+                     page->comparison->columns.items[column].highlighted ? " highlighted" : "");
+}
+
+void html_verdicts(const struct page *page, const struct row *row, int column)
+{
+    const struct comparison *comparison = page->comparison;
+    html_put(page, "<span class='verdict'>");
+    if (comparison_pair_of(comparison, column) < 0 && comparison_is_baseline(comparison, column))
+        html_put(page, "<span class='quiet'>baseline</span>");
+    EACH (pair, comparison->pairs)
+        if (pair->other == column)
+            html_put(page, "<span class='%s'>%s</span>",
+                     html_verdict_class(&row->estimates[INDEX_OF(pair, comparison->pairs)]),
+                     page_verdict(page->arena, comparison, row, pair));
+    html_put(page, "</span>");
+}
+
+struct axis axis_around(double low, double high)
+{
+    static const double WIDEST = 1e300, NARROWEST = 1e-300; /* so that no step overflows or vanishes */
+    low = fmax(fmin(low, 0), -WIDEST);
+    high = fmin(fmax(high, 0), WIDEST);
+    if (high - low < NARROWEST)
+        high = 1;
+    const double least = (high - low) / 5, power = pow(10, floor(log10(least)));
+    double step = 10 * power;
+    for (int multiple = 5; multiple && multiple * power >= least; multiple /= 2)
+        step = multiple * power;
+    const double first = floor(low / step), last = ceil(high / step);
+    return (struct axis){first * step, last * step, step, (int)(last - first)};
+}
+
+double axis_place(const struct axis *axis, double value)
+{
+    return fmin(fmax((value - axis->low) / (axis->high - axis->low) * 100, 0), 100);
+}
+
+double axis_tick(const struct axis *axis, int index)
+{
+    return (round(axis->low / axis->step) + index) * axis->step;
+}

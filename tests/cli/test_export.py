@@ -116,6 +116,7 @@ RESAVED = {
     "tabs": (lambda rows: rows, "\t"),
     "title and empty rows": (lambda rows: [["Our results"], [], *rows[:3], [""] * 5, *rows[3:], []], ","),
     "other header case": (lambda rows: [[name.replace("_", " ").title() for name in rows[0]], *rows[1:]], ","),
+    "a row of totals": (lambda rows: [*rows, ["Total"] + ["99" if c.isdigit() else "" for c in rows[1][1:]]], ","),
     "columns reversed": (lambda rows: [row[::-1] for row in rows], ","),
     "rows reversed": (lambda rows: [rows[0], *rows[:0:-1]], ","),
 }

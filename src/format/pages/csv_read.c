@@ -179,12 +179,23 @@ static enum decimal_mark find_decimal_mark(const struct parser *parser, const st
     return DECIMAL_UNKNOWN;
 }
 
+/* A row of totals has numbers in every column, but names no result. */
+static bool is_summary(const struct parser *parser, const struct csv_row *row)
+{
+    return *cell_of(parser, row, CSV_RESULT_NUMBER) && !*cell_of(parser, row, CSV_TITLE) &&
+           !*cell_of(parser, row, CSV_DESCRIPTION) && !*cell_of(parser, row, CSV_SHAPE);
+}
+
 static bool collect_records(struct parser *parser, const struct csv_rows *rows)
 {
     int passed_over = 0;
     for (int i = parser->header.row + 1; i < rows->count; i++) {
         const struct csv_row *row = &rows->items[i];
-        if (!check_row(parser, row))
+        if (is_summary(parser, row)) {
+passed_over++;
+continue;
+}
+if (!check_row(parser, row))
             return error_prefix(parser->err, "line %d", row->line);
         const struct record record = {.row = row,
                                       .result = count_of(parser, row, CSV_RESULT_NUMBER),

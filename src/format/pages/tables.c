@@ -3,6 +3,9 @@
 #include "mitibench/toggle.h"
 
 #include <math.h>
+#include <string.h>
+
+enum { LONGEST_SPELLING = 10 }; /* a file's longer spelling of a value is rounded */
 
 const char page_method[] =
     "A cost is extra time for the same work, so 20% less throughput is a cost of 25%. Brackets hold a 95% "
@@ -116,22 +119,26 @@ struct page_table table_of_wins(struct arena *arena, const struct comparison *co
     return table;
 }
 
-static struct named_texts describe_machine(struct arena *arena, const struct machine *machine)
+/* The many vulnerabilities that do not apply share one line. */
+static struct named_texts describe_system(struct arena *arena, const struct configuration *configuration)
 {
+    const struct named_texts all = report_system(arena, configuration);
     struct named_texts lines = {0};
-    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        if (machine->facts[fact])
-            named_set(arena, &lines, fact_infos[fact].label, machine->facts[fact]);
-    EACH (component, machine->components)
-        named_set(arena, &lines, component->name, component->text);
-    EACH (item, machine->vulnerabilities)
-        named_set(arena, &lines, item->name, item->text);
+    struct strings unaffected = {0};
+    EACH (line, all)
+        if (named_get(&configuration->machine->vulnerabilities, line->name) && vulnerability_classify(line->text) == CLASS_NOT_AFFECTED)
+            strings_add(arena, &unaffected, line->name);
+        else if (!configuration_setting(configuration, line->name)) /* those have a table of their own */
+            *VECTOR_ADD(arena, lines) = *line;
+    if (unaffected.count)
+        named_set(arena, &lines, "Not affected by", strings_join(arena, &unaffected, ", "));
     return lines;
 }
 
 struct system {
     struct named_texts lines;
     struct strings labels;
+ const struct machine *machine;
 };
 
 static bool same_lines(const struct named_texts *a, const struct named_texts *b)
@@ -149,9 +156,9 @@ struct page_table table_of_systems(struct arena *arena, const struct comparison 
     VECTOR(struct system) systems = {0};
     struct strings names = {0};
     EACH (column, comparison->columns) {
-        const struct named_texts lines = describe_machine(arena, column->configuration->machine);
+        const struct named_texts lines = describe_system(arena, column->configuration);
         if (!systems.count || !same_lines(&systems.items[systems.count - 1].lines, &lines))
-            VECTOR_ADD(arena, systems)->lines = lines;
+            *VECTOR_ADD(arena, systems) = (struct system){.lines = lines, .machine = column->configuration->machine};
         strings_add(arena, &systems.items[systems.count - 1].labels, column->label);
         EACH (line, lines)
             strings_add_once(arena, &names, line->name);
@@ -164,7 +171,7 @@ struct page_table table_of_systems(struct arena *arena, const struct comparison 
     EACH (name, names) {
         struct strings *row = TABLE_ADD(arena, &table, *name);
         EACH (system, systems)
-            strings_add(arena, row, text_or(named_get(&system->lines, *name), "unknown"));
+            strings_add(arena, row, text_or(named_get(&system->lines, *name), text_or(named_get(&system->machine->vulnerabilities, *name), "not stated")));
     }
     return table;
 }
@@ -224,7 +231,8 @@ const char *page_value(struct arena *arena, const struct reading *reading, struc
     if (entry->error)
         return arena_printf(arena, "failed: %s", entry->error);
     if (!isnan(reading->value))
-        return arena_copy(arena, report_value_text(reading, unit).text);
+        return entry->text && !reading->reshaped && unit.factor == 1 && reading->value == entry->stated && strlen(entry->text) <= LONGEST_SPELLING
+ ? entry->text : arena_copy(arena, number_figure(reading->value * unit.factor).text);
     if (!entry->series.count)
         return text_or(entry->text, "no figure");
     double lowest = NAN, highest = NAN;

@@ -68,6 +68,8 @@ void report_overall(struct sheet *sheet, const struct comparison *comparison);
 void report_sections(struct sheet *sheet, const struct comparison *comparison);
 /* All that is known of a configuration's machine and settings, by name. */
 struct named_texts report_system(struct arena *arena, const struct configuration *configuration);
+/* A column's time in tests: as its file states it, else the sum of its trials; 0 when unknown. */
+double report_column_seconds(const struct comparison *comparison, int column);
 /* What each toggle was read back as, and what it means on that machine. */
 void report_read_back(struct sheet *sheet, const struct comparison *comparison);
 void report_notes(struct sheet *sheet, const struct strings *notes);

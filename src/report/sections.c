@@ -113,8 +113,7 @@ static void draw_systems(struct sheet *sheet, const struct comparison *compariso
         draw_property(sheet, comparison, systems, *name);
 }
 
-/* As the file states it, else the sum of the trials. */
-static double column_seconds(const struct comparison *comparison, int column)
+double report_column_seconds(const struct comparison *comparison, int column)
 {
     double seconds = 0;
     EACH (row, comparison->rows)
@@ -132,7 +131,7 @@ static void draw_runs(struct sheet *sheet, const struct comparison *comparison)
         struct line *line = report_label(sheet, column, width);
         const char *date = text_or(column->configuration->date,
                                    column->session->jobs.count ? column->session->started : NULL);
-        const double seconds = column_seconds(comparison, INDEX_OF(column, comparison->columns));
+        const double seconds = report_column_seconds(comparison, INDEX_OF(column, comparison->columns));
         line_printf(line, ROLE_TEXT, " %-16s %12s", date ? clock_local(date).text : "?",
                     seconds > 0 ? number_duration(seconds).text : "?");
         if (column->price > 0)

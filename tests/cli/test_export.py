@@ -169,7 +169,7 @@ def test_csv_holds_no_formula_or_escape(mitibench, hostile):
 
 def test_markdown_holds_no_markup(mitibench, hostile):
     text = export(mitibench, "markdown", hostile)
-    assert text.replace("\n", "").replace("\u2060", "").isprintable()
+    assert text.replace("\n", "").isprintable()
     unescaped = re.sub(r"\\.|@&#8288;|^#+ ", "x", text, flags=re.M)
     assert re.findall(r"[<>*_`~#&$@]|\][(:]|://|^(?:- )?(?:\d+\.|\+|-\S)", unescaped, flags=re.M) == []
     for block in unescaped.split("\n\n"):
@@ -226,6 +226,16 @@ def test_html_draws_only_what_was_measured(mitibench, small):
 def test_html_graph_styles(mitibench, small):
     assert Page(export(mitibench, "html", small, "--graph", "vertical")).find("div", "upright")
     assert len(Page(export(mitibench, "html", small, "--graph", "line")).find("polyline")) == 4
+
+
+def test_html_highlights_condenses_and_counts_wins(mitibench, tmp_path):
+    results = [result("Build", entry("a", n), entry("b", 2 * n), description=f"Jobs: {n}") for n in (1, 2)]
+    source = save(tmp_path / "jobs.json", ["a", "b"], results)
+    html = export(mitibench, "html", source, "--highlight", "b", "--condense-options")
+    page = Page(html)
+    assert len(page.find("article")) == 1 and len(page.find("div", "highlighted")) == 2
+    assert [rect["width"] for rect in page.find("rect")][-4:] == ["25.00%", "50.00%", "50.00%", "100.00%"]
+    assert "<td>a</td><td>2</td><td>0</td>" in html
 
 
 @pytest.mark.parametrize("form", ["csv", "markdown", "html"])

@@ -192,10 +192,10 @@ static bool collect_records(struct parser *parser, const struct csv_rows *rows)
     for (int i = parser->header.row + 1; i < rows->count; i++) {
         const struct csv_row *row = &rows->items[i];
         if (is_summary(parser, row)) {
-passed_over++;
-continue;
-}
-if (!check_row(parser, row))
+            passed_over++;
+            continue;
+        }
+        if (!check_row(parser, row))
             return error_prefix(parser->err, "line %d", row->line);
         const struct record record = {.row = row,
                                       .result = count_of(parser, row, CSV_RESULT_NUMBER),

@@ -35,7 +35,8 @@ static void put_header(const struct page *page, const char *style)
     EACH (session, comparison->sessions)
         if (!text_empty((*session)->description))
             html_put(page, "<p>%s</p>\n", (*session)->description);
-    html_put(page, "<p class='quiet'><a class='jump' href='#results'>Go to the results</a></p></header>\n<main>\n");
+    html_put(page,
+             "<p class='quiet'><a class='jump' href='#results'>Go to the results</a></p></header>\n<main>\n");
 }
 
 static void put_headline(const struct page *page, const struct pair *pair)

@@ -114,7 +114,8 @@ void html_results(const struct page *page)
 {
     const struct comparison *comparison = page->comparison;
     html_put(page,
-             "<section id='results'><h2>Results</h2><p class='quiet'>Bars start at zero. Each dot is a sample; of more "
+             "<section id='results'><h2>Results</h2><p class='quiet'>Bars start at zero. Each dot is a "
+             "sample; of more "
              "than %d, an even selection is drawn.</p>\n",
              MOST_DOTS);
     for (int first = 0, end; first < comparison->rows.count; first = end) {

@@ -126,7 +126,8 @@ static struct named_texts describe_system(struct arena *arena, const struct conf
     struct named_texts lines = {0};
     struct strings unaffected = {0};
     EACH (line, all)
-        if (named_get(&configuration->machine->vulnerabilities, line->name) && vulnerability_classify(line->text) == CLASS_NOT_AFFECTED)
+        if (named_get(&configuration->machine->vulnerabilities, line->name) &&
+            vulnerability_classify(line->text) == CLASS_NOT_AFFECTED)
             strings_add(arena, &unaffected, line->name);
         else if (!configuration_setting(configuration, line->name)) /* those have a table of their own */
             *VECTOR_ADD(arena, lines) = *line;
@@ -138,7 +139,7 @@ static struct named_texts describe_system(struct arena *arena, const struct conf
 struct system {
     struct named_texts lines;
     struct strings labels;
- const struct machine *machine;
+    const struct machine *machine;
 };
 
 static bool same_lines(const struct named_texts *a, const struct named_texts *b)
@@ -158,7 +159,8 @@ struct page_table table_of_systems(struct arena *arena, const struct comparison 
     EACH (column, comparison->columns) {
         const struct named_texts lines = describe_system(arena, column->configuration);
         if (!systems.count || !same_lines(&systems.items[systems.count - 1].lines, &lines))
-            *VECTOR_ADD(arena, systems) = (struct system){.lines = lines, .machine = column->configuration->machine};
+            *VECTOR_ADD(arena, systems) =
+                (struct system){.lines = lines, .machine = column->configuration->machine};
         strings_add(arena, &systems.items[systems.count - 1].labels, column->label);
         EACH (line, lines)
             strings_add_once(arena, &names, line->name);
@@ -171,7 +173,9 @@ struct page_table table_of_systems(struct arena *arena, const struct comparison 
     EACH (name, names) {
         struct strings *row = TABLE_ADD(arena, &table, *name);
         EACH (system, systems)
-            strings_add(arena, row, text_or(named_get(&system->lines, *name), text_or(named_get(&system->machine->vulnerabilities, *name), "not stated")));
+            strings_add(arena, row,
+                        text_or(named_get(&system->lines, *name),
+                                text_or(named_get(&system->machine->vulnerabilities, *name), "not stated")));
     }
     return table;
 }
@@ -183,15 +187,15 @@ struct page_table table_of_runs(struct arena *arena, const struct comparison *co
     EACH (column, comparison->columns)
         priced = priced || !isnan(column->price);
     const int unused = priced ? 0 : 1;
-    TABLE_ADD(arena, &table, "Configuration", "Session", "Date", "Duration", "Price")->count -= unused;
+    TABLE_ADD(arena, &table, "Configuration", "Session", "Date", "Time in tests", "Price")->count -= unused;
     EACH (column, comparison->columns) {
         const struct configuration *configuration = column->configuration;
+        const double seconds = report_column_seconds(comparison, INDEX_OF(column, comparison->columns));
         /* An import starts when it is imported, which is not when it ran. */
         const char *started = column->session->status == STATUS_IMPORTED ? NULL : column->session->started;
         TABLE_ADD(arena, &table, column->label, column->session->name,
                   text_or(configuration->date, text_or(started, "unknown")),
-                  configuration->seconds > 0 ? arena_copy(arena, number_duration(configuration->seconds).text)
-                                             : "unknown",
+                  seconds > 0 ? arena_copy(arena, number_duration(seconds).text) : "unknown",
                   isnan(column->price) ? "unknown" : arena_printf(arena, "$%.2f", column->price))
             ->count -= unused;
     }
@@ -231,8 +235,10 @@ const char *page_value(struct arena *arena, const struct reading *reading, struc
     if (entry->error)
         return arena_printf(arena, "failed: %s", entry->error);
     if (!isnan(reading->value))
-        return entry->text && !reading->reshaped && unit.factor == 1 && reading->value == entry->stated && strlen(entry->text) <= LONGEST_SPELLING
- ? entry->text : arena_copy(arena, number_figure(reading->value * unit.factor).text);
+        return entry->text && !reading->reshaped && unit.factor == 1 && reading->value == entry->stated &&
+                       strlen(entry->text) <= LONGEST_SPELLING
+                   ? entry->text
+                   : arena_copy(arena, number_figure(reading->value * unit.factor).text);
     if (!entry->series.count)
         return text_or(entry->text, "no figure");
     double lowest = NAN, highest = NAN;

@@ -1,6 +1,7 @@
 """Collects the cmocka programs, offers the common fixtures, and ends the output with one total."""
 
 import os
+import signal
 from pathlib import Path
 from typing import Iterator, Optional
 
@@ -12,6 +13,7 @@ from support.program import Mitibench
 
 
 def pytest_configure() -> None:
+    signal.signal(signal.SIGQUIT, signal.SIG_DFL)  # a shell's background job inherits it as ignored
     os.environ["MITIBENCH_SRCDIR"] = str(paths.SOURCE)
     os.environ["MITIBENCH_BUILD"] = str(paths.BUILD)
     if paths.SHARED.is_dir():

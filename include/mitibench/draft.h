@@ -25,7 +25,9 @@ struct session *draft_session(const struct site *site, const struct plan *plan, 
 void draft_seal(const struct site *site, struct session *draft);
 /* "5 workloads x 2 configurations, in shuffled rounds until each is clear" */
 const char *draft_describe(struct arena *arena, const struct session *draft);
-/* "at most 30 s" */
+/* The rounds that a workload runs even when its time is up. */
+int draft_least_rounds(const struct session *draft);
+/* "at most 30 s", "about 12 min" */
 struct phrase draft_duration(const struct session *draft);
 /* Refuses a session that is finished, or whose programs or mitigation state have changed. */
 bool draft_check_resume(const struct site *site, const struct session *session, struct error *err);

@@ -16,9 +16,11 @@ struct bench {
     struct launch *launches; /* one for each configuration */
     struct extractor extractor;
     struct scratch scratch;
-    double iterations; /* of a built-in loop */
-    bool floods;       /* its output must be read as it comes */
-    int leftovers;     /* processes that outlived their trial, and were ended */
+    const char *folder;  /* in which a workload file's steps run */
+    const char *version; /* of its program, or NULL */
+    double iterations;   /* of a built-in loop */
+    bool floods;         /* its output must be read as it comes */
+    int leftovers;       /* processes that outlived their trial, and were ended */
 };
 
 /* The fields up to `configurations`, and `iterations`, are set by the caller. With NAN there, a built-in loop

@@ -27,6 +27,7 @@ struct progress {
     double seconds, seconds_left;         /* what is left is an upper bound, or NAN */
     double fraction;                      /* of the whole plan */
     double trial_seconds, trial_fraction; /* of the trial in flight; NAN between trials, or when unknown */
+    char doing[60];                       /* the untimed step in flight, or empty */
     char failure[400];                    /* why the runner has to give up; else empty */
 };
 

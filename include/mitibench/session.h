@@ -79,12 +79,17 @@ struct entry {
 
 enum shape { SHAPE_SCALAR, SHAPE_SERIES, SHAPE_TEXT };
 
+/* A title starts with the marks that apply to it. */
+#define STAND_IN_MARK "[stand-in] "
+
 /* What a figure is. */
 struct heading {
     const char *workload; /* the name to run it by; for an import, the other tool's identifier */
     const char *title, *description, *unit; /* never NULL */
     const char *version, *arguments;
-    const char *clock; /* "elapsed" or "cpu", where we did the timing */
+    const char *clock;    /* "elapsed" or "cpu", where we did the timing */
+    const char *size;     /* of a workload file's trial: "quick", "full, own input" */
+    const char *stand_in; /* what ran in place of the program that the title names */
     enum direction direction;
     enum shape shape;
     bool secondary; /* a further figure of the same trials, which no overall figure counts again */
@@ -110,8 +115,9 @@ struct job {
     const char *program; /* a fingerprint of what it runs */
     int first_result, result_count;
     enum job_state state;
-    double iterations;            /* of a built-in loop, the same in every trial */
-    int rounds, last_round;       /* rounds finished; the highest number used, abandoned rounds included */
+    double least_seconds;   /* a workload file's estimate for the fewest rounds that it will run; else 0 */
+    double iterations;      /* of a built-in loop, the same in every trial */
+    int rounds, last_round; /* rounds finished; the highest number used, abandoned rounds included */
     VECTOR(struct trial) pending; /* the trials of the unfinished round */
 };
 

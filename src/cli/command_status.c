@@ -105,7 +105,7 @@ enum exit_status command_list(struct invocation *invocation)
     const struct registry registry = registry_load(arena);
     struct sheet sheet = output_sheet(invocation, arena);
     json_t *array = json_array();
-    const char *group = NULL;
+    const char *group = NULL, *said = NULL;
     EACH (workload, registry.workloads) {
         const char *obstacle = workload_obstacle(arena, workload);
         json_array_append_new(array, listed_json(workload->name, "workload", workload->summary, obstacle));
@@ -113,8 +113,9 @@ enum exit_status command_list(struct invocation *invocation)
             line_printf(sheet_line(&sheet), ROLE_TITLE, " %s", group = workload->group);
         sheet_wrap(&sheet, ROLE_TEXT, phrase_of("   %-*s ", NAME_WIDTH, workload->name).text,
                    workload->summary);
-        if (obstacle)
+        if (obstacle && !text_equal(obstacle, said))
             sheet_wrap(&sheet, ROLE_WARNING, "     ! ", obstacle);
+        said = obstacle;
     }
     line_add(sheet_line(&sheet), ROLE_TITLE, " Suites");
     EACH (suite, registry.suites) {

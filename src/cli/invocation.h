@@ -30,6 +30,8 @@ enum option_group {
     GROUP_READ = 1 << 8,
     GROUP_EXPORT = 1 << 9,
     GROUP_IMPORT = 1 << 10,
+    GROUP_SETUP = 1 << 11,
+    GROUP_ASKS = 1 << 12,
 };
 
 struct option_info {
@@ -92,6 +94,8 @@ struct sheet output_sheet(const struct invocation *invocation, struct arena *are
 int output_terminal_width(FILE *stream);
 void output_line(const struct invocation *invocation, const struct line *line, FILE *stream);
 void output_print(const struct invocation *invocation, const struct sheet *sheet, FILE *stream);
+/* Redraws the one line of progress, where standard error is a terminal; NULL erases it. */
+void output_status(const struct invocation *invocation, struct line *line);
 /* Prints and releases the value. */
 void output_json(json_t *value);
 /* "mitibench: MESSAGE" on standard error. */
@@ -115,6 +119,7 @@ bool results_check_options(struct invocation *invocation, struct error *err);
 
 enum exit_status command_status(struct invocation *invocation);
 enum exit_status command_list(struct invocation *invocation);
+enum exit_status command_setup(struct invocation *invocation);
 enum exit_status command_run(struct invocation *invocation);
 enum exit_status command_resume(struct invocation *invocation);
 enum exit_status command_stop(struct invocation *invocation);

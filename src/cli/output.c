@@ -78,6 +78,19 @@ void output_print(const struct invocation *invocation, const struct sheet *sheet
     }
 }
 
+void output_status(const struct invocation *invocation, struct line *line)
+{
+    if (!isatty(STDERR_FILENO) || text_equal(text_or(getenv("TERM"), "dumb"), "dumb"))
+        return;
+    fputc('\r', stderr);
+    if (line) {
+        line_fit(line, output_terminal_width(stderr) - 1);
+        output_line(invocation, line, stderr);
+    }
+    fputs("\033[K", stderr);
+    fflush(stderr);
+}
+
 void output_json(json_t *value)
 {
     /* Escaped to ASCII, so that no control character in a name reaches a terminal. */

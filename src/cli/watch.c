@@ -39,7 +39,10 @@ static void draw_progress(const struct invocation *invocation, const struct run 
         line_printf(&line, ROLE_QUIET, " <%s", number_stopwatch(ceil(progress->seconds_left)).text);
     line_printf(&line, ROLE_TITLE, " %s", job->workload);
     line_printf(&line, ROLE_TEXT, progress->warming_up ? " warming up" : " round %d", job->rounds + 1);
-    if (!isnan(progress->trial_seconds))
+    if (progress->doing[0])
+        line_printf(&line, ROLE_TEXT, " (%s, %s)", progress->doing,
+                    number_stopwatch(progress->trial_seconds).text);
+    else if (!isnan(progress->trial_seconds))
         line_printf(&line, ROLE_TEXT, " (trial at %s)",
                     isnan(progress->trial_fraction)
                         ? number_stopwatch(progress->trial_seconds).text
@@ -48,22 +51,11 @@ static void draw_progress(const struct invocation *invocation, const struct run 
         const struct estimate estimate = job_estimate(session, job, 1);
         line_printf(&line, report_verdict_role(&estimate), "  %s", estimate_wording(&estimate).text);
     }
-    line_fit(&line, width);
-    fputc('\r', stderr);
-    output_line(invocation, &line, stderr);
-    fputs("\033[K", stderr);
-    fflush(stderr);
+    output_status(invocation, &line);
     arena_free(&scratch);
 }
 
-static void erase_progress(bool shown)
-{
-    if (shown)
-        fputs("\r\033[K", stderr);
-    fflush(stderr);
-}
-
-static void take_signal(struct run *run, int signals, bool shown)
+static void take_signal(const struct invocation *invocation, struct run *run, int signals)
 {
     const int number = signals_next(signals);
     if (!number)
@@ -73,7 +65,7 @@ static void take_signal(struct run *run, int signals, bool shown)
         return;
     }
     run_order(run, ORDER_SUSPEND);
-    erase_progress(shown);
+    output_status(invocation, NULL);
     raise(SIGSTOP);
     run_order(run, ORDER_CONTINUE);
 }
@@ -81,7 +73,7 @@ static void take_signal(struct run *run, int signals, bool shown)
 void watch_run(const struct invocation *invocation, struct run *run, int signals)
 {
     const bool on_terminal = isatty(STDERR_FILENO);
-    const bool shown = on_terminal && !text_equal(text_or(getenv("TERM"), "dumb"), "dumb");
+
     int terminal = on_terminal && !survives_hang_up() ? STDERR_FILENO : -1;
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     while (run->runner) {
@@ -90,7 +82,7 @@ void watch_run(const struct invocation *invocation, struct run *run, int signals
         if (poll(fds, COUNT_OF(fds), -1) < 0)
             continue;
         if (fds[1].revents)
-            take_signal(run, signals, shown);
+            take_signal(invocation, run, signals);
         if (fds[2].revents) {
             run_order(run, ORDER_STOP);
             terminal = -1;
@@ -98,9 +90,9 @@ void watch_run(const struct invocation *invocation, struct run *run, int signals
         if (!fds[0].revents)
             continue;
         run_receive(run);
-        if (shown && run->runner)
+        if (on_terminal && run->runner)
             draw_progress(invocation, run);
         run_proceed(run);
     }
-    erase_progress(shown);
+    output_status(invocation, NULL);
 }

@@ -30,6 +30,12 @@ static void add_difference(struct arena *arena, struct differences *list, struct
         *VECTOR_ADD(arena, *list) = difference;
 }
 
+/* The full size is the published one. */
+static const char *size_of(const struct heading *heading)
+{
+    return !heading->size || text_equal(heading->size, "full") ? "as published" : heading->size;
+}
+
 static void add_test_differences(struct arena *arena, struct differences *list, const struct heading *from,
                                  const struct heading *to)
 {
@@ -37,6 +43,10 @@ static void add_test_differences(struct arena *arena, struct differences *list, 
     if (list->count >= MOST_LISTED)
         return;
     add_difference(arena, list, (struct difference){"clock", from->clock, to->clock, false});
+    if (from->size || to->size)
+        add_difference(arena, list,
+                       (struct difference){arena_printf(arena, "%s size", from->title), size_of(from),
+                                           size_of(to), false});
     if (!text_equal(from->version, to->version))
         add_difference(arena, list,
                        (struct difference){arena_printf(arena, "%s version", from->title),
@@ -164,5 +174,10 @@ void comparison_annotate(struct comparison *comparison)
         find_differences(comparison, pair);
         note_confounders(comparison, pair);
     }
+    EACH (row, comparison->rows)
+        if (row->heading.stand_in)
+            comparison_note(comparison,
+                            "%s is measured with %s, and is not comparable with the original's figures.",
+                            row->heading.title, row->heading.stand_in);
     note_stalls(comparison);
 }

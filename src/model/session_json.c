@@ -85,6 +85,8 @@ json_t *heading_to_json(const struct heading *heading)
     json_put_text(object, "version", heading->version);
     json_put_text(object, "arguments", heading->arguments);
     json_put_text(object, "clock", heading->clock);
+    json_put_text(object, "size", heading->size);
+    json_put_text(object, "stand_in", heading->stand_in);
     json_put_text(object, "shape", shape_names[heading->shape]);
     json_put(object, "secondary", json_boolean(heading->secondary));
     return object;
@@ -101,6 +103,8 @@ struct heading heading_from_json(struct arena *arena, const json_t *object)
         .version = json_copy_text(arena, object, "version"),
         .arguments = json_copy_text(arena, object, "arguments"),
         .clock = json_copy_text(arena, object, "clock"),
+        .size = json_copy_text(arena, object, "size"),
+        .stand_in = json_copy_text(arena, object, "stand_in"),
         .secondary = json_flag(object, "secondary"),
     };
     for (enum shape shape = 0; shape <= SHAPE_TEXT; shape++)

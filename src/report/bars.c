@@ -17,15 +17,25 @@ const char *report_row_title(struct arena *arena, const struct row *row)
 
 static bool is_our_workload(const struct heading *heading)
 {
-    return heading->clock && heading->workload && !text_equal(heading->workload, "command");
+    return (heading->clock || heading->size) && heading->workload &&
+           !text_equal(heading->workload, "command");
+}
+
+/* The marks come first, where no narrow column cuts them off. */
+static const char *our_name(struct arena *arena, const struct heading *heading)
+{
+    const char *detail = heading->clock && heading->size ? heading->clock
+                         : heading->size                 ? heading->unit
+                                                         : heading->description;
+    return arena_printf(arena, "%s%s%s", heading->stand_in ? STAND_IN_MARK : "", heading->workload,
+                        heading->secondary ? arena_printf(arena, " (%s)", detail) : "");
 }
 
 const char *report_row_name(struct arena *arena, const struct row *row)
 {
     const struct heading *heading = &row->heading;
     if (is_our_workload(heading))
-        return heading->secondary ? arena_printf(arena, "%s (%s)", heading->workload, heading->description)
-                                  : heading->workload;
+        return our_name(arena, heading);
     if (text_equal(heading->workload, "command") || !*heading->description)
         return heading->title;
     return arena_printf(arena, "%s%s%s", heading->title, *heading->title ? ": " : "", heading->description);
@@ -97,10 +107,13 @@ static void draw_title(struct sheet *sheet, const struct comparison *comparison,
         line = sheet_line(sheet);
         line_printf(line, ROLE_TITLE, " %s ", name);
     }
-    if (is_our_workload(heading) &&
-        line->count + text_width(heading->title) + text_width(meaning) + text_width(status) + 6 <=
-            sheet->width)
-        line_printf(line, ROLE_QUIET, " %s:", heading->title);
+    const char *title =
+        heading->size ? arena_printf(sheet->arena, "%s%s%s, %s", heading->title, heading->version ? " " : "",
+                                     text_or(heading->version, ""), heading->size)
+                      : heading->title;
+    if (is_our_workload(heading) && !heading->stand_in &&
+        line->count + text_width(title) + text_width(meaning) + text_width(status) + 6 <= sheet->width)
+        line_printf(line, ROLE_QUIET, " %s:", title);
     line_printf(line, ROLE_QUIET, " %s", meaning);
     line_end_with(line, ROLE_TEXT, status, sheet->width - 1);
 }

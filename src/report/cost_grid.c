@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { NAME_WIDTH = 15, LEAST_CELL_WIDTH = 11, WIDEST_CELL = 28 };
+enum { LEAST_NAME_WIDTH = 15, LEAST_CELL_WIDTH = 11, WIDEST_CELL = 28 };
 
 static void draw_cell(struct line *line, const struct estimate *estimate, int width)
 {
@@ -21,11 +21,12 @@ static void draw_cell(struct line *line, const struct estimate *estimate, int wi
                   width - LEAST_CELL_WIDTH + 1);
 }
 
-static void draw_block(struct sheet *sheet, const struct comparison *comparison, int first, int count)
+static void draw_block(struct sheet *sheet, const struct comparison *comparison, int first, int count,
+                       int name_width)
 {
-    const int width = int_min((sheet->width - NAME_WIDTH - 1) / count, WIDEST_CELL);
+    const int width = int_min((sheet->width - name_width - 1) / count, WIDEST_CELL);
     struct line *line = sheet_line(sheet);
-    line_left(line, ROLE_TITLE, " Cost, ~ unclear", NAME_WIDTH + 1);
+    line_left(line, ROLE_TITLE, " Cost, ~ unclear", name_width + 1);
     for (int i = first; i < first + count; i++) {
         const char *label = comparison->columns.items[comparison->pairs.items[i].other].label;
         if (width == WIDEST_CELL) {
@@ -33,7 +34,7 @@ static void draw_block(struct sheet *sheet, const struct comparison *comparison,
             continue;
         }
         /* A label may reach into the empty space on its left. */
-        const int end = NAME_WIDTH + 1 + (i - first + 1) * width;
+        const int end = name_width + 1 + (i - first + 1) * width;
         while (line->items[line->count - 1].character == ' ')
             line->count--;
         line_add(line, ROLE_TEXT, " ");
@@ -41,19 +42,23 @@ static void draw_block(struct sheet *sheet, const struct comparison *comparison,
     }
     EACH (row, comparison->rows) {
         line_fit(line = sheet_line(sheet), 3);
-        line_left(line, ROLE_TEXT, report_row_name(sheet->arena, row), NAME_WIDTH - 2);
+        line_left(line, ROLE_TEXT, report_row_name(sheet->arena, row), name_width - 2);
         for (int i = first; i < first + count; i++)
             draw_cell(line, &row->estimates[i], width);
     }
     if (comparison->pairs.count == 1) {
-        line_left(line = sheet_line(sheet), ROLE_TITLE, "   overall", NAME_WIDTH + 1);
+        line_left(line = sheet_line(sheet), ROLE_TITLE, "   overall", name_width + 1);
         draw_cell(line, &comparison->pairs.items[0].overall, width);
     }
 }
 
 void report_cost_grid(struct sheet *sheet, const struct comparison *comparison)
 {
-    const int across = int_max((sheet->width - NAME_WIDTH - 2) / LEAST_CELL_WIDTH, 1);
+    int name_width = LEAST_NAME_WIDTH;
+    EACH (row, comparison->rows)
+        name_width = int_max(name_width,
+                             int_min(text_width(report_row_name(sheet->arena, row)) + 2, sheet->width / 2));
+    const int across = int_max((sheet->width - name_width - 2) / LEAST_CELL_WIDTH, 1);
     for (int first = 0; first < comparison->pairs.count; first += across)
-        draw_block(sheet, comparison, first, int_min(across, comparison->pairs.count - first));
+        draw_block(sheet, comparison, first, int_min(across, comparison->pairs.count - first), name_width);
 }

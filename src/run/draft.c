@@ -5,6 +5,7 @@
 #include "mitibench/file.h"
 #include "mitibench/host.h"
 #include "mitibench/scratch.h"
+#include "mitibench/steps.h"
 
 #include <limits.h>
 #include <math.h>
@@ -73,6 +74,37 @@ static bool check_parameters(const struct session *session, const struct workloa
     return true;
 }
 
+static bool differs_between(const struct configurations *configurations, const char *parameter)
+{
+    EACH (configuration, *configurations)
+        if (!text_equal(named_get(&configuration->parameters, parameter),
+                        named_get(&configurations->items[0].parameters, parameter)))
+            return true;
+    return false;
+}
+
+static bool check_recipe(struct session *session, const struct workload *workload, struct error *err)
+{
+    const struct recipe *recipe = workload->recipe;
+    const char *obstacle = workload_obstacle(&session->arena, workload);
+    if (obstacle)
+        return error_fail(err, "%s cannot run here. %s", workload->name, obstacle);
+    EACH (parameter, recipe->parameters)
+        if (differs_between(&session->configurations, parameter->name) &&
+            (step_mentions(recipe->prepare, parameter->name) ||
+             step_mentions(recipe->setup, parameter->name)))
+            return error_refuse(err,
+                                "%s prepares its data once, by %s, so that cannot vary within a run; --set "
+                                "it in two runs, and compare them",
+                                workload->name, parameter->name);
+    if (recipe->once_per_boot && session->configurations.count > 1)
+        session_note(session, "%s has one value a boot, which only a boot toggle can change.",
+                     recipe->family);
+    return step_check_space(scratch_parent(&session->plan), recipe->space_mib,
+                            "free some, or choose another --scratch", err) ||
+           error_prefix(err, "%s", workload->name);
+}
+
 static bool check_plan(const struct site *site, struct session *session, const struct workloads *workloads,
                        struct error *err)
 {
@@ -86,7 +118,8 @@ static bool check_plan(const struct site *site, struct session *session, const s
             session->plan.cpu);
     EACH (workload, *workloads) {
         struct extractor extractor;
-        if (!extractor_open(&extractor, workload, err))
+        if ((workload->recipe && !check_recipe(session, workload, err)) ||
+            !extractor_open(&extractor, workload, err))
             return false;
         extractor_close(&extractor);
     }
@@ -126,6 +159,26 @@ static const char *default_name(struct arena *arena, const struct plan *plan)
                        : text_or(strings_join(arena, &plan->set, ","), "as-is");
 }
 
+int draft_least_rounds(const struct session *draft)
+{
+    enum { LEAST_SOLO_ROUNDS = 3 };
+    if (!isnan(draft->plan.rounds))
+        return (int)draft->plan.rounds;
+    if (!isnan(draft->plan.budget))
+        return 1;
+    return draft->configurations.count > 1 ? statistics_fewest_rounds(draft->method.comparisons)
+                                           : LEAST_SOLO_ROUNDS;
+}
+
+static double estimate_seconds(const struct session *session, const struct recipe *recipe)
+{
+    const int rounds = recipe->once_per_boot ? 1 : draft_least_rounds(session) + recipe_needs_warm_up(recipe);
+    return (recipe_is_prepared(recipe, &session->configurations.items[0].parameters)
+                ? 0
+                : recipe->prepare_seconds) +
+           recipe->setup_seconds + rounds * session->configurations.count * recipe->seconds;
+}
+
 static void add_job(struct session *session, const struct workload *workload)
 {
     struct heading headings[MAX_FIGURES];
@@ -134,7 +187,9 @@ static void add_job(struct session *session, const struct workload *workload)
         headings[i] = heading_from_json(&session->arena, object);
         json_decref(object);
     }
-    session_add_job(session, arena_copy(&session->arena, workload->name), headings, workload->figures.count);
+    struct job *job = session_add_job(session, arena_copy(&session->arena, workload->name), headings,
+                                      workload->figures.count);
+    job->least_seconds = workload->recipe ? estimate_seconds(session, workload->recipe) : 0;
 }
 
 struct session *draft_session(const struct site *site, const struct plan *plan, struct error *err)
@@ -142,7 +197,8 @@ struct session *draft_session(const struct site *site, const struct plan *plan, 
     struct session *session = session_new();
     struct workloads workloads;
     if (!copy_plan(session, plan, err) ||
-        !registry_select(&session->arena, &site->registry, &session->plan, &workloads, err) ||
+        !registry_select(&session->arena, &site->registry, &session->plan, &workloads, &session->notes,
+                         err) ||
         !arms_expand(session, err) || !check_plan(site, session, &workloads, err)) {
         session_free(session);
         return NULL;
@@ -168,8 +224,8 @@ void draft_seal(const struct site *site, struct session *draft)
         seed = (uint32_t)fmod(clock_now() * 1e6, UINT32_MAX); /* early in a boot */
     if (isnan(draft->plan.seed))
         draft->plan.seed = seed;
-    registry_select(&draft->arena, &site->registry, &draft->plan, &workloads, &unused);
-    for (int i = 0; i < workloads.count; i++)
+    registry_select(&draft->arena, &site->registry, &draft->plan, &workloads, &(struct strings){0}, &unused);
+    for (int i = 0; i < int_min(workloads.count, draft->jobs.count); i++)
         draft->jobs.items[i].program =
             workload_fingerprint(&draft->arena, &workloads.items[i], &draft->configurations);
     EACH (warning, site->warnings)
@@ -191,6 +247,12 @@ const char *draft_describe(struct arena *arena, const struct session *draft)
 struct phrase draft_duration(const struct session *draft)
 {
     const struct plan *plan = &draft->plan;
+    double least = 0;
+    EACH (job, draft->jobs)
+        least += job->least_seconds;
+    if (least > (!isnan(plan->rounds) ? 0 : isnan(plan->budget) ? DEFAULT_BUDGET_SECONDS : plan->budget))
+        return phrase_of("about %s%s", number_duration(ceil(least)).text,
+                         isnan(plan->budget) || !isnan(plan->rounds) ? "" : ", past the budget");
     if (!isnan(plan->rounds))
         return phrase_of("%.0f trials", plan->rounds * draft->jobs.count * draft->configurations.count);
     if (isnan(plan->budget) && plan->command.count)

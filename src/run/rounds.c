@@ -58,13 +58,6 @@ static void freeze_settled(struct work *work)
         }
 }
 
-/* Without a budget from the user, a slow workload still gets the rounds that an interval needs. */
-static int least_rounds(const struct work *work)
-{
-    return isnan(work->session->plan.budget) ? statistics_fewest_rounds(work->session->method.comparisons)
-                                             : 1;
-}
-
 static void update_progress(const struct work *work, int least)
 {
     struct progress *progress = &work->runner->progress;
@@ -76,6 +69,10 @@ static void update_progress(const struct work *work, int least)
         here = fmax(fmin(here, work->deadline - now), (least - rounds) * work->round_seconds);
         later = work->jobs_left > 1 ? fmax(work->plan_deadline - now - here, 0) : 0;
     }
+    double planned = 0;
+    for (int i = work->index + 1; i < work->session->jobs.count; i++)
+        planned += work->session->jobs.items[i].least_seconds;
+    later = planned > 0 && has_fixed_rounds(work) ? planned : fmax(later, planned);
     const double done = limit && here >= 0 ? (now - work->began) / (now - work->began + here + 1e-9) : 0;
     const int jobs = work->session->jobs.count;
     progress->job = work->index;
@@ -138,6 +135,8 @@ static bool run_round(struct work *work, int round)
 
 static int choose_round_limit(const struct work *work, int least)
 {
+    if (work->bench.workload->recipe && work->bench.workload->recipe->once_per_boot)
+        return 1;
     if (has_fixed_rounds(work))
         return (int)work->session->plan.rounds;
     const int most = work->session->configurations.count > 1 ? DEFAULT_ROUND_LIMIT : SOLO_ROUND_LIMIT;
@@ -163,16 +162,20 @@ static void record_start(struct work *work, int least)
     json_put_text(
         event, "program",
         workload_fingerprint(&work->runner->arena, work->bench.workload, &work->session->configurations));
+    json_put_text(event, "version", work->bench.version);
     runner_emit(work->runner, event);
 }
 
 static void run_rounds(struct work *work)
 {
-    const int least = least_rounds(work);
+    const struct recipe *recipe = work->bench.workload->recipe;
+    const int least = draft_least_rounds(work->session);
     freeze_settled(work);
     update_progress(work, least);
-    if (!has_comparison_open(work) || !run_round(work, 0))
+    if (!has_comparison_open(work) || (recipe_needs_warm_up(recipe) && !run_round(work, 0)))
         return;
+    if (!recipe_needs_warm_up(recipe))
+        work->round_seconds = recipe->seconds * work->session->configurations.count;
     if (work->job->state == JOB_WAITING)
         record_start(work, least);
     while (has_comparison_open(work) && work->job->rounds < work->result->round_limit &&
@@ -212,6 +215,7 @@ static void note_findings(struct work *work)
                         "is not timed; make it wait for them if that matters.",
                         work->job->workload)));
     if (!isnan(plan->budget) && !has_fixed_rounds(work) && work->job->rounds == 1 &&
+        !(work->bench.workload->recipe && work->bench.workload->recipe->once_per_boot) &&
         work->job->state == JOB_DONE)
         runner_emit(
             work->runner,
@@ -228,7 +232,13 @@ static void share_budget(struct work *work)
         work->jobs_left++;
     work->began = runner_seconds(work->runner);
     work->plan_deadline = (isnan(plan->budget) ? DEFAULT_BUDGET_SECONDS : plan->budget) * BUDGET_SHARE;
-    work->deadline = work->began + fmax(work->plan_deadline - work->began, 0) / work->jobs_left;
+    /* Each later workload keeps the time that it needs at least; what is over is shared equally. */
+    double reserved = 0;
+    for (int i = work->index; i < work->session->jobs.count; i++)
+        reserved += work->session->jobs.items[i].least_seconds;
+    work->deadline = work->began + work->job->least_seconds +
+                     fmax(work->plan_deadline - work->began - reserved, 0) / work->jobs_left;
+    work->deadline = fmin(work->deadline, fmax(work->plan_deadline, work->began));
 }
 
 static gsl_rng *make_shuffler(const struct session *session, int job)

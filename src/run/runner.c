@@ -59,7 +59,8 @@ static void run_session(struct runner *runner)
     struct workloads workloads;
     struct error err;
     runner->registry = registry_load(&runner->arena);
-    if (!registry_select(&runner->arena, &runner->registry, &session->plan, &workloads, &err) ||
+    if (!registry_select(&runner->arena, &runner->registry, &session->plan, &workloads, &(struct strings){0},
+                         &err) ||
         workloads.count != session->jobs.count) {
         runner_give_up(runner, "the workloads changed as the run began; start it again");
         return;

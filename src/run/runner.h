@@ -19,6 +19,7 @@ struct runner {
     bool broken;   /* the journal cannot be written */
     double origin; /* the clock's reading at which the session's running time was zero */
     double last_report, last_sync, trial_started; /* clock readings */
+    double expected_seconds;                      /* of the trial in flight, or NAN */
 };
 
 /* runner_link.c: the journal and the front end. */

@@ -80,12 +80,15 @@ static bool take_orders(void *context)
     return !runner->stopping && !runner->skipping && !disturbed;
 }
 
-static void report_long_trial(void *context, double fraction)
+static void report_long_trial(void *context, const char *doing, double fraction)
 {
     struct runner *runner = context;
     const struct progress before = runner->progress;
     runner->progress.trial_seconds = clock_now() - runner->trial_started;
-    runner->progress.trial_fraction = fraction;
+    /* Without a word from the workload, a trial is taken to last as long as the one before. */
+    const double by_time = runner->progress.trial_seconds / runner->expected_seconds;
+    runner->progress.trial_fraction = !isnan(fraction) || doing ? fraction : by_time < 1 ? by_time : NAN;
+    snprintf(runner->progress.doing, sizeof runner->progress.doing, "%s", text_or(doing, ""));
     runner->progress.seconds_left -= fmin(runner->progress.trial_seconds, before.seconds_left);
     send_progress(runner, false);
     runner->progress = before;
@@ -147,5 +150,6 @@ bool runner_between_trials(struct runner *runner, double expected_seconds)
         !(expected_seconds < REPORT_SECONDS))
         report_and_wait(runner);
     runner->trial_started = clock_now();
+    runner->expected_seconds = expected_seconds;
     return !runner->stopping && !runner->skipping;
 }

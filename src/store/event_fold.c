@@ -26,6 +26,7 @@ static bool fold_job(struct session *session, const json_t *object, struct error
     struct job *job =
         session_add_job(session, json_copy_text(&session->arena, object, "name"), headings, (int)count);
     job->program = json_copy_text(&session->arena, object, "program");
+    job->least_seconds = fmax(json_number(object, "least_seconds"), 0);
     return true;
 }
 
@@ -87,8 +88,11 @@ static bool fold_start(const struct folding *folding, struct error *err)
     const int limit = json_index(folding->event, "round_limit", MAX_ROUNDS + 1);
     if (limit < 1 || folding->job->state != JOB_WAITING)
         return error_fail(err, "a workload starts twice, or without a round limit");
-    for (int i = 0; i < folding->job->result_count; i++)
+    for (int i = 0; i < folding->job->result_count; i++) {
         job_result(folding, i)->round_limit = limit;
+        job_result(folding, i)->heading.version =
+            json_copy_text(&folding->session->arena, folding->event, "version");
+    }
     folding->job->iterations = json_number(folding->event, "iterations");
     folding->job->program =
         text_or(json_copy_text(&folding->session->arena, folding->event, "program"), folding->job->program);

@@ -18,6 +18,7 @@ static json_t *job_to_json(const struct session *session, const struct job *job)
                               heading_to_json(&session->results.items[job->first_result + i].heading));
     json_put_text(object, "name", job->workload);
     json_put_text(object, "program", job->program);
+    json_put_number(object, "least_seconds", job->least_seconds);
     json_put(object, "results", headings);
     return object;
 }

@@ -66,6 +66,18 @@ void capture_clear(struct capture *capture)
     capture->text[0] = '\0';
 }
 
+void capture_load(struct capture *capture, const char *path)
+{
+    const int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    const off_t end = lseek(fd, 0, SEEK_END);
+    const ssize_t got = pread(fd, capture->text, TAIL_BYTES, end > TAIL_BYTES ? end - TAIL_BYTES : 0);
+    capture->length = got > 0 ? (size_t)got : 0;
+    capture->text[capture->length] = '\0';
+    close(fd);
+}
+
 const char *capture_tail(struct arena *arena, const struct capture *capture)
 {
     size_t start = capture->length;

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -60,6 +61,13 @@ static bool pin(int cpu)
     return sched_setaffinity(0, sizeof set, set) == 0;
 }
 
+/* By system calls: the C library would act on the threads of the process whose memory we share. */
+static bool become_user(uid_t user, gid_t group)
+{
+    return syscall(SYS_setgroups, 0, NULL) == 0 && syscall(SYS_setresgid, group, group, group) == 0 &&
+           syscall(SYS_setresuid, user, user, user) == 0;
+}
+
 /* Not instrumented: a frame that ends in exec would leave the sanitizer's marks on the shared stack. */
 __attribute__((no_sanitize("address"))) static int become_program(void *argument)
 {
@@ -73,7 +81,9 @@ __attribute__((no_sanitize("address"))) static int become_program(void *argument
         return give_up(birth, "enter the working directory of");
     if (launch->cpu != ANY_CPU && !pin(launch->cpu))
         return give_up(birth, "pin");
-    prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0);
+    if (launch->user && !become_user(launch->user, launch->group))
+        return give_up(birth, "give up root for");
+    prctl(PR_SET_PDEATHSIG, launch->death_signal ? launch->death_signal : SIGKILL, 0, 0, 0);
     birth->error = controls_apply(&launch->controls, &birth->failed_control);
     if (birth->error)
         return 127;
@@ -125,6 +135,12 @@ bool child_start(const struct launch *launch, int output_fd, struct child *child
         return true;
     waitpid(child->pid, NULL, 0);
     return false;
+}
+
+bool child_is_running(pid_t pid)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && !info.si_pid;
 }
 
 bool child_verify(pid_t pid, const struct controls *expected, struct error *err)

@@ -113,6 +113,17 @@ void descendants_adopt(void)
     arena_free(&scratch);
 }
 
+struct pids descendants_list(struct arena *arena)
+{
+    struct pids pids = {0};
+    const struct relatives all = list_processes(arena);
+    mark_descendants(&all);
+    EACH (process, all)
+        if (process->is_ours && !process->is_zombie)
+            *VECTOR_ADD(arena, pids) = process->pid;
+    return pids;
+}
+
 /* Kills every descendant now listed. Returns how many there were, and how many of them lived in *alive. */
 static int kill_listed(bool spares_keepers, int *alive)
 {

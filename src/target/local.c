@@ -1,5 +1,6 @@
 #include "mitibench/local.h"
 
+#include "catalog_bench.h"
 #include "mitibench/host.h"
 
 #include <math.h>
@@ -37,6 +38,17 @@ static bool fail_missing(const struct launch *launch, struct error *err)
                       launch->argv[0]);
 }
 
+/* All of a launch but its program. */
+static struct launch base_launch(const struct bench *bench, int index)
+{
+    struct launch launch = {.cpu = bench->workload->kind == WORKLOAD_BUILT_IN ? host_quiet_cpu() : ANY_CPU,
+                            .excludes_setup_cpu = bench->workload->figures.items[0].source == FIGURE_CPU};
+    if (!isnan(bench->plan->cpu))
+        launch.cpu = (int)bench->plan->cpu;
+    request_controls(&bench->configurations->items[index], &launch);
+    return launch;
+}
+
 static bool prepare_launch(struct bench *bench, int index, struct error *err)
 {
     const struct workload *workload = bench->workload;
@@ -45,17 +57,10 @@ static bool prepare_launch(struct bench *bench, int index, struct error *err)
         workload_arguments(&bench->arena, workload, configuration, bench->iterations);
     const bool built_in = workload->kind == WORKLOAD_BUILT_IN;
     struct launch *launch = &bench->launches[index];
-    *launch = (struct launch){
-        .path = workload_program(&bench->arena, workload, configuration),
-        .argv = strings_argv(&bench->arena, &words),
-        .environment = environ,
-        .directory = built_in ? bench->scratch.path : workload->directory,
-        .cpu = built_in ? host_quiet_cpu() : ANY_CPU,
-        .excludes_setup_cpu = workload->figures.items[0].source == FIGURE_CPU,
-    };
-    if (!isnan(bench->plan->cpu))
-        launch->cpu = (int)bench->plan->cpu;
-    request_controls(configuration, launch);
+    launch->path = workload_program(&bench->arena, workload, configuration);
+    launch->argv = strings_argv(&bench->arena, &words);
+    launch->environment = environ;
+    launch->directory = built_in ? bench->scratch.path : workload->directory;
     if (!launch->path) /* a command may exist in some configurations only, so its trial reports that */
         return !built_in || fail_missing(launch, err);
     return verify_build(configuration, launch->path, err);
@@ -99,6 +104,10 @@ enum outcome bench_open(struct bench *bench, int trial_ms, struct error *err)
     if (!extractor_open(&bench->extractor, bench->workload, err) ||
         (built_in && !scratch_make(&bench->arena, scratch_parent(bench->plan), &bench->scratch, err)))
         return OUTCOME_FAILED;
+    for (int i = 0; i < bench->configurations->count; i++)
+        bench->launches[i] = base_launch(bench, i);
+    if (bench->workload->recipe)
+        return catalog_bench_open(bench, err);
     if (built_in && isnan(bench->iterations)) {
         const enum outcome outcome = calibrate(bench, trial_ms, err);
         if (outcome != OUTCOME_DONE)
@@ -112,6 +121,8 @@ enum outcome bench_open(struct bench *bench, int trial_ms, struct error *err)
 
 enum outcome bench_trial(struct bench *bench, struct trial *trial, struct error *err)
 {
+    if (bench->workload->recipe)
+        return catalog_bench_trial(bench, trial, err);
     const struct capture *capture = &bench->supervisor->capture;
     const bool warm_up = trial->round == 0;
     struct execution execution = {.launch = &bench->launches[trial->configuration], .verifies = warm_up};

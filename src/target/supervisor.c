@@ -86,15 +86,27 @@ static enum outcome await_end(struct supervisor *supervisor, struct execution *e
         if (fds[3].revents || now >= next_second)
             take_output(supervisor, execution);
         if (now >= deadline) {
-            error_fail(err, "timed out after %s; if it needs longer, raise --timeout",
-                       number_duration(execution->timeout).text);
+            error_fail(err, "timed out after %s%s", number_duration(execution->timeout).text,
+                       execution->doing ? "" : "; if it needs longer, raise --timeout");
             return OUTCOME_FAILED;
         }
         if (now >= next_second) {
-            watcher->on_second(watcher->context, NAN);
+            watcher->on_second(
+                watcher->context, execution->doing,
+                execution->gauge ? execution->gauge(execution->gauge_context, &supervisor->capture) : NAN);
             next_second = now + 1;
         }
     }
+}
+
+enum outcome supervisor_pause(const struct supervisor *supervisor, double seconds)
+{
+    const struct watcher *watcher = &supervisor->watcher;
+    struct pollfd fds[] = {{watcher->fds[0], POLLIN, 0}, {watcher->fds[1], POLLIN, 0}};
+    return poll(fds, COUNT_OF(fds), clock_ms_until(clock_now() + seconds)) > 0 &&
+                   !watcher->on_input(watcher->context)
+               ? OUTCOME_ABANDONED
+               : OUTCOME_DONE;
 }
 
 static bool check_exit(const siginfo_t *info, struct error *err)

@@ -2,12 +2,31 @@
 
 #include <string.h>
 
+void setup_drop_build_toggles(struct app *app)
+{
+    const struct workloads *workloads = &app->site.registry.workloads;
+    bool foreign = app->setup->ticked[workloads->count];
+    for (int i = 0; i < workloads->count; i++)
+        foreign = foreign || (app->setup->ticked[i] && workloads->items[i].kind != WORKLOAD_BUILT_IN);
+    for (int i = 0; foreign && i < toggle_count; i++)
+        if (toggles[i].kind == TOGGLE_BUILD)
+            app->setup->choices[i] = CHOICE_KEEP;
+}
+
 void setup_tick_suite(struct app *app, const struct suite *suite)
 {
     const struct workloads *workloads = &app->site.registry.workloads;
-    for (int i = 0; i <= workloads->count; i++)
-        app->setup->ticked[i] =
+    int unready = 0;
+    for (int i = 0; i <= workloads->count; i++) {
+        const bool member =
             i < workloads->count && strings_find(&suite->members, workloads->items[i].name) >= 0;
+        app->setup->ticked[i] = member && !app->setup->obstacles[i];
+        unready += member && app->setup->obstacles[i];
+    }
+    if (unready)
+        app_say(app, "%d of its workloads are not ready, and are left out. Run: mitibench setup %s", unready,
+                suite->name);
+    setup_drop_build_toggles(app);
     setup_replan(app);
 }
 
@@ -45,13 +64,11 @@ bool setup_set_command(struct app *app, const char *text, struct error *err)
     struct setup_state *setup = app->setup;
     const bool is_new = !setup->command && *text;
     setup->command = *text ? arena_copy(&app->arena, text) : NULL;
-    /* Whoever types a command wants to measure that, and mitibench does not build it. */
+    /* Whoever types a command wants to measure that. */
     for (int i = 0; is_new && i < setup_command_index(app); i++)
         setup->ticked[i] = false;
-    for (int i = 0; is_new && i < toggle_count; i++)
-        if (toggles[i].kind == TOGGLE_BUILD)
-            setup->choices[i] = CHOICE_KEEP;
     setup->ticked[setup_command_index(app)] = *text != '\0';
+    setup_drop_build_toggles(app);
     setup_replan(app);
     return true;
 }

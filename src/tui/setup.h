@@ -39,6 +39,9 @@ static inline int setup_command_index(const struct app *app)
 void setup_open(struct app *app);
 void setup_close(struct app *app);
 void setup_tick_suite(struct app *app, const struct suite *suite);
+/* mitibench builds only its own loops, so once anything else is ticked, the build toggles go back to "keep".
+ */
+void setup_drop_build_toggles(struct app *app);
 /* Takes a command as typed, and ticks it. An empty text removes it. */
 bool setup_set_command(struct app *app, const char *text, struct error *err);
 

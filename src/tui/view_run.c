@@ -66,7 +66,7 @@ static struct phrase row_status(const struct app *app, const struct row *row)
     const struct job *job = job_of(app, row);
     const struct phrase extent = report_row_extent(app->live, row);
     if (is_current(app, job) && app->run.progress.warming_up)
-        return phrase_of("warming up");
+        return phrase_of("%s", text_or(app->run.progress.doing, "warming up"));
     if (is_current(app, job))
         return phrase_of("round %d of %s%d", job->rounds + 1,
                          isnan(app->run.reader.session->plan.rounds) ? "up to " : "",
@@ -182,6 +182,9 @@ static const char *running_hint(struct app *app)
     if (progress->configuration >= configurations->count)
         return NULL;
     const struct configuration *configuration = &configurations->items[progress->configuration];
+    if (progress->doing[0])
+        return arena_printf(arena, "Untimed: %s, for %s now", progress->doing,
+                            number_stopwatch(progress->trial_seconds).text);
     if (!isnan(progress->trial_seconds))
         return arena_printf(arena, "The trial of %s has run for %s%s", configuration->label,
                             number_stopwatch(progress->trial_seconds).text,

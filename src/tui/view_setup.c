@@ -107,17 +107,29 @@ static void describe_workload(const struct app *app, struct sheet *sheet, int in
         return;
     }
     const struct workload *workload = &app->site.registry.workloads.items[index];
-    const struct heading *heading = &workload->figures.items[0].heading;
     sheet_rule(sheet, workload->name, NULL);
     if (app->setup->obstacles[index])
         sheet_wrap(sheet, ROLE_WARNING, " ", app->setup->obstacles[index]);
+    if (workload->mistake)
+        return;
+    const struct heading *heading = &workload->figures.items[0].heading;
     sheet_wrap(sheet, ROLE_TEXT, " ",
                arena_printf(sheet->arena, "%s. %s, in %s; %s is better.%s", workload->summary,
                             text_or(heading->description, heading->title), heading->unit,
                             direction_name(heading->direction),
-                            workload->kind == WORKLOAD_BUILT_IN
-                                ? " A built-in loop: each trial is the same work, about 10 ms on one CPU."
-                                : ""));
+                            workload->recipe
+                                ? phrase_of(" A quick trial takes about %s.",
+                                            number_duration(workload->recipe->seconds).text)
+                                      .text
+                                : " A built-in loop: each trial is the same work, about 10 ms on one CPU."));
+    if (heading->stand_in)
+        sheet_wrap(sheet, ROLE_WARNING, " The original is not installed. Its stand-in is ",
+                   heading->stand_in);
+    struct strings parameters = {0};
+    for (int i = 0; workload->recipe && i < workload->recipe->parameters.count; i++)
+        strings_add(sheet->arena, &parameters, workload->recipe->parameters.items[i].name);
+    if (parameters.count)
+        sheet_wrap(sheet, ROLE_QUIET, " To vary or set (o): ", strings_join(sheet->arena, &parameters, ", "));
 }
 
 static void describe_toggle(const struct app *app, struct sheet *sheet, int index)
@@ -240,6 +252,8 @@ static void change(struct app *app)
         type_command(app);
     else
         setup->ticked[index] = !setup->ticked[index];
+    if (setup->pane == PANE_WORKLOADS)
+        setup_drop_build_toggles(app);
     setup_replan(app);
 }
 
@@ -260,6 +274,7 @@ static void all_or_none(struct app *app)
             setup->ticked[*index] =
                 !any && !setup->obstacles[*index] && (*index != setup_command_index(app) || setup->command);
     }
+    setup_drop_build_toggles(app);
     setup_replan(app);
 }
 

@@ -3,23 +3,32 @@
 
 #include "mitibench/decimal.h"
 
+static bool compile(const char *pattern, struct regex **regex, struct error *err)
+{
+    return !pattern || (*regex = regex_compile(pattern, REGEX_EXACT_CASE, err));
+}
+
 bool extractor_open(struct extractor *extractor, const struct workload *workload, struct error *err)
 {
+    const struct recipe *recipe = workload->recipe;
     *extractor = (struct extractor){.workload = workload};
-    for (int i = 0; i < workload->figures.count; i++) {
-        const char *pattern = workload->figures.items[i].pattern;
-        if (pattern && !(extractor->patterns[i] = regex_compile(pattern, REGEX_EXACT_CASE, err))) {
-            extractor_close(extractor);
-            return false;
-        }
-    }
-    return true;
+    bool compiled = !recipe || compile(recipe->progress_pattern, &extractor->progress, err);
+    for (int i = 0; compiled && i < workload->figures.count; i++)
+        compiled = compile(workload->figures.items[i].pattern, &extractor->patterns[i], err);
+    for (int i = 0; compiled && recipe && i < recipe->checks.count; i++)
+        compiled = compile(recipe->checks.items[i].pattern, &extractor->checks[i], err);
+    if (!compiled)
+        extractor_close(extractor);
+    return compiled;
 }
 
 void extractor_close(struct extractor *extractor)
 {
     for (int i = 0; i < MAX_FIGURES; i++)
         regex_free(extractor->patterns[i]);
+    for (int i = 0; i < MAX_CHECKS; i++)
+        regex_free(extractor->checks[i]);
+    regex_free(extractor->progress);
     *extractor = (struct extractor){0};
 }
 
@@ -74,6 +83,12 @@ static bool read_figure(const struct extractor *extractor, int index, const char
     case FIGURE_CPU:
         *value = usage->user + usage->system;
         return true;
+    case FIGURE_USER:
+        *value = usage->user;
+        return true;
+    case FIGURE_SYSTEM:
+        *value = usage->system;
+        return true;
     case FIGURE_PATTERN:
         break;
     }
@@ -85,12 +100,55 @@ static bool read_figure(const struct extractor *extractor, int index, const char
     return read;
 }
 
+/* The cause of the first check that the output fails, or NULL. A search that gives up proves nothing, and
+ * fails. */
+static const char *failed_check(const struct extractor *extractor, const char *output, size_t length,
+                                bool only_rejects)
+{
+    const struct recipe *recipe = extractor->workload->recipe;
+    for (int i = 0; recipe && i < recipe->checks.count; i++) {
+        const struct check *check = &recipe->checks.items[i];
+        if ((check->rejects || !only_rejects) && regex_search(extractor->checks[i], output, length, 0) !=
+                                                     (check->rejects ? REGEX_MISS : REGEX_HIT))
+            return check->cause;
+    }
+    return NULL;
+}
+
+void extractor_explain(const struct extractor *extractor, const char *output, size_t length,
+                       struct error *err)
+{
+    const char *cause = failed_check(extractor, output, length, true);
+    if (cause)
+        error_prefix(err, "%s", cause);
+}
+
+double extractor_progress(const struct extractor *extractor, const char *output, size_t length)
+{
+    struct arena scratch = {0};
+    struct error none_yet;
+    struct regex *regex = extractor->progress;
+    double done = 0;
+    if (regex_group_count(regex))
+        number_parse(text_or(last_capture(&scratch, regex, "", output, length, &none_yet), "0"), &done);
+    else
+        for (size_t start = 0; start < length && regex_search(regex, output, length, start) == REGEX_HIT;
+             done++)
+            start = regex_end(regex) > start ? regex_end(regex) : start + 1;
+    arena_free(&scratch);
+    return done;
+}
+
 bool extractor_read(const struct extractor *extractor, const char *output, size_t length,
                     const struct usage *usage, double values[MAX_FIGURES], struct error *err)
 {
+    const char *cause = failed_check(extractor, output, length, false);
+    if (cause)
+        return error_fail(err, "%s", cause);
     for (int i = 0; i < extractor->workload->figures.count; i++) {
         if (!read_figure(extractor, i, output, length, usage, &values[i], err))
             return false;
+        values[i] *= extractor->workload->figures.items[i].scale;
         if (!(values[i] > 0) && !extractor->workload->figures.items[i].heading.secondary)
             return error_fail(
                 err, "its figure was %g, and only a figure above zero has a ratio; give it more work",

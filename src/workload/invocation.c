@@ -17,6 +17,8 @@ static const char *fill_parameters(struct arena *arena, const char *word,
 
 bool workload_has_parameter(const struct workload *workload, const char *name)
 {
+    if (workload->recipe)
+        return named_get(&workload->recipe->parameters, name) != NULL;
     EACH (word, workload->command)
         if (strstr(*word, phrase_of("{%s}", name).text))
             return true;
@@ -41,10 +43,12 @@ const char *workload_program(struct arena *arena, const struct workload *workloa
 
 const char *workload_obstacle(struct arena *arena, const struct workload *workload)
 {
+    if (workload->recipe)
+        return recipe_obstacle(arena, workload->recipe, workload->recipe->family);
     if (workload->kind == WORKLOAD_BUILT_IN && !workload_program(arena, workload, &(struct configuration){0}))
         return arena_printf(arena, "%s is missing; build or install mitibench again",
                             path_helper(arena, MICRO_PLAIN));
-    return NULL;
+    return workload->mistake;
 }
 
 struct strings workload_arguments(struct arena *arena, const struct workload *workload,
@@ -64,8 +68,15 @@ const char *workload_fingerprint(struct arena *arena, const struct workload *wor
                                  const struct configurations *configurations)
 {
     struct strings programs = {0}, fingerprints = {0};
-    EACH (configuration, *configurations)
-        strings_add_once(arena, &programs, workload_program(arena, workload, configuration));
+    if (workload->recipe) {
+        strings_add(arena, &programs, workload->recipe->path);
+        EACH (need, workload->recipe->needs)
+            if (need->program)
+                strings_add(arena, &programs, need_find(arena, need));
+    } else {
+        EACH (configuration, *configurations)
+            strings_add_once(arena, &programs, workload_program(arena, workload, configuration));
+    }
     EACH (program, programs)
         strings_add(arena, &fingerprints,
                     text_or(*program ? file_fingerprint(arena, *program) : NULL, "unread"));

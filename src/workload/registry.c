@@ -1,8 +1,10 @@
-/* Lists the workloads and suites, and resolves the names in a plan. */
-#include "mitibench/workload.h"
+/* Lists the workloads and suites. */
+#include "catalog.h"
 
+#include "mitibench/file.h"
 #include "mitibench/micro.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 static const char QUICK_SUITE[] = "syscall ctx-switch store-load indirect-call alu";
@@ -14,6 +16,29 @@ static const struct built_in {
     MICRO_LOOPS(DESCRIBE)
 #undef DESCRIBE
 };
+
+/* Workload files name the suites that they belong to; any other name makes a suite of the user's own. */
+static const struct named_text suite_summaries[] = {
+    {"quick", "One loop for each kind of cost, and a control"},
+    {"micro", "Every built-in loop"},
+    {"server", "Databases, web servers and the network"},
+    {"disk", "Files and storage"},
+    {"build", "Timed compilations"},
+    {"desktop", "Images, audio and Git"},
+    {"report-000", "KPTI and retpolines on four laptops"},
+    {"report-001", "KPTI on 32-bit x86"},
+    {"report-002", "KPTI and retpolines on a Core i9"},
+    {"report-003", "KPTI and a kernel build"},
+    {"report-004", "STIBP, SMT and a kernel build"},
+};
+
+static void join_suite(struct arena *arena, struct registry *registry, const char *name, const char *workload)
+{
+    struct suite *suite = (struct suite *)registry_find_suite(registry, name);
+    if (!suite)
+        *(suite = VECTOR_ADD(arena, registry->suites)) = (struct suite){.name = name, .summary = "Your own"};
+    strings_add_once(arena, &suite->members, workload);
+}
 
 static void add_built_in(struct arena *arena, struct registry *registry, const struct built_in *loop)
 {
@@ -29,20 +54,73 @@ static void add_built_in(struct arena *arena, struct registry *registry, const s
                     .clock = loop->clock},
         .source = FIGURE_PATTERN,
         .pattern = "^(\\S+) ns$",
+        .scale = 1,
     };
+    join_suite(arena, registry, "micro", loop->name);
+}
+
+/* A file with a mistake is listed with it, and hides no other. */
+static void add_file(struct arena *arena, const struct registry *registry, const char *path, bool is_users,
+                     struct workloads *workloads)
+{
+    const char *family = catalog_family(arena, path);
+    struct error err;
+    const bool is_taken =
+        is_users && (registry_find(registry, family) || registry_find_suite(registry, family) ||
+                     text_equal(family, "command") || text_equal(family, "guest"));
+    if (is_taken)
+        error_refuse(&err, "%s: the name %s is taken; rename the file", path, family);
+    else if ((!is_users || catalog_read(arena, path, "full", &(struct workloads){0}, &err)) &&
+             catalog_read(arena, path, "quick", workloads, &err))
+        return;
+    *VECTOR_ADD(arena, *workloads) = (struct workload){.name = is_taken ? path_name(path) : family,
+                                                       .group = "Your own",
+                                                       .summary = "A file with a mistake",
+                                                       .kind = WORKLOAD_BROKEN,
+                                                       .mistake = arena_copy(arena, err.message)};
+}
+
+/* A user's file replaces the one of that name that ships. */
+static struct workloads read_files(struct arena *arena, const struct registry *registry)
+{
+    struct error homeless;
+    struct workloads workloads = {0};
+    struct named_texts paths = {0};
+    const char *config = path_config(arena, &homeless);
+    const char *const folders[] = {path_data(arena, "catalog"),
+                                   config ? arena_printf(arena, "%s/workloads", config) : NULL};
+    for (int i = 0; i < COUNT_OF(folders) && folders[i]; i++) {
+        const struct strings names = file_list(arena, folders[i]);
+        EACH (name, names)
+            if (text_ends(text_lower(arena, *name), ".json"))
+                named_set(arena, &paths, catalog_family(arena, *name),
+                          arena_printf(arena, "%s/%s", folders[i], *name));
+    }
+    EACH (path, paths)
+        add_file(arena, registry, path->text, !text_starts(path->text, folders[0]), &workloads);
+    return workloads;
 }
 
 struct registry registry_load(struct arena *arena)
 {
     struct registry registry = {0};
-    struct strings loops = {0};
-    for (int i = 0; i < COUNT_OF(built_ins); i++) {
+    for (int i = 0; i < COUNT_OF(suite_summaries); i++)
+        *VECTOR_ADD(arena, registry.suites) = (struct suite){suite_summaries[i].name, suite_summaries[i].text,
+                                                             text_words(arena, i ? "" : QUICK_SUITE)};
+    for (int i = 0; i < COUNT_OF(built_ins); i++)
         add_built_in(arena, &registry, &built_ins[i]);
-        strings_add(arena, &loops, built_ins[i].name);
-    }
-    *VECTOR_ADD(arena, registry.suites) = (struct suite){
-        "quick", "One loop for each kind of cost, and a control", text_words(arena, QUICK_SUITE)};
-    *VECTOR_ADD(arena, registry.suites) = (struct suite){"micro", "Every built-in loop", loops};
+    const struct workloads files = read_files(arena, &registry);
+    struct strings groups = {0};
+    EACH (workload, files)
+        strings_add_once(arena, &groups, workload->group);
+    EACH (group, groups)
+        EACH (workload, files) {
+            if (!text_equal(workload->group, *group))
+                continue;
+            *VECTOR_ADD(arena, registry.workloads) = *workload;
+            for (int i = 0; workload->recipe && i < workload->recipe->suites.count; i++)
+                join_suite(arena, &registry, workload->recipe->suites.items[i], workload->name);
+        }
     return registry;
 }
 
@@ -54,87 +132,10 @@ const struct workload *registry_find(const struct registry *registry, const char
     return NULL;
 }
 
-static void select_workload(struct arena *arena, const struct workload *workload, const struct plan *plan,
-                            struct workloads *selected)
+const struct suite *registry_find_suite(const struct registry *registry, const char *name)
 {
-    EACH (earlier, *selected)
-        if (text_equal(earlier->name, workload->name))
-            return;
-    struct workload *copy = VECTOR_ADD(arena, *selected);
-    *copy = *workload;
-    copy->figures.items = NULL;
-    copy->figures.count = copy->figures.capacity = 0;
-    EACH (figure, workload->figures) {
-        struct figure *own = VECTOR_ADD(arena, copy->figures);
-        *own = *figure;
-        if (workload->kind == WORKLOAD_BUILT_IN && plan->metric)
-            own->heading.clock = plan->metric;
-    }
-}
-
-static bool select_name(struct arena *arena, const struct registry *registry, const char *name,
-                        const struct plan *plan, struct workloads *selected, struct error *err)
-{
-    const struct workload *workload = registry_find(registry, name);
-    if (workload) {
-        select_workload(arena, workload, plan, selected);
-        return true;
-    }
-    EACH (suite, registry->suites) {
-        if (strcasecmp(suite->name, name) != 0)
-            continue;
-        EACH (member, suite->members)
-            select_workload(arena, registry_find(registry, *member), plan, selected);
-        return true;
-    }
-    return error_refuse(err,
-                        "there is no workload or suite '%s'; `mitibench list` names them, and a command of "
-                        "your own goes after --",
-                        name);
-}
-
-static struct workload command_workload(struct arena *arena, const struct plan *plan)
-{
-    const char *title = text_shell_join(arena, &plan->command);
-    struct workload workload = {.name = "command",
-                                .group = "Your own",
-                                .summary = title,
-                                .kind = WORKLOAD_COMMAND,
-                                .command = plan->command,
-                                .directory = plan->directory};
-    struct figure figure = {
-        .heading = {.workload = workload.name, .title = title, .direction = DIRECTION_LOWER}};
-    if (plan->pattern) {
-        figure.source = FIGURE_PATTERN;
-        figure.pattern = plan->pattern;
-        figure.heading.unit = plan->unit;
-        figure.heading.direction = plan->higher_is_better ? DIRECTION_HIGHER : DIRECTION_LOWER;
-    } else {
-        figure.heading.clock = text_or(plan->metric, "elapsed");
-        figure.source = text_equal(plan->metric, "cpu") ? FIGURE_CPU : FIGURE_ELAPSED;
-        figure.heading.description = figure.source == FIGURE_CPU ? "CPU time" : "Elapsed time";
-        figure.heading.unit = "seconds";
-    }
-    *VECTOR_ADD(arena, workload.figures) = figure;
-    return workload;
-}
-
-bool registry_select(struct arena *arena, const struct registry *registry, const struct plan *plan,
-                     struct workloads *selected, struct error *err)
-{
-    *selected = (struct workloads){0};
-    if (plan->pattern && !plan->command.count)
-        return error_refuse(err, "--pattern reads the output of a command; give one after --");
-    if (!plan->pattern && (plan->unit || plan->higher_is_better))
-        return error_refuse(
-            err, "--unit and --higher-is-better describe the figure that --pattern takes; give that too");
-    if (plan->pattern && plan->metric && !plan->workloads.count)
-        return error_refuse(err,
-                            "--pattern and --metric both say what the command's figure is; give one of them");
-    EACH (name, plan->workloads)
-        if (!select_name(arena, registry, text_trim(arena_copy(arena, *name)), plan, selected, err))
-            return false;
-    if (plan->command.count)
-        *VECTOR_ADD(arena, *selected) = command_workload(arena, plan);
-    return selected->count || select_name(arena, registry, "quick", plan, selected, err);
+    EACH (suite, registry->suites)
+        if (strcasecmp(suite->name, name) == 0)
+            return suite;
+    return NULL;
 }

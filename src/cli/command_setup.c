@@ -1,0 +1,75 @@
+/* `setup`: installs what workloads need, and fills the cache. */
+#include "install.h"
+
+#include "mitibench/steps.h"
+#include "mitibench/workload.h"
+
+static bool name_source(const struct workloads *workloads, const char *tarball, struct error *err)
+{
+    const struct recipe *chosen = NULL;
+    EACH (workload, *workloads) {
+        if (!workload->recipe || !recipe_has_source(workload->recipe))
+            continue;
+        if (chosen && !text_equal(chosen->family, workload->recipe->family))
+            return error_refuse(err, "--source is one family's tarball; name only that family");
+        chosen = workload->recipe;
+    }
+    return chosen ? inputs_name_source(chosen, tarball, err)
+                  : error_refuse(err,
+                                 "--source is for a workload that builds a source tree, such as build-linux");
+}
+
+static struct strings missing_packages(struct arena *arena, const struct workloads *workloads)
+{
+    struct strings packages = {0};
+    EACH (workload, *workloads) {
+        for (int i = 0; workload->recipe && i < workload->recipe->needs.count; i++)
+            need_add_packages(arena, &workload->recipe->needs.items[i], &packages);
+        if (workload->recipe && !recipe_source(arena, workload->recipe))
+            need_add_packages(arena, &workload->recipe->source, &packages);
+    }
+    return packages;
+}
+
+static enum outcome make_ready(struct chore *chore, const struct workload *workload, struct error *err)
+{
+    chore->subject = workload->name;
+    enum outcome outcome =
+        workload->recipe ? inputs_fetch(&chore->supervisor, workload->recipe, err) : OUTCOME_DONE;
+    const char *obstacle =
+        outcome == OUTCOME_DONE ? workload_obstacle(&chore->invocation->arena, workload) : NULL;
+    if (obstacle) {
+        error_fail(err, "%s", obstacle);
+        outcome = OUTCOME_FAILED;
+    }
+    if (outcome == OUTCOME_DONE && workload->recipe)
+        outcome = inputs_prepare(&chore->supervisor, workload->recipe, &(struct named_texts){0}, err);
+    return outcome;
+}
+
+static bool select_and_install(struct invocation *invocation, struct workloads *workloads, struct error *err)
+{
+    struct arena *arena = &invocation->arena;
+    struct plan plan = plan_default();
+    const struct registry registry = registry_load(arena);
+    const char *tarball = option_text(invocation, "source");
+    plan.workloads = invocation->operands;
+    if (!plan_set(arena, &plan, plan_field_find("size"), option_text(invocation, "size"), err) ||
+        !registry_select(arena, &registry, &plan, workloads, NULL, err) ||
+        (tarball && !name_source(workloads, tarball, err)))
+        return false;
+    const struct strings packages = missing_packages(arena, workloads);
+    return install_packages(invocation, &packages, err);
+}
+
+enum exit_status command_setup(struct invocation *invocation)
+{
+    struct error err;
+    struct workloads workloads;
+    struct chore chore;
+    if (!select_and_install(invocation, &workloads, &err) || !chore_open(&chore, invocation, &err))
+        return output_error(&err);
+    for (int i = 0; i < workloads.count && chore.status != EXIT_INTERRUPTED; i++)
+        chore_report(&chore, make_ready(&chore, &workloads.items[i], &err), &err);
+    return chore_close(&chore);
+}

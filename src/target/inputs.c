@@ -1,0 +1,123 @@
+/* The cache: source tarballs, and inputs that are prepared once. */
+#include "mitibench/steps.h"
+
+#include "mitibench/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+/* Two runs may want the same folder; the later one waits, and can still be stopped. */
+static enum outcome lock_beside(struct supervisor *supervisor, const char *folder, int *lock,
+                                struct error *err)
+{
+    struct arena scratch = {0};
+    const char *path = arena_printf(&scratch, "%s.lock", folder);
+    enum outcome outcome =
+        file_make_folder(path_parent(&scratch, folder), err) ? OUTCOME_DONE : OUTCOME_FAILED;
+    *lock = outcome == OUTCOME_DONE ? open(path, O_RDONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0644) : -1;
+    if (outcome == OUTCOME_DONE && *lock < 0) {
+        error_system(err, "cannot lock %s", path);
+        outcome = OUTCOME_FAILED;
+    }
+    while (outcome == OUTCOME_DONE && flock(*lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        outcome = supervisor_pause(supervisor, 0.2);
+    arena_free(&scratch);
+    return outcome;
+}
+
+/* Runs a step in a new, empty folder, which stays only if it succeeds. */
+static enum outcome fill_folder(const struct kitchen *kitchen, const char *doing, const char *script,
+                                struct error *err)
+{
+    file_remove_tree(kitchen->folder);
+    if (!step_check_space(kitchen->folder, kitchen->recipe->cache_mib,
+                          "free some, or set XDG_CACHE_HOME to another place", err) ||
+        !file_make_folder(kitchen->folder, err))
+        return OUTCOME_FAILED;
+    const enum outcome outcome =
+        step_run(kitchen, doing, script, step_timeout(fmax(kitchen->recipe->prepare_seconds, 120)), err);
+    descendants_end();
+    if (outcome != OUTCOME_DONE)
+        file_remove_tree(kitchen->folder);
+    return outcome;
+}
+
+enum outcome inputs_prepare(struct supervisor *supervisor, const struct recipe *recipe,
+                            const struct named_texts *parameters, struct error *err)
+{
+    if (recipe_is_prepared(recipe, parameters))
+        return OUTCOME_DONE;
+    struct arena scratch = {0};
+    const struct kitchen kitchen = {supervisor, recipe, parameters,
+                                    recipe_inputs(&scratch, recipe, parameters, err), .base.cpu = ANY_CPU};
+    int lock = -1;
+    enum outcome outcome =
+        kitchen.folder ? lock_beside(supervisor, kitchen.folder, &lock, err) : OUTCOME_FAILED;
+    if (outcome == OUTCOME_DONE && !recipe_is_prepared(recipe, parameters)) {
+        outcome = fill_folder(&kitchen, "preparing its inputs", recipe->prepare, err);
+        if (outcome == OUTCOME_DONE &&
+            !file_replace(arena_printf(&scratch, "%s/" INPUTS_READY, kitchen.folder), "", 0, err))
+            outcome = OUTCOME_FAILED;
+    }
+    if (lock >= 0)
+        close(lock);
+    arena_free(&scratch);
+    return outcome;
+}
+
+static bool keep_download(struct arena *arena, const char *download, const char *folder, struct error *err)
+{
+    if (file_list(arena, download).count != 1)
+        return error_fail(err, "the fetch step must leave exactly one file, the tarball");
+    file_remove_tree(folder);
+    return rename(download, folder) == 0 || error_system(err, "cannot keep the download as %s", folder);
+}
+
+enum outcome inputs_fetch(struct supervisor *supervisor, const struct recipe *recipe, struct error *err)
+{
+    struct arena scratch = {0};
+    enum outcome outcome = OUTCOME_DONE;
+    int lock = -1;
+    if (recipe->fetch && !recipe_source(&scratch, recipe)) {
+        const char *folder = recipe_source_folder(&scratch, recipe);
+        const struct kitchen kitchen = {supervisor,
+                                        recipe,
+                                        &(struct named_texts){0},
+                                        arena_printf(&scratch, "%s.part", text_or(folder, "")),
+                                        .base.cpu = ANY_CPU,
+                                        .downloads = true};
+        outcome = path_cache(&scratch, err) ? lock_beside(supervisor, folder, &lock, err) : OUTCOME_FAILED;
+        if (outcome == OUTCOME_DONE)
+            outcome = fill_folder(&kitchen, "fetching its source (--source names a tarball instead)",
+                                  recipe->fetch, err);
+        if (outcome == OUTCOME_DONE && !keep_download(&scratch, kitchen.folder, folder, err))
+            outcome = OUTCOME_FAILED;
+    }
+    if (lock >= 0)
+        close(lock);
+    arena_free(&scratch);
+    return outcome;
+}
+
+bool inputs_name_source(const struct recipe *recipe, const char *tarball, struct error *err)
+{
+    struct arena scratch = {0};
+    char *real = realpath(tarball, NULL);
+    const char *folder = recipe_source_folder(&scratch, recipe);
+    bool named = real ? path_cache(&scratch, err) != NULL : error_system(err, "cannot read %s", tarball);
+    if (real && named && !text_starts(real, arena_printf(&scratch, "%s/", folder))) {
+        file_remove_tree(folder);
+        named = file_make_folder(folder, err) &&
+                (symlink(real, arena_printf(&scratch, "%s/%s", folder, path_name(real))) == 0 ||
+                 error_system(err, "cannot write in %s", folder));
+    }
+    free(real);
+    arena_free(&scratch);
+    return named;
+}

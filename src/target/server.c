@@ -1,0 +1,122 @@
+/* While a server runs, and no step does, this process's descendants are the server. */
+#include "mitibench/steps.h"
+
+#include "mitibench/clock.h"
+#include "mitibench/file.h"
+
+#include <fcntl.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+static const double READY_SECONDS = 120, ASK_EVERY_SECONDS = 0.005, STOP_SECONDS = 5, STRAGGLER_SECONDS = 0.5;
+#define SERVER_LOG "server.log"
+
+static bool choose_port(int *port, struct error *err)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    socklen_t length = sizeof address;
+    const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    const bool chosen = (fd >= 0 && bind(fd, (struct sockaddr *)&address, length) == 0 &&
+                         getsockname(fd, (struct sockaddr *)&address, &length) == 0) ||
+                        error_system(err, "cannot find a free port on the loopback interface");
+    *port = ntohs(address.sin_port);
+    if (fd >= 0)
+        close(fd);
+    return chosen;
+}
+
+/* Its log becomes the failure's last output. */
+static bool fail_with_log(const struct kitchen *kitchen, const char *cause, struct error *err)
+{
+    struct arena scratch = {0};
+    capture_load(&kitchen->supervisor->capture, arena_printf(&scratch, "%s/" SERVER_LOG, kitchen->folder));
+    arena_free(&scratch);
+    return error_fail(err, "%s", cause);
+}
+
+static bool launch_server(const struct kitchen *kitchen, struct server *server, struct error *err)
+{
+    struct arena scratch = {0};
+    struct child child;
+    struct launch launch = step_launch(&scratch, kitchen, kitchen->recipe->server.start);
+    const char *path = arena_printf(&scratch, "%s/" SERVER_LOG, kitchen->folder);
+    /* Should all of mitibench be killed, the server still takes its own workers with it. */
+    launch.death_signal = kitchen->recipe->server.stop_signal;
+    unlink(path);
+    const int log = open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0644);
+    const bool started =
+        log >= 0 ? child_start(&launch, log, &child, err) : error_system(err, "cannot write %s", path);
+    server->pid = started ? child.pid : 0;
+    if (log >= 0)
+        close(log);
+    arena_free(&scratch);
+    return started;
+}
+
+static int count_processes(void)
+{
+    struct arena scratch = {0};
+    const int count = descendants_list(&scratch).count;
+    arena_free(&scratch);
+    return count;
+}
+
+static enum outcome await_ready(const struct kitchen *kitchen, struct error *err)
+{
+    const double start = clock_now();
+    for (;;) {
+        enum outcome outcome =
+            step_run(kitchen, "starting its server", kitchen->recipe->server.ready, READY_SECONDS, err);
+        if (outcome != OUTCOME_FAILED)
+            return outcome;
+        const bool is_late = clock_now() - start > READY_SECONDS;
+        if (is_late || !count_processes()) {
+            fail_with_log(kitchen,
+                          is_late ? "its server never became ready" : "its server ended before it was ready",
+                          err);
+            return OUTCOME_FAILED;
+        }
+        outcome = supervisor_pause(kitchen->supervisor, ASK_EVERY_SECONDS + (clock_now() - start) / 10);
+        if (outcome != OUTCOME_DONE)
+            return outcome;
+    }
+}
+
+enum outcome server_start(struct kitchen *kitchen, struct server *server, struct error *err)
+{
+    if (!choose_port(&kitchen->port, err) || !launch_server(kitchen, server, err))
+        return OUTCOME_FAILED;
+    enum outcome outcome = await_ready(kitchen, err);
+    if (outcome == OUTCOME_DONE)
+        outcome = step_run(kitchen, "warming its server up", kitchen->recipe->server.warm,
+                           step_timeout(kitchen->recipe->seconds), err);
+    return outcome == OUTCOME_DONE && !server_verify(kitchen, err) ? OUTCOME_FAILED : outcome;
+}
+
+bool server_verify(const struct kitchen *kitchen, struct error *err)
+{
+    struct arena scratch = {0};
+    const struct pids pids = descendants_list(&scratch);
+    bool verified = pids.count || fail_with_log(kitchen, "its server ended too early", err);
+    EACH (pid, pids)
+        verified =
+            verified && (child_verify(*pid, &kitchen->base.expected, err) || error_prefix(err, "its server"));
+    arena_free(&scratch);
+    return verified;
+}
+
+/* Asked first, so that it can give back what outlives a process, such as shared memory. */
+void server_stop(const struct kitchen *kitchen, struct server *server)
+{
+    if (server->pid && child_is_running(server->pid))
+        kill(-server->pid, kitchen->recipe->server.stop_signal);
+    for (const double start = clock_now();
+         server->pid && count_processes() &&
+         clock_now() - start < (child_is_running(server->pid) ? STOP_SECONDS : STRAGGLER_SECONDS);)
+        poll(NULL, 0, 2);
+    descendants_end();
+    server->pid = 0;
+}

@@ -1,0 +1,19 @@
+/* Workload files. */
+#ifndef MITIBENCH_CATALOG_H
+#define MITIBENCH_CATALOG_H
+
+#include "mitibench/workload.h"
+
+enum { CATALOG_FORMAT = 1 };
+
+/* Appends a file's variants at one size, or nothing. Errors name the file, key and cause. */
+bool catalog_read(struct arena *arena, const char *path, const char *size, struct workloads *workloads,
+                  struct error *err);
+/* The family that a file's name gives. */
+const char *catalog_family(struct arena *arena, const char *path);
+
+/* catalog_schema.c: checks every key of a file, and gives keys their usual spelling and steps as one text.
+ * Returns a new reference, or NULL. Patterns are compiled only when `thorough`. */
+json_t *catalog_check(const json_t *file, bool thorough, struct error *err);
+
+#endif

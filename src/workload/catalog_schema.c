@@ -1,0 +1,289 @@
+/* The keys of a workload file, and what each may hold. */
+#include "catalog.h"
+
+#include <string.h>
+
+enum kind {
+    KIND_TEXT,
+    KIND_CHOICE,
+    KIND_STEP,
+    KIND_PATTERN,
+    KIND_PACKAGES,
+    KIND_AMOUNT,
+    KIND_FLAG,
+    KIND_WORDS,
+    KIND_VALUE,
+    KIND_PARAMETERS,
+    KIND_OBJECT,
+    KIND_LIST,    /* of objects */
+    KIND_OVERLAYS /* by name, each with the keys of a workload */
+};
+
+struct key {
+    const char *name;
+    enum kind kind;
+    const struct key *members; /* of an object; ends with a key without a name */
+    const char *choices;       /* of a choice, or the names of overlays */
+    bool required;
+};
+
+#define KEY(key, type)                                                                                       \
+    {                                                                                                        \
+        .name = (key), .kind = (type)                                                                        \
+    }
+#define MUST(key, type)                                                                                      \
+    {                                                                                                        \
+        .name = (key), .kind = (type), .required = true                                                      \
+    }
+#define CHOICE(key, words)                                                                                   \
+    {                                                                                                        \
+        .name = (key), .kind = KIND_CHOICE, .choices = (words)                                               \
+    }
+#define NESTED(key, type, keys)                                                                              \
+    {                                                                                                        \
+        .name = (key), .kind = (type), .members = (keys)                                                     \
+    }
+
+static const struct key need_keys[] = {KEY("program", KIND_TEXT), KEY("file", KIND_TEXT),
+                                       KEY("apt", KIND_PACKAGES), KEY("dnf", KIND_PACKAGES),
+                                       KEY("why", KIND_TEXT),     {0}};
+static const struct key source_keys[] = {KEY("file", KIND_TEXT),
+                                         KEY("apt", KIND_PACKAGES),
+                                         KEY("dnf", KIND_PACKAGES),
+                                         KEY("fetch", KIND_STEP),
+                                         {0}};
+static const struct key server_keys[] = {KEY("start", KIND_STEP),
+                                         KEY("ready", KIND_STEP),
+                                         KEY("warm", KIND_STEP),
+                                         CHOICE("stop", "term int quit"),
+                                         {0}};
+static const struct key figure_keys[] = {KEY("pattern", KIND_PATTERN),
+                                         CHOICE("clock", "elapsed cpu user system"),
+                                         KEY("unit", KIND_TEXT),
+                                         CHOICE("direction", "lower higher"),
+                                         KEY("scale", KIND_AMOUNT),
+                                         KEY("description", KIND_TEXT),
+                                         {0}};
+static const struct key check_keys[] = {MUST("pattern", KIND_PATTERN), MUST("cause", KIND_TEXT), {0}};
+static const struct key progress_keys[] = {KEY("pattern", KIND_PATTERN), KEY("total", KIND_VALUE), {0}};
+static const struct key workload_keys[] = {
+    KEY("format", KIND_AMOUNT),
+    KEY("title", KIND_TEXT),
+    KEY("description", KIND_TEXT),
+    KEY("summary", KIND_TEXT),
+    KEY("group", KIND_TEXT),
+    KEY("suites", KIND_WORDS),
+    KEY("stand_in", KIND_TEXT),
+    KEY("own_input", KIND_FLAG),
+    NESTED("needs", KIND_LIST, need_keys),
+    NESTED("source", KIND_OBJECT, source_keys),
+    KEY("parameters", KIND_PARAMETERS),
+    KEY("version", KIND_STEP),
+    KEY("prepare", KIND_STEP),
+    KEY("setup", KIND_STEP),
+    KEY("before", KIND_STEP),
+    NESTED("server", KIND_OBJECT, server_keys),
+    KEY("trial", KIND_STEP),
+    KEY("after", KIND_STEP),
+    NESTED("figures", KIND_LIST, figure_keys),
+    NESTED("require", KIND_LIST, check_keys),
+    NESTED("reject", KIND_LIST, check_keys),
+    NESTED("progress", KIND_OBJECT, progress_keys),
+    KEY("unprivileged", KIND_FLAG),
+    KEY("once_per_boot", KIND_FLAG),
+    KEY("seconds", KIND_AMOUNT),
+    KEY("setup_seconds", KIND_AMOUNT),
+    KEY("prepare_seconds", KIND_AMOUNT),
+    KEY("space_mib", KIND_AMOUNT),
+    KEY("cache_mib", KIND_AMOUNT),
+    KEY("variants", KIND_OVERLAYS),
+    {.name = "sizes", .kind = KIND_OVERLAYS, .choices = "quick full"},
+    NESTED("otherwise", KIND_OBJECT, workload_keys),
+    {0},
+};
+
+enum { DEEPEST = 8, MOST_MEMBERS = 200 };
+
+struct checker {
+    struct arena arena;
+    bool thorough;
+    int depth;
+    struct error *err;
+};
+
+static json_t *check_value(struct checker *checker, const struct key *key, const json_t *value,
+                           const char *where);
+
+static json_t *wrong(const struct checker *checker, const char *where, const char *cause)
+{
+    error_refuse(checker->err, "key \"%s\": %s", where, cause);
+    return NULL;
+}
+
+static bool is_made_of(const char *text, const char *pattern, struct regex **slot)
+{
+    return text && regex_matches(regex_fixed(slot, pattern), text);
+}
+
+static json_t *refuse_key(struct checker *checker, const struct key *keys, const char *where)
+{
+    struct strings names = {0};
+    for (const struct key *key = keys; key->name; key++)
+        strings_add(&checker->arena, &names, key->name);
+    return wrong(checker, where,
+                 arena_printf(&checker->arena, "no such key; these can stand there: %s",
+                              strings_join(&checker->arena, &names, ", ")));
+}
+
+/* Takes over `checked`, and passes on a failure. */
+static json_t *with_member(json_t *object, const char *name, json_t *checked)
+{
+    if (checked &&
+        (name ? json_object_set_new(object, name, checked) : json_array_append_new(object, checked)) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+static json_t *check_object(struct checker *checker, const struct key *keys, const json_t *object,
+                            const char *where)
+{
+    struct arena *arena = &checker->arena;
+    if (!json_is_object(object))
+        return wrong(checker, where, "expected an object, in { }");
+    json_t *checked = json_object(), *value;
+    const char *typed;
+    json_object_foreach ((json_t *)object, typed, value) {
+        const char *name = text_replace(arena, text_lower(arena, typed), "-", "_");
+        const char *inner = *where ? arena_printf(arena, "%s.%s", where, typed) : typed;
+        const struct key *key = keys;
+        while (key->name && !text_equal(key->name, name))
+            key++;
+        if (checked)
+            checked = with_member(checked, name,
+                                  !key->name            ? refuse_key(checker, keys, inner)
+                                  : json_is_null(value) ? json_null()
+                                                        : check_value(checker, key, value, inner));
+    }
+    for (const struct key *key = keys; checked && key->name; key++)
+        if (key->required && !json_text(checked, key->name))
+            checked =
+                with_member(checked, NULL,
+                            wrong(checker, arena_printf(arena, "%s.%s", where, key->name), "it is missing"));
+    return checked;
+}
+
+static json_t *check_list(struct checker *checker, const struct key *key, const json_t *list,
+                          const char *where)
+{
+    json_t *checked = json_array();
+    const size_t count =
+        json_is_array(list) ? json_array_size(list) : 1; /* one object stands for a list of one */
+    for (size_t i = 0; checked && i < count; i++)
+        checked = with_member(checked, NULL,
+                              check_object(checker, key->members,
+                                           json_is_array(list) ? json_array_get(list, i) : list,
+                                           arena_printf(&checker->arena, "%s[%zu]", where, i)));
+    return checked;
+}
+
+static json_t *check_named(struct checker *checker, const struct key *key, const json_t *object,
+                           const char *where)
+{
+    static const struct key parameter = KEY("", KIND_VALUE), overlay = NESTED("", KIND_OBJECT, workload_keys);
+    static struct regex *variable, *word;
+    const bool of_parameters = key->kind == KIND_PARAMETERS;
+    if (!json_is_object(object) || json_object_size(object) > MOST_MEMBERS)
+        return wrong(checker, where,
+                     phrase_of("expected an object, in { }, of at most %d names", MOST_MEMBERS).text);
+    json_t *checked = json_object(), *value;
+    const char *typed;
+    json_object_foreach ((json_t *)object, typed, value) {
+        const char *inner = arena_printf(&checker->arena, "%s.%s", where, typed), *cause = NULL;
+        const char *name = of_parameters ? typed : text_lower(&checker->arena, typed);
+        if (of_parameters && !is_made_of(name, "\\A(?-i)[a-z][a-z0-9_]*\\z", &variable))
+            cause = "a parameter becomes a shell variable, so its name takes small letters, digits and _";
+        else if (key->choices && !text_has_word(key->choices, name))
+            cause = "the sizes are quick and full";
+        else if (!is_made_of(name, "\\A[a-z0-9][a-z0-9_.-]*\\z", &word))
+            cause = "a name takes letters, digits, - and _";
+        if (checked)
+            checked = with_member(
+                checked, name,
+                cause ? wrong(checker, inner, cause)
+                      : check_value(checker, of_parameters ? &parameter : &overlay, value, inner));
+    }
+    return checked;
+}
+
+/* A text, or a list of texts joined by `separator`; NULL for anything else. */
+static const char *joined(struct checker *checker, const json_t *value, const char *separator)
+{
+    const struct strings parts = json_copy_strings(&checker->arena, value);
+    return json_is_array(value) && (size_t)parts.count == json_array_size(value)
+               ? strings_join(&checker->arena, &parts, separator)
+               : json_string_value(value);
+}
+
+static json_t *check_text(struct checker *checker, const struct key *key, const json_t *value,
+                          const char *where)
+{
+    static struct regex *package_names;
+    struct arena *arena = &checker->arena;
+    const char *text = key->kind == KIND_STEP                                  ? joined(checker, value, "\n")
+                       : key->kind == KIND_WORDS || key->kind == KIND_PACKAGES ? joined(checker, value, " ")
+                                                                               : json_string_value(value);
+    if (key->kind == KIND_VALUE && json_is_number(value))
+        text = arena_copy(arena, number_exact(json_number_value(value)).text);
+    if (!text)
+        return wrong(checker, where,
+                     key->kind == KIND_STEP    ? "expected a shell command in quotes, or a list of lines"
+                     : key->kind == KIND_VALUE ? "expected a number, or a text in quotes"
+                                               : "expected a text in quotes");
+    if (key->kind == KIND_CHOICE && !text_has_word(key->choices, text = text_lower(arena, text)))
+        return wrong(checker, where, arena_printf(arena, "expected one of: %s", key->choices));
+    if (key->kind == KIND_PACKAGES &&
+        !is_made_of(text, "\\A(?: *[a-z0-9][a-z0-9+._-]*+)++ *\\z", &package_names))
+        return wrong(checker, where, "expected package names, separated by spaces");
+    if (key->kind == KIND_PATTERN && checker->thorough) {
+        struct regex *regex = regex_compile(text, REGEX_EXACT_CASE, checker->err);
+        if (!regex)
+            return wrong(checker, where, arena_copy(arena, checker->err->message));
+        regex_free(regex);
+    }
+    return json_of_text(text);
+}
+
+static json_t *check_value(struct checker *checker, const struct key *key, const json_t *value,
+                           const char *where)
+{
+    if (key->kind == KIND_AMOUNT)
+        return json_as_number(value) >= 0 ? json_real(json_as_number(value))
+                                          : wrong(checker, where, "expected a number from 0, without quotes");
+    if (key->kind == KIND_FLAG)
+        return json_is_boolean(value) ? json_boolean(json_is_true(value))
+                                      : wrong(checker, where, "expected true or false");
+    if (key->kind < KIND_PARAMETERS)
+        return check_text(checker, key, value, where);
+    if (checker->depth == DEEPEST)
+        return wrong(checker, where, "it is nested too deeply");
+    checker->depth++;
+    json_t *checked = key->kind == KIND_OBJECT ? check_object(checker, key->members, value, where)
+                      : key->kind == KIND_LIST ? check_list(checker, key, value, where)
+                                               : check_named(checker, key, value, where);
+    checker->depth--;
+    return checked;
+}
+
+json_t *catalog_check(const json_t *file, bool thorough, struct error *err)
+{
+    struct checker checker = {.thorough = thorough, .err = err};
+    const json_t *format = json_object_get(file, "format");
+    if (format && !json_check_format(format, CATALOG_FORMAT, err)) {
+        error_prefix(err, "key \"format\"");
+        return NULL;
+    }
+    json_t *checked = check_object(&checker, workload_keys, file, "");
+    arena_free(&checker.arena);
+    return checked;
+}

@@ -1,0 +1,111 @@
+/* What a recipe has and lacks on this machine. */
+#include "mitibench/recipe.h"
+
+#include "mitibench/file.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const double LONG_TRIAL_SECONDS = 60;
+
+bool recipe_has_source(const struct recipe *recipe)
+{
+    return recipe->source.file || recipe->fetch;
+}
+
+const char *recipe_source_folder(struct arena *arena, const struct recipe *recipe)
+{
+    struct error homeless;
+    const char *cache = path_cache(arena, &homeless);
+    return cache ? arena_printf(arena, "%s/sources/%s", cache, recipe->family) : NULL;
+}
+
+const char *recipe_source(struct arena *arena, const struct recipe *recipe)
+{
+    const char *folder = recipe_has_source(recipe) ? recipe_source_folder(arena, recipe) : NULL;
+    const struct strings names = folder ? file_list(arena, folder) : (struct strings){0};
+    const char *kept = names.count ? arena_printf(arena, "%s/%s", folder, names.items[0]) : NULL;
+    return kept && file_exists(kept) ? kept : need_find(arena, &recipe->source);
+}
+
+const char *recipe_obstacle(struct arena *arena, const struct recipe *recipe, const char *name)
+{
+    struct strings missing = {0}, packages = {0};
+    EACH (need, recipe->needs) {
+        if (need_find(arena, need))
+            continue;
+        if (need->why)
+            return need->why;
+        strings_add(arena, &missing, text_or(need->program, need->file));
+        need_add_packages(arena, need, &packages);
+    }
+    const bool lacks_source = recipe_has_source(recipe) && !recipe_source(arena, recipe);
+    if (lacks_source) {
+        strings_add(arena, &missing, "its source tarball");
+        need_add_packages(arena, &recipe->source, &packages);
+    }
+    if (!missing.count)
+        return NULL;
+    const char *lack = strings_join(arena, &missing, ", ");
+    if (!packages.count && !lacks_source)
+        return arena_printf(arena, "It needs %s, for which no package is known here; install that yourself.",
+                            lack);
+    return arena_printf(
+        arena, "It needs %s. Run: mitibench setup %s%s", lack, name,
+        packages.count ? arena_printf(arena, " (installs %s)", strings_join(arena, &packages, " ")) : "");
+}
+
+bool step_mentions(const char *step, const char *name)
+{
+    const size_t length = strlen(name);
+    for (const char *at = step ? strchr(step, '$') : NULL; at; at = strchr(at + 1, '$')) {
+        const char *start = at + 1 + (at[1] == '{');
+        if (strncmp(start, name, length) == 0 && !isalnum((unsigned char)start[length]) &&
+            start[length] != '_')
+            return true;
+    }
+    return false;
+}
+
+const char *recipe_parameter(const struct recipe *recipe, const struct named_texts *chosen, const char *name)
+{
+    const char *value = named_get(chosen, name);
+    return value ? value : named_get(&recipe->parameters, name);
+}
+
+const char *recipe_inputs(struct arena *arena, const struct recipe *recipe, const struct named_texts *chosen,
+                          struct error *err)
+{
+    struct strings parts = {0};
+    struct stat status;
+    strings_add(arena, &parts, text_or(recipe->prepare, ""));
+    EACH (parameter, recipe->parameters)
+        if (step_mentions(recipe->prepare, parameter->name))
+            strings_add(arena, &parts, recipe_parameter(recipe, chosen, parameter->name));
+    const char *source = recipe_source(arena, recipe), *cache = path_cache(arena, err);
+    if (source && stat(source, &status) == 0)
+        strings_add(arena, &parts,
+                    arena_printf(arena, "%s %lld", path_name(source), (long long)status.st_size));
+    const char *key = strings_join(arena, &parts, "\n");
+    return cache ? arena_printf(arena, "%s/inputs/%s-%08" PRIx64, cache, recipe->family,
+                                fingerprint_add(FINGERPRINT_START, key, strlen(key)) >> 32)
+                 : NULL;
+}
+
+bool recipe_is_prepared(const struct recipe *recipe, const struct named_texts *chosen)
+{
+    struct arena scratch = {0};
+    struct error homeless;
+    const char *folder = recipe->prepare ? recipe_inputs(&scratch, recipe, chosen, &homeless) : NULL;
+    const bool prepared =
+        !recipe->prepare || (folder && file_exists(arena_printf(&scratch, "%s/" INPUTS_READY, folder)));
+    arena_free(&scratch);
+    return prepared;
+}
+
+bool recipe_needs_warm_up(const struct recipe *recipe)
+{
+    return !recipe || (!recipe->once_per_boot && recipe->seconds < LONG_TRIAL_SECONDS);
+}

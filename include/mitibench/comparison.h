@@ -109,6 +109,10 @@ struct comparison *comparison_build(const struct pick *picks, int count,
 struct comparison *comparison_of(const struct session *session) __attribute__((returns_nonnull));
 void comparison_free(struct comparison *comparison);
 
+/* A result's title without its version, and that version or NULL. */
+const char *heading_test(struct arena *arena, const struct heading *heading);
+const char *heading_version(const struct heading *heading);
+
 /* The first pair in which the column is not the baseline, or -1. */
 int comparison_pair_of(const struct comparison *comparison, int column);
 bool comparison_is_baseline(const struct comparison *comparison, int column);

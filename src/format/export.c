@@ -4,7 +4,7 @@
 #include "mitibench/report.h"
 
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
 #include <sys/stat.h>
 
 const struct export_format export_formats[] = {
@@ -29,7 +29,7 @@ const struct export_format *export_format_find(const char *name)
 const struct export_format *export_format_for_path(const char *path)
 {
     for (int i = 0; i < export_format_count; i++)
-        if (text_ends(path, export_formats[i].extension))
+        if (strrchr(path, '.') && strcasecmp(strrchr(path, '.'), export_formats[i].extension) == 0)
             return &export_formats[i];
     return NULL;
 }

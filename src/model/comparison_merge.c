@@ -1,8 +1,10 @@
 /* Lines the columns' results up as rows. */
 #include "comparison_steps.h"
 
+#include "mitibench/regex.h"
+
 #include <math.h>
-#include <strings.h>
+#include <string.h>
 
 struct merger {
     struct comparison *comparison;
@@ -12,9 +14,32 @@ struct merger {
     bool has_unnamed_timing;
 };
 
+/* Phoronix Test Suite's text leaves the version at the end of the title. */
+static const char *version_in_title(const struct heading *heading)
+{
+    static struct regex *version;
+    const char *space = heading->version || heading->workload ? NULL : strrchr(heading->title, ' ');
+    return space && regex_matches(regex_fixed(&version, "\\A\\S*\\d\\.\\d\\S*\\z"), space + 1) ? space + 1
+                                                                                               : NULL;
+}
+
+const char *heading_version(const struct heading *heading)
+{
+    return text_or(heading->version, version_in_title(heading));
+}
+
+const char *heading_test(struct arena *arena, const struct heading *heading)
+{
+    const char *version = version_in_title(heading);
+    return version ? arena_copy_bytes(arena, heading->title, (size_t)(version - 1 - heading->title))
+                   : heading->title;
+}
+
+/* Flattened text does not tell where a title ends and its description begins. */
 const char *heading_key(struct arena *arena, const struct heading *heading)
 {
-    return text_lower(arena, arena_printf(arena, "%s\n%s\n%s\n%d", heading->title, heading->description,
+    return text_lower(arena, arena_printf(arena, "%s%s%s\n%s\n%d", heading_test(arena, heading),
+                                          *heading->description ? " " : "", heading->description,
                                           heading->unit, heading->shape));
 }
 
@@ -86,9 +111,9 @@ static struct row *row_for(struct merger *merger, const struct result *result, i
     json_array_foreach (candidates, index, number) {
         struct row *row = &comparison->rows.items[json_integer_value(number)];
         if (has_room(merger, row, result, pick) &&
-            (!found || text_equal(row->heading.version, heading->version)))
+            (!found || text_equal(heading_version(&row->heading), heading_version(heading))))
             found = row;
-        if (found && text_equal(found->heading.version, heading->version))
+        if (found && text_equal(heading_version(&found->heading), heading_version(heading)))
             break;
     }
     if (found)
@@ -112,8 +137,13 @@ static bool merge_result(struct merger *merger, const struct result *result, int
             row = add_row(merger->comparison, &result->heading);
         if (!row->heading.direction)
             row->heading.direction = result->heading.direction;
-        if (!text_equal(row->heading.version, result->heading.version))
+        if (row->heading.title != result->heading.title &&
+            !text_equal(heading_version(&row->heading), heading_version(&result->heading))) {
+            row->heading.title = heading_test(&merger->comparison->arena, &row->heading);
             row->heading.version = NULL;
+        }
+        if (!text_equal(row->heading.size, result->heading.size))
+            row->heading.size = row->heading.size ? "sizes differ" : NULL;
         row->readings[column] = (struct reading){result, entry, entry_value(entry), entry->samples, false};
         if (merger->rows_by_key && (double)comparison->rows.count * comparison->columns.count > MAX_READINGS)
             return error_refuse(err,

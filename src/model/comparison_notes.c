@@ -45,13 +45,13 @@ static void add_test_differences(struct arena *arena, struct differences *list, 
     add_difference(arena, list, (struct difference){"clock", from->clock, to->clock, false});
     if (from->size || to->size)
         add_difference(arena, list,
-                       (struct difference){arena_printf(arena, "%s size", from->title), size_of(from),
-                                           size_of(to), false});
-    if (!text_equal(from->version, to->version))
+                       (struct difference){arena_printf(arena, "%s size", heading_test(arena, from)),
+                                           size_of(from), size_of(to), false});
+    if (!text_equal(heading_version(from), heading_version(to)))
         add_difference(arena, list,
-                       (struct difference){arena_printf(arena, "%s version", from->title),
-                                           text_or(from->version, "unstated"),
-                                           text_or(to->version, "unstated"), false});
+                       (struct difference){arena_printf(arena, "%s version", heading_test(arena, from)),
+                                           text_or(heading_version(from), "unstated"),
+                                           text_or(heading_version(to), "unstated"), false});
 }
 
 /* A file keeps a test's versions in separate results, each of which one side lacks. */

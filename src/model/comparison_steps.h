@@ -23,6 +23,7 @@ void comparison_note(struct comparison *comparison, const char *format, ...) PRI
 /* A pair's geometric mean over the rows that `included` marks, or over all when that is NULL. */
 struct estimate comparison_estimate_overall(const struct comparison *comparison, int pair,
                                             const bool *included, int *results);
+
 /* Equal for results that differ at most in their version. */
 const char *heading_key(struct arena *arena, const struct heading *heading);
 /* Adds to a key's count in a JSON object, which serves as a hash table. Returns the count so far. */

@@ -38,7 +38,9 @@ const char *report_row_name(struct arena *arena, const struct row *row)
         return our_name(arena, heading);
     if (text_equal(heading->workload, "command") || !*heading->description)
         return heading->title;
-    return arena_printf(arena, "%s%s%s", heading->title, *heading->title ? ": " : "", heading->description);
+    const char *options =
+        heading->description + (text_starts(heading->description, "Test: ") ? strlen("Test: ") : 0);
+    return arena_printf(arena, "%s%s%s", heading_test(arena, heading), *heading->title ? ": " : "", options);
 }
 
 enum role report_verdict_role(const struct estimate *estimate)
@@ -228,7 +230,15 @@ struct line *report_label(struct sheet *sheet, const struct column *column, int 
     const int used = int_min(text_width(column->label), width);
     struct line *line = sheet_line(sheet);
     line_add(line, ROLE_MARK, column->highlighted ? "  *" : "   ");
-    line_left(line, column->highlighted ? ROLE_MARK : ROLE_TEXT, column->label, used);
+    const enum role role = column->highlighted ? ROLE_MARK : ROLE_TEXT;
+    /* A label that is cut keeps some of its machine. */
+    const int machine = column->group && used < text_width(column->label)
+                            ? int_min(text_width(column->group),
+                                      int_max(width / 3, width - text_width(column->setting) - 2)) +
+                                  2
+                            : 0;
+    line_left(line, role, machine ? column->setting : column->label, used - machine);
+    line_left(line, role, arena_printf(sheet->arena, ": %s", text_or(column->group, "")), machine);
     line_add(line, ROLE_TEXT, " ");
     line_repeat(line, ROLE_QUIET, '.', width - used + 1);
     return line;

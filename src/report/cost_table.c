@@ -217,7 +217,12 @@ const char *cost_table_summary(struct arena *arena, const struct cost_table *tab
     }
     const int amounts[] = {slower, faster, counts[VERDICT_NO_DIFFERENCE], counts[VERDICT_INCONCLUSIVE]};
     const bool sure = !one_boot && !counts[VERDICT_NO_INTERVAL];
-    const char *const meanings[] = {sure ? "slower" : "look slower", sure ? "faster" : "look faster",
+    const char *const meanings[] = {sure          ? "slower"
+                                    : slower == 1 ? "looks slower"
+                                                  : "look slower",
+                                    sure          ? "faster"
+                                    : faster == 1 ? "looks faster"
+                                                  : "look faster",
                                     "the same", "inconclusive"};
     struct strings parts = {0};
     for (int i = 0; i < COUNT_OF(amounts); i++)

@@ -22,9 +22,12 @@ static void open_section(struct sheet *sheet, const char *title)
 
 static void draw_mean(struct sheet *sheet, const struct comparison *comparison, const struct aggregate *mean)
 {
-    enum { VALUE_WIDTH = 9, COST_WIDTH = 26 };
+    enum { VALUE_WIDTH = 10 };
+    int cost_width = 22;
+    for (int i = 0; mean->estimates && i < comparison->pairs.count; i++)
+        cost_width = int_max(cost_width, 14 + text_width(estimate_interval_text(&mean->estimates[i]).text));
     const int width = label_width(sheet, comparison);
-    const int bar_width = int_max(sheet->width - width - VALUE_WIDTH - COST_WIDTH - 9, 0);
+    const int bar_width = int_max(sheet->width - width - VALUE_WIDTH - cost_width - 7, 0);
     double largest = NAN;
     for (int i = 0; i < comparison->columns.count; i++)
         largest = fmax(largest, mean->values[i]);

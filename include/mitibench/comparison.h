@@ -21,7 +21,8 @@ struct comparison_options {
     struct strings prices;                 /* LABEL=DOLLARS */
     bool hide_noisy, hide_incomplete, hide_unchanged, notable;
     bool remove_outliers, scalar, normalize, per_dollar, condense_options, condense_versions;
-    /* Further sections. */
+    bool separate; /* sessions of equal state are not pooled */
+                   /* Further sections. */
     bool geomean, categories, harmonic, wins, systems, runs;
     bool without_costs; /* leaves every estimate unknown, for a caller that shows values only */
     const char *graph;  /* "horizontal", "vertical" or "line" */
@@ -87,7 +88,8 @@ struct pair {
     int baseline, other;  /* columns */
     struct method method; /* for unpaired data */
     struct estimate overall;
-    int results; /* how many the overall figure covers */
+    int results;   /* how many the overall figure covers */
+    bool emulated; /* some of those are */
     struct differences differences;
 };
 
@@ -95,6 +97,7 @@ struct comparison {
     struct arena arena;
     struct comparison_options options;
     VECTOR(const struct session *) sessions;
+    VECTOR(struct session *) pools; /* sessions that were made of several; owned */
     VECTOR(struct column) columns;
     struct rows rows;
     VECTOR(struct pair) pairs;

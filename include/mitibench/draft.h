@@ -13,6 +13,7 @@ struct site {
     struct probe probe;
     struct registry registry;
     struct strings warnings; /* what would make timings noisy now */
+    bool is_part;            /* this boot was made for one part of a plan */
 };
 
 struct site site_survey(struct arena *arena, const struct plan *plan);
@@ -20,6 +21,12 @@ struct site site_survey(struct arena *arena, const struct plan *plan);
 /* Returns a session without trials, to release with session_free(), or NULL. It keeps no pointer into its
  * inputs. */
 struct session *draft_session(const struct site *site, const struct plan *plan, struct error *err);
+/* The same with the configurations given as JSON, not taken from the plan's options; NULL takes them from
+ * there. */
+struct session *draft_configured(const struct site *site, const struct plan *plan,
+                                 const json_t *configurations, struct error *err);
+/* Whether its runner will switch this machine's SMT. */
+bool draft_switches_smt(const struct session *draft);
 /* Adds what belongs to the moment of starting: the time, a seed, the programs' fingerprints, and noise
  * warnings. */
 void draft_seal(const struct site *site, struct session *draft);

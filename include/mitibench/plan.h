@@ -25,6 +25,13 @@ struct plan {
     const char *scratch;
     const char *name;
     double seed; /* NAN until the session is created */
+    bool keep_going;
+
+    const char *via; /* "guest", "reboot", or NULL for the boot that we are in */
+    double boots, boot_timeout;
+    struct strings kernels;
+    const char *architecture, *boot_method;
+    const char *hosts; /* a node set */
 };
 
 extern const struct field plan_fields[];
@@ -36,6 +43,11 @@ const struct field *plan_field_find(const char *name);
 bool plan_set(struct arena *arena, struct plan *plan, const struct field *field, const char *text,
               struct error *err);
 struct strings plan_get(struct arena *arena, const struct plan *plan, const struct field *field);
+
+/* With --kernel, each configuration has this parameter. Its value is the file's name, or its path where two
+ * have the same name. */
+#define KERNEL_PARAMETER "kernel"
+const char *plan_kernel_name(const struct plan *plan, int index);
 
 json_t *plan_to_json(const struct plan *plan);
 bool plan_from_json(struct arena *arena, const json_t *object, struct plan *plan, struct error *err);

@@ -36,6 +36,9 @@ bool child_verify(pid_t pid, const struct controls *expected, struct error *err)
 /* Whether a child of ours has neither ended nor been reaped. */
 bool child_is_running(pid_t pid);
 
+/* Asks a child to end, and gives it a moment to clean up. */
+void child_dismiss(pid_t pid);
+
 /* Adopts orphaned descendants, so that even a daemon stays within reach. Children that this process already
  * has, such as a shell's process substitution, are not ours and are spared from now on. */
 void descendants_adopt(void);

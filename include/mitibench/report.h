@@ -76,6 +76,11 @@ void report_notes(struct sheet *sheet, const struct strings *notes);
 /* "[#####.....]", `width` columns in all. */
 void report_progress_bar(struct line *line, double fraction, int width);
 
+/* "boot 3 of 8 (pti=off)", or the host. */
+struct phrase report_part_name(const struct session *session, const struct part *part);
+/* Each part that failed or was lost, with its cause and last output. */
+void report_part_failures(struct sheet *sheet, const struct session *session);
+
 /* The cost table of one pair. */
 enum cost_order { ORDER_BY_COST, ORDER_BY_PLAN, ORDER_BY_NAME, COST_ORDER_COUNT };
 

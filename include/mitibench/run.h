@@ -21,14 +21,15 @@ enum order {
 
 /* Sent between trials, at most ten times a second, and once a second during a long trial. */
 struct progress {
-    int job, configuration;
+    int job, configuration, part;
+    bool refused; /* the failure is a toggle that turned out not to switch */
     bool warming_up, paused;
     bool awaits_order;                    /* no trial starts until ORDER_PROCEED */
     double seconds, seconds_left;         /* what is left is an upper bound, or NAN */
     double fraction;                      /* of the whole plan */
     double trial_seconds, trial_fraction; /* of the trial in flight; NAN between trials, or when unknown */
     char doing[60];                       /* the untimed step in flight, or empty */
-    char failure[400];                    /* why the runner has to give up; else empty */
+    char failure[800];                    /* why the runner has to give up; else empty */
 };
 
 struct run {
@@ -38,6 +39,10 @@ struct run {
     int link;     /* poll it for input; -1 once the runner has ended */
 };
 
+/* Appends what running the draft would change outside its own processes, a sentence each. If there is any,
+ * ask first. */
+bool run_changes(struct arena *arena, const struct history *history, const struct session *draft,
+                 struct strings *changes, struct error *err);
 /* Seals and stores the draft, and starts its runner. A detached runner goes on alone, and the run has no
  * link. */
 bool run_start(const struct history *history, const struct site *site, struct session *draft, bool detach,

@@ -59,6 +59,8 @@ struct configuration {
     const char *date;
     double seconds; /* how long its tests ran */
     double price;
+    int parts;       /* that run it */
+    bool unfinished; /* some of its boots are still to come */
 };
 
 struct configurations {
@@ -75,11 +77,13 @@ struct entry {
     VECTOR(double) series; /* readings over time, such as a sensor's */
     const char *error;     /* why it has no figure; such an entry is never compared */
     const char *output;    /* the last output of a failed trial */
+    int round_limit;       /* where a part has its own; else 0 */
 };
 
 enum shape { SHAPE_SCALAR, SHAPE_SERIES, SHAPE_TEXT };
 
 /* A title starts with the marks that apply to it. */
+#define EMULATED_MARK "[emulated] "
 #define STAND_IN_MARK "[stand-in] "
 
 /* What a figure is. */
@@ -121,6 +125,22 @@ struct job {
     VECTOR(struct trial) pending; /* the trials of the unfinished round */
 };
 
+/* A lost part may still be running on its host. */
+enum part_state { PART_WAITING, PART_RUNNING, PART_LOST, PART_DONE, PART_FAILED };
+
+/* One boot, or one host: see part.h. */
+struct part {
+    const char *label;
+    const char *host;           /* NULL for a boot */
+    VECTOR(int) configurations; /* of the whole, in the order of its own */
+    enum part_state state;
+    const char *cause, *output; /* of a failure or loss */
+    struct session *session;    /* its latest attempt; NULL before the first */
+    int events, notes_copied;   /* of that attempt */
+    struct part_row *rows;
+    double fraction; /* as it last reported; only the runner knows it */
+};
+
 struct session {
     struct arena arena;
     int id; /* 0 outside the history */
@@ -138,6 +158,8 @@ struct session {
     struct configurations configurations;
     VECTOR(struct result) results;
     VECTOR(struct job) jobs; /* none in an import */
+    VECTOR(struct part) parts;
+    VECTOR(struct session *) attempts; /* of its parts; owned */
     struct strings notes;
 };
 
@@ -162,6 +184,14 @@ struct setting *configuration_setting(const struct configuration *configuration,
 
 /* The stated value, else the median of the samples; NAN for a failed entry. */
 double entry_value(const struct entry *entry);
+bool heading_is_emulated(const struct heading *heading);
+/* 0 without any. */
+int samples_last_round(const struct samples *samples);
+/* Appends the samples from number `first` on, with `rounds_before` added to their rounds. */
+void samples_append(struct arena *arena, struct samples *to, const struct samples *from, int first,
+                    int rounds_before);
+/* The distinct boot ids. */
+struct strings samples_boots(struct arena *arena, const struct samples *samples);
 /* The values of the samples, in the arena. */
 struct values samples_values(struct arena *arena, const struct samples *samples);
 /* y = ln(time), or -ln(rate). */

@@ -99,6 +99,9 @@ struct offer {
 struct offer toggle_offer(struct arena *arena, const char *name, const struct machine *machine,
                           const struct probe *probe);
 
+/* The word for the kernel's command line; empty where that side is the kernel's default. */
+const char *toggle_boot_parameter(struct arena *arena, const struct toggle *toggle, enum switch_state state,
+                                  const char *architecture);
 /* The state of a machine or boot toggle, as the kernel reported it. */
 enum switch_state toggle_state(const struct toggle *toggle, const struct machine *machine);
 

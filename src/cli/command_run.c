@@ -1,6 +1,7 @@
 /* `run` and `resume`. */
 #include "watch.h"
 
+#include "install.h"
 #include "mitibench/report.h"
 
 #include <unistd.h>
@@ -33,7 +34,24 @@ static bool build_plan(struct invocation *invocation, struct plan *plan, struct 
     return true;
 }
 
-static enum exit_status print_dry_run(struct invocation *invocation, const struct session *draft)
+static void draw_changes(struct sheet *sheet, const struct strings *changes)
+{
+    if (changes->count)
+        line_add(sheet_line(sheet), ROLE_TITLE, " Beyond its own processes, this run will:");
+    EACH (change, *changes)
+        sheet_wrap(sheet, ROLE_WARNING, phrase_of(" %2d. ", INDEX_OF(change, *changes) + 1).text, *change);
+}
+
+static bool get_consent(struct invocation *invocation, const struct strings *changes, struct error *err)
+{
+    struct sheet sheet = output_sheet(invocation, &invocation->arena);
+    draw_changes(&sheet, changes);
+    output_print(invocation, &sheet, stderr);
+    return !changes->count || install_confirm(invocation, "change the whole machine, as listed", err);
+}
+
+static enum exit_status print_dry_run(struct invocation *invocation, const struct session *draft,
+                                      const struct strings *changes)
 {
     if (option_given(invocation, "json")) {
         output_json(plan_to_json(&draft->plan));
@@ -61,6 +79,7 @@ static enum exit_status print_dry_run(struct invocation *invocation, const struc
     }
     EACH (mechanism, mechanisms)
         sheet_wrap(&sheet, ROLE_QUIET, " ", *mechanism);
+    draw_changes(&sheet, changes);
     report_notes(&sheet, &draft->notes);
     line_printf(sheet_line(&sheet), ROLE_TEXT, " $ %s", plan_command_line(arena, &draft->plan));
     output_print(invocation, &sheet, stdout);
@@ -90,10 +109,14 @@ static enum exit_status follow(struct invocation *invocation, struct run *run, i
     else
         status = results_print(invocation, &(struct pick){session, WHOLE_SESSION}, 1);
     report_failed_workloads(session);
-    if (run->progress.failure[0])
+    if (run->progress.refused)
+        output_message("%s.", run->progress.failure);
+    else if (run->progress.failure[0])
         output_message("%s. Every finished trial is kept; `mitibench resume %d` goes on from there.",
                        run->progress.failure, session->id);
-    if (session->status == STATUS_INTERRUPTED)
+    if (run->progress.refused)
+        status = EXIT_USAGE;
+    else if (session->status == STATUS_INTERRUPTED)
         status = run->progress.failure[0] && !text_starts(run->progress.failure, "the runner was killed")
                      ? EXIT_FAILED
                      : EXIT_INTERRUPTED;
@@ -124,10 +147,14 @@ enum exit_status command_run(struct invocation *invocation)
     const struct site site = site_survey(&invocation->arena, &plan);
     struct session *draft = draft_session(&site, &plan, &err);
     *VECTOR_ADD(&invocation->arena, invocation->sessions) = draft;
-    if (!draft || !check_baseline(invocation, draft, &err))
+    struct strings changes = {0};
+    if (!draft || !check_baseline(invocation, draft, &err) ||
+        !run_changes(&invocation->arena, &invocation->history, draft, &changes, &err))
         return output_error(&err);
     if (option_given(invocation, "dry-run"))
-        return print_dry_run(invocation, draft);
+        return print_dry_run(invocation, draft, &changes);
+    if (!get_consent(invocation, &changes, &err))
+        return output_error(&err);
     struct run run;
     const int signals = watch_catch_signals();
     if (!run_start(&invocation->history, &site, draft, option_given(invocation, "detach"), &run, &err))
@@ -148,6 +175,11 @@ enum exit_status command_resume(struct invocation *invocation)
         output_message("session %d is already complete", session->id);
         return results_print(invocation, &(struct pick){session, WHOLE_SESSION}, 1);
     }
+    struct strings changes = {0};
+    if (session->status == STATUS_INTERRUPTED &&
+        (!run_changes(&invocation->arena, &invocation->history, session, &changes, &err) ||
+         !get_consent(invocation, &changes, &err)))
+        return output_error(&err);
     const int signals = watch_catch_signals();
     if (!run_resume(&invocation->history, session->id, option_given(invocation, "detach"), &run, &err))
         return output_error(&err);

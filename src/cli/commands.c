@@ -3,6 +3,7 @@
 
 #include "mitibench/cli.h"
 #include "mitibench/console.h"
+#include "mitibench/guest.h"
 #include "mitibench/run.h"
 
 #include <signal.h>
@@ -34,8 +35,9 @@ const struct command commands[] = {
     {"setup", "WORKLOAD|FAMILY|SUITE...", 1, -1, GROUP_SETUP | GROUP_ASKS,
      "install packages and prepare inputs", command_setup},
     {"run", "[WORKLOAD|FAMILY|SUITE...] [-- COMMAND ARG...]", 0, -1,
-     GROUP_PLAN | GROUP_DETACH | GROUP_COMPARE, "measure workloads, or a command of your own", command_run},
-    {"resume", "SESSION", 1, 1, GROUP_DETACH | GROUP_COMPARE, "finish an interrupted session",
+     GROUP_PLAN | GROUP_ASKS | GROUP_DETACH | GROUP_COMPARE, "measure workloads, or a command of your own",
+     command_run},
+    {"resume", "SESSION", 1, 1, GROUP_ASKS | GROUP_DETACH | GROUP_COMPARE, "finish an interrupted session",
      command_resume},
     {"stop", "SESSION", 1, 1, 0, "stop a running session, and keep its results", command_stop},
     {"show", "SESSION", 1, 1, GROUP_COMPARE | GROUP_VIEW | GROUP_READ, "show a session", command_compare},
@@ -48,6 +50,7 @@ const struct command commands[] = {
     {"history", "", 0, 0, GROUP_HISTORY, "list the sessions, newest first", command_history},
     {"rename", "SESSION NAME", 2, 2, 0, "give a session another name", command_rename},
     {"delete", "SESSION...", 1, -1, 0, "delete sessions", command_delete},
+    {PART_COMMAND, "ORDER", 1, 1, 0, NULL, command_part},
     {"help", "[COMMAND]", 0, 1, 0, "describe a command and its options", command_help},
 };
 

@@ -117,10 +117,16 @@ enum exit_status results_print(struct invocation *invocation, const struct pick 
 /* Checks those options before any work is done. */
 bool results_check_options(struct invocation *invocation, struct error *err);
 
+/* command_part.c: one line of a part's stream, which it releases; and the line that says why the part cannot
+ * run. */
+void part_print(json_t *line);
+enum exit_status part_refuse(const struct error *err);
+
 enum exit_status command_status(struct invocation *invocation);
 enum exit_status command_list(struct invocation *invocation);
 enum exit_status command_setup(struct invocation *invocation);
 enum exit_status command_run(struct invocation *invocation);
+enum exit_status command_part(struct invocation *invocation);
 enum exit_status command_resume(struct invocation *invocation);
 enum exit_status command_stop(struct invocation *invocation);
 enum exit_status command_compare(struct invocation *invocation);

@@ -53,7 +53,10 @@ static void draw_session_heading(struct sheet *sheet, const struct session *sess
     if (session->jobs.count)
         line_printf(line, ROLE_TEXT, ", %s, %s", clock_local(session->started).text,
                     number_duration(session->seconds).text);
-    const char *machine = machine_headline(sheet->arena, &session->machine);
+    const char *machine = machine_headline(sheet->arena, session->plan.via && !session->plan.hosts &&
+                                                                 session->configurations.count
+                                                             ? session->configurations.items[0].machine
+                                                             : &session->machine);
     if (*machine)
         sheet_wrap(sheet, ROLE_QUIET, " ", machine);
 }
@@ -126,6 +129,8 @@ static void print_text(struct invocation *invocation, const struct comparison *c
         report_overall(&summary, comparison);
     report_sections(&summary, comparison);
     report_read_back(&bottom, comparison);
+    EACH (session, comparison->sessions)
+        report_part_failures(&bottom, *session);
     report_notes(&bottom, &comparison->notes);
     for (const struct sheet *sheet = &summary; sheet; sheet = sheet == &summary ? &bottom : NULL) {
         if (sheet->count)

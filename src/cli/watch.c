@@ -23,6 +23,28 @@ int watch_catch_signals(void)
     return signals_catch(caught, COUNT_OF(caught) - survives_hang_up());
 }
 
+static void describe_job(struct line *line, const struct session *session, const struct job *job,
+                         const struct progress *progress)
+{
+    line_printf(line, ROLE_TITLE, " %s", job->workload);
+    line_printf(line, ROLE_TEXT, progress->warming_up ? " warming up" : " round %d", job->rounds + 1);
+    if (progress->doing[0])
+        line_printf(line, ROLE_TEXT, " (%s, %s)", progress->doing,
+                    number_stopwatch(progress->trial_seconds).text);
+    else if (!isnan(progress->trial_seconds))
+        line_printf(line, ROLE_TEXT, " (trial at %s)",
+                    isnan(progress->trial_fraction)
+                        ? number_stopwatch(progress->trial_seconds).text
+                        : phrase_of("%.0f%%", progress->trial_fraction * 100).text);
+    if (job->rounds && session->configurations.count == 2) {
+        const struct estimate estimate = job_estimate(session, job, 1);
+        line_printf(line, report_verdict_role(&estimate), "  %s%s",
+                    heading_is_emulated(&session->results.items[job->first_result].heading) ? EMULATED_MARK
+                                                                                            : "",
+                    estimate_wording(&estimate).text);
+    }
+}
+
 static void draw_progress(const struct invocation *invocation, const struct run *run)
 {
     const struct session *session = run->reader.session;
@@ -37,20 +59,12 @@ static void draw_progress(const struct invocation *invocation, const struct run 
     line_printf(&line, ROLE_TEXT, " %3.0f%%", floor(progress->fraction * 100));
     if (!isnan(progress->seconds_left))
         line_printf(&line, ROLE_QUIET, " <%s", number_stopwatch(ceil(progress->seconds_left)).text);
-    line_printf(&line, ROLE_TITLE, " %s", job->workload);
-    line_printf(&line, ROLE_TEXT, progress->warming_up ? " warming up" : " round %d", job->rounds + 1);
-    if (progress->doing[0])
-        line_printf(&line, ROLE_TEXT, " (%s, %s)", progress->doing,
-                    number_stopwatch(progress->trial_seconds).text);
-    else if (!isnan(progress->trial_seconds))
-        line_printf(&line, ROLE_TEXT, " (trial at %s)",
-                    isnan(progress->trial_fraction)
-                        ? number_stopwatch(progress->trial_seconds).text
-                        : phrase_of("%.0f%%", progress->trial_fraction * 100).text);
-    if (job->rounds && session->configurations.count == 2) {
-        const struct estimate estimate = job_estimate(session, job, 1);
-        line_printf(&line, report_verdict_role(&estimate), "  %s", estimate_wording(&estimate).text);
-    }
+    if (progress->part < session->parts.count)
+        line_printf(&line, ROLE_TEXT, " %s: %s",
+                    report_part_name(session, &session->parts.items[progress->part]).text,
+                    text_or(progress->doing, job->workload));
+    else
+        describe_job(&line, session, job, progress);
     output_status(invocation, &line);
     arena_free(&scratch);
 }

@@ -1,6 +1,8 @@
 /* The JSON report. Its keys are public: add to them, and keep these. */
 #include "formats.h"
 
+#include "mitibench/part.h"
+
 #include <math.h>
 
 json_t *export_summary(const struct summary *summary)
@@ -15,6 +17,19 @@ json_t *export_summary(const struct summary *summary)
     json_put_number(object, "seconds", summary->seconds > 0 ? summary->seconds : NAN);
     json_put(object, "configurations", labels);
     json_put_text(object, "error", text_or(summary->damage, NULL));
+    return object;
+}
+
+static json_t *part_json(const struct part *part)
+{
+    json_t *object = json_object();
+    json_put_text(object, "label", part->label);
+    json_put_text(object, "host", part->host);
+    json_put_text(object, "state", part_state_name(part->state));
+    json_put_text(object, "boot_id", part->session ? part->session->boot : NULL);
+    json_put_number(object, "trials", part->session ? part->session->trials : 0);
+    json_put_text(object, "error", part->cause);
+    json_put_text(object, "output", part->output);
     return object;
 }
 
@@ -37,6 +52,10 @@ static json_t *session_json(const struct session *session)
     json_put(object, "notes", json_of_strings(&session->notes));
     json_put_number(object, "comparisons", session->method.comparisons);
     json_put_number(object, "margin_pct", session->method.margin_pct);
+    json_t *parts = json_array();
+    EACH (part, session->parts)
+        json_array_append_new(parts, part_json(part));
+    json_put(object, "parts", parts);
     return object;
 }
 
@@ -96,6 +115,7 @@ static json_t *overall_json(const struct comparison *comparison, const struct pa
                                         json_of_text(difference->from), "to", json_of_text(difference->to),
                                         "mitigation", difference->is_mitigation));
     json_put_number(object, "results", pair->results);
+    json_put(object, "emulated", json_boolean(pair->emulated));
     json_put(object, "differences", differences);
     return object;
 }

@@ -291,7 +291,7 @@ struct offer toggle_offer(struct arena *arena, const char *name, const struct ma
                               .mechanism = "",
                               .reason = "There is no such toggle. mitibench status lists them."};
     if (toggle->kind == TOGGLE_MACHINE || toggle->kind == TOGGLE_BOOT) {
-        struct offer offer = offer_system(arena, toggle, machine);
+        struct offer offer = offer_system(arena, toggle, machine, probe && probe->is_root);
         if (!probe)
             offer.reason = FROM_DUMP;
         return offer;

@@ -1,4 +1,4 @@
-/* The toggles of the whole machine: SMT and the boot parameters. Their state is read; none is switched. */
+/* The toggles of the whole machine: SMT and the boot parameters. */
 #include "internal.h"
 
 #include "mitibench/regex.h"
@@ -147,7 +147,7 @@ enum switch_state toggle_state(const struct toggle *toggle, const struct machine
     return state;
 }
 
-static void explain_smt(const struct machine *machine, struct offer *offer)
+static void explain_smt(const struct machine *machine, bool is_root, struct offer *offer)
 {
     const char *control = text_or(machine->facts[FACT_SMT_CONTROL], "");
     offer->mechanism = "sibling threads share each core";
@@ -160,14 +160,15 @@ static void explain_smt(const struct machine *machine, struct offer *offer)
     } else if (text_empty(control) || text_starts(control, "not")) {
         offer->reason = "This kernel cannot switch SMT while it runs. Reboot with and without nosmt, and "
                         "compare the two sessions.";
+    } else if (!is_root) {
+        offer->reason = "Switching SMT affects the whole machine, and takes root. Run mitibench with sudo.";
     } else {
-        offer->reason =
-            "Switching SMT takes root and affects the whole machine. As root, write on or off to " CPU_FOLDER
-            "/smt/control, run once in each state, and compare the two sessions.";
+        offer->available = true;
     }
 }
 
-struct offer offer_system(struct arena *arena, const struct toggle *toggle, const struct machine *machine)
+struct offer offer_system(struct arena *arena, const struct toggle *toggle, const struct machine *machine,
+                          bool is_root)
 {
     const struct reading reading = read_toggle(arena, toggle, machine);
     struct offer offer = {
@@ -176,16 +177,16 @@ struct offer offer_system(struct arena *arena, const struct toggle *toggle, cons
         .state = text_or(reading.state, text_or(switch_name(reading.now), "unknown")),
         .mechanism = toggle->title,
     };
-    const bool is_arm_pti =
-        text_equal(toggle->name, "pti") && text_equal(machine->facts[FACT_ARCHITECTURE], "aarch64");
+
     if (toggle->kind == TOGGLE_MACHINE)
-        explain_smt(machine, &offer);
+        explain_smt(machine, is_root, &offer);
     else if (text_equal(reading.state, "not affected") && !text_equal(toggle->name, "pti"))
-        offer.reason = arena_printf(
-            arena, "This CPU is not affected. On one that is, it takes a reboot with %s.", toggle->setting);
+        offer.reason = "This CPU is not affected. An emulated one may be: try --via guest.";
     else
-        offer.reason = arena_printf(
-            arena, "It is set at boot. Reboot with %s, run once in each state, and compare the two sessions.",
-            is_arm_pti ? "kpti=1|0" : toggle->setting);
+        offer.reason =
+            arena_printf(arena,
+                         "It is set at boot, by %s. Add --via guest to boot guests, which needs no root, or "
+                         "--via reboot to reboot this machine.",
+                         toggle_boot_parameter(arena, toggle, SWITCH_OFF, machine->facts[FACT_ARCHITECTURE]));
     return offer;
 }

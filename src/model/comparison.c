@@ -5,8 +5,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool build(struct comparison *comparison, const struct pick *picks, int count, struct error *err)
+static bool build(struct comparison *comparison, const struct pick *given, int given_count, struct error *err)
 {
+    struct pick *picks = ARENA_ARRAY(&comparison->arena, struct pick, given_count);
+    const int count = comparison_pool(comparison, given, given_count, picks);
     if (!comparison_add_columns(comparison, picks, count, err) ||
         !comparison_merge(comparison, picks, count, err) || !comparison_choose_pairs(comparison, err))
         return false;
@@ -45,8 +47,11 @@ struct comparison *comparison_of(const struct session *session)
 
 void comparison_free(struct comparison *comparison)
 {
-    if (comparison)
-        arena_free(&comparison->arena);
+    if (!comparison)
+        return;
+    EACH (pool, comparison->pools)
+        session_free(*pool);
+    arena_free(&comparison->arena);
     free(comparison);
 }
 

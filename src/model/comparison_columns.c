@@ -7,11 +7,6 @@
 
 static void add_pick(struct comparison *comparison, const struct pick *pick, int pick_index)
 {
-    bool known = false;
-    EACH (session, comparison->sessions)
-        known = known || *session == pick->session;
-    if (!known)
-        *VECTOR_ADD(&comparison->arena, comparison->sessions) = pick->session;
     EACH (configuration, pick->session->configurations)
         if (pick->configuration == WHOLE_SESSION ||
             pick->configuration == INDEX_OF(configuration, pick->session->configurations))

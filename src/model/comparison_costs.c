@@ -39,15 +39,6 @@ static struct values log_times(struct arena *arena, const struct samples *sample
     return (struct values){times, count};
 }
 
-static struct strings boots_of(struct arena *arena, const struct samples *samples)
-{
-    struct strings boots = {0};
-    EACH (sample, *samples)
-        if (sample->boot)
-            strings_add_once(arena, &boots, sample->boot);
-    return boots;
-}
-
 /* One unit a boot: the median of its y. NAN for a boot in which this result has no sample. */
 static struct values boot_units(struct arena *arena, const struct samples *samples, enum direction direction,
                                 const struct strings *boots)
@@ -59,15 +50,16 @@ static struct values boot_units(struct arena *arena, const struct samples *sampl
 }
 
 static struct estimate estimate_apart(struct arena *arena, const struct reading *a, const struct reading *b,
-                                      enum direction direction, struct method method)
+                                      enum direction direction, struct method method, bool may_judge)
 {
-    if (a->reshaped || b->reshaped || a->samples.count < 2 || b->samples.count < 2 ||
+    if (!may_judge || a->reshaped || b->reshaped || a->samples.count < 2 || b->samples.count < 2 ||
         !all_positive(&a->samples) || !all_positive(&b->samples)) {
         struct estimate estimate = estimate_none(method);
         estimate.cost = log_time(b->value, direction) - log_time(a->value, direction);
         return estimate;
     }
-    const struct strings a_boots = boots_of(arena, &a->samples), b_boots = boots_of(arena, &b->samples);
+    const struct strings a_boots = samples_boots(arena, &a->samples),
+                         b_boots = samples_boots(arena, &b->samples);
     if (a_boots.count >= 2 && b_boots.count >= 2)
         return estimate_unpaired(boot_units(arena, &a->samples, direction, &a_boots),
                                  boot_units(arena, &b->samples, direction, &b_boots), DESIGN_BOOTS, method);
@@ -93,9 +85,13 @@ double comparison_side_value(const struct row *row, const struct pair *pair, int
     struct arena scratch = {0};
     struct samples shared = side->samples;
     shared.count = int_min(a->samples.count, b->samples.count);
+    const struct strings boots = samples_boots(&scratch, &side->samples);
     const double value =
-        share_rounds(a, b) ? statistics_median(samples_values(&scratch, &shared))
-                           : exp(statistics_mean(log_times(&scratch, &side->samples, DIRECTION_LOWER, NULL)));
+        share_rounds(a, b)
+            ? statistics_median(samples_values(&scratch, boots.count > 1 ? &side->samples : &shared))
+            : exp(statistics_mean(boots.count > 1
+                                      ? boot_units(&scratch, &side->samples, DIRECTION_LOWER, &boots)
+                                      : log_times(&scratch, &side->samples, DIRECTION_LOWER, NULL)));
     arena_free(&scratch);
     return value;
 }
@@ -108,10 +104,13 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
         return estimate_none(method);
     if (share_rounds(a, b))
         return samples_estimate_rounds(&a->samples, &b->samples, row->heading.direction,
-                                       a->result->round_limit,
+                                       int_max(a->result->round_limit, a->entry->round_limit),
                                        comparison->columns.items[pair->baseline].session->method);
     struct arena scratch = {0};
-    const struct estimate estimate = estimate_apart(&scratch, a, b, row->heading.direction, method);
+    /* Welch's interval does not hold under repeated looks, so it waits for the last boot. */
+    const bool is_final = !comparison->columns.items[pair->baseline].configuration->unfinished &&
+                          !comparison->columns.items[pair->other].configuration->unfinished;
+    const struct estimate estimate = estimate_apart(&scratch, a, b, row->heading.direction, method, is_final);
     arena_free(&scratch);
     return estimate;
 }
@@ -120,7 +119,7 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
 static struct values average_boot_units(struct arena *arena, const struct row *const *rows, int count,
                                         int column)
 {
-    const struct strings boots = boots_of(arena, &rows[0]->readings[column].samples);
+    const struct strings boots = samples_boots(arena, &rows[0]->readings[column].samples);
     double *averages = ARENA_ARRAY(arena, double, boots.count);
     for (int row = 0; row < count; row++) {
         const struct values units =

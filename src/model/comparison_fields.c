@@ -30,6 +30,7 @@ const struct field comparison_fields[] = {
     {"order", FIELD_LIST, "LABEL", "put this configuration next; repeat it", AT(order), 0, 0},
     FLAG("condense-options", condense_options, "one graph for results that differ in one option"),
     FLAG("condense-versions", condense_versions, "one result for a test's different versions"),
+    FLAG("separate", separate, "do not pool sessions of equal state by boot"),
     FLAG("scalar", scalar, "turn each series into its mean"),
     {"price", FIELD_LIST, "LABEL=DOLLARS", "a configuration's price", AT(prices), 0, 0},
     FLAG("per-dollar", per_dollar, "show performance per dollar"),

@@ -155,6 +155,20 @@ static bool merge_result(struct merger *merger, const struct result *result, int
     return true;
 }
 
+/* A planned result stays empty when every part ran something else in its place. */
+static bool was_replaced(const struct session *session, const struct result *result)
+{
+    bool has_twin = false;
+    EACH (entry, result->entries)
+        if (entry->samples.count || entry->error)
+            return false;
+    EACH (other, session->results)
+        has_twin =
+            has_twin || (other != result && text_equal(other->heading.workload, result->heading.workload) &&
+                         !text_equal(other->heading.title, result->heading.title));
+    return has_twin;
+}
+
 static bool merge_pick(struct merger *merger, const struct session *session, int pick, struct error *err)
 {
     merger->columns = ARENA_ARRAY(&merger->scratch, int, session->configurations.count);
@@ -165,7 +179,8 @@ static bool merge_pick(struct merger *merger, const struct session *session, int
             merger->columns[INDEX_OF(column->configuration, session->configurations)] =
                 INDEX_OF(column, merger->comparison->columns);
     EACH (result, session->results)
-        if (!merge_result(merger, result, pick, err))
+        if (!(session->parts.count && was_replaced(session, result)) &&
+            !merge_result(merger, result, pick, err))
             return false;
     return true;
 }

@@ -100,10 +100,66 @@ static void find_differences(struct comparison *comparison, struct pair *pair)
     find_test_differences(comparison, pair);
 }
 
+static bool is_boot_pair(const struct comparison *comparison, const struct pair *pair)
+{
+    const struct machine *a = comparison->columns.items[pair->baseline].configuration->machine;
+    const struct machine *b = comparison->columns.items[pair->other].configuration->machine;
+    return a->facts[FACT_BOOT_ID] && b->facts[FACT_BOOT_ID] &&
+           !text_equal(a->facts[FACT_BOOT_ID], b->facts[FACT_BOOT_ID]);
+}
+
+/* One boot parameter often moves several mitigations. */
+static void note_moved(struct comparison *comparison, const struct pair *pair)
+{
+    const struct column *a = &comparison->columns.items[pair->baseline],
+                        *b = &comparison->columns.items[pair->other];
+    struct strings moved = {0};
+    EACH (difference, pair->differences)
+        if (!configuration_setting(b->configuration, difference->what) &&
+            !named_get(&b->configuration->parameters, difference->what))
+            strings_add(&comparison->arena, &moved,
+                        arena_printf(&comparison->arena, "%s (%s, then %s)", difference->what,
+                                     difference->from, difference->to));
+    if (moved.count)
+        comparison_note(comparison, "From %s to %s, the kernel reports these changes: %s.", a->setting,
+                        b->setting, strings_join(&comparison->arena, &moved, "; "));
+}
+
+static int most_boots(struct comparison *comparison, int column)
+{
+    struct arena scratch = {0};
+    int most = 0;
+    EACH (row, comparison->rows)
+        most = int_max(most, samples_boots(&scratch, &row->readings[column].samples).count);
+    arena_free(&scratch);
+    return most;
+}
+
+static void note_missing_boots(struct comparison *comparison, const struct pair *pair)
+{
+    enum { LEAST_BOOTS = 2 };
+    const struct column *a = &comparison->columns.items[pair->baseline],
+                        *b = &comparison->columns.items[pair->other];
+    const int lacking[] = {int_max(LEAST_BOOTS - most_boots(comparison, pair->baseline), 0),
+                           int_max(LEAST_BOOTS - most_boots(comparison, pair->other), 0)};
+    if (a->configuration->unfinished || b->configuration->unfinished)
+        comparison_note(comparison, "Costs between boots get their intervals after the last boot.");
+    else if (pair->results && lacking[0] + lacking[1])
+        comparison_note(comparison,
+                        "A verdict needs %d more boot%s: %d as in %s, and %d as in %s. Decide on the number "
+                        "first; 4 a side is usual.",
+                        lacking[0] + lacking[1], text_plural(lacking[0] + lacking[1]), lacking[0], a->label,
+                        lacking[1], b->label);
+}
+
 static void note_confounders(struct comparison *comparison, const struct pair *pair)
 {
     const struct column *a = &comparison->columns.items[pair->baseline],
                         *b = &comparison->columns.items[pair->other];
+    if (is_boot_pair(comparison, pair) && pair->differences.count)
+        note_missing_boots(comparison, pair);
+    if (is_boot_pair(comparison, pair) && a->session == b->session && a->session->parts.count)
+        note_moved(comparison, pair);
     if (a->session == b->session && a->session->status != STATUS_IMPORTED)
         return; /* whatever differs there was planned */
     struct strings others = {0};
@@ -124,7 +180,8 @@ static void note_confounders(struct comparison *comparison, const struct pair *p
 static double stall_share(const struct reading *reading, enum direction direction)
 {
     if (reading->samples.count < STALL_MIN_SAMPLES || !reading->samples.items[0].round ||
-        !(reading->value > 0))
+        !(reading->value > 0) ||
+        !text_equal(reading->samples.items[0].boot, reading->samples.items[reading->samples.count - 1].boot))
         return 0;
     double sum = 0;
     EACH (sample, reading->samples)
@@ -168,6 +225,10 @@ static void note_session(struct comparison *comparison, const struct session *se
 
 void comparison_annotate(struct comparison *comparison)
 {
+    EACH (row, comparison->rows)
+        if (heading_is_emulated(&row->heading))
+            comparison_note(comparison, "Emulated: the mitigations' states are real, but these timings are "
+                                        "the emulator's, and no hardware cost.");
     EACH (session, comparison->sessions)
         note_session(comparison, *session);
     EACH (pair, comparison->pairs) {

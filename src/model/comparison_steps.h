@@ -4,6 +4,8 @@
 
 #include "mitibench/comparison.h"
 
+/* Lists the sessions, and writes the picks to `pooled`, fewer where some became one. Returns how many. */
+int comparison_pool(struct comparison *comparison, const struct pick *picks, int count, struct pick *pooled);
 bool comparison_add_columns(struct comparison *comparison, const struct pick *picks, int count,
                             struct error *err);
 bool comparison_merge(struct comparison *comparison, const struct pick *picks, int count, struct error *err);

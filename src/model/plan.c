@@ -1,5 +1,6 @@
 #include "mitibench/plan.h"
 
+#include "mitibench/file.h"
 #include "mitibench/statistics.h"
 
 #include <math.h>
@@ -32,6 +33,17 @@ const struct field plan_fields[] = {
      AT(scratch), 0, 0},
     {"name", FIELD_TEXT, "NAME", "the session's name in the history", AT(name), 0, 0},
     {"seed", FIELD_INTEGER, "N", "seed for the order of trials", AT(seed), 0, 4294967295.0},
+    {"keep-going", FIELD_FLAG, NULL, "record a workload that cannot run here as failed, and run the others",
+     AT(keep_going), 0, 0},
+    {"via", FIELD_CHOICE, "guest|reboot", "switch boot toggles in QEMU guests, or by rebooting this machine",
+     AT(via), 0, 0},
+    {"boots", FIELD_INTEGER, "N", "boots a side (default 4)", AT(boots), 1, 64},
+    {"kernel", FIELD_LIST, "FILE", "boot this kernel; repeat it to compare kernels", AT(kernels), 0, 0},
+    {"arch", FIELD_CHOICE, "i686", "boot a 32-bit guest", AT(architecture), 0, 0},
+    {"boot-method", FIELD_CHOICE, "grub|grubby|systemd-boot|kexec",
+     "how this machine is rebooted (default: by its boot loader)", AT(boot_method), 0, 0},
+    {"boot-timeout", FIELD_DURATION, "TIME", "silence after which a boot counts as hung (default 5m)",
+     AT(boot_timeout), 0.001, MAX_SECONDS},
 };
 
 const int plan_field_count = COUNT_OF(plan_fields);
@@ -62,6 +74,15 @@ bool plan_set(struct arena *arena, struct plan *plan, const struct field *field,
 struct strings plan_get(struct arena *arena, const struct plan *plan, const struct field *field)
 {
     return field_get(arena, plan, field);
+}
+
+const char *plan_kernel_name(const struct plan *plan, int index)
+{
+    const char *path = plan->kernels.items[index];
+    for (int i = 0; i < plan->kernels.count; i++)
+        if (i != index && text_equal(path_name(plan->kernels.items[i]), path_name(path)))
+            return path;
+    return path_name(path);
 }
 
 json_t *plan_to_json(const struct plan *plan)

@@ -1,5 +1,6 @@
 #include "mitibench/session.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -13,8 +14,11 @@ struct session *session_new(void)
 
 void session_free(struct session *session)
 {
-    if (session)
-        arena_free(&session->arena);
+    if (!session)
+        return;
+    EACH (attempt, session->attempts)
+        session_free(*attempt);
+    arena_free(&session->arena);
     free(session);
 }
 
@@ -69,10 +73,13 @@ void session_note(struct session *session, const char *format, ...)
 
 bool session_has_failure(const struct session *session)
 {
-    EACH (job, session->jobs)
-        EACH (entry, session->results.items[job->first_result].entries)
+    for (int i = 0; session->jobs.count && i < session->results.count; i++)
+        EACH (entry, session->results.items[i].entries)
             if (entry->error)
                 return true;
+    EACH (part, session->parts)
+        if (part->state == PART_FAILED)
+            return true;
     return session->status == STATUS_FAILED || session->status == STATUS_DAMAGED;
 }
 
@@ -113,6 +120,35 @@ struct setting *configuration_setting(const struct configuration *configuration,
         if (text_equal(setting->name, name))
             return setting;
     return NULL;
+}
+
+bool heading_is_emulated(const struct heading *heading)
+{
+    return text_starts(heading->title, EMULATED_MARK);
+}
+
+int samples_last_round(const struct samples *samples)
+{
+    return samples->count ? samples->items[samples->count - 1].round : 0;
+}
+
+void samples_append(struct arena *arena, struct samples *to, const struct samples *from, int first,
+                    int rounds_before)
+{
+    for (int i = first; i < from->count; i++) {
+        struct sample *sample = VECTOR_ADD(arena, *to);
+        *sample = from->items[i];
+        sample->round = (int)fmin((double)sample->round + rounds_before, INT_MAX - 1);
+    }
+}
+
+struct strings samples_boots(struct arena *arena, const struct samples *samples)
+{
+    struct strings boots = {0};
+    EACH (sample, *samples)
+        if (sample->boot)
+            strings_add_once(arena, &boots, sample->boot);
+    return boots;
 }
 
 struct values samples_values(struct arena *arena, const struct samples *samples)

@@ -40,6 +40,8 @@ json_t *configuration_to_json(const struct configuration *configuration)
     json_put_text(object, "date", configuration->date);
     json_put_number(object, "seconds", configuration->seconds);
     json_put_number(object, "price", configuration->price);
+    if (configuration->unfinished)
+        json_put(object, "unfinished", json_true());
     return object;
 }
 
@@ -71,6 +73,7 @@ bool configuration_from_json(struct session *session, const json_t *object, stru
     configuration->date = json_copy_text(arena, object, "date");
     configuration->seconds = json_number(object, "seconds");
     configuration->price = json_number(object, "price");
+    configuration->unfinished = json_flag(object, "unfinished");
     return true;
 }
 
@@ -87,6 +90,7 @@ json_t *heading_to_json(const struct heading *heading)
     json_put_text(object, "clock", heading->clock);
     json_put_text(object, "size", heading->size);
     json_put_text(object, "stand_in", heading->stand_in);
+    json_put(object, "emulated", json_boolean(heading_is_emulated(heading)));
     json_put_text(object, "shape", shape_names[heading->shape]);
     json_put(object, "secondary", json_boolean(heading->secondary));
     return object;
@@ -156,6 +160,8 @@ json_t *entry_to_json(const struct entry *entry, double value, const struct samp
     json_put_text(object, "text", value == entry->stated || isnan(value) ? entry->text : NULL);
     json_put(object, "series", series);
     json_put(object, "trials", trials);
+    if (entry->round_limit)
+        json_put_number(object, "round_limit", entry->round_limit);
     return object;
 }
 
@@ -183,6 +189,7 @@ bool entry_from_json(struct arena *arena, const json_t *object, struct entry *en
     entry->text = json_copy_text(arena, object, "text");
     entry->error = json_copy_text(arena, object, "error");
     entry->output = json_copy_text(arena, object, "output");
+    entry->round_limit = int_max(json_index(object, "round_limit", MAX_ROUNDS + 1), 0);
     json_array_foreach (json_object_get(object, "samples"), index, item) {
         if (!json_is_number(item))
             return error_fail(err, "a sample is not a number");

@@ -27,7 +27,8 @@ static const char *our_name(struct arena *arena, const struct heading *heading)
     const char *detail = heading->clock && heading->size ? heading->clock
                          : heading->size                 ? heading->unit
                                                          : heading->description;
-    return arena_printf(arena, "%s%s%s", heading->stand_in ? STAND_IN_MARK : "", heading->workload,
+    return arena_printf(arena, "%s%s%s%s", heading_is_emulated(heading) ? EMULATED_MARK : "",
+                        heading->stand_in ? STAND_IN_MARK : "", heading->workload,
                         heading->secondary ? arena_printf(arena, " (%s)", detail) : "");
 }
 
@@ -76,15 +77,20 @@ struct shown_unit report_unit(const struct comparison *comparison, const struct 
 
 struct phrase report_row_extent(const struct comparison *comparison, const struct row *row)
 {
-    int most = 0;
+    struct arena scratch = {0};
+    int most = 0, boots = 0;
     bool paired = false;
     for (int i = 0; i < comparison->columns.count; i++) {
         const struct samples *samples = &row->readings[i].samples;
         most = int_max(most, samples->count);
+        boots = int_max(boots, samples_boots(&scratch, samples).count);
         paired = paired || (samples->count && samples->items[0].round);
     }
+    arena_free(&scratch);
     if (!most)
         return (struct phrase){""};
+    if (boots > 1)
+        return phrase_of("%d boots", boots);
     return phrase_of("%d %s%s", most,
                      paired && comparison->sessions.count == 1 && comparison->pairs.count ? "round" : "run",
                      text_plural(most));
@@ -113,7 +119,7 @@ static void draw_title(struct sheet *sheet, const struct comparison *comparison,
         heading->size ? arena_printf(sheet->arena, "%s%s%s, %s", heading->title, heading->version ? " " : "",
                                      text_or(heading->version, ""), heading->size)
                       : heading->title;
-    if (is_our_workload(heading) && !heading->stand_in &&
+    if (is_our_workload(heading) && !heading->stand_in && !heading_is_emulated(heading) &&
         line->count + text_width(title) + text_width(meaning) + text_width(status) + 6 <= sheet->width)
         line_printf(line, ROLE_QUIET, " %s:", title);
     line_printf(line, ROLE_QUIET, " %s", meaning);
@@ -143,6 +149,8 @@ struct row report_shared_rounds(struct arena *arena, const struct comparison *co
         const struct reading *reading = &row->readings[i];
         if (reading->result != row->readings[0].result || !reading->result || reading->reshaped ||
             !isnan(reading->entry->stated))
+            return shared;
+        if (reading->entry->round_limit) /* each part had rounds of its own */
             return shared;
         if (!isnan(reading->value))
             rounds = int_min(rounds, reading->samples.count);

@@ -47,7 +47,9 @@ static void draw_block(struct sheet *sheet, const struct comparison *comparison,
             draw_cell(line, &row->estimates[i], width);
     }
     if (comparison->pairs.count == 1) {
-        line_left(line = sheet_line(sheet), ROLE_TITLE, "   overall", name_width + 1);
+        line_left(line = sheet_line(sheet), ROLE_TITLE,
+                  comparison->pairs.items[0].emulated ? "   " EMULATED_MARK "all" : "   overall",
+                  name_width + 1);
         draw_cell(line, &comparison->pairs.items[0].overall, width);
     }
 }

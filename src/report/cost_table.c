@@ -195,7 +195,9 @@ void cost_table_overall(struct sheet *sheet, const struct cost_table *table)
     struct line *line = sheet_line(sheet);
     line_fit(line, 2);
     line_left(line, ROLE_TITLE,
-              phrase_of("%s of %d", widths.value ? "geometric mean" : "geomean", pair->results).text,
+              phrase_of("%s%s of %d", pair->emulated ? EMULATED_MARK : "",
+                        widths.value && !pair->emulated ? "geometric mean" : "geomean", pair->results)
+                  .text,
               widths.name + widths.unit + 2 * widths.value);
     if (pair->results)
         draw_cost(line, table, &widths, &pair->overall);

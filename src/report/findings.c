@@ -11,7 +11,7 @@ const char *report_pair_label(struct arena *arena, const struct comparison *comp
 {
     const struct column *a = &comparison->columns.items[pair->baseline],
                         *b = &comparison->columns.items[pair->other];
-    return arena_printf(arena, "%s against %s", b->label,
+    return arena_printf(arena, "%s%s against %s", pair->emulated ? EMULATED_MARK : "", b->label,
                         b->group && text_equal(a->group, b->group) ? a->setting : a->label);
 }
 

@@ -183,6 +183,44 @@ static bool add_set(struct expansion *expansion, const char *text)
     return true;
 }
 
+static bool add_kernels(struct expansion *expansion, const struct plan *plan)
+{
+    struct axis axis = {0};
+    const struct strings names = text_words(expansion->arena, KERNEL_PARAMETER);
+    if (!claim(expansion, KERNEL_PARAMETER))
+        return false;
+    for (int i = 0; i < int_min(plan->kernels.count, MAX_PLAN_CONFIGURATIONS + 1); i++)
+        if (!add_value(expansion, &axis, &names, plan_kernel_name(plan, i)))
+            return false;
+    *VECTOR_ADD(expansion->arena, expansion->axes) = axis;
+    return true;
+}
+
+static bool is_requested(const struct configuration *configuration, const char *name, const char *side)
+{
+    const struct setting *setting = configuration_setting(configuration, name);
+    return setting && text_equal(setting->requested, side);
+}
+
+/* These two act between sibling threads, so without SMT they do not exist. */
+static bool drop_impossible(struct session *session, struct error *err)
+{
+    struct strings dropped = {0};
+    int kept = 0;
+    EACH (configuration, session->configurations)
+        if (is_requested(configuration, "smt", "off") &&
+            (is_requested(configuration, "stibp", "on") || is_requested(configuration, "core-sched", "on")))
+            strings_add(&session->arena, &dropped, configuration->label);
+        else
+            session->configurations.items[kept++] = *configuration;
+    session->configurations.count = kept;
+    if (dropped.count)
+        session_note(session, "Skipped, because STIBP and core scheduling need SMT: %s.",
+                     strings_join(&session->arena, &dropped, "; "));
+    return kept || error_refuse(
+                       err, "STIBP and core scheduling need SMT, so no configuration of this plan can exist");
+}
+
 /* Combination `number`, in which the first axis changes fastest. */
 static void add_combination(struct session *session, const struct expansion *expansion, int number, int total)
 {
@@ -218,6 +256,8 @@ bool arms_expand(struct session *session, struct error *err)
     EACH (text, plan->set)
         if (!add_set(&expansion, *text))
             return false;
+    if (plan->kernels.count && !add_kernels(&expansion, plan))
+        return false;
     int total = 1;
     EACH (axis, expansion.axes)
         if ((total *= axis->count) > MAX_PLAN_CONFIGURATIONS)
@@ -227,5 +267,5 @@ bool arms_expand(struct session *session, struct error *err)
                 MAX_PLAN_CONFIGURATIONS);
     for (int number = 0; number < total; number++)
         add_combination(session, &expansion, number, total);
-    return true;
+    return drop_impossible(session, err);
 }

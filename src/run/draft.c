@@ -1,11 +1,14 @@
 #include "mitibench/draft.h"
 
 #include "arms.h"
+#include "checks.h"
+#include "mitibench/boots.h"
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
+#include "mitibench/guest.h"
 #include "mitibench/host.h"
 #include "mitibench/scratch.h"
-#include "mitibench/steps.h"
+#include "mitibench/smt.h"
 
 #include <limits.h>
 #include <math.h>
@@ -16,114 +19,12 @@
 
 struct site site_survey(struct arena *arena, const struct plan *plan)
 {
+    smt_recover();
     struct site site = {.machine = host_snapshot(arena, "", scratch_parent(plan)),
                         .registry = registry_load(arena)};
     host_noise_warnings(arena, "", &site.machine, &site.warnings);
     site.probe = toggle_probe();
     return site;
-}
-
-static bool is_varied(const struct session *session, int setting)
-{
-    const struct configuration *first = &session->configurations.items[0];
-    EACH (configuration, session->configurations)
-        if (!text_equal(configuration->toggles.items[setting].requested,
-                        first->toggles.items[setting].requested))
-            return true;
-    return false;
-}
-
-/* Every configuration names the same toggles in the same order. */
-static bool check_toggle(const struct site *site, struct session *session, int index,
-                         const struct workloads *workloads, struct error *err)
-{
-    const struct setting asked = session->configurations.items[0].toggles.items[index];
-    const struct offer offer = toggle_offer(&session->arena, asked.name, &site->machine, &site->probe);
-    const bool already_so = !is_varied(session, index) && text_equal(switch_name(offer.now), asked.requested);
-    if (!offer.available && !already_so)
-        return error_refuse(err, "cannot switch %s here: %s", asked.name, offer.reason);
-    EACH (workload, *workloads)
-        if (offer.toggle->kind == TOGGLE_BUILD && workload->kind != WORKLOAD_BUILT_IN)
-            return error_refuse(
-                err,
-                "cannot switch %s for %s: mitibench does not build that program. Leave the toggle out, "
-                "or build the program twice and name both: --vary build=a,b -- './{build}/program'",
-                asked.name, workload->name);
-    EACH (configuration, session->configurations) {
-        struct setting *setting = &configuration->toggles.items[index];
-        setting->mechanism = offer.mechanism;
-        setting->inherited = !offer.available;
-    }
-    return true;
-}
-
-static bool check_parameters(const struct session *session, const struct workloads *workloads,
-                             struct error *err)
-{
-    EACH (parameter, session->configurations.items[0].parameters) {
-        bool used = false;
-        EACH (workload, *workloads)
-            used = used || workload_has_parameter(workload, parameter->name);
-        if (!used)
-            return error_refuse(err,
-                                "'%s' is no toggle, and no workload of this plan has such a parameter; "
-                                "`mitibench status` lists the "
-                                "toggles, and a command takes a parameter as {%s}",
-                                parameter->name, parameter->name);
-    }
-    return true;
-}
-
-static bool differs_between(const struct configurations *configurations, const char *parameter)
-{
-    EACH (configuration, *configurations)
-        if (!text_equal(named_get(&configuration->parameters, parameter),
-                        named_get(&configurations->items[0].parameters, parameter)))
-            return true;
-    return false;
-}
-
-static bool check_recipe(struct session *session, const struct workload *workload, struct error *err)
-{
-    const struct recipe *recipe = workload->recipe;
-    const char *obstacle = workload_obstacle(&session->arena, workload);
-    if (obstacle)
-        return error_fail(err, "%s cannot run here. %s", workload->name, obstacle);
-    EACH (parameter, recipe->parameters)
-        if (differs_between(&session->configurations, parameter->name) &&
-            (step_mentions(recipe->prepare, parameter->name) ||
-             step_mentions(recipe->setup, parameter->name)))
-            return error_refuse(err,
-                                "%s prepares its data once, by %s, so that cannot vary within a run; --set "
-                                "it in two runs, and compare them",
-                                workload->name, parameter->name);
-    if (recipe->once_per_boot && session->configurations.count > 1)
-        session_note(session, "%s has one value a boot, which only a boot toggle can change.",
-                     recipe->family);
-    return step_check_space(scratch_parent(&session->plan), recipe->space_mib,
-                            "free some, or choose another --scratch", err) ||
-           error_prefix(err, "%s", workload->name);
-}
-
-static bool check_plan(const struct site *site, struct session *session, const struct workloads *workloads,
-                       struct error *err)
-{
-    for (int i = 0; i < session->configurations.items[0].toggles.count; i++)
-        if (!check_toggle(site, session, i, workloads, err))
-            return false;
-    if (!isnan(session->plan.cpu) && !host_cpu_is_usable((int)session->plan.cpu))
-        return error_refuse(
-            err,
-            "CPU %.0f is offline or outside this process's CPU set; `taskset -cp $$` lists the usable ones",
-            session->plan.cpu);
-    EACH (workload, *workloads) {
-        struct extractor extractor;
-        if ((workload->recipe && !check_recipe(session, workload, err)) ||
-            !extractor_open(&extractor, workload, err))
-            return false;
-        extractor_close(&extractor);
-    }
-    return check_parameters(session, workloads, err);
 }
 
 /* The plan must mean the same when it is resumed from another directory. */
@@ -137,6 +38,10 @@ static bool copy_plan(struct session *session, const struct plan *plan, struct e
         anchored.directory = here;
     if (plan->scratch && plan->scratch[0] != '/')
         anchored.scratch = arena_printf(&session->arena, "%s/%s", here, plan->scratch);
+    anchored.kernels = (struct strings){0};
+    EACH (kernel, plan->kernels)
+        strings_add(&session->arena, &anchored.kernels,
+                    **kernel == '/' ? *kernel : arena_printf(&session->arena, "%s/%s", here, *kernel));
     const char *typed = arena_printf(&session->arena, "%s %s", plan_command_line(&session->arena, &anchored),
                                      plan->command.count ? anchored.directory : "");
     if (mbstowcs(NULL, typed, 0) == (size_t)-1)
@@ -155,6 +60,8 @@ static const char *default_name(struct arena *arena, const struct plan *plan)
         strings_add(arena, &parts, text_split(arena, *text, ",").count > 2 ? "each toggle" : *text);
     EACH (text, plan->vary)
         strings_add(arena, &parts, text_equal(*text, "none") ? "noise" : *text);
+    if (plan->kernels.count > 1)
+        strings_add(arena, &parts, "kernels");
     return parts.count ? strings_join(arena, &parts, " x ")
                        : text_or(strings_join(arena, &plan->set, ","), "as-is");
 }
@@ -179,27 +86,74 @@ static double estimate_seconds(const struct session *session, const struct recip
            recipe->setup_seconds + rounds * session->configurations.count * recipe->seconds;
 }
 
-static void add_job(struct session *session, const struct workload *workload)
+static bool is_emulated(const struct session *session)
+{
+    if (session->plan.hosts)
+        return false; /* each host marks its own */
+    return text_equal(session->plan.via, "guest")
+               ? guest_is_emulated(&session->plan)
+               : strstr(text_or(session->machine.facts[FACT_HYPERVISOR], ""), "emulated") != NULL;
+}
+
+static void add_job(struct session *session, const struct workload *workload, bool emulated)
 {
     struct heading headings[MAX_FIGURES];
     for (int i = 0; i < workload->figures.count; i++) { /* through JSON, which copies every text */
         json_t *object = heading_to_json(&workload->figures.items[i].heading);
         headings[i] = heading_from_json(&session->arena, object);
         json_decref(object);
+        if (emulated)
+            headings[i].title = arena_printf(&session->arena, EMULATED_MARK "%s", headings[i].title);
     }
     struct job *job = session_add_job(session, arena_copy(&session->arena, workload->name), headings,
                                       workload->figures.count);
     job->least_seconds = workload->recipe ? estimate_seconds(session, workload->recipe) : 0;
 }
 
+static bool add_configurations(struct session *session, const json_t *given, struct error *err)
+{
+    if (!given)
+        return arms_expand(session, err);
+    if (!json_array_size(given) || json_array_size(given) > MAX_PLAN_CONFIGURATIONS)
+        return error_refuse(err, "an order needs 1 to %d configurations", MAX_PLAN_CONFIGURATIONS);
+    for (size_t i = 0; i < json_array_size(given); i++)
+        if (!configuration_from_json(session, json_array_get(given, i), err))
+            return false;
+    EACH (configuration, session->configurations) {
+        configuration->unfinished = false;
+        if (configuration->toggles.count != session->configurations.items[0].toggles.count)
+            return error_refuse(err, "an order's configurations must name the same toggles");
+        EACH (setting, configuration->toggles) {
+            setting->read_back = NULL; /* that was another boot's */
+            if (!toggle_find(setting->name))
+                return error_refuse(err, "this mitibench has no toggle %s", setting->name);
+        }
+    }
+    return true;
+}
+
+bool draft_switches_smt(const struct session *draft)
+{
+    const struct setting *smt =
+        draft->configurations.count ? configuration_setting(&draft->configurations.items[0], "smt") : NULL;
+    return smt && !smt->inherited && !draft->parts.count;
+}
+
 struct session *draft_session(const struct site *site, const struct plan *plan, struct error *err)
+{
+    return draft_configured(site, plan, NULL, err);
+}
+
+struct session *draft_configured(const struct site *site, const struct plan *plan,
+                                 const json_t *configurations, struct error *err)
 {
     struct session *session = session_new();
     struct workloads workloads;
     if (!copy_plan(session, plan, err) ||
-        !registry_select(&session->arena, &site->registry, &session->plan, &workloads, &session->notes,
-                         err) ||
-        !arms_expand(session, err) || !check_plan(site, session, &workloads, err)) {
+        !registry_select(&session->arena, &site->registry, &session->plan, &workloads,
+                         plan->hosts ? NULL : &session->notes, err) ||
+        !add_configurations(session, configurations, err) || !checks_pass(site, session, &workloads, err) ||
+        (plan->via && !boots_plan(session, err))) {
         session_free(session);
         return NULL;
     }
@@ -209,8 +163,9 @@ struct session *draft_session(const struct site *site, const struct plan *plan, 
     session->name = text_or(session->plan.name, default_name(&session->arena, &session->plan));
     session->method = (struct method){workloads.count * int_max(session->configurations.count - 1, 1),
                                       isnan(plan->margin_pct) ? 1 : plan->margin_pct};
+    const bool emulated = is_emulated(session);
     EACH (workload, workloads)
-        add_job(session, workload);
+        add_job(session, workload, emulated);
     return session;
 }
 
@@ -224,6 +179,8 @@ void draft_seal(const struct site *site, struct session *draft)
         seed = (uint32_t)fmod(clock_now() * 1e6, UINT32_MAX); /* early in a boot */
     if (isnan(draft->plan.seed))
         draft->plan.seed = seed;
+    if (draft->plan.via && !draft->plan.hosts)
+        boots_shuffle(draft);
     registry_select(&draft->arena, &site->registry, &draft->plan, &workloads, &(struct strings){0}, &unused);
     for (int i = 0; i < int_min(workloads.count, draft->jobs.count); i++)
         draft->jobs.items[i].program =
@@ -237,11 +194,33 @@ const char *draft_describe(struct arena *arena, const struct session *draft)
     const int workloads = draft->jobs.count, configurations = draft->configurations.count;
     const char *how =
         configurations > 1 ? "in shuffled rounds until each is clear" : "for a later comparison";
-    if (!isnan(draft->plan.rounds))
+    if (draft->plan.via)
+        how = arena_printf(arena, "in %d %s", draft->parts.count,
+                           text_equal(draft->plan.via, "guest")
+                               ? heading_is_emulated(&draft->results.items[0].heading)
+                                     ? "boots of an emulated guest"
+                                     : "boots of a guest"
+                               : "reboots of this machine");
+    else if (!isnan(draft->plan.rounds))
         how = arena_printf(arena, "in %.0f %sround%s", draft->plan.rounds,
                            configurations > 1 ? "shuffled " : "", text_plural((int)draft->plan.rounds));
     return arena_printf(arena, "%d workload%s x %d configuration%s, %s", workloads, text_plural(workloads),
                         configurations, text_plural(configurations), how);
+}
+
+/* Rough: nothing is known yet of how long this machine or its guest takes to boot. */
+static struct phrase describe_boots(const struct session *draft, double least)
+{
+    enum { GUEST_BOOT_SECONDS = 12, REBOOT_SECONDS = 90, LOOP_SECONDS = 3, EMULATION_FACTOR = 8 };
+    const struct plan *plan = &draft->plan;
+    const double share = (double)draft->parts.items[0].configurations.count / draft->configurations.count;
+    const double trials =
+        fmax(least * share * (heading_is_emulated(&draft->results.items[0].heading) ? EMULATION_FACTOR : 1),
+             fmin(isnan(plan->budget) ? DEFAULT_BUDGET_SECONDS : boot_budget(draft),
+                  least > 0 ? INFINITY : (double)draft->jobs.count * LOOP_SECONDS));
+    const double boot = text_equal(plan->via, "guest") ? GUEST_BOOT_SECONDS : REBOOT_SECONDS;
+    return phrase_of("roughly %s",
+                     number_duration(60 * ceil(draft->parts.count * (boot + trials) / 60)).text);
 }
 
 struct phrase draft_duration(const struct session *draft)
@@ -250,6 +229,8 @@ struct phrase draft_duration(const struct session *draft)
     double least = 0;
     EACH (job, draft->jobs)
         least += job->least_seconds;
+    if (plan->via)
+        return describe_boots(draft, least);
     if (least > (!isnan(plan->rounds) ? 0 : isnan(plan->budget) ? DEFAULT_BUDGET_SECONDS : plan->budget))
         return phrase_of("about %s%s", number_duration(ceil(least)).text,
                          isnan(plan->budget) || !isnan(plan->rounds) ? "" : ", past the budget");
@@ -285,7 +266,8 @@ static bool check_same_programs(const struct site *site, const struct session *s
     for (int i = 0; same && i < session->jobs.count; i++) {
         const struct job *then = &session->jobs.items[i], *now = &again->jobs.items[i];
         if (!text_equal(then->workload, now->workload) || then->result_count != now->result_count ||
-            (then->state == JOB_RUNNING && !text_equal(then->program, now->program)))
+            ((then->state == JOB_RUNNING || (session->plan.via && !session->plan.hosts)) &&
+             !text_equal(then->program, now->program)))
             same = error_refuse(err, "the program of %s has changed", then->workload);
     }
     session_free(again);
@@ -300,8 +282,8 @@ bool draft_check_resume(const struct site *site, const struct session *session, 
         return error_refuse(err, "session %d is %s; only an interrupted session can be resumed", session->id,
                             session_status_name(session->status));
     struct arena scratch = {0};
-    const bool same =
-        check_same_machine(&scratch, site, session, err) && check_same_programs(site, session, err);
+    const bool same = (session->parts.count || check_same_machine(&scratch, site, session, err)) &&
+                      check_same_programs(site, session, err);
     if (!same)
         error_refuse(err,
                      "cannot resume session %d: %s. New trials would not be comparable with its old ones; "

@@ -1,9 +1,11 @@
 #include "mitibench/run.h"
 
+#include "mitibench/campaign.h"
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
 #include "mitibench/process.h"
 #include "mitibench/scratch.h"
+#include "mitibench/smt.h"
 #include "runner.h"
 
 #include <errno.h>
@@ -20,21 +22,23 @@
 
 enum { STOP_WAIT_MS = 15000 };
 
-static _Noreturn void become_runner(int journal, int link)
+/* `fds` are the journal, the link and the guard's lifeline, in the order of their agreed numbers; -1 for
+ * none. */
+static _Noreturn void become_runner(int fds[3])
 {
-    /* Out of the way first, in case either already has one of the agreed numbers. */
-    journal = fcntl(journal, F_DUPFD_CLOEXEC, RUNNER_LINK_FD + 1);
-    link = link < 0 ? -1 : fcntl(link, F_DUPFD_CLOEXEC, RUNNER_LINK_FD + 1);
+    /* Out of the way first, in case one already has another's number. */
+    for (int i = 0; i < 3; i++)
+        fds[i] = fds[i] < 0 ? -1 : fcntl(fds[i], F_DUPFD_CLOEXEC, RUNNER_GUARD_FD + 1);
     const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     dup2(nothing, STDIN_FILENO);
     dup2(nothing, STDOUT_FILENO);
-    if (link < 0)
+    if (fds[1] < 0)
         dup2(nothing, STDERR_FILENO);
-    dup2(journal, RUNNER_JOURNAL_FD);
-    if (link < 0)
-        close(RUNNER_LINK_FD);
-    else
-        dup2(link, RUNNER_LINK_FD);
+    for (int i = 0; i < 3; i++)
+        if (fds[i] < 0)
+            close(RUNNER_JOURNAL_FD + i);
+        else
+            dup2(fds[i], RUNNER_JOURNAL_FD + i);
     setsid(); /* the terminal's signals, and a kill of our process group, must leave it alive to clean up */
     execl("/proc/self/exe", "mitibench", RUNNER_COMMAND, (char *)NULL);
     _exit(127);
@@ -51,13 +55,18 @@ static bool launch_runner(const struct history *history, int id, int journal, bo
     if (!detach)
         descendants_adopt();
     bool started = history_follow(history, id, &run->reader, err);
+    int guard = -1;
+    if (started && draft_switches_smt(run->reader.session))
+        started = (guard = smt_guard(err)) >= 0;
     if (started && !detach && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         started = error_system(err, "cannot make a socket for the runner");
     const pid_t runner = started ? fork() : -1;
     if (runner == 0)
-        become_runner(journal, ends[1]);
+        become_runner((int[]){journal, ends[1], guard});
     if (started && runner < 0)
         started = error_system(err, "cannot start the runner");
+    if (guard >= 0)
+        close(guard);
     close(journal);
     if (ends[1] >= 0)
         close(ends[1]);
@@ -122,6 +131,19 @@ void run_receive(struct run *run)
     if (got >= 0 || (errno != EAGAIN && errno != EINTR))
         collect_runner(run);
     journal_reader_catch_up(&run->reader);
+}
+
+bool run_changes(struct arena *arena, const struct history *history, const struct session *draft,
+                 struct strings *changes, struct error *err)
+{
+    const struct plan *plan = &draft->plan;
+    const struct setting *smt =
+        draft->configurations.count ? configuration_setting(&draft->configurations.items[0], "smt") : NULL;
+    if (smt && !smt->inherited && !text_equal(plan->via, "guest"))
+        strings_add(arena, changes,
+                    "Switch SMT off and on for the whole machine, which slows all else on it, and put it "
+                    "back at the end.");
+    return !text_equal(plan->via, "reboot") || campaign_describe(arena, history, draft, changes, err);
 }
 
 void run_order(const struct run *run, enum order order)

@@ -3,6 +3,8 @@
 
 #include "mitibench/clock.h"
 #include "mitibench/host.h"
+#include "mitibench/part.h"
+#include "mitibench/smt.h"
 
 #include <math.h>
 #include <sys/prctl.h>
@@ -53,24 +55,61 @@ static enum session_status final_status(const struct session *session)
     return any_figure ? STATUS_COMPLETE : STATUS_FAILED;
 }
 
+static void run_parts(struct runner *runner, const struct workloads *workloads)
+{
+    const struct session *session = runner->session;
+    boot_prepare_inputs(runner, workloads);
+    if (text_equal(session->plan.via, "guest"))
+        boot_run_guests(runner);
+    else
+        campaign_run(runner);
+    const int done = parts_count(session, PART_DONE);
+    if (!runner->progress.refused && done + parts_count(session, PART_FAILED) < session->parts.count)
+        return;
+    for (int job = 0; job < session->jobs.count; job++) {
+        bool has_figure = false;
+        EACH (result, session->results)
+            for (int i = 0; text_equal(result->heading.workload, session->jobs.items[job].workload) &&
+                            i < result->entries.count;
+                 i++)
+                has_figure = has_figure || result->entries.items[i].samples.count;
+        runner_emit(runner, event_finish(job, has_figure && !runner->progress.refused ? JOB_DONE : JOB_FAILED,
+                                         runner_seconds(runner)));
+    }
+}
+
+static void run_jobs(struct runner *runner, const struct workloads *workloads)
+{
+    const struct session *session = runner->session;
+    const struct load_mark start = mark_load();
+    const enum switch_state smt = toggle_state(toggle_find("smt"), &session->machine);
+    struct error left_to_the_guard;
+    for (int job = 0; job < session->jobs.count && !runner->stopping; job++)
+        if (session->jobs.items[job].state == JOB_WAITING || session->jobs.items[job].state == JOB_RUNNING)
+            rounds_run_job(runner, job, &workloads->items[job]);
+    if (draft_switches_smt(session) && smt)
+        smt_set(smt, &left_to_the_guard);
+    else
+        note_load(runner, start); /* switching CPUs is itself such load */
+    canary_check(runner);
+}
+
 static void run_session(struct runner *runner)
 {
     struct session *session = runner->session;
     struct workloads workloads;
     struct error err;
     runner->registry = registry_load(&runner->arena);
-    if (!registry_select(&runner->arena, &runner->registry, &session->plan, &workloads, &(struct strings){0},
-                         &err) ||
+    if (!registry_select(&runner->arena, &runner->registry, &session->plan, &workloads,
+                         session->plan.hosts ? NULL : &(struct strings){0}, &err) ||
         workloads.count != session->jobs.count) {
         runner_give_up(runner, "the workloads changed as the run began; start it again");
         return;
     }
-    const struct load_mark start = mark_load();
-    for (int job = 0; job < session->jobs.count && !runner->stopping; job++)
-        if (session->jobs.items[job].state == JOB_WAITING || session->jobs.items[job].state == JOB_RUNNING)
-            rounds_run_job(runner, job, &workloads.items[job]);
-    note_load(runner, start);
-    canary_check(runner);
+    if (session->parts.count)
+        run_parts(runner, &workloads);
+    else
+        run_jobs(runner, &workloads);
     runner_emit(runner, event_end(final_status(session), runner_seconds(runner)));
     fdatasync(RUNNER_JOURNAL_FD);
 }

@@ -5,7 +5,7 @@
 #include "mitibench/local.h"
 #include "mitibench/run.h"
 
-enum { RUNNER_JOURNAL_FD = 3, RUNNER_LINK_FD = 4 };
+enum { RUNNER_JOURNAL_FD = 3, RUNNER_LINK_FD = 4, RUNNER_GUARD_FD = 5 };
 
 struct runner {
     struct arena arena;
@@ -27,6 +27,12 @@ bool runner_connect(struct runner *runner, struct error *err);
 /* Writes and folds an event, and releases it. A failure stops the run. */
 void runner_emit(struct runner *runner, json_t *event);
 void runner_give_up(struct runner *runner, const char *cause);
+/* The same for an event from elsewhere: one that does not fold is not written, and the run goes on. */
+bool runner_try_emit(struct runner *runner, json_t *event, struct error *err);
+/* Ends the session as failed, because what it was to compare does not differ. */
+void runner_refuse(struct runner *runner, const char *cause);
+/* While the trials are elsewhere: syncs and reports when due, and never waits. */
+void runner_report(struct runner *runner);
 double runner_seconds(const struct runner *runner);
 /* All that may not happen while a trial is timed: the report, a pause, and fsync. `expected_seconds` is the
  * next trial's length, or NAN. Returns false when the workload is to end. */
@@ -34,6 +40,19 @@ bool runner_between_trials(struct runner *runner, double expected_seconds);
 
 /* rounds.c */
 void rounds_run_job(struct runner *runner, int job, const struct workload *workload);
+
+/* boot_run.c */
+/* So that no boot spends its time on that, and a guest can read them. */
+void boot_prepare_inputs(struct runner *runner, const struct workloads *workloads);
+/* Runs one part to its end, in a guest or else in this very boot, and records its state. */
+void boot_run(struct runner *runner, int part);
+/* Fails the part untried, if the same arm has failed to boot and never succeeded. */
+bool boot_is_hopeless(struct runner *runner, int part);
+void boot_run_guests(struct runner *runner);
+
+/* campaign.c: does what this boot has to do, and arranges the next. Parts that it leaves open stay for later.
+ */
+void campaign_run(struct runner *runner);
 
 /* canary.c: notes each toggle that the kernel accepted and that changed nothing, not even its canary loop. */
 void canary_check(struct runner *runner);

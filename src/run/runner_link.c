@@ -13,7 +13,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-static const double REPORT_SECONDS = 0.1, SYNC_SECONDS = 1;
+static const double REPORT_SECONDS = 0.1, REMOTE_REPORT_SECONDS = 0.5, SYNC_SECONDS = 1;
 
 double runner_seconds(const struct runner *runner)
 {
@@ -41,10 +41,26 @@ void runner_give_up(struct runner *runner, const char *cause)
 void runner_emit(struct runner *runner, json_t *event)
 {
     struct error err;
-    if (!runner->broken && !(event_fold(runner->session, event, &err) &&
-                             journal_append(RUNNER_JOURNAL_FD, json_incref(event), &err)))
+    if (runner->broken)
+        json_decref(event);
+    else if (!runner_try_emit(runner, event, &err))
         runner_give_up(runner, err.message);
+}
+
+bool runner_try_emit(struct runner *runner, json_t *event, struct error *err)
+{
+    const bool folded = event_fold(runner->session, event, err);
+    if (folded && !runner->broken && !journal_append(RUNNER_JOURNAL_FD, json_incref(event), err))
+        runner_give_up(runner, err->message);
     json_decref(event);
+    return folded;
+}
+
+void runner_refuse(struct runner *runner, const char *cause)
+{
+    runner->stopping = runner->progress.refused = true;
+    snprintf(runner->progress.failure, sizeof runner->progress.failure, "%s", cause);
+    send_progress(runner, false);
 }
 
 static void obey(struct runner *runner, enum order order)
@@ -102,6 +118,7 @@ bool runner_connect(struct runner *runner, struct error *err)
     sigaddset(&signals, SIGTERM);
     sigaddset(&signals, SIGHUP);
     runner->link = fcntl(RUNNER_LINK_FD, F_SETFD, FD_CLOEXEC) == 0 ? RUNNER_LINK_FD : -1;
+    fcntl(RUNNER_GUARD_FD, F_SETFD, FD_CLOEXEC); /* no workload may keep SMT from being restored */
     runner->signals = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
     /* Blocked, not ignored: a workload would inherit that. The write then fails with its cause. */
     sigaddset(&signals, SIGPIPE);
@@ -139,13 +156,27 @@ static void report_and_wait(struct runner *runner)
     runner->last_report = clock_now();
 }
 
-bool runner_between_trials(struct runner *runner, double expected_seconds)
+static void sync_when_due(struct runner *runner)
 {
-    const double now = clock_now();
-    if (now - runner->last_sync >= SYNC_SECONDS) {
+    if (clock_now() - runner->last_sync >= SYNC_SECONDS) {
         fdatasync(RUNNER_JOURNAL_FD);
         runner->last_sync = clock_now();
     }
+}
+
+void runner_report(struct runner *runner)
+{
+    sync_when_due(runner);
+    if (clock_now() - runner->last_report >= REMOTE_REPORT_SECONDS) {
+        send_progress(runner, false);
+        runner->last_report = clock_now();
+    }
+}
+
+bool runner_between_trials(struct runner *runner, double expected_seconds)
+{
+    const double now = clock_now();
+    sync_when_due(runner);
     if (must_wait(runner) || now - runner->last_report >= REPORT_SECONDS ||
         !(expected_seconds < REPORT_SECONDS))
         report_and_wait(runner);

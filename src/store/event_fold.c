@@ -1,7 +1,11 @@
-#include "mitibench/event.h"
+#include "event_parts.h"
+
+#include "mitibench/part.h"
 
 #include <limits.h>
 #include <math.h>
+
+enum { DEEPEST_PART = 2 };
 
 /* An event with the workload and configuration that it names. */
 struct folding {
@@ -55,6 +59,9 @@ static bool fold_begin(const struct folding *folding, struct error *err)
             return false;
     json_array_foreach (json_object_get(event, "workloads"), index, item)
         if (!fold_job(session, item, err))
+            return false;
+    json_array_foreach (json_object_get(event, "parts"), index, item)
+        if (!part_from_json(session, item, err))
             return false;
     return plan_from_json(arena, json_object_get(event, "plan"), &session->plan, err);
 }
@@ -196,6 +203,11 @@ static bool fold_direction(const struct folding *folding, struct error *err)
     return true;
 }
 
+static bool fold_part(const struct folding *folding, struct error *err)
+{
+    return event_parts_fold_state(folding->session, folding->event, err);
+}
+
 static bool fold_note(const struct folding *folding, struct error *err)
 {
     if (!json_text(folding->event, "text"))
@@ -227,26 +239,28 @@ static const struct {
     bool names_job, names_configuration;
     bool (*fold)(const struct folding *folding, struct error *err);
 } kinds[] = {
-    {"trial", true, true, fold_trial},
-    {"round", true, false, fold_round},
-    {"begin", false, false, fold_begin},
-    {"resume", false, false, fold_resume},
-    {"state", false, true, fold_state},
-    {"start", true, false, fold_start},
-    {"failure", true, true, fold_failure},
-    {"finish", true, false, fold_finish},
-    {"note", false, false, fold_note},
-    {"rename", false, false, fold_rename},
-    {"end", false, false, fold_end},
-    {"result", false, false, fold_result},
-    {"direction", false, false, fold_direction},
+    {"trial", true, true, fold_trial},     {"round", true, false, fold_round},
+    {"begin", false, false, fold_begin},   {"resume", false, false, fold_resume},
+    {"state", false, true, fold_state},    {"start", true, false, fold_start},
+    {"failure", true, true, fold_failure}, {"finish", true, false, fold_finish},
+    {"note", false, false, fold_note},     {"rename", false, false, fold_rename},
+    {"end", false, false, fold_end},       {"result", false, false, fold_result},
+    {"part", false, false, fold_part},     {"direction", false, false, fold_direction},
 };
 
 bool event_fold(struct session *session, const json_t *event, struct error *err)
 {
+    return event_fold_at(session, event, 0, err);
+}
+
+bool event_fold_at(struct session *session, const json_t *event, size_t depth, struct error *err)
+{
     const char *kind = json_text(event, "event");
     if (!kind)
         return error_fail(err, "not an event");
+    if (depth < json_array_size(json_object_get(event, "part")))
+        return depth < DEEPEST_PART ? event_parts_fold(session, event, depth, err)
+                                    : error_fail(err, "parts are nested too deeply");
     if (text_equal(kind, "begin") == (session->started != NULL))
         return error_fail(err, "a journal must have one \"begin\" event, at its start");
     for (int i = 0; i < COUNT_OF(kinds); i++) {
@@ -255,6 +269,8 @@ bool event_fold(struct session *session, const json_t *event, struct error *err)
         const int job = json_index(event, "workload", session->jobs.count);
         const struct folding folding = {session, event, job < 0 ? NULL : &session->jobs.items[job],
                                         json_index(event, "configuration", session->configurations.count)};
+        if (session->parts.count && kinds[i].names_job && kinds[i].fold != fold_finish)
+            return error_fail(err, "a \"%s\" event names no part", kind);
         if ((kinds[i].names_job && !folding.job) ||
             (kinds[i].names_configuration && folding.configuration < 0))
             return error_fail(err, "a \"%s\" event names a workload or configuration that is not in the plan",

@@ -1,5 +1,7 @@
 #include "mitibench/event.h"
 
+#include "mitibench/part.h"
+
 static json_t *event_of(const char *kind)
 {
     return json_pack("{ss}", "event", kind);
@@ -28,7 +30,10 @@ json_t *event_begin(const struct session *draft)
     json_t *event = event_of("begin"), *configurations = json_array(), *jobs = json_array();
     EACH (configuration, draft->configurations) {
         json_t *object = configuration_to_json(configuration);
-        if (configuration->machine == &draft->machine)
+        /* Where a part will run, nothing is known yet. */
+        if (configuration->machine == &draft->machine && draft->parts.count)
+            json_put(object, "machine", json_object());
+        else if (configuration->machine == &draft->machine)
             json_object_del(object, "machine");
         json_array_append_new(configurations, object);
     }
@@ -45,6 +50,10 @@ json_t *event_begin(const struct session *draft)
     json_put(event, "machine", machine_to_json(&draft->machine));
     json_put(event, "configurations", configurations);
     json_put(event, "workloads", jobs);
+    json_t *parts = json_array();
+    EACH (part, draft->parts)
+        json_array_append_new(parts, part_to_json(part));
+    json_put(event, "parts", parts);
     json_put(event, "notes", json_of_strings(&draft->notes));
     return event;
 }
@@ -121,6 +130,21 @@ json_t *event_result(const struct result *result)
 json_t *event_direction(enum direction direction)
 {
     return with_text(event_of("direction"), "direction", direction_name(direction));
+}
+
+json_t *event_part(int part, enum part_state state, const char *cause, const char *output, double seconds)
+{
+    json_t *event = with_text(with_number(event_of("part"), "number", part), "state", part_state_name(state));
+    return with_number(with_text(with_text(event, "cause", cause), "output", output), "seconds", seconds);
+}
+
+json_t *event_of_part(int part, json_t *event)
+{
+    json_t *path = json_pack("[i]", part), *addressed = json_pack("{so}", "part", path);
+    json_array_extend(path, json_object_get(event, "part"));
+    json_object_update_missing(addressed, event);
+    json_decref(event);
+    return addressed;
 }
 
 json_t *event_note(const char *text)

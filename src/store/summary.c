@@ -28,6 +28,8 @@ static const char *column_outcome(struct arena *arena, const struct comparison *
     const enum verdict verdict = estimate_verdict(overall);
     if (isnan(overall->cost))
         return "not compared";
+    if (comparison->pairs.items[pair].emulated)
+        return arena_printf(arena, "emulated %s", estimate_cost_text(overall).text);
     if (verdict == VERDICT_COSTS || verdict == VERDICT_SAVES)
         return arena_printf(arena, "%s %s", verdict_name(verdict), estimate_cost_text(overall).text + 1);
     if (verdict == VERDICT_NO_DIFFERENCE)

@@ -143,6 +143,15 @@ bool child_is_running(pid_t pid)
     return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && !info.si_pid;
 }
 
+void child_dismiss(pid_t pid)
+{
+    enum { GRACE_SECONDS = 8 };
+    if (child_is_running(pid))
+        kill(pid, SIGTERM);
+    for (const double start = clock_now(); child_is_running(pid) && clock_now() - start < GRACE_SECONDS;)
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
+}
+
 bool child_verify(pid_t pid, const struct controls *expected, struct error *err)
 {
     struct arena scratch = {0};

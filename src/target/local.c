@@ -2,6 +2,7 @@
 
 #include "catalog_bench.h"
 #include "mitibench/host.h"
+#include "mitibench/smt.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,11 +39,22 @@ static bool fail_missing(const struct launch *launch, struct error *err)
                       launch->argv[0]);
 }
 
+/* The side of SMT that a configuration has to be switched to, if any. */
+static enum switch_state switched_smt(const struct configuration *configuration)
+{
+    const struct setting *smt = configuration_setting(configuration, "smt");
+    return !smt || smt->inherited             ? SWITCH_UNKNOWN
+           : text_equal(smt->requested, "on") ? SWITCH_ON
+                                              : SWITCH_OFF;
+}
+
 /* All of a launch but its program. */
 static struct launch base_launch(const struct bench *bench, int index)
 {
     struct launch launch = {.cpu = bench->workload->kind == WORKLOAD_BUILT_IN ? host_quiet_cpu() : ANY_CPU,
                             .excludes_setup_cpu = bench->workload->figures.items[0].source == FIGURE_CPU};
+    if (launch.cpu != ANY_CPU && switched_smt(&bench->configurations->items[index]))
+        launch.cpu = smt_lasting_cpu(launch.cpu);
     if (!isnan(bench->plan->cpu))
         launch.cpu = (int)bench->plan->cpu;
     request_controls(&bench->configurations->items[index], &launch);
@@ -106,6 +118,11 @@ enum outcome bench_open(struct bench *bench, int trial_ms, struct error *err)
         return OUTCOME_FAILED;
     for (int i = 0; i < bench->configurations->count; i++)
         bench->launches[i] = base_launch(bench, i);
+    const char *obstacle = bench->workload->recipe ? workload_obstacle(&bench->arena, bench->workload) : NULL;
+    if (obstacle) {
+        error_fail(err, "%s", obstacle);
+        return OUTCOME_FAILED;
+    }
     if (bench->workload->recipe)
         return catalog_bench_open(bench, err);
     if (built_in && isnan(bench->iterations)) {
@@ -121,6 +138,11 @@ enum outcome bench_open(struct bench *bench, int trial_ms, struct error *err)
 
 enum outcome bench_trial(struct bench *bench, struct trial *trial, struct error *err)
 {
+    const enum switch_state smt = switched_smt(&bench->configurations->items[trial->configuration]);
+    if (smt && !smt_set(smt, err)) {
+        capture_clear(&bench->supervisor->capture);
+        return OUTCOME_FAILED;
+    }
     if (bench->workload->recipe)
         return catalog_bench_trial(bench, trial, err);
     const struct capture *capture = &bench->supervisor->capture;

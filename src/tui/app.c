@@ -27,6 +27,7 @@ void app_open(struct app *app, struct site site, struct history history)
 
 void app_close(struct app *app)
 {
+    json_decref(app->pending.plan);
     comparison_free(app->live);
     run_close(&app->run);
     for (enum screen screen = 0; screen < SCREEN_COUNT; screen++) {

@@ -107,6 +107,12 @@ struct app {
 
     struct plan options; /* the plan, less what the Setup lists decide */
     struct run run;
+    /* A run that waits for consent: a plan to start, or a session to resume. */
+    struct {
+        json_t *plan;
+        int session;
+        struct strings changes;
+    } pending;
     struct comparison *live; /* of the run's session */
     struct mark marks[MAX_MARKS];
     int mark_count;

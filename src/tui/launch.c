@@ -27,32 +27,86 @@ void app_adopt_run(struct app *app, struct run run)
     app_show(app, SCREEN_RUN);
 }
 
-void app_start(struct app *app, const struct plan *plan)
+static void fill_changes(const struct app *app, struct sheet *sheet)
+{
+    EACH (change, app->pending.changes)
+        sheet_wrap(sheet, ROLE_WARNING, phrase_of(" %2d. ", INDEX_OF(change, app->pending.changes) + 1).text,
+                   *change);
+}
+
+/* Returns true when the session can go ahead at once. Otherwise it has asked, or said why not. */
+static bool needs_no_consent(struct app *app, const struct session *session, void (*agreed)(struct app *app))
+{
+    struct error err;
+    app->pending.changes = (struct strings){0};
+    if (!run_changes(&app->arena, &app->history, session, &app->pending.changes, &err)) {
+        app_fail(app, &err);
+        return false;
+    }
+    if (!app->pending.changes.count)
+        return true;
+    json_decref(app->pending.plan);
+    app->pending.plan = plan_to_json(&session->plan);
+    app->pending.session = session->id;
+    dialog_page(app, "Beyond its own processes, this run will", fill_changes);
+    dialog_confirm(app, "Go ahead?", agreed);
+    return false;
+}
+
+static void start_agreed(struct app *app);
+
+static void start(struct app *app, const struct plan *plan, bool agreed)
 {
     struct error err;
     struct run run;
-    if (!is_free(app))
-        return;
     /* The machine may have changed since the console opened. */
     app->site = site_survey(&app->arena, plan);
     struct session *draft = draft_session(&app->site, plan, &err);
-    if (draft && run_start(&app->history, &app->site, draft, false, &run, &err))
+    if (!draft || agreed || needs_no_consent(app, draft, start_agreed)) {
+        if (draft && run_start(&app->history, &app->site, draft, false, &run, &err))
+            app_adopt_run(app, run);
+        else
+            app_fail(app, &err);
+    }
+    session_free(draft);
+}
+
+static void start_agreed(struct app *app)
+{
+    struct plan plan;
+    struct error err;
+    if (plan_from_json(&app->arena, app->pending.plan, &plan, &err))
+        start(app, &plan, true);
+    else
+        app_fail(app, &err);
+}
+
+void app_start(struct app *app, const struct plan *plan)
+{
+    if (is_free(app))
+        start(app, plan, false);
+}
+
+static void resume_agreed(struct app *app)
+{
+    struct error err;
+    struct run run;
+    if (run_resume(&app->history, app->pending.session, false, &run, &err))
         app_adopt_run(app, run);
     else
         app_fail(app, &err);
-    session_free(draft);
 }
 
 void app_resume(struct app *app, int id)
 {
-    struct error err;
-    struct run run;
+    struct error unreadable; /* resuming then says so */
     if (!is_free(app))
         return;
-    if (run_resume(&app->history, id, false, &run, &err))
-        app_adopt_run(app, run);
-    else
-        app_fail(app, &err);
+    struct session *session = history_load(&app->history, id, &unreadable);
+    app->pending.session = id;
+    if (!session || session->status != STATUS_INTERRUPTED || needs_no_consent(app, session, resume_agreed))
+        resume_agreed(app);
+    session_free(session);
 }
 
 void app_receive(struct app *app)
@@ -65,7 +119,9 @@ void app_receive(struct app *app)
     if (app->screen == SCREEN_HISTORY || app->screen == SCREEN_COMPARE)
         app_view(app)->enter(app);
     if (app->run.progress.failure[0]) {
-        error_fail(&err, "Stopped: %s. Every finished trial is kept.", app->run.progress.failure);
+        error_fail(&err,
+                   app->run.progress.refused ? "Refused: %s." : "Stopped: %s. Every finished trial is kept.",
+                   app->run.progress.failure);
         app_fail(app, &err);
     }
 }

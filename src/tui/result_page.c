@@ -15,5 +15,7 @@ void result_page(struct sheet *sheet, const struct comparison *comparison, const
     }
     sheet_line(sheet);
     report_read_back(sheet, comparison);
+    EACH (session, comparison->sessions)
+        report_part_failures(sheet, *session);
     report_notes(sheet, &comparison->notes);
 }

@@ -13,6 +13,24 @@ void setup_drop_build_toggles(struct app *app)
             app->setup->choices[i] = CHOICE_KEEP;
 }
 
+bool setup_can_choose(const struct app *app, int toggle)
+{
+    return app->setup->offers[toggle].available || toggles[toggle].kind == TOGGLE_BOOT ||
+           text_equal(app->setup->plan.via, "guest") || app->options.hosts;
+}
+
+void setup_cycle_toggle(struct app *app, int toggle)
+{
+    struct setup_state *setup = app->setup;
+    /* Whoever first turns to SMT or a boot wants to compare that, not also all that the console opened with.
+     */
+    const bool is_first = toggles[toggle].kind >= TOGGLE_MACHINE && !setup->has_chosen;
+    for (int i = 0; is_first && i < toggle_count; i++)
+        setup->choices[i] = CHOICE_KEEP;
+    setup->choices[toggle] = is_first ? CHOICE_BOTH : (setup->choices[toggle] + 1) % CHOICE_COUNT;
+    setup->has_chosen = true;
+}
+
 void setup_tick_suite(struct app *app, const struct suite *suite)
 {
     const struct workloads *workloads = &app->site.registry.workloads;
@@ -136,6 +154,9 @@ void setup_replan(struct app *app)
     if (setup->ticked[setup_command_index(app)])
         setup->plan.command = command_words(arena, setup->command);
     add_toggles(setup, arena, &setup->plan);
+    for (int i = 0; i < toggle_count; i++) /* a guest is the safe way */
+        if (toggles[i].kind == TOGGLE_BOOT && setup->choices[i] != CHOICE_KEEP)
+            setup->plan.via = text_or(setup->plan.via, "guest");
     if (setup->plan.workloads.count || setup->plan.command.count)
         setup->draft = draft_session(&app->site, &setup->plan, &setup->refusal);
     else

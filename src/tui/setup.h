@@ -16,6 +16,7 @@ struct setup_state {
     struct offer *offers;   /* for each toggle */
     enum choice *choices;
     enum combining combining;
+    bool has_chosen; /* the user has changed a toggle */
 
     enum pane pane;
     struct cursor cursors[PANE_COUNT];
@@ -38,6 +39,9 @@ static inline int setup_command_index(const struct app *app)
 
 void setup_open(struct app *app);
 void setup_close(struct app *app);
+/* What this machine cannot switch, another boot or host still may. */
+bool setup_can_choose(const struct app *app, int toggle);
+void setup_cycle_toggle(struct app *app, int toggle);
 void setup_tick_suite(struct app *app, const struct suite *suite);
 /* mitibench builds only its own loops, so once anything else is ticked, the build toggles go back to "keep".
  */

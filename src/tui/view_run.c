@@ -1,6 +1,8 @@
 /* The Run screen: progress, bars that grow as trials land, and a summary at the end. */
 #include "app.h"
 
+#include "mitibench/part.h"
+
 #include <math.h>
 
 enum { SUMMARY = -1 };
@@ -65,6 +67,12 @@ static struct phrase row_status(const struct app *app, const struct row *row)
 {
     const struct job *job = job_of(app, row);
     const struct phrase extent = report_row_extent(app->live, row);
+    const struct session *session = app->run.reader.session;
+    if (is_current(app, job) && session->parts.count)
+        return phrase_of("%s, boot %d of %d", text_or(app->run.progress.doing, "running"),
+                         app->run.progress.part + 1, session->parts.count);
+    if (app->run.runner && session->parts.count)
+        return extent;
     if (is_current(app, job) && app->run.progress.warming_up)
         return phrase_of("%s", text_or(app->run.progress.doing, "warming up"));
     if (is_current(app, job))
@@ -113,7 +121,8 @@ static void draw_progress(struct app *app)
     if (app->run.runner)
         time = phrase_of("%s elapsed", number_stopwatch(progress->seconds).text);
     if (app->run.runner && !isnan(progress->seconds_left))
-        time = phrase_of("%s, %s %s left", time.text, isnan(session->plan.rounds) ? "at most" : "about",
+        time = phrase_of("%s, %s %s left", time.text,
+                         isnan(session->plan.rounds) && !session->parts.count ? "at most" : "about",
                          number_stopwatch(ceil(progress->seconds_left)).text);
     sheet_rule(screen, arena_printf(screen->arena, "Session %d: %s", session->id, session->name), time.text);
     struct line *line = sheet_line(screen);
@@ -168,6 +177,7 @@ static void details(const struct app *app, struct sheet *sheet)
         draw_summary(sheet, app->live);
         sheet_line(sheet);
         report_read_back(sheet, app->live);
+        report_part_failures(sheet, app->run.reader.session);
         report_notes(sheet, &app->live->notes);
     }
 }
@@ -182,6 +192,10 @@ static const char *running_hint(struct app *app)
     if (progress->configuration >= configurations->count)
         return NULL;
     const struct configuration *configuration = &configurations->items[progress->configuration];
+    const struct session *session = app->run.reader.session;
+    if (progress->part < session->parts.count)
+        return arena_printf(arena, "Now %s %s", text_or(progress->doing, "measuring in"),
+                            report_part_name(session, &session->parts.items[progress->part]).text);
     if (progress->doing[0])
         return arena_printf(arena, "Untimed: %s, for %s now", progress->doing,
                             number_stopwatch(progress->trial_seconds).text);
@@ -208,6 +222,10 @@ static const char *hint(struct app *app)
         return running_hint(app);
     if (app->run.reader.session->status == STATUS_INTERRUPTED)
         return "Stopped; the results are kept. Press u to resume.";
+    if (parts_count(app->run.reader.session, PART_FAILED))
+        return arena_printf(&app->frame.arena, "! %d of its %s failed; Enter shows why.",
+                            parts_count(app->run.reader.session, PART_FAILED),
+                            app->run.reader.session->plan.hosts ? "hosts" : "boots");
     if (app->live->notes.count)
         return arena_printf(&app->frame.arena, "! %d note%s (Enter): %s", app->live->notes.count,
                             text_plural(app->live->notes.count), app->live->notes.items[0]);
@@ -229,13 +247,18 @@ static void order(struct app *app, enum order wish)
 
 static void skip(struct app *app)
 {
-    order(app, ORDER_SKIP);
+    if (app->run.runner && app->run.reader.session->parts.count)
+        app_say(app, "Every boot and host has to run the same workloads, so none can be skipped.");
+    else
+        order(app, ORDER_SKIP);
 }
 
 static void pause_run(struct app *app)
 {
     order(app, app->run.progress.paused ? ORDER_CONTINUE : ORDER_PAUSE);
-    if (app->run.runner && !app->run.progress.paused && !isnan(app->run.progress.trial_seconds))
+    if (app->run.runner && !app->run.progress.paused && app->run.reader.session->parts.count)
+        app_say(app, "It pauses after this boot.");
+    else if (app->run.runner && !app->run.progress.paused && !isnan(app->run.progress.trial_seconds))
         app_say(app, "It pauses after this trial.");
 }
 

@@ -90,9 +90,10 @@ static int draw_toggle(const struct app *app, struct sheet *sheet, int item)
     line_fit(line, 2);
     line_left(line, ROLE_TEXT, offer->toggle->name, name_width - 1);
     line_add(line, ROLE_TEXT, " ");
-    line_left(line, offer->available ? ROLE_TEXT : ROLE_QUIET, offer->state,
-              offer->available ? state_width : sheet->width - line->count);
-    if (offer->available)
+    const bool open = setup_can_choose(app, index);
+    line_left(line, open ? ROLE_TEXT : ROLE_QUIET, offer->state,
+              open ? state_width : sheet->width - line->count);
+    if (open)
         line_add(line, setup->choices[index] ? ROLE_MARK : ROLE_TEXT, choices[setup->choices[index]]);
     return sheet->count - first - 1;
 }
@@ -140,6 +141,11 @@ static void describe_toggle(const struct app *app, struct sheet *sheet, int inde
     if (offer->available)
         sheet_wrap(sheet, ROLE_TEXT, " ",
                    arena_printf(sheet->arena, "Here, on means %s. %s", offer->mechanism, toggle->protects));
+    else if (toggle->kind == TOGGLE_BOOT)
+        sheet_wrap(sheet, ROLE_TEXT, " ",
+                   text_equal(app->options.via, "reboot")
+                       ? "Switched by rebooting this machine; b uses guests instead."
+                       : "Switched in QEMU guests; b reboots this machine instead.");
     else
         sheet_wrap(sheet, ROLE_WARNING, " ", offer->reason);
     if (!offer->available)
@@ -244,10 +250,10 @@ static void change(struct app *app)
     const int index = selected(app, setup->pane);
     if (index < 0)
         return;
-    if (setup->pane == PANE_TOGGLES && !setup->offers[index].available)
+    if (setup->pane == PANE_TOGGLES && !setup_can_choose(app, index) && !setup->choices[index])
         app_say(app, "%s is locked. %s", toggles[index].name, setup->offers[index].reason);
     else if (setup->pane == PANE_TOGGLES)
-        setup->choices[index] = (setup->choices[index] + 1) % CHOICE_COUNT;
+        setup_cycle_toggle(app, index);
     else if (index == setup_command_index(app) && !setup->command)
         type_command(app);
     else
@@ -324,6 +330,14 @@ static void fill_suites(const struct app *app, struct menu *menu)
                                     strings_join(menu->arena, &suite->members, " "), choose_suite, suite});
 }
 
+static void switch_via(struct app *app)
+{
+    app->options.via = app->options.via ? NULL : "reboot";
+    app_say(app, app->options.via ? "Boot toggles now reboot this machine. It asks first."
+                                  : "Boot toggles now boot guests.");
+    setup_replan(app);
+}
+
 static void show_suites(struct app *app)
 {
     dialog_menu(app, "Suites", fill_suites);
@@ -345,6 +359,7 @@ static const struct binding bindings[] = {
     {{INPUT_RIGHT, 'l'}, NULL, "The mitigations", right_pane},
     {{'a'}, NULL, "All or none of the rows in this pane", all_or_none},
     {{'c'}, NULL, "Type a command of your own", type_command},
+    {{'b'}, NULL, "Switch boot toggles in guests, or by rebooting this machine", switch_via},
     {{'s'}, NULL, "Choose a suite", show_suites},
     {{'+', '='}, NULL, "A fixed number of rounds, or more of them", more_rounds},
     {{'-'}, NULL, "Fewer rounds; below that, stop when each is clear", fewer_rounds},

@@ -1,0 +1,214 @@
+/* Runs a plan's boots: each as a guest, or one in the boot that we are in. */
+#include "feed.h"
+
+#include "mitibench/boots.h"
+#include "mitibench/clock.h"
+#include "mitibench/file.h"
+#include "mitibench/guest.h"
+#include "mitibench/part.h"
+#include "mitibench/steps.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const double DEFAULT_PATIENCE_SECONDS = 300;
+enum { KEPT_LINES = 8, CONSOLE_LINES = 40 };
+
+struct boot {
+    struct arena arena;
+    struct runner *runner;
+    int index;
+    const struct session *earlier; /* the part's attempt before this one */
+    struct strings said;           /* the first lines that were no events */
+    enum heard trouble;            /* HEARD_TEXT when there was none */
+    struct error err;
+    double began;
+};
+
+static struct part *part_of(const struct boot *boot)
+{
+    return &boot->runner->session->parts.items[boot->index];
+}
+
+static bool has_begun(const struct boot *boot)
+{
+    return part_of(boot)->session && part_of(boot)->session != boot->earlier;
+}
+
+static void show_progress(const struct boot *boot)
+{
+    struct runner *runner = boot->runner;
+    const struct session *session = runner->session;
+    const int over = parts_count(session, PART_DONE) + parts_count(session, PART_FAILED);
+    const double before = runner_seconds(runner) - (clock_now() - boot->began);
+    runner->progress.part = boot->index;
+    runner->progress.fraction =
+        (over + (has_begun(boot) ? part_of(boot)->fraction : 0)) / session->parts.count;
+    runner->progress.seconds_left =
+        over ? fmax(before / over * session->parts.count - runner_seconds(runner), 0) : NAN;
+    snprintf(runner->progress.doing, sizeof runner->progress.doing, "%s", has_begun(boot) ? "" : "booting");
+}
+
+/* The boots of one arm must agree, or they would not be replications. */
+static bool check_like_earlier_boots(struct boot *boot)
+{
+    const struct part *part = part_of(boot);
+    struct differences differences = {0};
+    machine_compare(&boot->arena,
+                    boot->runner->session->configurations.items[part->configurations.items[0]].machine,
+                    &part->session->machine, &differences);
+    EACH (difference, differences)
+        return error_fail(&boot->err, "%s was '%s' in an earlier boot, and is now '%s'", difference->what,
+                          difference->from, difference->to);
+    return true;
+}
+
+static bool on_line(void *context, char *line)
+{
+    struct boot *boot = context;
+    const bool had_begun = has_begun(boot);
+    const enum heard heard = feed_take(boot->runner, boot->index, line, &boot->err);
+    if (heard == HEARD_TEXT && *line && boot->said.count < KEPT_LINES)
+        strings_add(&boot->arena, &boot->said, text_valid(&boot->arena, line, strnlen(line, 300)));
+    if (heard >= HEARD_REFUSAL)
+        boot->trouble = heard;
+    else if (!had_begun && has_begun(boot) && !check_like_earlier_boots(boot))
+        boot->trouble = HEARD_NONSENSE;
+    show_progress(boot);
+    return !boot->trouble;
+}
+
+static const char *last_words(struct boot *boot, const char *folder)
+{
+    struct error absent;
+    size_t length = 0;
+    const char *log = folder
+                          ? file_read(&boot->arena, arena_printf(&boot->arena, "%s/" GUEST_CONSOLE, folder),
+                                      16 * MIB, &length, &absent)
+                          : NULL;
+    const struct strings lines =
+        text_split(&boot->arena, log ? text_valid(&boot->arena, log, length) : "", "\n");
+    for (int i = int_max(lines.count - CONSOLE_LINES, 0); i < lines.count; i++)
+        if (*lines.items[i])
+            strings_add(&boot->arena, &boot->said, arena_printf(&boot->arena, "%.200s", lines.items[i]));
+    const char *joined = strings_join(&boot->arena, &boot->said, "\n");
+    return text_valid(&boot->arena, joined, strlen(joined));
+}
+
+static void conclude(struct boot *boot, enum feed_end end, double patience, const char *folder)
+{
+    struct runner *runner = boot->runner;
+    const struct part *part = part_of(boot);
+    const bool finished = has_begun(boot) && (part->session->status == STATUS_COMPLETE ||
+                                              part->session->status == STATUS_FAILED);
+    if (finished || end == FEED_STOPPED) {
+        runner_emit(runner, event_part(boot->index, finished ? PART_DONE : PART_WAITING, NULL, NULL,
+                                       runner_seconds(runner)));
+        return;
+    }
+    if (end == FEED_SILENT)
+        error_fail(&boot->err, "it hung: nothing was heard for %s; if it is only slow, raise --boot-timeout",
+                   number_duration(patience).text);
+    else if (end == FEED_ENDED)
+        error_fail(&boot->err, has_begun(boot) ? "it ended in the middle of its trials"
+                                               : "it ended before mitibench could start");
+    runner_emit(runner, event_part(boot->index, PART_FAILED, boot->err.message, last_words(boot, folder),
+                                   runner_seconds(runner)));
+    if (boot->trouble == HEARD_REFUSAL)
+        runner_refuse(runner, boot->err.message);
+}
+
+static const char *write_order(struct boot *boot, const char *folder)
+{
+    json_t *order = order_make(boot->runner->session, part_of(boot));
+    char *text = json_dumps(order, JSON_COMPACT);
+    const char *path = arena_printf(&boot->arena, "%s/order.json", folder);
+    const bool written = text && file_replace(path, text, strlen(text), &boot->err);
+    free(text);
+    json_decref(order);
+    return written ? path : NULL;
+}
+
+static bool prepare_launch(struct boot *boot, const char *folder, struct launch *launch)
+{
+    struct arena *arena = &boot->arena;
+    const struct session *session = boot->runner->session;
+    const char *order = write_order(boot, folder);
+    if (order && text_equal(session->plan.via, "guest"))
+        return guest_launch(arena,
+                            &(struct guest_boot){&session->plan, boot_kernel(session, part_of(boot)),
+                                                 boot_parameters(arena, session, part_of(boot)),
+                                                 heading_is_emulated(&session->results.items[0].heading),
+                                                 order, folder},
+                            launch, &boot->err);
+    struct strings words = text_words(arena, "mitibench " PART_COMMAND);
+    strings_add(arena, &words, order);
+    *launch = (struct launch){.path = path_self(arena),
+                              .argv = strings_argv(arena, &words),
+                              .environment = environ,
+                              .cpu = ANY_CPU};
+    return order != NULL;
+}
+
+void boot_run(struct runner *runner, int index)
+{
+    const struct plan *plan = &runner->session->plan;
+    struct boot boot = {.runner = runner,
+                        .index = index,
+                        .earlier = runner->session->parts.items[index].session,
+                        .began = clock_now()};
+    struct scratch scratch = {0};
+    struct launch launch;
+    const struct feed feed = {
+        &launch, isnan(plan->boot_timeout) ? DEFAULT_PATIENCE_SECONDS : plan->boot_timeout, on_line, &boot};
+    runner_emit(runner, event_part(index, PART_RUNNING, NULL, NULL, runner_seconds(runner)));
+    show_progress(&boot);
+    const bool ready = scratch_make(&boot.arena, scratch_parent(plan), &scratch, &boot.err) &&
+                       prepare_launch(&boot, scratch.path, &launch);
+    conclude(&boot, ready ? feed_read(runner, &feed, &boot.err) : FEED_FAILED, feed.patience, scratch.path);
+    runner->progress.doing[0] = '\0';
+    scratch_remove(&scratch);
+    arena_free(&boot.arena);
+}
+
+bool boot_is_hopeless(struct runner *runner, int index)
+{
+    const struct part *part = &runner->session->parts.items[index];
+    int failures = 0;
+    EACH (other, runner->session->parts) {
+        if (text_equal(other->label, part->label) && other->session)
+            return false;
+        failures += text_equal(other->label, part->label) && other->state == PART_FAILED;
+    }
+    if (failures)
+        runner_emit(runner, event_part(index, PART_FAILED, "not tried, because the first such boot failed",
+                                       NULL, runner_seconds(runner)));
+    return failures;
+}
+
+void boot_prepare_inputs(struct runner *runner, const struct workloads *workloads)
+{
+    struct error err;
+    EACH (workload, *workloads) {
+        runner->progress.job = INDEX_OF(workload, *workloads);
+        if (workload->recipe && !workload_obstacle(&runner->arena, workload) &&
+            runner_between_trials(runner, NAN) &&
+            inputs_prepare(&runner->supervisor, workload->recipe,
+                           &runner->session->configurations.items[0].parameters, &err) == OUTCOME_FAILED)
+            runner_give_up(runner, arena_printf(&runner->arena, "%s: %s; `mitibench setup %s` shows more",
+                                                workload->name, err.message, workload->name));
+    }
+}
+
+void boot_run_guests(struct runner *runner)
+{
+    for (int i = 0; i < runner->session->parts.count && !runner->stopping; i++) {
+        runner->skipping = false;
+        if (runner->session->parts.items[i].state < PART_DONE && runner_between_trials(runner, NAN) &&
+            !boot_is_hopeless(runner, i))
+            boot_run(runner, i);
+    }
+}

@@ -1,0 +1,116 @@
+#include "feed.h"
+
+#include "mitibench/clock.h"
+#include "mitibench/file.h"
+#include "mitibench/part.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A longer line is cut into pieces, none of which is an event. */
+enum { LONGEST_LINE = 2 * MIB };
+
+struct lines {
+    char *bytes;
+    size_t length;
+};
+
+static bool hand_over(struct lines *lines, const struct feed *feed)
+{
+    char *line = lines->bytes, *end;
+    bool wanted = true;
+    for (; wanted && (end = memchr(line, '\n', lines->length - (size_t)(line - lines->bytes)));
+         line = end + 1) {
+        *(end > line && end[-1] == '\r' ? end - 1 : end) = '\0';
+        wanted = feed->on_line(feed->context, line);
+    }
+    lines->length -= (size_t)(line - lines->bytes);
+    memmove(lines->bytes, line, lines->length);
+    if (lines->length == LONGEST_LINE)
+        lines->length = 0;
+    return wanted;
+}
+
+static enum feed_end pump(struct runner *runner, const struct feed *feed, int fd, struct lines *lines)
+{
+    const struct watcher *watcher = &runner->supervisor.watcher;
+    for (double heard = clock_now(); !runner->stopping;) {
+        struct pollfd fds[] = {{fd, POLLIN, 0}, {watcher->fds[0], POLLIN, 0}, {watcher->fds[1], POLLIN, 0}};
+        poll(fds, COUNT_OF(fds), 1000);
+        if (fds[1].revents || fds[2].revents)
+            watcher->on_input(watcher->context);
+        const ssize_t got =
+            fds[0].revents ? read(fd, lines->bytes + lines->length, LONGEST_LINE - lines->length) : -1;
+        if (!got)
+            return FEED_ENDED;
+        if (got > 0) {
+            heard = clock_now();
+            lines->length += (size_t)got;
+            if (!hand_over(lines, feed))
+                return FEED_DROPPED;
+        }
+        if (clock_now() - heard > feed->patience)
+            return FEED_SILENT;
+        runner_report(runner);
+    }
+    return FEED_STOPPED;
+}
+
+enum feed_end feed_read(struct runner *runner, const struct feed *feed, struct error *err)
+{
+    int ends[2];
+    struct child child;
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        error_system(err, "cannot make a pipe");
+        return FEED_FAILED;
+    }
+    const bool started = child_start(feed->launch, ends[1], &child, err);
+    close(ends[1]);
+    struct lines lines = {memory_resize(NULL, LONGEST_LINE), 0};
+    const enum feed_end end = started ? pump(runner, feed, ends[0], &lines) : FEED_FAILED;
+    free(lines.bytes);
+    close(ends[0]);
+    if (started)
+        child_dismiss(child.pid);
+    descendants_end();
+    runner->skipping = false;
+    return end;
+}
+
+static void take_progress(struct runner *runner, int index, const json_t *object)
+{
+    struct part *part = &runner->session->parts.items[index];
+    struct progress *progress = &runner->progress;
+    part->fraction = fmin(fmax(json_number(object, "fraction"), 0), 1);
+    if (part->host)
+        return;
+    progress->job = int_max(json_index(object, "workload", runner->session->jobs.count), 0);
+    progress->configuration =
+        part->configurations
+            .items[int_max(json_index(object, "configuration", part->configurations.count), 0)];
+    progress->warming_up = json_flag(object, "warming_up");
+}
+
+enum heard feed_take(struct runner *runner, int part, const char *line, struct error *err)
+{
+    json_t *object = *line == '{' ? json_loads(line, 0, NULL) : NULL;
+    const char *kind = json_text(object, "event");
+    enum heard heard = HEARD_TEXT;
+    if (text_equal(kind, "progress")) {
+        take_progress(runner, part, object);
+        heard = HEARD_PROGRESS;
+    } else if (text_equal(kind, "refusal")) {
+        error_refuse(err, "%s", text_or(json_text(object, "cause"), "it gave no reason"));
+        heard = HEARD_REFUSAL;
+    } else if (kind) {
+        heard = runner_try_emit(runner, event_of_part(part, json_incref(object)), err) ? HEARD_EVENT
+                                                                                       : HEARD_NONSENSE;
+    }
+    json_decref(object);
+    return heard;
+}

@@ -1,0 +1,65 @@
+/* What travels to another boot or host. */
+#include "mitibench/boots.h"
+
+#include <math.h>
+
+/* By name, so that a suite means there what it meant here. */
+static struct plan plan_of_part(struct arena *arena, const struct session *session, const struct part *part)
+{
+    struct plan plan = session->plan;
+    plan.workloads = (struct strings){0};
+    EACH (job, session->jobs)
+        if (!text_equal(job->workload, "command"))
+            strings_add(arena, &plan.workloads, job->workload);
+    plan.keep_going = true;
+    plan.name = session->name;
+    plan.seed = fmod(plan.seed + 1 + INDEX_OF(part, session->parts), 4294967296.0);
+    plan.hosts = NULL;
+    if (part->host)
+        return plan;
+    if (text_equal(plan.via, "guest"))
+        plan.scratch = NULL;
+    plan.budget = isnan(plan.budget) ? NAN : fmax(boot_budget(session), 0.001);
+    plan.via = plan.architecture = plan.boot_method = NULL;
+    plan.vary = plan.each = plan.set = plan.kernels = (struct strings){0};
+    plan.boots = NAN;
+    return plan;
+}
+
+json_t *order_make(const struct session *session, const struct part *part)
+{
+    struct arena scratch = {0};
+    const struct plan plan = plan_of_part(&scratch, session, part);
+    json_t *order = json_pack("{so}", "plan", plan_to_json(&plan)), *configurations = json_array();
+    EACH (index, part->configurations) {
+        json_t *object = configuration_to_json(&session->configurations.items[*index]);
+        json_object_del(object, "machine");
+        if (session->plan.kernels.count)
+            json_object_del(json_object_get(object, "parameters"), KERNEL_PARAMETER);
+        json_array_append_new(configurations, object);
+    }
+    /* A host expands the plan itself, so that it can also resume it. */
+    if (!part->host) {
+        json_object_set(order, "configurations", configurations);
+        json_put_number(order, "comparisons", session->method.comparisons);
+    }
+    json_decref(configurations);
+    arena_free(&scratch);
+    return order;
+}
+
+struct session *order_draft(struct arena *arena, const json_t *order, struct site *site, struct error *err)
+{
+    struct plan plan;
+    if (!plan_from_json(arena, json_object_get(order, "plan"), &plan, err))
+        return NULL;
+    const json_t *configurations = json_object_get(order, "configurations");
+    *site = site_survey(arena, &plan);
+    site->is_part = configurations != NULL;
+    if (site->is_part) /* the load average of a machine that has just booted says nothing */
+        site->warnings = (struct strings){0};
+    struct session *draft = draft_configured(site, &plan, configurations, err);
+    if (draft && configurations)
+        draft->method.comparisons = int_max(json_index(order, "comparisons", MAX_READINGS), 1);
+    return draft;
+}

@@ -17,6 +17,12 @@ const char *boot_kernel(const struct session *session, const struct part *part);
 /* The time that one boot may spend on trials. */
 double boot_budget(const struct session *session);
 
+/* Seconds of silence after which a boot counts as hung. */
+double boot_patience(const struct plan *plan);
+
+/* The hidden subcommand by which a host takes an order. */
+#define HOST_COMMAND "internal-host"
+
 /* An order is all that mitibench needs in order to run a part elsewhere. Returns a new reference. */
 json_t *order_make(const struct session *session, const struct part *part);
 /* Returns a draft to release with session_free(), or NULL with the reason why it cannot run here. */

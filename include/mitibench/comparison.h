@@ -90,6 +90,7 @@ struct pair {
     struct estimate overall;
     int results;   /* how many the overall figure covers */
     bool emulated; /* some of those are */
+    bool is_odd;   /* in some result, among machines of its kind */
     struct differences differences;
 };
 
@@ -101,6 +102,7 @@ struct comparison {
     VECTOR(struct column) columns;
     struct rows rows;
     VECTOR(struct pair) pairs;
+    VECTOR(int) by_machine;              /* the pairs within one named machine, sorted by setting and CPU */
     VECTOR(struct aggregate) aggregates; /* as the options ask */
     struct strings notes;                /* what a reader should know before trusting the figures */
 };
@@ -118,6 +120,7 @@ const char *heading_version(const struct heading *heading);
 
 /* The first pair in which the column is not the baseline, or -1. */
 int comparison_pair_of(const struct comparison *comparison, int column);
+const char *comparison_pair_cpu(const struct comparison *comparison, int pair);
 bool comparison_is_baseline(const struct comparison *comparison, int column);
 /* Why a row has no cost for a pair; NULL when it has one. */
 const char *comparison_obstacle(const struct row *row, const struct pair *pair);

@@ -26,6 +26,7 @@ json_t *event_direction(enum direction direction);
 json_t *event_part(int part, enum part_state state, const char *cause, const char *output, double seconds);
 /* Takes over an event of the part's own session, and addresses it. */
 json_t *event_of_part(int part, json_t *event);
+json_t *event_activity(int job, const struct activity *activity);
 json_t *event_note(const char *text);
 json_t *event_rename(const char *name);
 json_t *event_end(enum session_status status, double seconds);

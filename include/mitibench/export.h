@@ -9,6 +9,8 @@
 
 enum { REPORT_FORMAT = 1 };
 
+struct explanation;
+
 #define EXPORT_FORMAT_NAMES "pts-text|pts-xml|json|csv|markdown|html"
 
 struct export_format {
@@ -31,6 +33,7 @@ bool export_write(const struct export_format *format, const struct pick *picks, 
 
 /* The JSON report of docs/json.md, and the `session` object within it. Each returns a new reference. */
 json_t *export_report(const struct comparison *comparison);
+json_t *export_explanation(const struct explanation *explanation);
 json_t *export_summary(const struct summary *summary);
 
 #endif

@@ -29,6 +29,10 @@ void file_adopt(const char *path);
 /* Like rm -rf, without following links or entering other file systems. */
 void file_remove_tree(const char *path);
 
+/* Runs a quick program, whose path is the first of the NULL-terminated words. Returns all that it printed,
+ * trimmed, or NULL if it failed. */
+const char *program_output(struct arena *arena, const char *const *words, struct error *err);
+
 /* FNV-1a, to notice change; it is no defence against forgery. */
 #define FINGERPRINT_START UINT64_C(0xcbf29ce484222325)
 uint64_t fingerprint_add(uint64_t fingerprint, const void *bytes, size_t length);

@@ -27,6 +27,8 @@ struct session *history_load(const struct history *history, int id, struct error
 /* The session as it began, without its trials; NULL when that cannot be read. */
 struct session *history_peek(const struct history *history, int id);
 bool history_rename(const struct history *history, int id, const char *name, struct error *err);
+/* The oldest session with that source, or 0. */
+int history_find_source(const struct history *history, const char *source);
 /* Stores an imported session, and sets its id. If that file is there already, it takes that session's id,
  * adds nothing but a newly given direction, and sets *known. */
 bool history_import(const struct history *history, struct session *session, enum direction direction,

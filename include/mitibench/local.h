@@ -2,6 +2,7 @@
 #ifndef MITIBENCH_LOCAL_H
 #define MITIBENCH_LOCAL_H
 
+#include "mitibench/meter.h"
 #include "mitibench/process.h"
 #include "mitibench/scratch.h"
 #include "mitibench/workload.h"
@@ -15,6 +16,7 @@ struct bench {
     const struct configurations *configurations;
     struct launch *launches; /* one for each configuration */
     struct extractor extractor;
+    struct meter *meter; /* NULL, except in an untimed trial that counts */
     struct scratch scratch;
     const char *folder;  /* in which a workload file's steps run */
     const char *version; /* of its program, or NULL */

@@ -13,9 +13,11 @@
  * CPU time is the clock only where the loop is single-threaded and never waits. */
 #define MICRO_LOOPS(X)                                                                                       \
     X(syscall, "syscall", "Kernel entry", "Null system call", "call", "cpu")                                 \
+    X(syscall_heavy, "syscall-heavy", "Kernel entry", "System call amid work", "call", "cpu")                \
     X(signal, "signal", "Kernel entry", "Send and catch a signal", "signal", "cpu")                          \
     X(epoll, "epoll", "Kernel entry", "Poll ready descriptors", "wait", "cpu")                               \
     X(ctx_switch, "ctx-switch", "Scheduler and IPC", "Pipe between processes", "switch", "elapsed")          \
+    X(ctx_switch_heavy, "ctx-switch-heavy", "Scheduler and IPC", "Pipe amid work", "switch", "elapsed")      \
     X(thread_switch, "thread-switch", "Scheduler and IPC", "Pipe between threads", "switch", "elapsed")      \
     X(futex, "futex", "Scheduler and IPC", "Futex hand-over", "hand-over", "elapsed")                        \
     X(sysv_message, "sysv-msg", "Scheduler and IPC", "System V messages", "round trip", "elapsed")           \

@@ -21,6 +21,8 @@ void part_copy_state(struct session *whole, struct part *part);
 bool part_copy_job(struct session *whole, struct part *part, int job, struct error *err);
 /* Call when a part's state has changed. */
 void part_settle(struct session *whole, const struct part *part);
+/* The share of its workloads, or of its own parts, that is over. */
+double part_fraction(const struct part *part);
 int parts_count(const struct session *session, enum part_state state);
 
 #endif

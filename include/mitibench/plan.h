@@ -32,6 +32,9 @@ struct plan {
     struct strings kernels;
     const char *architecture, *boot_method;
     const char *hosts; /* a node set */
+    const char *host_command;
+    double parallel;
+    bool explain;
 };
 
 extern const struct field plan_fields[];
@@ -44,6 +47,8 @@ bool plan_set(struct arena *arena, struct plan *plan, const struct field *field,
               struct error *err);
 struct strings plan_get(struct arena *arena, const struct plan *plan, const struct field *field);
 
+/* With --explain, the configuration that has all of --each on. */
+#define ALL_ON_LABEL "all-on"
 /* With --kernel, each configuration has this parameter. Its value is the file's name, or its path where two
  * have the same name. */
 #define KERNEL_PARAMETER "kernel"

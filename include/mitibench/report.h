@@ -62,6 +62,10 @@ const char *report_pair_label(struct arena *arena, const struct comparison *comp
                               const struct pair *pair);
 /* A line for each result, and a column for each pair. */
 void report_cost_grid(struct sheet *sheet, const struct comparison *comparison);
+/* "+7.3%" when it is confirmed, "~+0.2%" when unclear, "?+4.6%" when nothing confirms it, or "-". */
+struct phrase report_short_cost(const struct estimate *estimate);
+/* A line for each machine of comparison->by_machine, and a column for each result. */
+void report_host_grid(struct sheet *sheet, const struct comparison *comparison);
 /* The geometric mean of each pair. */
 void report_overall(struct sheet *sheet, const struct comparison *comparison);
 /* The means, wins, systems and runs that the options ask for. */
@@ -78,6 +82,8 @@ void report_progress_bar(struct line *line, double fraction, int width);
 
 /* "boot 3 of 8 (pti=off)", or the host. */
 struct phrase report_part_name(const struct session *session, const struct part *part);
+/* A host's line of progress. */
+void report_host_progress(struct sheet *sheet, const struct part *part);
 /* Each part that failed or was lost, with its cause and last output. */
 void report_part_failures(struct sheet *sheet, const struct session *session);
 

@@ -113,12 +113,31 @@ struct trial {
     struct usage usage;
 };
 
+enum activity_kind {
+    ACTIVITY_CALLS,
+    ACTIVITY_SWITCHES,
+    ACTIVITY_PROCESS_SWITCHES,
+    ACTIVITY_FAULTS,
+    ACTIVITY_KINDS
+};
+
+extern const struct activity_name {
+    const char *key, *label;
+} activity_kinds[ACTIVITY_KINDS];
+
+/* What one untimed trial did, with its whole process tree and its server. */
+struct activity {
+    double counts[ACTIVITY_KINDS];
+    double seconds, cpu_seconds, kernel_share;
+};
+
 /* The progress of one planned workload. Its figures are consecutive results. */
 struct job {
     const char *workload;
     const char *program; /* a fingerprint of what it runs */
     int first_result, result_count;
     enum job_state state;
+    const struct activity *activity; /* NULL unless it was counted */
     double least_seconds;   /* a workload file's estimate for the fewest rounds that it will run; else 0 */
     double iterations;      /* of a built-in loop, the same in every trial */
     int rounds, last_round; /* rounds finished; the highest number used, abandoned rounds included */
@@ -138,7 +157,7 @@ struct part {
     struct session *session;    /* its latest attempt; NULL before the first */
     int events, notes_copied;   /* of that attempt */
     struct part_row *rows;
-    double fraction; /* as it last reported; only the runner knows it */
+    double fraction; /* of a boot, as it last reported; only the runner knows it */
 };
 
 struct session {
@@ -147,7 +166,7 @@ struct session {
     const char *name, *description;
     enum session_status status;
     const char *damage; /* the line and cause, when the journal could not be read to its end */
-    const char *source; /* of an import: a fingerprint of the file */
+    const char *source; /* a fingerprint of the imported file, or of the order from another machine */
     const char *started;
     double seconds; /* spent running, without pauses */
     struct plan plan;
@@ -214,5 +233,7 @@ json_t *entry_to_json(const struct entry *entry, double value, const struct samp
 bool entry_from_json(struct arena *arena, const json_t *object, struct entry *entry, struct error *err);
 void usage_to_json(const struct usage *usage, json_t *object);
 struct usage usage_from_json(const json_t *object);
+json_t *activity_to_json(const struct activity *activity);
+struct activity activity_from_json(const json_t *object);
 
 #endif

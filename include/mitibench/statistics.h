@@ -31,7 +31,8 @@ struct estimate {
     double cost, low, high; /* NAN when there is none */
     double margin;
     enum design design;
-    int units; /* rounds, or boots or samples on the smaller side */
+    int units;   /* rounds, or boots or samples on the smaller side */
+    bool is_odd; /* among machines of one kind */
 };
 
 struct values {

@@ -1,4 +1,4 @@
-/* `run` and `resume`. */
+/* `run`, `explain` and `resume`. */
 #include "watch.h"
 
 #include "install.h"
@@ -25,6 +25,7 @@ static bool build_plan(struct invocation *invocation, struct plan *plan, struct 
         if (field && !plan_set(&invocation->arena, plan, field, option->text, err))
             return false;
     }
+    plan->explain = plan->explain || text_equal(invocation->command->name, "explain");
     if (invocation->operands.count)
         plan->workloads = invocation->operands;
     if (invocation->trailing.count) {

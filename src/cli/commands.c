@@ -1,6 +1,7 @@
 /* The subcommands, and the way from main() to one of them. */
 #include "invocation.h"
 
+#include "mitibench/boots.h"
 #include "mitibench/cli.h"
 #include "mitibench/console.h"
 #include "mitibench/guest.h"
@@ -37,6 +38,9 @@ const struct command commands[] = {
     {"run", "[WORKLOAD|FAMILY|SUITE...] [-- COMMAND ARG...]", 0, -1,
      GROUP_PLAN | GROUP_ASKS | GROUP_DETACH | GROUP_COMPARE, "measure workloads, or a command of your own",
      command_run},
+    {"explain", "[WORKLOAD...] [-- COMMAND ARG...]", 0, -1,
+     GROUP_PLAN | GROUP_ASKS | GROUP_DETACH | GROUP_COMPARE,
+     "find which mitigation costs a workload, and why", command_run},
     {"resume", "SESSION", 1, 1, GROUP_ASKS | GROUP_DETACH | GROUP_COMPARE, "finish an interrupted session",
      command_resume},
     {"stop", "SESSION", 1, 1, 0, "stop a running session, and keep its results", command_stop},
@@ -51,6 +55,7 @@ const struct command commands[] = {
     {"rename", "SESSION NAME", 2, 2, 0, "give a session another name", command_rename},
     {"delete", "SESSION...", 1, -1, 0, "delete sessions", command_delete},
     {PART_COMMAND, "ORDER", 1, 1, 0, NULL, command_part},
+    {HOST_COMMAND, "ORDER", 1, 1, 0, NULL, command_host},
     {"help", "[COMMAND]", 0, 1, 0, "describe a command and its options", command_help},
 };
 

@@ -127,6 +127,7 @@ enum exit_status command_list(struct invocation *invocation);
 enum exit_status command_setup(struct invocation *invocation);
 enum exit_status command_run(struct invocation *invocation);
 enum exit_status command_part(struct invocation *invocation);
+enum exit_status command_host(struct invocation *invocation);
 enum exit_status command_resume(struct invocation *invocation);
 enum exit_status command_stop(struct invocation *invocation);
 enum exit_status command_compare(struct invocation *invocation);

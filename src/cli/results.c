@@ -2,6 +2,7 @@
 #include "invocation.h"
 
 #include "mitibench/clock.h"
+#include "mitibench/explanation.h"
 #include "mitibench/export.h"
 #include "mitibench/file.h"
 #include "mitibench/import.h"
@@ -57,7 +58,7 @@ static void draw_session_heading(struct sheet *sheet, const struct session *sess
                                                                  session->configurations.count
                                                              ? session->configurations.items[0].machine
                                                              : &session->machine);
-    if (*machine)
+    if (*machine && !session->plan.hosts)
         sheet_wrap(sheet, ROLE_QUIET, " ", machine);
 }
 
@@ -113,6 +114,39 @@ static void print_cost_table(struct invocation *invocation, const struct compari
     arena_free(&scratch);
 }
 
+/* What a session of `explain` or of many hosts shows in place of its bars. Returns false for any other. */
+static bool print_overview(struct invocation *invocation, const struct comparison *comparison,
+                           const char *view)
+{
+    struct arena *arena = &invocation->arena;
+    struct sheet sheet = output_sheet(invocation, arena);
+    if (!view && explanation_applies(comparison)) {
+        const struct explanation explanation = explanation_make(arena, comparison, &invocation->history);
+        explanation_draw(&sheet, &explanation);
+    } else if (comparison->by_machine.count &&
+               (view ? text_equal(view, "grid") : comparison->sessions.items[0]->plan.hosts != NULL)) {
+        report_host_grid(&sheet, comparison);
+    } else {
+        return false;
+    }
+    EACH (row, comparison->rows)
+        report_failures(&sheet, comparison, row);
+    putchar('\n');
+    output_print(invocation, &sheet, stdout);
+    return true;
+}
+
+static void print_json(struct invocation *invocation, const struct comparison *comparison)
+{
+    json_t *report = export_report(comparison);
+    if (explanation_applies(comparison)) {
+        const struct explanation explanation =
+            explanation_make(&invocation->arena, comparison, &invocation->history);
+        json_put(report, "explanations", export_explanation(&explanation));
+    }
+    output_json(report);
+}
+
 static void print_text(struct invocation *invocation, const struct comparison *comparison)
 {
     const char *view = option_text(invocation, "view");
@@ -121,11 +155,12 @@ static void print_text(struct invocation *invocation, const struct comparison *c
     EACH (session, comparison->sessions)
         draw_session_heading(&top, *session);
     output_print(invocation, &top, stdout);
-    if (!text_equal(view, "costs") || !comparison->pairs.count)
+    const bool has_overview = print_overview(invocation, comparison, view);
+    if (!has_overview && (!text_equal(view, "costs") || !comparison->pairs.count))
         print_bars(invocation, comparison, text_equal(view, "samples"));
-    for (int i = 0; costs && i < comparison->pairs.count; i++)
+    for (int i = 0; costs && !has_overview && i < comparison->pairs.count; i++)
         print_cost_table(invocation, comparison, i);
-    if (!costs || comparison->pairs.count > 1)
+    if (!has_overview && (!costs || comparison->pairs.count > 1))
         report_overall(&summary, comparison);
     report_sections(&summary, comparison);
     report_read_back(&bottom, comparison);
@@ -174,8 +209,8 @@ bool results_check_options(struct invocation *invocation, struct error *err)
 {
     double limit;
     const char *view = option_text(invocation, "view");
-    if (view && !text_has_word("bars costs samples", view))
-        return error_refuse(err, "--view takes bars, costs or samples, not '%s'", view);
+    if (view && !text_has_word("bars costs samples grid", view))
+        return error_refuse(err, "--view takes bars, costs, samples or grid, not '%s'", view);
     if (option_given(invocation, "detach") && option_given(invocation, "fail-above"))
         return error_refuse(
             err, "--detach returns before --fail-above could judge; give it to `mitibench show` afterwards");
@@ -198,7 +233,7 @@ enum exit_status results_print(struct invocation *invocation, const struct pick 
     if (!comparison)
         return output_error(&err);
     if (option_given(invocation, "json"))
-        output_json(export_report(comparison));
+        print_json(invocation, comparison);
     else
         print_text(invocation, comparison);
     fflush(stdout);

@@ -1,5 +1,6 @@
 #include "watch.h"
 
+#include "mitibench/part.h"
 #include "mitibench/report.h"
 #include "mitibench/signals.h"
 
@@ -59,7 +60,11 @@ static void draw_progress(const struct invocation *invocation, const struct run 
     line_printf(&line, ROLE_TEXT, " %3.0f%%", floor(progress->fraction * 100));
     if (!isnan(progress->seconds_left))
         line_printf(&line, ROLE_QUIET, " <%s", number_stopwatch(ceil(progress->seconds_left)).text);
-    if (progress->part < session->parts.count)
+    if (session->plan.hosts)
+        line_printf(&line, ROLE_TEXT, " %d of %d hosts done, %d failed or lost; %d trials",
+                    parts_count(session, PART_DONE), session->parts.count,
+                    parts_count(session, PART_FAILED) + parts_count(session, PART_LOST), session->trials);
+    else if (progress->part < session->parts.count)
         line_printf(&line, ROLE_TEXT, " %s: %s",
                     report_part_name(session, &session->parts.items[progress->part]).text,
                     text_or(progress->doing, job->workload));

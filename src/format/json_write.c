@@ -81,6 +81,7 @@ static json_t *estimate_json(const struct comparison *comparison, const struct p
     json_put_number(object, "high_pct", cost_percent(estimate->high));
     json_put_text(object, "verdict", verdict_name(estimate_verdict(estimate)));
     json_put_text(object, "text", estimate_wording(estimate).text);
+    json_put(object, "odd", json_boolean(estimate == &pair->overall ? pair->is_odd : estimate->is_odd));
     json_put_text(object, "design", designs[estimate->design]);
     json_put_number(object, "units", estimate->units ? (double)estimate->units : NAN);
     return object;

@@ -28,6 +28,10 @@ static inline void require(bool condition, const char *cause)
         fail(cause);
 }
 
+/* heavy.c: many branches and pages, as a real program has between two events. */
+void heavy_set_up(void);
+void heavy_work(void);
+
 /* Runs `serve`, which never returns, in a second process. If either process dies, so does the other. */
 void partner_start(void (*serve)(void));
 /* The CPU time that the partner has used; 0 when there is none. */

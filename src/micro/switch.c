@@ -47,6 +47,32 @@ static void set_up_processes(void)
 
 const struct loop loop_ctx_switch = {set_up_processes, run_ping_pong, 2};
 
+static void run_heavy_ping_pong(uint64_t passes)
+{
+    while (passes--) {
+        heavy_work();
+        run_ping_pong(1);
+    }
+}
+
+static void echo_heavily(void)
+{
+    for (char byte;;) {
+        require(read(far.in, &byte, 1) == 1, "the partner cannot listen");
+        heavy_work();
+        require(write(far.out, &byte, 1) == 1, "the partner cannot answer");
+    }
+}
+
+static void set_up_heavy_processes(void)
+{
+    heavy_set_up();
+    open_pipes();
+    partner_start(echo_heavily);
+}
+
+const struct loop loop_ctx_switch_heavy = {set_up_heavy_processes, run_heavy_ping_pong, 2};
+
 /* The thread ends with the process. */
 static void start_thread(void *(*serve)(void *))
 {

@@ -38,9 +38,16 @@ const char *heading_test(struct arena *arena, const struct heading *heading)
 /* Flattened text does not tell where a title ends and its description begins. */
 const char *heading_key(struct arena *arena, const struct heading *heading)
 {
-    return text_lower(arena, arena_printf(arena, "%s%s%s\n%s\n%d", heading_test(arena, heading),
-                                          *heading->description ? " " : "", heading->description,
-                                          heading->unit, heading->shape));
+    /* Releases of Phoronix Test Suite that word one test differently. */
+    static const struct named_text rewordings[] = {
+        {"io engine: libaio", "io engine: linux aio"},
+        {"sqlite test target: default test directory", "sqlite timed sqlite insertions"}};
+    const char *key = text_lower(arena, arena_printf(arena, "%s%s%s\n%s\n%d", heading_test(arena, heading),
+                                                     *heading->description ? " " : "", heading->description,
+                                                     heading->unit, heading->shape));
+    for (int i = 0; i < COUNT_OF(rewordings); i++)
+        key = text_replace(arena, key, rewordings[i].name, rewordings[i].text);
+    return key;
 }
 
 /* hyperfine and `time` do not name what they timed. */

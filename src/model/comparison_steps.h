@@ -16,6 +16,7 @@ void comparison_prepare_readings(struct comparison *comparison);
 void comparison_estimate_rows(struct comparison *comparison);
 bool comparison_filter(struct comparison *comparison, struct error *err);
 bool comparison_aggregate(struct comparison *comparison, struct error *err);
+void comparison_find_odd(struct comparison *comparison);
 void comparison_annotate(struct comparison *comparison);
 /* The options that only change how values are shown. */
 bool comparison_rescale(struct comparison *comparison, struct error *err);

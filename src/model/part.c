@@ -174,6 +174,11 @@ bool part_copy_job(struct session *whole, struct part *part, int job, struct err
     if (!part->rows)
         part->rows = ARENA_ARRAY(&whole->arena, struct part_row,
                                  own->jobs.count * MAX_FIGURES * (MOST_ROWS_A_FIGURE + 1));
+    /* The activity is the baseline's. */
+    for (int i = 0; own->jobs.items[job].activity && !part->configurations.items[0] && i < whole->jobs.count;
+         i++)
+        if (text_equal(whole->jobs.items[i].workload, workload))
+            whole->jobs.items[i].activity = own->jobs.items[job].activity;
     /* A part that has parts of its own may have more results than its jobs have figures. */
     const int first = own->parts.count ? 0 : own->jobs.items[job].first_result;
     const int end = own->parts.count ? own->results.count : first + own->jobs.items[job].result_count;
@@ -202,6 +207,24 @@ void part_settle(struct session *whole, const struct part *part)
     for (int i = 0; !part->host && i < part->configurations.count; i++)
         whole->configurations.items[part->configurations.items[i]].unfinished =
             has_work_left(whole, part->configurations.items[i]);
+}
+
+double part_fraction(const struct part *part)
+{
+    const struct session *own = part->session;
+    double over = 0;
+    if (part->state >= PART_DONE || !own)
+        return part->state >= PART_DONE;
+    EACH (inner, own->parts)
+        over += part_fraction(inner) / own->parts.count;
+    for (int i = 0; !own->parts.count && i < own->jobs.count; i++) {
+        const struct job *job = &own->jobs.items[i];
+        over += (job->state > JOB_RUNNING
+                     ? 1
+                     : (double)job->rounds / int_max(own->results.items[job->first_result].round_limit, 1)) /
+                own->jobs.count;
+    }
+    return over;
 }
 
 int parts_count(const struct session *session, enum part_state state)

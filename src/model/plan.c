@@ -18,7 +18,8 @@ const struct field plan_fields[] = {
     {"size", FIELD_CHOICE, "quick|full", "trial size (default quick)", AT(size), 0, 0},
     {"budget", FIELD_DURATION, "TIME", "time for the whole plan (default 30s, or what an interval needs)",
      AT(budget), 0.001, MAX_SECONDS},
-    {"timeout", FIELD_DURATION, "TIME", "limit for one trial (default 60s)", AT(timeout), 0.001, MAX_SECONDS},
+    {"timeout", FIELD_DURATION, "TIME", "limit for one trial (default 60s; for a real program, 10m or more)",
+     AT(timeout), 0.001, MAX_SECONDS},
     {"rounds", FIELD_INTEGER, "N", "exactly N rounds, with no early stop", AT(rounds), 1, MAX_ROUNDS},
     {"margin", FIELD_NUMBER, "PERCENT", "the smallest difference that matters (default 1)", AT(margin_pct),
      0.001, 100},
@@ -44,6 +45,14 @@ const struct field plan_fields[] = {
      "how this machine is rebooted (default: by its boot loader)", AT(boot_method), 0, 0},
     {"boot-timeout", FIELD_DURATION, "TIME", "silence after which a boot counts as hung (default 5m)",
      AT(boot_timeout), 0.001, MAX_SECONDS},
+    {"hosts", FIELD_TEXT, "SET",
+     "run on these hosts over SSH: a ClusterShell node set, such as web[1-4] or @group", AT(hosts), 0, 0},
+    {"host-command", FIELD_TEXT, "COMMAND", "how a host's shell starts mitibench (default mitibench)",
+     AT(host_command), 0, 0},
+    {"parallel", FIELD_INTEGER, "N", "hosts at a time (default 128, or 1 with --via reboot)", AT(parallel), 1,
+     4096},
+    {"explain", FIELD_FLAG, NULL, "also switch all of --each together, and count what each workload does",
+     AT(explain), 0, 0},
 };
 
 const int plan_field_count = COUNT_OF(plan_fields);

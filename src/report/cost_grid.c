@@ -5,16 +5,20 @@
 
 enum { LEAST_NAME_WIDTH = 15, LEAST_CELL_WIDTH = 11, WIDEST_CELL = 28 };
 
-static void draw_cell(struct line *line, const struct estimate *estimate, int width)
+struct phrase report_short_cost(const struct estimate *estimate)
 {
     const enum verdict verdict = estimate_verdict(estimate);
     const bool confirmed = verdict == VERDICT_COSTS || verdict == VERDICT_SAVES;
     const char *sign = confirmed                                                             ? ""
                        : verdict == VERDICT_INCONCLUSIVE || verdict == VERDICT_NO_DIFFERENCE ? "~"
                                                                                              : "?";
-    const struct phrase cost =
-        isnan(estimate->cost) ? phrase_of("-") : phrase_of("%s%s", sign, estimate_cost_text(estimate).text);
-    line_right(line, report_verdict_role(estimate), cost.text,
+    return isnan(estimate->cost) ? phrase_of("-")
+                                 : phrase_of("%s%s", sign, estimate_cost_text(estimate).text);
+}
+
+static void draw_cell(struct line *line, const struct estimate *estimate, int width)
+{
+    line_right(line, report_verdict_role(estimate), report_short_cost(estimate).text,
                width == WIDEST_CELL ? LEAST_CELL_WIDTH - 1 : width);
     if (width == WIDEST_CELL)
         line_left(line, ROLE_QUIET, phrase_of(" %s", estimate_interval_text(estimate).text).text,

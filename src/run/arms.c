@@ -149,22 +149,31 @@ static bool add_vary(struct expansion *expansion, const char *text)
     return true;
 }
 
-static bool add_each(struct expansion *expansion, const struct strings *options)
+/* An item of the list may be several toggles that are switched as one: A+B. */
+static bool add_each(struct expansion *expansion, const struct plan *plan)
 {
     struct arena *arena = expansion->arena;
-    struct strings names = text_split(arena, strings_join(arena, options, ","), ",");
+    const struct strings items = text_split(arena, strings_join(arena, &plan->each, ","), ",");
+    struct strings names = text_split(arena, strings_join(arena, &items, "+"), "+");
     if (!claim_all(expansion, &names, true))
         return false;
     struct axis axis = {0};
     *VECTOR_ADD(arena, axis) = side_level(arena, &names, false);
-    if (names.count > 1)
-        axis.items[0].label = "all-off";
-    EACH (name, names) {
+    for (int item = 0, first = 0; item < items.count; item++) {
+        const int count = text_split(arena, items.items[item], "+").count;
+        const struct level own =
+            side_level(arena, &(struct strings){names.items + first, count, count}, true);
         struct level level = side_level(arena, &names, false);
-        named_set(arena, &level.values, *name, protected_side(toggle_find(*name)));
-        level.label = arena_printf(arena, "%s=%s", *name, named_get(&level.values, *name));
+        EACH (value, own.values)
+            named_set(arena, &level.values, value->name, value->text);
+        level.label = own.label;
         *VECTOR_ADD(arena, axis) = level;
+        first += count;
     }
+    if (items.count > 1)
+        axis.items[0].label = "all-off";
+    if (items.count > 1 && plan->explain)
+        *VECTOR_ADD(arena, axis) = (struct level){ALL_ON_LABEL, side_level(arena, &names, true).values};
     *VECTOR_ADD(arena, expansion->axes) = axis;
     return true;
 }
@@ -248,7 +257,7 @@ bool arms_expand(struct session *session, struct error *err)
 {
     const struct plan *plan = &session->plan;
     struct expansion expansion = {.arena = &session->arena, .err = err};
-    if (plan->each.count && !add_each(&expansion, &plan->each))
+    if (plan->each.count && !add_each(&expansion, plan))
         return false;
     EACH (text, plan->vary)
         if (!add_vary(&expansion, *text))

@@ -14,7 +14,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const double DEFAULT_PATIENCE_SECONDS = 300;
 enum { KEPT_LINES = 8, CONSOLE_LINES = 40 };
 
 struct boot {
@@ -163,7 +162,7 @@ void boot_run(struct runner *runner, int index)
     struct scratch scratch = {0};
     struct launch launch;
     const struct feed feed = {
-        &launch, isnan(plan->boot_timeout) ? DEFAULT_PATIENCE_SECONDS : plan->boot_timeout, on_line, &boot};
+        .launch = &launch, .patience = boot_patience(plan), .on_line = on_line, .context = &boot};
     runner_emit(runner, event_part(index, PART_RUNNING, NULL, NULL, runner_seconds(runner)));
     show_progress(&boot);
     const bool ready = scratch_make(&boot.arena, scratch_parent(plan), &scratch, &boot.err) &&

@@ -93,6 +93,12 @@ const char *boot_kernel(const struct session *session, const struct part *part)
     return NULL;
 }
 
+double boot_patience(const struct plan *plan)
+{
+    enum { DEFAULT_PATIENCE_SECONDS = 300 };
+    return isnan(plan->boot_timeout) ? DEFAULT_PATIENCE_SECONDS : plan->boot_timeout;
+}
+
 double boot_budget(const struct session *session)
 {
     return session->plan.budget / session->parts.count;

@@ -133,6 +133,8 @@ static bool check_via(struct session *session, const struct workloads *workloads
     const bool in_guest = text_equal(plan->via, "guest");
     if (!plan->via && (!isnan(plan->boots) || plan->kernels.count))
         return error_refuse(err, "--boots and --kernel need --via guest or --via reboot");
+    if (!plan->hosts && (plan->host_command || !isnan(plan->parallel)))
+        return error_refuse(err, "--host-command and --parallel need --hosts");
     if ((plan->architecture && !in_guest) || (plan->boot_method && !text_equal(plan->via, "reboot")))
         return error_refuse(err, "--arch is for --via guest, and --boot-method for --via reboot");
     EACH (workload, *workloads)

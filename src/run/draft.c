@@ -56,6 +56,8 @@ static bool copy_plan(struct session *session, const struct plan *plan, struct e
 static const char *default_name(struct arena *arena, const struct plan *plan)
 {
     struct strings parts = {0};
+    if (plan->explain)
+        return "explain";
     EACH (text, plan->each)
         strings_add(arena, &parts, text_split(arena, *text, ",").count > 2 ? "each toggle" : *text);
     EACH (text, plan->vary)
@@ -66,6 +68,11 @@ static const char *default_name(struct arena *arena, const struct plan *plan)
                        : text_or(strings_join(arena, &plan->set, ","), "as-is");
 }
 
+static int configurations_a_host(const struct session *session)
+{
+    return session->plan.hosts ? session->parts.items[0].configurations.count : session->configurations.count;
+}
+
 int draft_least_rounds(const struct session *draft)
 {
     enum { LEAST_SOLO_ROUNDS = 3 };
@@ -73,8 +80,8 @@ int draft_least_rounds(const struct session *draft)
         return (int)draft->plan.rounds;
     if (!isnan(draft->plan.budget))
         return 1;
-    return draft->configurations.count > 1 ? statistics_fewest_rounds(draft->method.comparisons)
-                                           : LEAST_SOLO_ROUNDS;
+    return configurations_a_host(draft) > 1 ? statistics_fewest_rounds(draft->method.comparisons)
+                                            : LEAST_SOLO_ROUNDS;
 }
 
 static double estimate_seconds(const struct session *session, const struct recipe *recipe)
@@ -83,7 +90,8 @@ static double estimate_seconds(const struct session *session, const struct recip
     return (recipe_is_prepared(recipe, &session->configurations.items[0].parameters)
                 ? 0
                 : recipe->prepare_seconds) +
-           recipe->setup_seconds + rounds * session->configurations.count * recipe->seconds;
+           recipe->setup_seconds +
+           (rounds * configurations_a_host(session) + 2 * session->plan.explain) * recipe->seconds;
 }
 
 static bool is_emulated(const struct session *session)
@@ -152,8 +160,9 @@ struct session *draft_configured(const struct site *site, const struct plan *pla
     if (!copy_plan(session, plan, err) ||
         !registry_select(&session->arena, &site->registry, &session->plan, &workloads,
                          plan->hosts ? NULL : &session->notes, err) ||
+        (plan->explain && !configurations && !explain_plan_complete(site, session, &workloads, err)) ||
         !add_configurations(session, configurations, err) || !checks_pass(site, session, &workloads, err) ||
-        (plan->via && !boots_plan(session, err))) {
+        (plan->hosts ? !hosts_plan(session, err) : plan->via && !boots_plan(session, err))) {
         session_free(session);
         return NULL;
     }
@@ -161,7 +170,7 @@ struct session *draft_configured(const struct site *site, const struct plan *pla
     session->machine = machine_from_json(&session->arena, machine);
     json_decref(machine);
     session->name = text_or(session->plan.name, default_name(&session->arena, &session->plan));
-    session->method = (struct method){workloads.count * int_max(session->configurations.count - 1, 1),
+    session->method = (struct method){workloads.count * int_max(configurations_a_host(session) - 1, 1),
                                       isnan(plan->margin_pct) ? 1 : plan->margin_pct};
     const bool emulated = is_emulated(session);
     EACH (workload, workloads)
@@ -182,6 +191,8 @@ void draft_seal(const struct site *site, struct session *draft)
     if (draft->plan.via && !draft->plan.hosts)
         boots_shuffle(draft);
     registry_select(&draft->arena, &site->registry, &draft->plan, &workloads, &(struct strings){0}, &unused);
+    if (draft->plan.hosts)
+        return; /* this machine's programs and load are not the hosts' */
     for (int i = 0; i < int_min(workloads.count, draft->jobs.count); i++)
         draft->jobs.items[i].program =
             workload_fingerprint(&draft->arena, &workloads.items[i], &draft->configurations);
@@ -191,10 +202,13 @@ void draft_seal(const struct site *site, struct session *draft)
 
 const char *draft_describe(struct arena *arena, const struct session *draft)
 {
-    const int workloads = draft->jobs.count, configurations = draft->configurations.count;
+    const int workloads = draft->jobs.count, configurations = configurations_a_host(draft);
     const char *how =
         configurations > 1 ? "in shuffled rounds until each is clear" : "for a later comparison";
-    if (draft->plan.via)
+    if (draft->plan.hosts)
+        how =
+            arena_printf(arena, "on each of %d host%s", draft->parts.count, text_plural(draft->parts.count));
+    else if (draft->plan.via)
         how = arena_printf(arena, "in %d %s", draft->parts.count,
                            text_equal(draft->plan.via, "guest")
                                ? heading_is_emulated(&draft->results.items[0].heading)
@@ -229,13 +243,15 @@ struct phrase draft_duration(const struct session *draft)
     double least = 0;
     EACH (job, draft->jobs)
         least += job->least_seconds;
+    if (plan->hosts && plan->via)
+        return phrase_of("as long as its boots take");
     if (plan->via)
         return describe_boots(draft, least);
     if (least > (!isnan(plan->rounds) ? 0 : isnan(plan->budget) ? DEFAULT_BUDGET_SECONDS : plan->budget))
         return phrase_of("about %s%s", number_duration(ceil(least)).text,
                          isnan(plan->budget) || !isnan(plan->rounds) ? "" : ", past the budget");
     if (!isnan(plan->rounds))
-        return phrase_of("%.0f trials", plan->rounds * draft->jobs.count * draft->configurations.count);
+        return phrase_of("%.0f trials", plan->rounds * draft->jobs.count * configurations_a_host(draft));
     if (isnan(plan->budget) && plan->command.count)
         return phrase_of("%d s, or %d rounds of a slower command", DEFAULT_BUDGET_SECONDS,
                          statistics_fewest_rounds(draft->method.comparisons));
@@ -282,8 +298,9 @@ bool draft_check_resume(const struct site *site, const struct session *session, 
         return error_refuse(err, "session %d is %s; only an interrupted session can be resumed", session->id,
                             session_status_name(session->status));
     struct arena scratch = {0};
-    const bool same = (session->parts.count || check_same_machine(&scratch, site, session, err)) &&
-                      check_same_programs(site, session, err);
+    const bool same =
+        session->plan.hosts || ((session->parts.count || check_same_machine(&scratch, site, session, err)) &&
+                                check_same_programs(site, session, err));
     if (!same)
         error_refuse(err,
                      "cannot resume session %d: %s. New trials would not be comparable with its old ones; "

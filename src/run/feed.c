@@ -39,8 +39,10 @@ static bool hand_over(struct lines *lines, const struct feed *feed)
 static enum feed_end pump(struct runner *runner, const struct feed *feed, int fd, struct lines *lines)
 {
     const struct watcher *watcher = &runner->supervisor.watcher;
-    for (double heard = clock_now(); !runner->stopping;) {
-        struct pollfd fds[] = {{fd, POLLIN, 0}, {watcher->fds[0], POLLIN, 0}, {watcher->fds[1], POLLIN, 0}};
+    for (double heard = clock_now(); !runner->stopping || feed->outlasts_stop;) {
+        struct pollfd fds[] = {{fd, POLLIN, 0},
+                               {feed->outlasts_stop ? -1 : watcher->fds[0], POLLIN, 0},
+                               {watcher->fds[1], POLLIN, 0}};
         poll(fds, COUNT_OF(fds), 1000);
         if (fds[1].revents || fds[2].revents)
             watcher->on_input(watcher->context);
@@ -54,7 +56,7 @@ static enum feed_end pump(struct runner *runner, const struct feed *feed, int fd
             if (!hand_over(lines, feed))
                 return FEED_DROPPED;
         }
-        if (clock_now() - heard > feed->patience)
+        if (clock_now() - heard > feed->patience || (feed->on_turn && !feed->on_turn(feed->context)))
             return FEED_SILENT;
         runner_report(runner);
     }

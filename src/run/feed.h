@@ -9,7 +9,9 @@ struct feed {
     double patience; /* seconds of silence after which it counts as hung */
     /* The line is the callee's to change, and has no line end. Returning false ends the feed. */
     bool (*on_line)(void *context, char *line);
+    bool (*on_turn)(void *context); /* at least once a second; false ends the feed. May be NULL */
     void *context;
+    bool outlasts_stop; /* it is itself part of stopping */
 };
 
 enum feed_end { FEED_ENDED, FEED_DROPPED, FEED_SILENT, FEED_STOPPED, FEED_FAILED };

@@ -1,6 +1,8 @@
 /* What travels to another boot or host. */
 #include "mitibench/boots.h"
 
+#include "mitibench/file.h"
+
 #include <math.h>
 
 /* By name, so that a suite means there what it meant here. */
@@ -14,7 +16,8 @@ static struct plan plan_of_part(struct arena *arena, const struct session *sessi
     plan.keep_going = true;
     plan.name = session->name;
     plan.seed = fmod(plan.seed + 1 + INDEX_OF(part, session->parts), 4294967296.0);
-    plan.hosts = NULL;
+    plan.hosts = plan.host_command = NULL;
+    plan.parallel = NAN;
     if (part->host)
         return plan;
     if (text_equal(plan.via, "guest"))
@@ -54,6 +57,9 @@ struct session *order_draft(struct arena *arena, const json_t *order, struct sit
     if (!plan_from_json(arena, json_object_get(order, "plan"), &plan, err))
         return NULL;
     const json_t *configurations = json_object_get(order, "configurations");
+    if (plan.directory &&
+        !file_exists(plan.directory)) /* another machine's; a command then runs where we are */
+        plan.directory = NULL;
     *site = site_survey(arena, &plan);
     site->is_part = configurations != NULL;
     if (site->is_part) /* the load average of a machine that has just booted says nothing */

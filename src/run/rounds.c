@@ -282,6 +282,8 @@ void rounds_run_job(struct runner *runner, int job, const struct workload *workl
         runner_emit(runner, event_failure(job, i, err.message, bench_last_output(&work.bench)));
     if (outcome == OUTCOME_DONE)
         run_rounds(&work);
+    if (outcome == OUTCOME_DONE && session->plan.explain && is_active(&work, 0))
+        activity_count(runner, &work.bench, job);
     if (!runner->stopping)
         runner_emit(runner, event_finish(job, conclude(&work), runner_seconds(runner)));
     note_findings(&work);

@@ -143,7 +143,14 @@ bool run_changes(struct arena *arena, const struct history *history, const struc
         strings_add(arena, changes,
                     "Switch SMT off and on for the whole machine, which slows all else on it, and put it "
                     "back at the end.");
-    return !text_equal(plan->via, "reboot") || campaign_describe(arena, history, draft, changes, err);
+    if (plan->hosts && text_equal(plan->via, "reboot"))
+        strings_add(arena, changes,
+                    arena_printf(arena,
+                                 "Reboot each of %s several times, %.0f at a time, partly without "
+                                 "protection. `run --dry-run --via reboot` on a host shows its steps.",
+                                 plan->hosts, isnan(plan->parallel) ? 1 : plan->parallel));
+    return plan->hosts || !text_equal(plan->via, "reboot") ||
+           campaign_describe(arena, history, draft, changes, err);
 }
 
 void run_order(const struct run *run, enum order order)

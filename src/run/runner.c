@@ -58,8 +58,11 @@ static enum session_status final_status(const struct session *session)
 static void run_parts(struct runner *runner, const struct workloads *workloads)
 {
     const struct session *session = runner->session;
-    boot_prepare_inputs(runner, workloads);
-    if (text_equal(session->plan.via, "guest"))
+    if (!session->plan.hosts)
+        boot_prepare_inputs(runner, workloads);
+    if (session->plan.hosts)
+        hosts_run(runner);
+    else if (text_equal(session->plan.via, "guest"))
         boot_run_guests(runner);
     else
         campaign_run(runner);

@@ -41,6 +41,12 @@ bool runner_between_trials(struct runner *runner, double expected_seconds);
 /* rounds.c */
 void rounds_run_job(struct runner *runner, int job, const struct workload *workload);
 
+/* activity.c: counts what the workload does, in untimed trials. */
+void activity_count(struct runner *runner, struct bench *bench, int job);
+
+/* hosts_run.c */
+void hosts_run(struct runner *runner);
+
 /* boot_run.c */
 /* So that no boot spends its time on that, and a guest can read them. */
 void boot_prepare_inputs(struct runner *runner, const struct workloads *workloads);

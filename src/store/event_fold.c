@@ -208,6 +208,15 @@ static bool fold_part(const struct folding *folding, struct error *err)
     return event_parts_fold_state(folding->session, folding->event, err);
 }
 
+static bool fold_activity(const struct folding *folding, struct error *err)
+{
+    (void)err;
+    struct activity *activity = ARENA_ARRAY(&folding->session->arena, struct activity, 1);
+    *activity = activity_from_json(json_object_get(folding->event, "activity"));
+    folding->job->activity = activity;
+    return true;
+}
+
 static bool fold_note(const struct folding *folding, struct error *err)
 {
     if (!json_text(folding->event, "text"))
@@ -239,13 +248,21 @@ static const struct {
     bool names_job, names_configuration;
     bool (*fold)(const struct folding *folding, struct error *err);
 } kinds[] = {
-    {"trial", true, true, fold_trial},     {"round", true, false, fold_round},
-    {"begin", false, false, fold_begin},   {"resume", false, false, fold_resume},
-    {"state", false, true, fold_state},    {"start", true, false, fold_start},
-    {"failure", true, true, fold_failure}, {"finish", true, false, fold_finish},
-    {"note", false, false, fold_note},     {"rename", false, false, fold_rename},
-    {"end", false, false, fold_end},       {"result", false, false, fold_result},
-    {"part", false, false, fold_part},     {"direction", false, false, fold_direction},
+    {"trial", true, true, fold_trial},
+    {"round", true, false, fold_round},
+    {"begin", false, false, fold_begin},
+    {"resume", false, false, fold_resume},
+    {"state", false, true, fold_state},
+    {"start", true, false, fold_start},
+    {"failure", true, true, fold_failure},
+    {"finish", true, false, fold_finish},
+    {"note", false, false, fold_note},
+    {"rename", false, false, fold_rename},
+    {"end", false, false, fold_end},
+    {"result", false, false, fold_result},
+    {"part", false, false, fold_part},
+    {"activity", true, false, fold_activity},
+    {"direction", false, false, fold_direction},
 };
 
 bool event_fold(struct session *session, const json_t *event, struct error *err)

@@ -147,6 +147,13 @@ json_t *event_of_part(int part, json_t *event)
     return addressed;
 }
 
+json_t *event_activity(int job, const struct activity *activity)
+{
+    json_t *event = job_event("activity", job);
+    json_put(event, "activity", activity_to_json(activity));
+    return event;
+}
+
 json_t *event_note(const char *text)
 {
     return with_text(event_of("note"), "text", text);

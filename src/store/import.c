@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-static int find_source(const struct history *history, const char *source)
+int history_find_source(const struct history *history, const char *source)
 {
     struct arena scratch = {0};
     struct summaries summaries = {0};
@@ -10,7 +10,7 @@ static int find_source(const struct history *history, const char *source)
     int id = 0;
     history_list(&scratch, history, &summaries, &ignored);
     EACH (summary, summaries)
-        if (summary->status == STATUS_IMPORTED && text_equal(summary->source, source))
+        if (summary->status != STATUS_DAMAGED && text_equal(summary->source, source))
             id = summary->id;
     arena_free(&scratch);
     return id;
@@ -19,7 +19,7 @@ static int find_source(const struct history *history, const char *source)
 bool history_import(const struct history *history, struct session *session, enum direction direction,
                     bool *known, struct error *err)
 {
-    session->id = find_source(history, session->source);
+    session->id = history_find_source(history, session->source);
     *known = session->id != 0;
     if (*known && !direction)
         return true;

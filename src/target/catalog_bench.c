@@ -110,7 +110,9 @@ static enum outcome measure(struct bench *bench, const struct kitchen *kitchen, 
         .verifies = true,
         .gauge = recipe->progress_pattern ? gauge_progress : NULL,
         .gauge_context = &gauge};
+    meter_start(bench->meter);
     enum outcome outcome = supervisor_run(bench->supervisor, &execution, err);
+    meter_stop(bench->meter);
     bench->floods = bench->floods || execution.may_have_blocked || capture->length >= capture->pipe_bytes / 8;
     trial->usage = execution.usage;
     if (outcome != OUTCOME_ABANDONED && execution.may_have_blocked)

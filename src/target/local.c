@@ -81,7 +81,9 @@ static bool prepare_launch(struct bench *bench, int index, struct error *err)
 static enum outcome execute(struct bench *bench, struct execution *execution, struct error *err)
 {
     execution->timeout = isnan(bench->plan->timeout) ? DEFAULT_TIMEOUT_SECONDS : bench->plan->timeout;
+    meter_start(bench->meter);
     const enum outcome outcome = supervisor_run(bench->supervisor, execution, err);
+    meter_stop(bench->meter);
     const int ended = descendants_end();
     if (outcome == OUTCOME_DONE)
         bench->leftovers += ended;

@@ -1,5 +1,7 @@
 #include "compare.h"
 
+#include "mitibench/explanation.h"
+
 #include <string.h>
 
 void compare_open(struct app *app)
@@ -20,8 +22,13 @@ void compare_close(struct app *app)
 
 enum compare_mode compare_mode(const struct compare_state *state)
 {
-    return state->mode == MODE_COSTS && state->comparison && !state->comparison->pairs.count ? MODE_BARS
-                                                                                             : state->mode;
+    const struct comparison *comparison = state->comparison;
+    if (state->mode == MODE_OVERVIEW && comparison &&
+        (explanation_applies(comparison) || comparison->by_machine.count))
+        return MODE_OVERVIEW;
+    if (state->mode > MODE_COSTS)
+        return state->mode;
+    return comparison && !comparison->pairs.count ? MODE_BARS : MODE_COSTS;
 }
 
 static void add_item(struct app *app, int pair, int row)
@@ -40,7 +47,7 @@ void compare_list(struct app *app)
     arena_free(&state->arena);
     memset(&state->items, 0, sizeof state->items);
     state->summary = sheet_new(&state->arena, 0);
-    if (!comparison || compare_mode(state) == MODE_SUMMARY)
+    if (!comparison || compare_mode(state) == MODE_SUMMARY || compare_mode(state) == MODE_OVERVIEW)
         return;
     if (compare_mode(state) == MODE_BARS) {
         for (int row = 0; row < comparison->rows.count; row++)
@@ -130,6 +137,7 @@ void compare_load(struct app *app)
     struct error err;
     if (count != state->pick_count || memcmp(marks, state->marks, sizeof *marks * (size_t)count) != 0) {
         state->options = (struct comparison_options){0};
+        state->mode = MODE_OVERVIEW;
         state->cursor = (struct cursor){0};
     }
     compare_close(app);

@@ -4,7 +4,8 @@
 
 #include "app.h"
 
-enum compare_mode { MODE_COSTS, MODE_BARS, MODE_SUMMARY, COMPARE_MODE_COUNT };
+/* The overview is an explanation or a grid of machines, where the comparison has one. */
+enum compare_mode { MODE_OVERVIEW, MODE_COSTS, MODE_BARS, MODE_SUMMARY, COMPARE_MODE_COUNT };
 
 /* In the cost view an item is a row of one pair's table, or that pair's geometric mean. */
 enum { OVERALL_ROW = -1 };
@@ -28,7 +29,7 @@ struct compare_state {
     VECTOR(struct compare_item) items;
     const struct export_format *export_format; /* while its file is being named */
     const char *export_path;
-    struct sheet summary; /* the lines of MODE_SUMMARY */
+    struct sheet summary; /* the lines of MODE_SUMMARY or MODE_OVERVIEW */
     struct cursor cursor;
 };
 

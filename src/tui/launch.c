@@ -116,7 +116,12 @@ void app_receive(struct app *app)
     refresh_live(app);
     if (app->run.runner)
         return;
-    if (app->screen == SCREEN_HISTORY || app->screen == SCREEN_COMPARE)
+    const struct session *session = app->run.reader.session;
+    if (app->screen == SCREEN_RUN && session->plan.explain && session->status == STATUS_COMPLETE) {
+        app->mark_count = 0;
+        app->opened_session = session->id;
+        app_show(app, SCREEN_COMPARE);
+    } else if (app->screen == SCREEN_HISTORY || app->screen == SCREEN_COMPARE)
         app_view(app)->enter(app);
     if (app->run.progress.failure[0]) {
         error_fail(&err,

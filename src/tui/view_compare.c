@@ -1,6 +1,8 @@
 /* The Compare screen: costs pair by pair, a bar for each configuration, or the summary. */
 #include "compare.h"
 
+#include "mitibench/explanation.h"
+
 #include <math.h>
 
 static const struct compare_item *selected(const struct app *app)
@@ -69,6 +71,18 @@ static void fill_summary(struct sheet *sheet, const struct comparison *compariso
         sheet_wrap(sheet, ROLE_TITLE, " ", report_pair_label(sheet->arena, comparison, pair));
         sheet_wrap(sheet, ROLE_TEXT, "   ", report_differences(sheet->arena, comparison, pair));
     }
+}
+
+static void fill_overview(const struct app *app, struct sheet *sheet, const struct comparison *comparison)
+{
+    if (explanation_applies(comparison)) {
+        const struct explanation explanation = explanation_make(sheet->arena, comparison, &app->history);
+        explanation_draw(sheet, &explanation);
+    } else {
+        report_host_grid(sheet, comparison);
+    }
+    EACH (session, comparison->sessions)
+        report_part_failures(sheet, *session);
 }
 
 static void draw_context(struct app *app)
@@ -151,10 +165,18 @@ static void draw(struct app *app)
         sheet_rule(&frame->screen, "One bar for each configuration",
                    phrase_of("%d result%s", list.count, text_plural(list.count)).text);
     } else {
-        sheet_rule(&frame->screen, "Summary", NULL);
+        const bool is_summary = compare_mode(state) == MODE_SUMMARY;
+        sheet_rule(&frame->screen,
+                   is_summary                               ? "Summary"
+                   : explanation_applies(state->comparison) ? "Which mitigation costs, and why"
+                                                            : "Each machine",
+                   NULL);
         if (state->summary.width != app->width) {
             state->summary = sheet_new(&state->arena, app->width);
-            fill_summary(&state->summary, state->comparison);
+            if (is_summary)
+                fill_summary(&state->summary, state->comparison);
+            else
+                fill_overview(app, &state->summary, state->comparison);
         }
         list.count = state->summary.count;
         list.draw = draw_summary_line;
@@ -238,7 +260,10 @@ static const struct binding bindings[] = {
 
     {{INPUT_F(6), 's'}, "Sort", "Sort by cost, by name, or as run", cycle_order},
     {{'x'}, "Swap", "Make B the baseline", swap_baseline},
-    {{'v'}, "View", "Costs, one bar for each configuration, or the summary", cycle_mode},
+    {{'v'},
+     "View",
+     "An explanation or a grid of machines, the costs, the graphs, or the summary",
+     cycle_mode},
     {{INPUT_TAB}, NULL, "The next pair of configurations", next_pair},
 };
 

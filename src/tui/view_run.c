@@ -44,7 +44,7 @@ void run_view_follow(struct app *app)
     struct run_state *state = app->running;
     int current = -1;
     state->items.count = 0;
-    if (!app->live)
+    if (!app->live || app->run.reader.session->plan.hosts)
         return;
     EACH (row, app->live->rows) {
         if (!app_filter_passes(app, SCREEN_RUN, text_or(row->heading.workload, ""), row->heading.title))
@@ -87,6 +87,10 @@ static struct phrase row_status(const struct app *app, const struct row *row)
 
 static void draw_summary(struct sheet *sheet, const struct comparison *comparison)
 {
+    if (comparison->by_machine.count) {
+        report_host_grid(sheet, comparison);
+        return;
+    }
     report_cost_grid(sheet, comparison);
     if (comparison->pairs.count > 1)
         report_overall(sheet, comparison);
@@ -100,6 +104,12 @@ static int draw_item(const struct app *app, struct sheet *sheet, int item)
     else
         report_bars(sheet, app->live, &app->live->rows.items[row],
                     row_status(app, &app->live->rows.items[row]).text);
+    return 0;
+}
+
+static int draw_host(const struct app *app, struct sheet *sheet, int item)
+{
+    report_host_progress(sheet, &app->run.reader.session->parts.items[item]);
     return 0;
 }
 
@@ -162,6 +172,14 @@ static void draw(struct app *app)
         return;
     }
     draw_progress(app);
+    if (app->run.reader.session->plan.hosts) {
+        frame_list_and_details(frame, app,
+                               (struct list){.cursor = &app->running->cursor,
+                                             .count = app->run.reader.session->parts.count,
+                                             .draw = draw_host},
+                               &(struct sheet){0});
+        return;
+    }
     const struct sheet details = row_details(app, selected_row(app));
     frame_list_and_details(
         frame, app,
@@ -193,6 +211,8 @@ static const char *running_hint(struct app *app)
         return NULL;
     const struct configuration *configuration = &configurations->items[progress->configuration];
     const struct session *session = app->run.reader.session;
+    if (session->plan.hosts)
+        return "Enter shows the costs so far.";
     if (progress->part < session->parts.count)
         return arena_printf(arena, "Now %s %s", text_or(progress->doing, "measuring in"),
                             report_part_name(session, &session->parts.items[progress->part]).text);
@@ -229,7 +249,9 @@ static const char *hint(struct app *app)
     if (app->live->notes.count)
         return arena_printf(&app->frame.arena, "! %d note%s (Enter): %s", app->live->notes.count,
                             text_plural(app->live->notes.count), app->live->notes.items[0]);
-    return "Saved in the history. Up shows each workload, and 4 the table of costs.";
+    return app->run.reader.session->plan.hosts
+               ? "Saved in the history. Press 4 for the grid of costs."
+               : "Saved in the history. Up shows each workload, and 4 the table of costs.";
 }
 
 static struct cursor *cursor(struct app *app)

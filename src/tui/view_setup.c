@@ -351,8 +351,26 @@ static void start(struct app *app)
         app_fail(app, &app->setup->refusal);
 }
 
+/* Toggles that the user has not touched are left to `explain`, which takes all that it can switch. */
+static void explain(struct app *app)
+{
+    struct plan plan = app->setup->plan;
+    struct strings names = {0};
+    for (int i = 0; app->setup->has_chosen && i < toggle_count; i++)
+        if (app->setup->choices[i] == CHOICE_BOTH)
+            strings_add(&app->arena, &names, toggles[i].name);
+    plan.explain = true;
+    plan.vary = (struct strings){0};
+    plan.each = names;
+    if (app->setup->draft)
+        app_start(app, &plan);
+    else
+        app_fail(app, &app->setup->refusal);
+}
+
 static const struct binding bindings[] = {
     {{INPUT_F(5), 'r'}, "Run", "Run the plan", start},
+    {{'x'}, "Explain", "Find which mitigation costs these workloads, and why", explain},
     {{' '}, "Change", "Tick a workload; cycle a toggle through keep, off, on and both", change},
     {{INPUT_TAB}, "Pane", "The other pane", switch_pane},
     {{INPUT_LEFT, 'h'}, NULL, "The workloads", left_pane},

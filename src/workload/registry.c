@@ -21,6 +21,7 @@ static const struct built_in {
 static const struct named_text suite_summaries[] = {
     {"quick", "One loop for each kind of cost, and a control"},
     {"micro", "Every built-in loop"},
+    {"calibration", "The loops behind the estimates of `explain`"},
     {"server", "Databases, web servers and the network"},
     {"disk", "Files and storage"},
     {"build", "Timed compilations"},
@@ -57,6 +58,8 @@ static void add_built_in(struct arena *arena, struct registry *registry, const s
         .scale = 1,
     };
     join_suite(arena, registry, "micro", loop->name);
+    if (text_starts(loop->name, "syscall") || text_starts(loop->name, "ctx-switch"))
+        join_suite(arena, registry, "calibration", loop->name);
 }
 
 /* A file with a mistake is listed with it, and hides no other. */

@@ -43,6 +43,46 @@ def write_session(history: Path, number: int, name: str, figures: dict[str, tupl
     return path
 
 
+def write_parts(history: Path, number: int, plan: dict[str, Any], configurations: list[dict[str, Any]],
+                parts: list[tuple[dict[str, Any], dict[str, Any], dict[str, tuple[float, ...]]]], mark: str = "", rounds: int = 12) -> Path:
+    """Each part is its description, its machine, and its figures as write_session() takes them."""
+    path = history / "sessions" / f"{number}.jsonl"
+    lines = []
+    for index, (part, machine, figures) in enumerate(parts):
+        events = list(map(json.loads, write_session(history, number, "part", figures, rounds=rounds, machine=machine).read_text().splitlines()))
+        events[0]["configurations"] = [configurations[own] for own in part["configurations"]]
+        for workload in events[0]["workloads"]:
+            workload["results"][0]["title"] = mark + workload["results"][0]["title"]
+        if not lines:
+            lines.append({**events[0], "name": "parts", "plan": {**events[0]["plan"], **plan}, "parts": [one for one, _, _ in parts],
+                          "configurations": [{**one, "machine": {}} for one in configurations]})
+        lines += [{"part": [index], **event} for event in events] + [{"event": "part", "number": index, "state": "done"}]
+    lines += [{"event": "finish", "workload": job, "state": "done"} for job in range(len(parts[0][2]))] + [{"event": "end", "status": "complete"}]
+    path.write_text("".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines))
+    return path
+
+
+def configuration(toggle: str, side: str, suffix: str = "") -> dict[str, Any]:
+    return {"label": f"{toggle}={side}{suffix}", "toggles": {toggle: {"requested": side, "read_back": side}}}
+
+
+def write_boots(history: Path, number: int, off: tuple[float, ...], on: tuple[float, ...], mark: str = "") -> Path:
+    """A boot with pti off and one with it on for each pair of figures."""
+    parts = [({"label": f"pti={'on' if side else 'off'}", "configurations": [side]},
+              {"pti": bool(side), "boot_id": f"boot-{turn}-{side}", "vulnerabilities": {"meltdown": "Mitigation: PTI" if side else "Vulnerable"}},
+              {"syscall": (value,)})
+             for turn, pair in enumerate(zip(off, on)) for side, value in enumerate(pair)]
+    return write_parts(history, number, {"vary": ["pti"], "via": "guest"}, [configuration("pti", "off"), configuration("pti", "on")], parts, mark)
+
+
+def write_fleet(history: Path, number: int, hosts: dict[str, tuple[str, dict[str, tuple[float, ...]]]], rounds: int = 12) -> Path:
+    """For each host, its CPU and its figures with ssbd off and on."""
+    parts = [({"label": host, "host": host, "configurations": [2 * index, 2 * index + 1]}, {"cpu": cpu, "hostname": host, "boot_id": host}, figures)
+             for index, (host, (cpu, figures)) in enumerate(hosts.items())]
+    configurations = [configuration("ssbd", side, f": {host}") for host in hosts for side in ("off", "on")]
+    return write_parts(history, number, {"hosts": ",".join(hosts)}, configurations, parts, rounds=rounds)
+
+
 def write_history(history: Path) -> None:
     """Two plain sessions from boots with and without PTI, one of ssbd, and an interrupted one."""
     write_session(history, 1, "no-pti", {"syscall": (72,), "ctx-switch": (2000,), "alu": (1.25,)}, machine={"pti": False, "boot_id": "boot-0"})

@@ -42,7 +42,7 @@ TEST(every_field_survives_json)
     for (const struct field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
         const char *text = samples[field->type];
         if (field->type == FIELD_CHOICE)
-            text = text_split(&arena, field->argument, "|").items[1];
+            text = text_split(&arena, field->argument, "|").items[0];
         else if (field->type == FIELD_INTEGER)
             text = arena_printf(&arena, "%.0f", field->most);
         assert_true(set(&plan, field->name, text));

@@ -1,0 +1,27 @@
+/* Counts what this process's descendants do during one trial. What cannot be counted stays NAN. */
+#ifndef MITIBENCH_METER_H
+#define MITIBENCH_METER_H
+
+#include "mitibench/session.h"
+
+enum { METER_CALLS, METER_SWITCHES, METER_COUNTERS };
+
+struct meter {
+    struct arena arena;
+    int counters[METER_COUNTERS]; /* -1 where there is none */
+    VECTOR(struct switch_log) logs;
+    /* Between meter_start() and meter_stop(). */
+    double counts[METER_COUNTERS];
+    double process_share; /* of the switches, those from one of our processes to another */
+    struct usage servers; /* the processes that were there before the trial; times and faults only */
+    bool has_servers;
+};
+
+/* Open it before any of the processes starts. `traces` adds the counters, which slow the trial down. */
+void meter_open(struct meter *meter, bool traces);
+/* Both take NULL. */
+void meter_start(struct meter *meter);
+void meter_stop(struct meter *meter);
+void meter_close(struct meter *meter);
+
+#endif

@@ -1,0 +1,93 @@
+#include "mitibench/explanation.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool explanation_applies(const struct comparison *comparison)
+{
+    const struct session *session = comparison->sessions.count == 1 ? comparison->sessions.items[0] : NULL;
+    EACH (pair, comparison->pairs)
+        if (!session ||
+            comparison->columns.items[pair->baseline].configuration != session->configurations.items)
+            return false;
+    return session && session->plan.explain && comparison->columns.count == session->configurations.count;
+}
+
+/* The first toggle that differs from the baseline's. */
+static const struct setting *switched_in(const struct configuration *baseline,
+                                         const struct configuration *other)
+{
+    EACH (setting, other->toggles) {
+        const struct setting *base = configuration_setting(baseline, setting->name);
+        if (base && toggle_find(setting->name) && !text_equal(base->requested, setting->requested))
+            return setting;
+    }
+    return NULL;
+}
+
+static int by_cost(const void *first, const void *second)
+{
+    const double a = fmax(((const struct share *)first)->estimate->cost, -INFINITY);
+    const double b = fmax(((const struct share *)second)->estimate->cost, -INFINITY);
+    return (a < b) - (a > b);
+}
+
+static void add_shares(struct arena *arena, const struct comparison *comparison, struct breakdown *breakdown)
+{
+    EACH (pair, comparison->pairs) {
+        const struct configuration *other = comparison->columns.items[pair->other].configuration;
+        const struct setting *setting =
+            switched_in(comparison->columns.items[pair->baseline].configuration, other);
+        const struct estimate *estimate = &breakdown->row->estimates[INDEX_OF(pair, comparison->pairs)];
+        if (text_equal(other->label, ALL_ON_LABEL))
+            breakdown->together = estimate;
+        else if (setting)
+            *VECTOR_ADD(arena, breakdown->shares) =
+                (struct share){arena_copy_bytes(arena, other->label, strcspn(other->label, "=")),
+                               toggle_find(setting->name), setting->mechanism, estimate};
+    }
+    if (!breakdown->shares.count)
+        return;
+    qsort(breakdown->shares.items, (size_t)breakdown->shares.count, sizeof(struct share), by_cost);
+    if (estimate_verdict(breakdown->shares.items[0].estimate) == VERDICT_COSTS)
+        breakdown->largest = &breakdown->shares.items[0];
+}
+
+/* Extra times add up, so percents of one baseline do. The intervals hold all at once, so their ends may be
+ * combined. */
+static void find_remainder(struct breakdown *breakdown)
+{
+    const struct estimate *together = breakdown->together;
+    breakdown->remainder_pct = together ? cost_percent(together->cost) : NAN;
+    breakdown->remainder_low_pct = together ? cost_percent(together->low) : NAN;
+    breakdown->remainder_high_pct = together ? cost_percent(together->high) : NAN;
+    EACH (share, breakdown->shares) {
+        breakdown->remainder_pct -= cost_percent(share->estimate->cost);
+        breakdown->remainder_low_pct -= cost_percent(share->estimate->high);
+        breakdown->remainder_high_pct -= cost_percent(share->estimate->low);
+    }
+}
+
+struct explanation explanation_make(struct arena *arena, const struct comparison *comparison,
+                                    const struct history *history)
+{
+    const struct session *session = comparison->sessions.items[0];
+    struct explanation explanation = {0};
+    forecast_calibrate(arena, history, &session->machine, &explanation);
+    EACH (row, comparison->rows) {
+        if (row->heading.secondary)
+            continue;
+        struct breakdown *breakdown = VECTOR_ADD(arena, explanation.breakdowns);
+        breakdown->row = row;
+        EACH (job, session->jobs)
+            if (text_equal(job->workload, row->heading.workload))
+                breakdown->activity = job->activity;
+        add_shares(arena, comparison, breakdown);
+        find_remainder(breakdown);
+        EACH (calibration, explanation.calibrations)
+            *VECTOR_ADD(arena, breakdown->forecasts) =
+                forecast_make(arena, calibration, breakdown, &session->configurations.items[0]);
+    }
+    return explanation;
+}

@@ -1,0 +1,151 @@
+/* A cost without switching: events a second, times what one event costs on this machine. */
+#include "mitibench/explanation.h"
+
+#include <math.h>
+
+enum { MOST_SESSIONS_SEARCHED = 1000, MOST_SESSIONS_USED = 24 };
+
+/* Only where a toggle charges by the event. SSBD slows the instructions themselves, so it has no model. */
+static const struct {
+    const char *toggle;
+    enum activity_kind event;
+    const char *loops[2];
+} models[] = {
+    {"indirect-branch", ACTIVITY_PROCESS_SWITCHES, {"ctx-switch", "ctx-switch-heavy"}},
+    {"pti", ACTIVITY_CALLS, {"syscall", "syscall-heavy"}},
+    {"seccomp", ACTIVITY_CALLS, {"syscall", "syscall-heavy"}},
+};
+
+static bool can_calibrate(const struct session *session, const struct machine *machine)
+{
+    static const enum fact same[] = {FACT_HOSTNAME, FACT_CPU, FACT_MICROCODE, FACT_KERNEL};
+    for (int i = 0; i < COUNT_OF(same); i++)
+        if (!text_equal(session->machine.facts[same[i]], machine->facts[same[i]]))
+            return false;
+    EACH (job, session->jobs)
+        for (int i = 0; !session->plan.hosts && i < COUNT_OF(models); i++)
+            if (text_equal(job->workload, models[i].loops[0]) ||
+                text_equal(job->workload, models[i].loops[1]))
+                return true;
+    return false;
+}
+
+/* 1 when the pair switches just this toggle on, -1 when off, and otherwise 0. */
+static int direction_of(const struct pair *pair, const struct toggle *toggle)
+{
+    int direction = 0;
+    EACH (difference, pair->differences) {
+        if (toggle_find(difference->what) == toggle &&
+            (text_equal(difference->to, "on") || text_equal(difference->to, "off")))
+            direction = text_equal(difference->to, "on") ? 1 : -1;
+        else if (!text_equal(difference->what, toggle->vulnerability))
+            return 0;
+    }
+    return direction;
+}
+
+/* Takes only confirmed costs, and keeps what a newer session gave. */
+static void learn_from(const struct comparison *comparison, struct calibration *calibration)
+{
+    EACH (pair, comparison->pairs) {
+        const int direction = direction_of(pair, calibration->toggle);
+        EACH (row, comparison->rows) {
+            const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
+            const int loop = text_equal(row->heading.workload, calibration->loops[1]);
+            if (!direction || !text_equal(row->heading.workload, calibration->loops[loop]) ||
+                !isnan(calibration->nanoseconds[loop]) || heading_is_emulated(&row->heading) ||
+                estimate_verdict(estimate) != (direction > 0 ? VERDICT_COSTS : VERDICT_SAVES))
+                continue;
+            calibration->nanoseconds[loop] =
+                comparison_side_value(row, pair, pair->baseline) * fabs(expm1(estimate->cost));
+            calibration->session =
+                int_max(calibration->session, comparison->columns.items[pair->other].session->id);
+        }
+    }
+}
+
+static void learn(const struct pick *picks, int count, const struct explanation *explanation)
+{
+    struct error too_large;
+    struct comparison *comparison =
+        count ? comparison_build(picks, count, &(struct comparison_options){0}, &too_large) : NULL;
+    for (int i = 0; comparison && i < explanation->calibrations.count; i++)
+        learn_from(comparison, &explanation->calibrations.items[i]);
+    comparison_free(comparison);
+}
+
+void forecast_calibrate(struct arena *arena, const struct history *history, const struct machine *machine,
+                        struct explanation *explanation)
+{
+    struct session *sessions[MOST_SESSIONS_USED];
+    struct pick by_hand[MOST_SESSIONS_USED];
+    struct session_ids ids = {0};
+    struct error unreadable; /* then there is no forecast */
+    int used = 0, plain = 0;
+    for (int i = 0; i < COUNT_OF(models); i++)
+        *VECTOR_ADD(arena, explanation->calibrations) =
+            (struct calibration){toggle_find(models[i].toggle),
+                                 models[i].event,
+                                 {models[i].loops[0], models[i].loops[1]},
+                                 {NAN, NAN},
+                                 0};
+    history_ids(arena, history, &ids, &unreadable);
+    for (int i = 0; i < int_min(ids.count, MOST_SESSIONS_SEARCHED) && used < MOST_SESSIONS_USED; i++) {
+        struct session *start = history_peek(history, ids.items[i]);
+        struct session *session =
+            start && can_calibrate(start, machine) ? history_load(history, ids.items[i], &unreadable) : NULL;
+        session_free(start);
+        if (!session)
+            continue;
+        sessions[used++] = session;
+        if (session->configurations.count == 1)
+            by_hand[plain++] = (struct pick){session, WHOLE_SESSION};
+        else
+            learn(&(struct pick){session, WHOLE_SESSION}, 1, explanation);
+    }
+    learn(by_hand, plain, explanation);
+    while (used)
+        session_free(sessions[--used]);
+}
+
+static const char *find_obstacle(struct arena *arena, const struct calibration *calibration,
+                                 const struct breakdown *breakdown)
+{
+    if (heading_is_emulated(&breakdown->row->heading))
+        return "emulated rates say nothing of real hardware";
+    if (!breakdown->activity || isnan(breakdown->activity->counts[calibration->event]))
+        return arena_printf(arena, "its %s could not be counted%s", activity_kinds[calibration->event].label,
+                            breakdown->activity ? "; root can count them" : "");
+    if (isnan(calibration->nanoseconds[0] + calibration->nanoseconds[1]))
+        return arena_printf(
+            arena, "the history has no confirmed cost for %s; run `mitibench run calibration --vary %s%s`",
+            calibration->loops[!isnan(calibration->nanoseconds[0])], calibration->toggle->name,
+            calibration->toggle->kind == TOGGLE_BOOT ? " --via reboot" : "");
+    return NULL;
+}
+
+struct forecast forecast_make(struct arena *arena, const struct calibration *calibration,
+                              const struct breakdown *breakdown, const struct configuration *counted_in)
+{
+    static const double MOST_SHARE = 0.9;
+    struct forecast forecast = {calibration, NAN, NAN, find_obstacle(arena, calibration, breakdown), NULL};
+    EACH (share, breakdown->shares)
+        if (share->toggle == calibration->toggle)
+            forecast.measured = share->estimate;
+    if (forecast.obstacle)
+        return forecast;
+    const struct activity *activity = breakdown->activity;
+    const struct setting *setting = configuration_setting(counted_in, calibration->toggle->name);
+    const bool was_on = setting ? text_equal(setting->requested, "on")
+                                : toggle_state(calibration->toggle, counted_in->machine) == SWITCH_ON;
+    double ends[2];
+    for (int i = 0; i < 2; i++) {
+        /* Several busy CPUs share the extra work. */
+        const double share = activity->counts[calibration->event] * calibration->nanoseconds[i] / 1e9 /
+                             fmax(activity->seconds, activity->cpu_seconds);
+        ends[i] = 100 * (was_on ? fmin(share, MOST_SHARE) / (1 - fmin(share, MOST_SHARE)) : share);
+    }
+    forecast.low_pct = fmin(ends[0], ends[1]);
+    forecast.high_pct = fmax(ends[0], ends[1]);
+    return forecast;
+}

@@ -1,0 +1,95 @@
+/* A line for each machine and a column for each result, grouped by setting and CPU. */
+#include "mitibench/report.h"
+
+enum { LEAST_CELL = 9, WIDEST_CELL = 22, WIDEST_HOST = 24 };
+
+struct block {
+    int rows[64], widths[64], count; /* a row of -1 is the overall cost */
+    int host_width;
+};
+
+static const struct column *other_of(const struct comparison *comparison, int pair)
+{
+    return &comparison->columns.items[comparison->pairs.items[pair].other];
+}
+
+static const char *heading_of(struct arena *arena, const struct comparison *comparison, int row)
+{
+    bool emulated = false;
+    EACH (pair, comparison->pairs)
+        emulated = emulated || pair->emulated;
+    return row >= 0   ? report_row_name(arena, &comparison->rows.items[row])
+           : emulated ? EMULATED_MARK "overall"
+                      : "overall";
+}
+
+static void draw_host(struct sheet *sheet, const struct comparison *comparison, const struct block *block,
+                      int index)
+{
+    const struct pair *pair = &comparison->pairs.items[index];
+    struct line *line = sheet_line(sheet);
+    line_add(line, ROLE_WARNING, pair->is_odd ? "  !" : "   ");
+    line_left(line, pair->is_odd ? ROLE_WARNING : ROLE_TEXT, other_of(comparison, index)->group,
+              block->host_width);
+    for (int i = 0; i < block->count; i++) {
+        const struct estimate *estimate =
+            block->rows[i] < 0 ? &pair->overall : &comparison->rows.items[block->rows[i]].estimates[index];
+        const bool is_odd = block->rows[i] >= 0 && estimate->is_odd;
+        line_right(line, is_odd ? ROLE_WARNING : report_verdict_role(estimate),
+                   report_short_cost(estimate).text, block->widths[i] - 1);
+        line_add(line, ROLE_WARNING, is_odd ? "!" : " ");
+    }
+}
+
+static void draw_block(struct sheet *sheet, const struct comparison *comparison, const struct block *block)
+{
+    const char *setting = NULL, *cpu = NULL;
+    EACH (index, comparison->by_machine) {
+        const bool opens_setting = !text_equal(setting, other_of(comparison, *index)->setting);
+        setting = other_of(comparison, *index)->setting;
+        if (opens_setting) {
+            if (sheet->count)
+                sheet_line(sheet);
+            sheet_wrap(sheet, ROLE_TITLE, " ",
+                       arena_printf(
+                           sheet->arena, "Cost of %s against %s   ~ unclear   ? unconfirmed   ! odd", setting,
+                           comparison->columns.items[comparison->pairs.items[*index].baseline].setting));
+        }
+        if (opens_setting || !text_equal(cpu, comparison_pair_cpu(comparison, *index))) {
+            line_printf(sheet_line(sheet), ROLE_MARK, "  %s", cpu = comparison_pair_cpu(comparison, *index));
+            struct line *line = sheet_line(sheet);
+            line_fit(line, 3 + block->host_width);
+            for (int i = 0; i < block->count; i++) {
+                line_add(line, ROLE_TEXT, " ");
+                line_right(line, ROLE_QUIET, heading_of(sheet->arena, comparison, block->rows[i]),
+                           block->widths[i] - 2);
+                line_add(line, ROLE_TEXT, " ");
+            }
+        }
+        draw_host(sheet, comparison, block, *index);
+    }
+}
+
+void report_host_grid(struct sheet *sheet, const struct comparison *comparison)
+{
+    struct block block = {0};
+    EACH (index, comparison->by_machine)
+        block.host_width =
+            int_max(block.host_width, int_min(text_width(other_of(comparison, *index)->group), WIDEST_HOST));
+    int used = 4 + block.host_width;
+    for (int row = comparison->rows.count > 1 ? -1 : 0; row < comparison->rows.count; row++) {
+        if (row >= 0 && comparison->rows.items[row].heading.secondary)
+            continue;
+        const int width =
+            int_clamp(text_width(heading_of(sheet->arena, comparison, row)) + 2, LEAST_CELL, WIDEST_CELL);
+        if (block.count && (used + width > sheet->width || block.count == COUNT_OF(block.rows))) {
+            draw_block(sheet, comparison, &block);
+            block.count = 0;
+            used = 4 + block.host_width;
+        }
+        block.rows[block.count] = row;
+        block.widths[block.count++] = width;
+        used += width;
+    }
+    draw_block(sheet, comparison, &block);
+}

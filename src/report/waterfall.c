@@ -1,0 +1,171 @@
+/* An explanation as text: the waterfall, the reason, the forecast, and what each mitigation buys. */
+#include "mitibench/explanation.h"
+
+#include "mitibench/report.h"
+
+#include <math.h>
+
+enum { NAME_WIDTH = 19, COST_WIDTH = 9, INTERVAL_WIDTH = 19 };
+
+struct axis {
+    double low, high; /* percent */
+    int width;
+};
+
+static double percent_or_zero(const struct estimate *estimate)
+{
+    return isnan(estimate->cost) ? 0 : cost_percent(estimate->cost);
+}
+
+static struct axis axis_of(const struct sheet *sheet, const struct breakdown *breakdown)
+{
+    struct axis axis = {0, 5, int_max(sheet->width - NAME_WIDTH - COST_WIDTH - INTERVAL_WIDTH - 6, 0)};
+    double sum = 0;
+    for (int i = 0; i <= breakdown->shares.count; i++) {
+        if (i < breakdown->shares.count)
+            sum += percent_or_zero(breakdown->shares.items[i].estimate);
+        else if (breakdown->together)
+            sum = percent_or_zero(breakdown->together);
+        axis.low = fmin(axis.low, sum);
+        axis.high = fmax(axis.high, sum);
+    }
+    return axis;
+}
+
+/* A step that nothing confirms is drawn lighter. */
+static void draw_step(struct sheet *sheet, const struct axis *axis, const char *name,
+                      const struct estimate *estimate, double from)
+{
+    const enum role role = report_verdict_role(estimate);
+    const double to = from + percent_or_zero(estimate), scale = axis->width / (axis->high - axis->low);
+    const int left = (int)lround((fmin(from, to) - axis->low) * scale),
+              right = (int)lround((fmax(from, to) - axis->low) * scale);
+    struct line *line = sheet_line(sheet);
+    line_fit(line, 3);
+    line_left(line, ROLE_TEXT, name, NAME_WIDTH);
+    line_right(line, role, estimate_cost_text(estimate).text, COST_WIDTH);
+    line_left(line, ROLE_QUIET,
+              phrase_of(" %s", text_or(estimate_interval_text(estimate).text, "no interval")).text,
+              INTERVAL_WIDTH);
+    line_add(line, ROLE_RULE, "|");
+    line_repeat(line, ROLE_TEXT, ' ', left);
+    line_repeat(line, role,
+                right == left          ? '.'
+                : to < from            ? '<'
+                : role == ROLE_UNCLEAR ? '-'
+                                       : '=',
+                int_max(right - left, 1));
+}
+
+static void draw_remainder(struct sheet *sheet, const struct axis *axis, const struct breakdown *breakdown,
+                           double from)
+{
+    /* As an estimate only to be drawn like one: an end below -100% has no logarithm. */
+    struct estimate rest = *breakdown->together;
+    rest.cost = log1p(fmax(breakdown->remainder_pct, -99.9) / 100);
+    rest.low = breakdown->remainder_low_pct > -100 ? log1p(breakdown->remainder_low_pct / 100) : NAN;
+    rest.high = isnan(rest.low) ? NAN : log1p(breakdown->remainder_high_pct / 100);
+    if (breakdown->remainder_pct > -100)
+        draw_step(sheet, axis, "remainder", &rest, from);
+    else if (!isnan(breakdown->remainder_pct))
+        line_printf(sheet_line(sheet), ROLE_TEXT, "   %-*s%+*.1f%%", NAME_WIDTH, "remainder", COST_WIDTH - 1,
+                    breakdown->remainder_pct);
+}
+
+static void draw_waterfall(struct sheet *sheet, const struct breakdown *breakdown)
+{
+    const struct axis axis = axis_of(sheet, breakdown);
+    double sum = 0;
+    EACH (share, breakdown->shares) {
+        draw_step(sheet, &axis, share->name, share->estimate, sum);
+        sum += percent_or_zero(share->estimate);
+    }
+    if (breakdown->together) {
+        draw_remainder(sheet, &axis, breakdown, sum);
+        draw_step(sheet, &axis, "all together", breakdown->together, 0);
+    }
+    if (breakdown->largest)
+        line_printf(sheet_line(sheet), ROLE_TITLE, "   The largest part is %s.", breakdown->largest->name);
+    else if (breakdown->shares.count)
+        line_add(sheet_line(sheet), ROLE_TEXT, "   The largest part is no confirmed cost.");
+}
+
+static struct phrase amount_text(double value)
+{
+    return value >= 1e6   ? phrase_of("%.3gM", value / 1e6)
+           : value >= 1e4 ? phrase_of("%.0fk", value / 1e3)
+                          : phrase_of("%.0f", value);
+}
+
+static void draw_activity(struct sheet *sheet, const struct activity *activity)
+{
+    struct strings rates = {0};
+    for (enum activity_kind kind = 0; activity && kind < ACTIVITY_KINDS; kind++)
+        strings_add(sheet->arena, &rates,
+                    arena_printf(sheet->arena, "%s %s", activity_kinds[kind].label,
+                                 isnan(activity->counts[kind])
+                                     ? "unknown"
+                                     : amount_text(activity->counts[kind] / activity->seconds).text));
+    sheet_wrap(sheet, ROLE_TEXT, "   A second: ",
+               !activity ? "nothing was counted."
+                         : arena_printf(sheet->arena, "%s. Share of kernel time %s.",
+                                        strings_join(sheet->arena, &rates, ", "),
+                                        isnan(activity->kernel_share)
+                                            ? "unknown"
+                                            : phrase_of("%.0f%%", 100 * activity->kernel_share).text));
+}
+
+static void draw_forecast(struct sheet *sheet, const struct forecast *forecast)
+{
+    const struct calibration *calibration = forecast->calibration;
+    const int digits = forecast->high_pct < 1 ? 2 : 1;
+    sheet_wrap(sheet, ROLE_TEXT, "   Estimate: ",
+               arena_printf(sheet->arena, "%s %+.*f%% to %+.*f%%, at %s and %s ns an event (session %d)%s%s.",
+                            calibration->toggle->name, digits, forecast->low_pct, digits, forecast->high_pct,
+                            number_figure(calibration->nanoseconds[0]).text,
+                            number_figure(calibration->nanoseconds[1]).text, calibration->session,
+                            forecast->measured ? "; measured " : "",
+                            forecast->measured ? estimate_cost_text(forecast->measured).text : ""));
+}
+
+static void draw_trades(struct sheet *sheet, const struct breakdown *breakdown)
+{
+    if (breakdown->shares.count) {
+        sheet_line(sheet);
+        line_add(sheet_line(sheet), ROLE_TITLE, " What these costs buy");
+    }
+    EACH (share, breakdown->shares) {
+        const int first = sheet->count;
+        sheet_wrap(sheet, ROLE_TEXT, phrase_of("   %s: ", share->name).text, share->toggle->protects);
+        for (int i = 0; i < int_min(3 + text_width(share->name), sheet->items[first]->count); i++)
+            sheet->items[first]->items[i].role = ROLE_MARK;
+        sheet_wrap(sheet, ROLE_QUIET, "       Set with ", share->toggle->setting);
+    }
+}
+
+void explanation_draw(struct sheet *sheet, const struct explanation *explanation)
+{
+    struct strings missing = {0};
+    EACH (breakdown, explanation->breakdowns) {
+        if (sheet->count)
+            sheet_line(sheet);
+        sheet_wrap(sheet, ROLE_TITLE, " ",
+                   arena_printf(sheet->arena, "%s: extra time, against all of these off",
+                                report_row_name(sheet->arena, breakdown->row)));
+        draw_waterfall(sheet, breakdown);
+        draw_activity(sheet, breakdown->activity);
+        EACH (forecast, breakdown->forecasts)
+            if (forecast->obstacle)
+                strings_add_once(sheet->arena, &missing,
+                                 arena_printf(sheet->arena, "%s: %s.", forecast->calibration->toggle->name,
+                                              forecast->obstacle));
+            else
+                draw_forecast(sheet, forecast);
+    }
+    if (explanation->breakdowns.count)
+        draw_trades(sheet, &explanation->breakdowns.items[0]);
+    if (missing.count)
+        sheet_line(sheet);
+    EACH (reason, missing)
+        sheet_wrap(sheet, ROLE_QUIET, " No estimate for ", *reason);
+}

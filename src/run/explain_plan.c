@@ -1,0 +1,71 @@
+/* What `explain` switches when the user names nothing. */
+#include "checks.h"
+
+#include "mitibench/guest.h"
+
+/* These share one clearing of CPU buffers, which stops only when all of them are off. */
+static const char BUFFER_CLEARING[] = "mds tsx_async_abort mmio_stale_data reg_file_data_sampling";
+/* Another toggle of the list covers these, or they cost a virtual machine's host and not a process. */
+static const char COVERED[] =
+    "mitigations retpoline spectre_bhi indirect_target_selection spectre_v2_user l1tf vmscape";
+/* What the emulated CPU needs. Like any toggle, each is read back in its boot. */
+static const char EMULATED_IN_FORCE[] = "pti spectre_v1 spectre_v2 mds";
+
+static bool is_in_force(const struct site *site, const struct plan *plan, const struct toggle *toggle)
+{
+    if (toggle->kind != TOGGLE_BOOT || text_has_word(COVERED, toggle->name))
+        return false;
+    return text_equal(plan->via, "guest") && guest_is_emulated(plan)
+               ? text_has_word(EMULATED_IN_FORCE, toggle->name)
+               : toggle_state(toggle, &site->machine) == SWITCH_ON;
+}
+
+static bool is_switchable(struct arena *arena, const struct site *site, const struct workloads *workloads,
+                          const struct toggle *toggle)
+{
+    EACH (workload, *workloads)
+        if (toggle->kind == TOGGLE_BUILD && workload->kind != WORKLOAD_BUILT_IN)
+            return false;
+    return toggle->kind <= TOGGLE_BUILD &&
+           toggle_offer(arena, toggle->name, &site->machine, &site->probe).available;
+}
+
+static bool is_set(struct arena *arena, const struct plan *plan, const struct toggle *toggle)
+{
+    EACH (text, plan->set) {
+        const struct strings names = text_split(arena, text_split(arena, *text, "=").items[0], "+");
+        EACH (name, names)
+            if (toggle_find(*name) == toggle)
+                return true;
+    }
+    return false;
+}
+
+bool explain_plan_complete(const struct site *site, struct session *session,
+                           const struct workloads *workloads, struct error *err)
+{
+    struct arena *arena = &session->arena;
+    struct plan *plan = &session->plan;
+    struct strings names = {0}, clearing = {0};
+    if (plan->vary.count || plan->hosts || plan->kernels.count > 1)
+        return error_refuse(
+            err, "explain switches each mitigation alone and all together, on one machine and kernel; "
+                 "name them with --each, and leave out --vary and --hosts");
+    if (plan->each.count)
+        return true;
+    for (const struct toggle *toggle = toggles; toggle < toggles + toggle_count; toggle++)
+        if (!is_set(arena, plan, toggle) &&
+            (plan->via ? is_in_force(site, plan, toggle) : is_switchable(arena, site, workloads, toggle)))
+            strings_add(arena, text_has_word(BUFFER_CLEARING, toggle->name) ? &clearing : &names,
+                        toggle->name);
+    if (clearing.count)
+        strings_add(arena, &names, strings_join(arena, &clearing, "+"));
+    if (names.count)
+        strings_add(arena, &plan->each, strings_join(arena, &names, ","));
+    else
+        session_note(
+            session,
+            "No mitigation can be switched %s, so there is no breakdown; `mitibench status` says why.",
+            plan->via ? "at boot" : "here without --via");
+    return true;
+}

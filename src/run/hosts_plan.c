@@ -1,0 +1,63 @@
+/* Gives each host of a node set its own copy of the plan's configurations. */
+#include "checks.h"
+
+#include "mitibench/file.h"
+#include "mitibench/part.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* ClusterShell's own tool knows its ranges, operators and groups. It is slow to start, and the console drafts
+ * at every key, so the last answer is kept. */
+static const char *expand(const char *set, struct error *err)
+{
+    static struct arena kept;
+    static const char *asked, *answer;
+    if (text_equal(asked, set))
+        return answer;
+    arena_free(&kept);
+    asked = NULL;
+    const char *program = path_find_program(&kept, "nodeset", getenv("PATH"));
+    if (!program || !path_find_program(&kept, "clush", getenv("PATH"))) {
+        error_refuse(err, "--hosts needs ClusterShell; install the package clustershell");
+        return NULL;
+    }
+    const char *count = program_output(&kept, (const char *[]){program, "--count", "--", set, NULL}, err);
+    if (count && strtod(count, NULL) > MAX_PARTS)
+        error_refuse(err, "--hosts names %s hosts, more than the limit of %d", count, MAX_PARTS);
+    else if (count &&
+             (answer = program_output(&kept, (const char *[]){program, "--expand", "--", set, NULL}, err)))
+        asked = arena_copy(&kept, set);
+    else
+        error_refuse(err, "--hosts takes a node set such as web[1-4] or @group: %s",
+                     arena_copy(&kept, err->message));
+    return asked ? answer : NULL;
+}
+
+bool hosts_plan(struct session *session, struct error *err)
+{
+    static struct regex *host_name;
+    struct arena *arena = &session->arena;
+    const char *names = expand(session->plan.hosts, err);
+    if (!names)
+        return false;
+    const struct strings hosts = text_words(arena, names);
+    const struct configurations each = session->configurations;
+    if (!hosts.count || hosts.count * each.count > MAX_CONFIGURATIONS)
+        return error_refuse(err, "--hosts names %d hosts; with %d configurations, it takes from 1 to %d",
+                            hosts.count, each.count, MAX_CONFIGURATIONS / each.count);
+    session->configurations = (struct configurations){0};
+    EACH (host, hosts) {
+        if (!regex_matches(regex_fixed(&host_name, "\\A[a-z0-9_][a-z0-9_.:@-]{0,99}\\z"), *host))
+            return error_refuse(err, "'%s' is no host name", *host);
+        struct part *part = part_add(session, *host);
+        part->host = *host;
+        EACH (configuration, each) {
+            *VECTOR_ADD(arena, part->configurations) = session->configurations.count;
+            struct configuration *copy = VECTOR_ADD(arena, session->configurations);
+            *copy = *configuration;
+            copy->label = arena_printf(arena, "%s: %s", configuration->label, *host);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,188 @@
+#include "mitibench/meter.h"
+
+#include "mitibench/file.h"
+#include "mitibench/process.h"
+
+#include <fcntl.h>
+#include <linux/mount.h>
+#include <linux/perf_event.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define CALL_TRACEPOINT "events/raw_syscalls/sys_enter/id"
+
+/* An ordinary user may lock this much for each CPU. It holds some ten thousand switches, which is a sample.
+ */
+enum { LOG_BYTES = 512 * KIB };
+
+/* One CPU's record of our tasks being switched in and out. */
+struct switch_log {
+    int fd;
+    struct perf_event_mmap_page *page;
+};
+
+/* Off in this process, and on in each descendant from its exec. */
+static int open_event(struct perf_event_attr attributes, int cpu)
+{
+    attributes.size = sizeof attributes;
+    attributes.disabled = attributes.inherit = attributes.enable_on_exec = 1;
+    return (int)syscall(SYS_perf_event_open, &attributes, 0, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+/* Root needs no mounted tracefs: a mount that is attached nowhere changes nothing for anyone else. */
+static int open_call_tracepoint(void)
+{
+    int id = open("/sys/kernel/tracing/" CALL_TRACEPOINT, O_RDONLY | O_CLOEXEC);
+    const int context = id < 0 ? (int)syscall(SYS_fsopen, "tracefs", FSOPEN_CLOEXEC) : -1;
+    if (context >= 0) {
+        syscall(SYS_fsconfig, context, FSCONFIG_CMD_CREATE, NULL, NULL, 0);
+        const int mount = (int)syscall(SYS_fsmount, context, FSMOUNT_CLOEXEC, 0);
+        id = mount < 0 ? -1 : openat(mount, CALL_TRACEPOINT, O_RDONLY | O_CLOEXEC);
+        if (mount >= 0)
+            close(mount);
+        close(context);
+    }
+    char text[24] = "";
+    const bool known = id >= 0 && read(id, text, sizeof text - 1) > 0;
+    if (id >= 0)
+        close(id);
+    return known ? open_event((struct perf_event_attr){.type = PERF_TYPE_TRACEPOINT,
+                                                       .config = strtoull(text, NULL, 10)},
+                              -1)
+                 : -1;
+}
+
+static size_t mapped_bytes(void)
+{
+    return LOG_BYTES + (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static void open_logs(struct meter *meter)
+{
+    const struct perf_event_attr switches = {.type = PERF_TYPE_SOFTWARE,
+                                             .config = PERF_COUNT_SW_DUMMY,
+                                             .sample_type = PERF_SAMPLE_TID,
+                                             .exclude_kernel = 1,
+                                             .sample_id_all = 1,
+                                             .context_switch = 1};
+    for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
+        const int fd = open_event(switches, cpu);
+        void *page =
+            fd < 0 ? MAP_FAILED : mmap(NULL, mapped_bytes(), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+        if (page != MAP_FAILED)
+            *VECTOR_ADD(&meter->arena, meter->logs) = (struct switch_log){fd, page};
+        else if (fd >= 0)
+            close(fd);
+    }
+}
+
+void meter_open(struct meter *meter, bool traces)
+{
+    *meter = (struct meter){.counters = {-1, -1}, .counts = {NAN, NAN}, .process_share = NAN};
+    if (!traces)
+        return;
+    meter->counters[METER_CALLS] = open_call_tracepoint();
+    meter->counters[METER_SWITCHES] = open_event(
+        (struct perf_event_attr){.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CONTEXT_SWITCHES}, -1);
+    open_logs(meter);
+}
+
+static double read_counter(int fd)
+{
+    uint64_t count;
+    return fd >= 0 && read(fd, &count, sizeof count) == sizeof count ? (double)count : NAN;
+}
+
+/* Adds what the living descendants, and the children that they have reaped, have used so far. */
+static void add_servers(struct meter *meter, double sign)
+{
+    enum {
+        MINOR = 7,
+        MAJOR = 9,
+        USER = 11,
+        SYSTEM,
+        CHILDREN_USER,
+        CHILDREN_SYSTEM
+    }; /* fields after the name */
+    const struct pids pids = descendants_list(&meter->arena);
+    const double tick = sign / (double)sysconf(_SC_CLK_TCK);
+    EACH (pid, pids) {
+        const char *after_name = strrchr(text_or(file_value(&meter->arena, "/proc/%d/stat", *pid), ")"), ')');
+        const struct strings fields = text_words(&meter->arena, after_name ? after_name + 1 : "");
+        double values[CHILDREN_SYSTEM + 1] = {0};
+        for (int i = MINOR; i < int_min(fields.count, COUNT_OF(values)); i++)
+            values[i] = strtod(fields.items[i], NULL);
+        meter->servers.minor_faults += sign * (values[MINOR] + values[MINOR + 1]);
+        meter->servers.major_faults += sign * (values[MAJOR] + values[MAJOR + 1]);
+        meter->servers.user += tick * (values[USER] + values[CHILDREN_USER]);
+        meter->servers.system += tick * (values[SYSTEM] + values[CHILDREN_SYSTEM]);
+    }
+    meter->has_servers = meter->has_servers || pids.count;
+}
+
+void meter_start(struct meter *meter)
+{
+    if (!meter)
+        return;
+    meter->servers = (struct usage){0};
+    add_servers(meter, -1);
+    EACH (log, meter->logs)
+        __atomic_store_n(&log->page->data_tail, __atomic_load_n(&log->page->data_head, __ATOMIC_ACQUIRE),
+                         __ATOMIC_RELEASE);
+    for (int i = 0; i < METER_COUNTERS; i++)
+        meter->counts[i] = -read_counter(meter->counters[i]);
+}
+
+/* Records are multiples of 8 bytes, so none of these words wraps around the buffer's end. */
+static void read_word(const struct switch_log *log, uint64_t position, void *word)
+{
+    memcpy(word, (const char *)log->page + log->page->data_offset + position % LOG_BYTES, sizeof(uint64_t));
+}
+
+/* A CPU that goes idle and returns to the same process, or changes between its threads, changes no address
+ * space. */
+static double find_process_share(const struct meter *meter)
+{
+    double arrivals = 0, changes = 0;
+    EACH (log, meter->logs) {
+        const uint64_t head = __atomic_load_n(&log->page->data_head, __ATOMIC_ACQUIRE);
+        struct perf_event_header header = {.size = 1};
+        uint32_t ids[2], previous = 0;
+        for (uint64_t at = log->page->data_tail; at < head && header.size; at += header.size) {
+            read_word(log, at, &header);
+            if (header.type != PERF_RECORD_SWITCH || (header.misc & PERF_RECORD_MISC_SWITCH_OUT))
+                continue;
+            read_word(log, at + sizeof header, ids);
+            arrivals++;
+            changes += ids[0] != previous;
+            previous = ids[0];
+        }
+    }
+    return meter->logs.count ? changes / fmax(arrivals, 1) : NAN;
+}
+
+void meter_stop(struct meter *meter)
+{
+    if (!meter)
+        return;
+    for (int i = 0; i < METER_COUNTERS; i++)
+        meter->counts[i] += read_counter(meter->counters[i]);
+    meter->process_share = find_process_share(meter);
+    add_servers(meter, 1);
+}
+
+void meter_close(struct meter *meter)
+{
+    for (int i = 0; i < METER_COUNTERS; i++)
+        if (meter->counters[i] >= 0)
+            close(meter->counters[i]);
+    EACH (log, meter->logs) {
+        munmap(log->page, mapped_bytes());
+        close(log->fd);
+    }
+    arena_free(&meter->arena);
+}

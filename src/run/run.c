@@ -20,7 +20,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STOP_WAIT_MS = 15000 };
+enum { STOP_WAIT_MS = 15000, ORPHAN_GRACE_SECONDS = 2 };
 
 /* `fds` are the journal, the link and the guard's lifeline, in the order of their agreed numbers; -1 for
  * none. */
@@ -101,6 +101,16 @@ bool run_resume(const struct history *history, int id, bool detach, struct run *
     return journal >= 0 && launch_runner(history, id, journal, detach, run, err);
 }
 
+/* A killed runner's server got its stop signal, and needs a moment to give back its shared memory. */
+static void await_orphans(void)
+{
+    const double deadline = clock_now() + ORPHAN_GRACE_SECONDS;
+    struct arena scratch = {0};
+    while (descendants_list(&scratch).count && clock_now() < deadline)
+        poll(NULL, 0, 50);
+    arena_free(&scratch);
+}
+
 static void collect_runner(struct run *run)
 {
     int status = 0;
@@ -108,6 +118,8 @@ static void collect_runner(struct run *run)
     run->link = -1;
     TEMP_FAILURE_RETRY(waitpid(run->runner, &status, 0));
     run->runner = 0;
+    if (WIFSIGNALED(status))
+        await_orphans();
     descendants_end();
     if (status == 0)
         return;

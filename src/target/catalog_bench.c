@@ -91,6 +91,15 @@ static double gauge_progress(const void *context, const struct capture *capture)
     return fmin(extractor_progress(gauge->extractor, capture->text, capture->length) / gauge->total, 1);
 }
 
+/* A `reject` pattern names the cause of a failure in any step of a trial, and in its server's log. */
+static enum outcome explain(const struct bench *bench, enum outcome outcome, struct error *err)
+{
+    const struct capture *capture = &bench->supervisor->capture;
+    if (outcome == OUTCOME_FAILED)
+        extractor_explain(&bench->extractor, capture->text, capture->length, err);
+    return outcome;
+}
+
 static enum outcome measure(struct bench *bench, const struct kitchen *kitchen, struct trial *trial,
                             struct error *err)
 {
@@ -116,7 +125,7 @@ static enum outcome measure(struct bench *bench, const struct kitchen *kitchen, 
     if (outcome != OUTCOME_ABANDONED && execution.may_have_blocked)
         outcome = OUTCOME_ABANDONED; /* not a true timing; it is run again, from its first step */
     else if (outcome == OUTCOME_FAILED)
-        extractor_explain(&bench->extractor, capture->text, capture->length, err);
+        explain(bench, outcome, err);
     else if (outcome == OUTCOME_DONE && !extractor_read(&bench->extractor, capture->text, capture->length,
                                                         &trial->usage, trial->values, err))
         outcome = OUTCOME_FAILED;
@@ -134,12 +143,13 @@ enum outcome catalog_bench_trial(struct bench *bench, struct trial *trial, struc
     descendants_end();
     if (outcome == OUTCOME_DONE && recipe->server.start)
         outcome = server_start(&kitchen, &server, err);
+    explain(bench, outcome, err);
     if (outcome == OUTCOME_DONE)
         outcome = measure(bench, &kitchen, trial, err);
     if (outcome == OUTCOME_DONE && recipe->server.start && !server_verify(&kitchen, err))
         outcome = OUTCOME_FAILED;
     if (outcome == OUTCOME_DONE)
-        outcome = step_run(&kitchen, "checking the trial", recipe->after, timeout, err);
+        outcome = explain(bench, step_run(&kitchen, "checking the trial", recipe->after, timeout, err), err);
     server_stop(&kitchen, &server);
     capture_drain(&bench->supervisor->capture);
     return outcome;

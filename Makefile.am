@@ -32,6 +32,7 @@ include src/util/module.am
 include src/model/module.am
 include src/host/module.am
 include src/micro/module.am
+include src/inputs/module.am
 include src/workload/module.am
 include src/target/module.am
 include src/store/module.am

@@ -6,7 +6,7 @@ from pathlib import Path
 from support.paths import SOURCE
 
 # A module may include only those to its right.
-LAYERS = "main cli tui run format report store target workload host micro model util".split()
+LAYERS = "main cli tui run format report store target workload host micro inputs model util".split()
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 HEADERS = sorted((SOURCE / "include").rglob("*.h"))
 FILES = sorted((SOURCE / "src").rglob("*.[ch]")) + HEADERS

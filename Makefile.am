@@ -33,6 +33,7 @@ include src/model/module.am
 include src/host/module.am
 include src/micro/module.am
 include src/standin/module.am
+include src/inputs/module.am
 include src/workload/module.am
 include src/target/module.am
 include src/store/module.am

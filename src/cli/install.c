@@ -5,6 +5,7 @@
 #include "mitibench/signals.h"
 #include "watch.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
@@ -22,7 +23,7 @@ bool install_confirm(const struct invocation *invocation, const char *deed, stru
         return error_refuse(err, "this would %s. There is no terminal to ask on; agree with --yes", deed);
     output_message("this would %s.", deed);
     fputs("Go ahead? [y/N] ", stderr);
-    return (fgets(answer, sizeof answer, stdin) && (answer[0] == 'y' || answer[0] == 'Y')) ||
+    return (fgets(answer, sizeof answer, stdin) && tolower((unsigned char)*text_trim(answer)) == 'y') ||
            error_refuse(err, "nothing was changed");
 }
 

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Two runs may want the same folder; the later one waits, and can still be stopped. */
@@ -73,8 +74,10 @@ enum outcome inputs_prepare(struct supervisor *supervisor, const struct recipe *
 
 static bool keep_download(struct arena *arena, const char *download, const char *folder, struct error *err)
 {
-    if (file_list(arena, download).count != 1)
+    if (file_list(arena, download).count != 1) {
+        file_remove_tree(download);
         return error_fail(err, "the fetch step must leave exactly one file, the tarball");
+    }
     file_remove_tree(folder);
     return rename(download, folder) == 0 || error_system(err, "cannot keep the download as %s", folder);
 }
@@ -93,10 +96,11 @@ enum outcome inputs_fetch(struct supervisor *supervisor, const struct recipe *re
                                         .base.cpu = ANY_CPU,
                                         .downloads = true};
         outcome = path_cache(&scratch, err) ? lock_beside(supervisor, folder, &lock, err) : OUTCOME_FAILED;
-        if (outcome == OUTCOME_DONE)
+        const bool is_missing = !recipe_source(&scratch, recipe); /* another may have fetched it meanwhile */
+        if (outcome == OUTCOME_DONE && is_missing)
             outcome = fill_folder(&kitchen, "fetching its source (--source names a tarball instead)",
                                   recipe->fetch, err);
-        if (outcome == OUTCOME_DONE && !keep_download(&scratch, kitchen.folder, folder, err))
+        if (outcome == OUTCOME_DONE && is_missing && !keep_download(&scratch, kitchen.folder, folder, err))
             outcome = OUTCOME_FAILED;
     }
     if (lock >= 0)
@@ -111,6 +115,9 @@ bool inputs_name_source(const struct recipe *recipe, const char *tarball, struct
     char *real = realpath(tarball, NULL);
     const char *folder = recipe_source_folder(&scratch, recipe);
     bool named = real ? path_cache(&scratch, err) != NULL : error_system(err, "cannot read %s", tarball);
+    struct stat status;
+    if (real && named && (stat(real, &status) != 0 || !S_ISREG(status.st_mode)))
+        named = error_fail(err, "%s is not a file; --source takes a tarball, not an unpacked tree", tarball);
     if (real && named && !text_starts(real, arena_printf(&scratch, "%s/", folder))) {
         file_remove_tree(folder);
         named = file_make_folder(folder, err) &&

@@ -98,6 +98,8 @@ static bool add_figure(struct arena *arena, struct workload *workload, struct he
         return error_refuse(
             err,
             "key \"figures\": a figure with a pattern needs its direction, lower or higher, and no clock");
+    if (!(figure.scale > 0))
+        return error_refuse(err, "key \"figures\": a scale must be above zero");
     figure.source = figure.pattern                ? FIGURE_PATTERN
                     : text_equal(clock, "cpu")    ? FIGURE_CPU
                     : text_equal(clock, "user")   ? FIGURE_USER

@@ -1,6 +1,8 @@
 /* The keys of a workload file, and what each may hold. */
 #include "catalog.h"
 
+#include "mitibench/toggle.h"
+
 #include <string.h>
 
 enum kind {
@@ -102,12 +104,20 @@ static const struct key workload_keys[] = {
     {0},
 };
 
-enum { DEEPEST = 8, MOST_MEMBERS = 200 };
+enum { MOST_MEMBERS = 200 };
+
+static int overlay_rank(const struct key *key)
+{
+    return text_equal(key->name, "otherwise")  ? 1
+           : text_equal(key->name, "variants") ? 2
+           : text_equal(key->name, "sizes")    ? 3
+                                               : 0;
+}
 
 struct checker {
     struct arena arena;
     bool thorough;
-    int depth;
+    int within; /* the rank of the overlay being checked, or 0 */
     struct error *err;
 };
 
@@ -135,6 +145,12 @@ static json_t *refuse_key(struct checker *checker, const struct key *keys, const
                               strings_join(&checker->arena, &names, ", ")));
 }
 
+/* Overlays are laid in one order, so each can hold only later ones. */
+static bool is_misplaced(const struct checker *checker, const struct key *key)
+{
+    return overlay_rank(key) && overlay_rank(key) <= checker->within;
+}
+
 /* Takes over `checked`, and passes on a failure. */
 static json_t *with_member(json_t *object, const char *name, json_t *checked)
 {
@@ -160,10 +176,12 @@ static json_t *check_object(struct checker *checker, const struct key *keys, con
         while (key->name && !text_equal(key->name, name))
             key++;
         if (checked)
-            checked = with_member(checked, name,
-                                  !key->name            ? refuse_key(checker, keys, inner)
-                                  : json_is_null(value) ? json_null()
-                                                        : check_value(checker, key, value, inner));
+            checked =
+                with_member(checked, name,
+                            !key->name                       ? refuse_key(checker, keys, inner)
+                            : json_object_get(checked, name) ? wrong(checker, inner, "it is given twice")
+                            : json_is_null(value)            ? json_null()
+                                                             : check_value(checker, key, value, inner));
     }
     for (const struct key *key = keys; checked && key->name; key++)
         if (key->required && !json_text(checked, key->name))
@@ -203,6 +221,10 @@ static json_t *check_named(struct checker *checker, const struct key *key, const
         const char *name = of_parameters ? typed : text_lower(&checker->arena, typed);
         if (of_parameters && !is_made_of(name, "\\A(?-i)[a-z][a-z0-9_]*\\z", &variable))
             cause = "a parameter becomes a shell variable, so its name takes small letters, digits and _";
+        else if (of_parameters && toggle_find(name))
+            cause = "that is a toggle's name, so --vary could not reach the parameter";
+        else if (json_object_get(checked, name))
+            cause = "it is given twice";
         else if (key->choices && !text_has_word(key->choices, name))
             cause = "the sizes are quick and full";
         else if (!is_made_of(name, "\\A[a-z0-9][a-z0-9_.-]*\\z", &word))
@@ -265,13 +287,15 @@ static json_t *check_value(struct checker *checker, const struct key *key, const
                                       : wrong(checker, where, "expected true or false");
     if (key->kind < KIND_PARAMETERS)
         return check_text(checker, key, value, where);
-    if (checker->depth == DEEPEST)
-        return wrong(checker, where, "it is nested too deeply");
-    checker->depth++;
+    if (is_misplaced(checker, key))
+        return wrong(checker, where,
+                     "it has no effect there; overlays nest as otherwise, then variants, then sizes");
+    const int outer = checker->within;
+    checker->within = int_max(outer, overlay_rank(key));
     json_t *checked = key->kind == KIND_OBJECT ? check_object(checker, key->members, value, where)
                       : key->kind == KIND_LIST ? check_list(checker, key, value, where)
                                                : check_named(checker, key, value, where);
-    checker->depth--;
+    checker->within = outer;
     return checked;
 }
 

@@ -39,9 +39,10 @@ void need_add_packages(struct arena *arena, const struct need *need, struct stri
 struct strings packages_command(struct arena *arena, const struct strings *packages)
 {
     struct strings words =
-        text_words(arena, has_manager(arena, "apt-get") ? "apt-get install -y --no-install-recommends"
-                          : has_manager(arena, "dnf")   ? "dnf install -y"
-                                                        : "");
+        text_words(arena, has_manager(arena, "apt-get")
+                              ? "apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=300"
+                          : has_manager(arena, "dnf") ? "dnf install -y"
+                                                      : "");
     for (int i = 0; words.count && i < packages->count; i++)
         strings_add(arena, &words, packages->items[i]);
     return words;

@@ -2,6 +2,7 @@
 #include "mitibench/recipe.h"
 
 #include "mitibench/file.h"
+#include "mitibench/regex.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -75,19 +76,35 @@ const char *recipe_parameter(const struct recipe *recipe, const struct named_tex
     return value ? value : named_get(&recipe->parameters, name);
 }
 
+/* An edited script makes other inputs. */
+static void add_scripts(struct arena *arena, const struct recipe *recipe, struct strings *parts)
+{
+    static struct regex *slot;
+    struct regex *script = regex_fixed(&slot, "\\$\\{?FILES\\}?\"?/([\\w./-]+)");
+    const char *step = text_or(recipe->prepare, "");
+    for (size_t start = 0; regex_search(script, step, strlen(step), start) == REGEX_HIT;
+         start = regex_end(script)) {
+        const char *path =
+            arena_printf(arena, "%s/%s", path_parent(arena, recipe->path), regex_group(arena, script, 1));
+        strings_add(arena, parts, text_or(file_fingerprint(arena, path), "unread"));
+    }
+}
+
 const char *recipe_inputs(struct arena *arena, const struct recipe *recipe, const struct named_texts *chosen,
                           struct error *err)
 {
     struct strings parts = {0};
     struct stat status;
     strings_add(arena, &parts, text_or(recipe->prepare, ""));
+    add_scripts(arena, recipe, &parts);
     EACH (parameter, recipe->parameters)
         if (step_mentions(recipe->prepare, parameter->name))
             strings_add(arena, &parts, recipe_parameter(recipe, chosen, parameter->name));
     const char *source = recipe_source(arena, recipe), *cache = path_cache(arena, err);
     if (source && stat(source, &status) == 0)
         strings_add(arena, &parts,
-                    arena_printf(arena, "%s %lld", path_name(source), (long long)status.st_size));
+                    arena_printf(arena, "%s %lld %lld", path_name(source), (long long)status.st_size,
+                                 (long long)status.st_mtime));
     const char *key = strings_join(arena, &parts, "\n");
     return cache ? arena_printf(arena, "%s/inputs/%s-%08" PRIx64, cache, recipe->family,
                                 fingerprint_add(FINGERPRINT_START, key, strlen(key)) >> 32)

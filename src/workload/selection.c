@@ -1,6 +1,7 @@
 /* Resolves the names in a plan, and shapes each workload by the plan's options. */
 #include "catalog.h"
 
+#include <string.h>
 #include <strings.h>
 
 struct selection {
@@ -59,12 +60,20 @@ static bool select_suite(const struct selection *selection, const struct suite *
     return true;
 }
 
+/* A file with a mistake answers for any variant, since it does not say which it has. */
+static bool answers_to(const struct workload *workload, const char *name)
+{
+    const size_t length = strlen(workload->name);
+    return (strncasecmp(workload->name, name, length) == 0 &&
+            (!name[length] || (workload->mistake && name[length] == '/'))) ||
+           (workload->recipe && strcasecmp(workload->recipe->family, name) == 0);
+}
+
 static bool select_name(const struct selection *selection, const char *name)
 {
     bool found = false;
     EACH (workload, selection->registry->workloads)
-        if (strcasecmp(workload->name, name) == 0 ||
-            (workload->recipe && strcasecmp(workload->recipe->family, name) == 0)) {
+        if (answers_to(workload, name)) {
             found = true;
             if (!select_workload(selection, workload))
                 return false;

@@ -55,8 +55,9 @@ remove() (
 
 # shellcheck disable=SC2154
 check() {
+    cd b
     for product in $products; do
-        test -s "b/$product" || die "make ended well, yet did not build $product"
+        test -s "$product" || die "make ended well, yet did not build $product"
     done
 }
 

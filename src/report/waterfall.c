@@ -111,7 +111,7 @@ static void draw_activity(struct sheet *sheet, const struct activity *activity)
                          : arena_printf(sheet->arena, "%s. Share of kernel time %s.",
                                         strings_join(sheet->arena, &rates, ", "),
                                         isnan(activity->kernel_share)
-                                            ? "unknown"
+                                            ? "unknown, in so short a trial"
                                             : phrase_of("%.0f%%", 100 * activity->kernel_share).text));
 }
 
@@ -125,7 +125,7 @@ static void draw_forecast(struct sheet *sheet, const struct forecast *forecast)
                             number_figure(calibration->nanoseconds[0]).text,
                             number_figure(calibration->nanoseconds[1]).text, calibration->session,
                             forecast->measured ? "; measured " : "",
-                            forecast->measured ? estimate_cost_text(forecast->measured).text : ""));
+                            forecast->measured ? report_short_cost(forecast->measured).text : ""));
 }
 
 static void draw_trades(struct sheet *sheet, const struct breakdown *breakdown)

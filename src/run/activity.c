@@ -4,6 +4,11 @@
 
 #include <math.h>
 
+/* The kernel splits CPU time by sampling at its tick, which says little of a short trial. A loop is made
+ * longer, which also dwarfs its start. */
+static const double LEAST_SPLIT_SECONDS = 0.05;
+enum { LONGER_LOOP = 30 };
+
 struct pass {
     struct trial trial;
     struct meter meter;
@@ -42,7 +47,7 @@ static struct activity activity_of(const struct pass *plain, const struct pass *
     return (struct activity){
         .seconds = usage->elapsed,
         .cpu_seconds = cpu,
-        .kernel_share = cpu > 0 ? system / cpu : NAN,
+        .kernel_share = cpu >= LEAST_SPLIT_SECONDS ? system / cpu : NAN,
         .counts = {[ACTIVITY_CALLS] = round(traced->meter.counts[METER_CALLS] * scale),
                    [ACTIVITY_SWITCHES] = switches,
                    [ACTIVITY_PROCESS_SWITCHES] = round(switches * traced->meter.process_share),
@@ -53,6 +58,13 @@ static struct activity activity_of(const struct pass *plain, const struct pass *
 void activity_count(struct runner *runner, struct bench *bench, int job)
 {
     struct pass plain = {0}, traced = {0};
+    struct error ignored;
+    if (bench->workload->kind == WORKLOAD_BUILT_IN) {
+        bench_close(bench);
+        bench->iterations *= LONGER_LOOP;
+        if (bench_open(bench, 0, &ignored) != OUTCOME_DONE)
+            return;
+    }
     if (!run_pass(runner, bench, false, &plain) || !run_pass(runner, bench, true, &traced))
         return;
     const struct activity activity = activity_of(&plain, &traced, bench->workload);

@@ -37,7 +37,7 @@ def test_status_from_a_dump(mitibench, tmp_path):
 def test_every_listed_loop_runs(mitibench):
     [loops] = [item["workloads"] for item in mitibench.json("list") if item["name"] == "micro"]
     results = mitibench.json("run", "micro", "--rounds", 1)["results"]
-    assert len(loops) == 16 and [result["workload"] for result in results] == loops
+    assert len(loops) == 18 and [result["workload"] for result in results] == loops
     assert all(result["entries"][0]["value"] > 0 for result in results)
 
 

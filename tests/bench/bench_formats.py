@@ -7,6 +7,7 @@ import subprocess
 import time
 
 from support.pts import composite, element, result
+from support.terminal import Pty
 
 
 def write_composite(path, results):
@@ -42,3 +43,15 @@ def test_xml_to_text(mitibench, record, tmp_path):
     report = mitibench.json("run", "--rounds", 6, "--", mitibench.path, "export", small, "--format", "pts-text")
     peak = max(trial["peak_memory_kib"] for trial in report["results"][0]["entries"][0]["trials"])
     record("peak memory for 10 x 1,000 results", peak / 1024, "MiB", most=20)
+
+
+def test_scrolling(mitibench, record, repaint, tmp_path):
+    mitibench("import", write_composite(tmp_path / "large.xml", 10000))
+    pty = Pty(mitibench)
+    pty.expect(b"Quit")
+    pty.send(b"4")
+    pty.expect(b"Test ")
+    for view in ("costs", "bars"):
+        times = [repaint(pty, key) for key in "jj\x06\x06Gkk\x02g"]
+        record(f"key to repaint in 10 x 10,000 results, {view}, 3rd quartile", statistics.quantiles(times, n=4)[2], "ms", most=16)
+        repaint(pty, "v")

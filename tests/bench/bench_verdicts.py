@@ -1,6 +1,5 @@
 """Known costs are found, and soon. The thresholds suit an x86 CPU whose kernel switches SSBD and IBPB."""
 
-import statistics
 import time
 
 import pytest
@@ -27,10 +26,3 @@ def test_the_control_stays_flat(mitibench, record):
     toggles = [toggle["name"] for toggle in mitibench.json("status")["toggles"] if toggle["available"] and toggle["kind"] in ("process", "build")]
     comparisons, _ = timed(mitibench, "alu", "--each", ",".join(toggles))
     record("alu, largest change under any toggle", max(abs(comparison["cost_pct"]) for comparison in comparisons), "%", most=5)
-
-
-def test_a_planted_cost(mitibench, record, planted):
-    runs.need_toggles(mitibench, "ssbd")
-    results = [timed(mitibench, "--vary", "ssbd", "--", *planted) for _ in range(9)]
-    record("planted 5%, median of 9", statistics.median(comparisons[0]["cost_pct"] for comparisons, _ in results), "%", least=3.5, most=6.5)
-    record("planted 5%, median time to the verdict", statistics.median(seconds for _, seconds in results), "s", most=3)

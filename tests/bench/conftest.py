@@ -1,6 +1,8 @@
 """Each figure is printed beside its target, and a miss fails once the benchmark has given all its figures."""
 
 import math
+import os
+import select
 import subprocess
 import time
 
@@ -31,4 +33,30 @@ def planted():
     program, steps = str(paths.BUILD / "tests" / "bench" / "planted"), 200_000_000
     start = time.perf_counter()
     subprocess.run([program, str(steps)], check=True)
-    return program, str(round(steps * 0.012 / (time.perf_counter() - start)))
+    return program, round(steps * 0.012 / (time.perf_counter() - start))
+
+
+@pytest.fixture
+def toggle(mitibench):
+    """ssbd, or seccomp on a machine that cannot switch that."""
+    for one in mitibench.json("status")["toggles"]:
+        if one["available"] and one["name"] in ("ssbd", "seccomp"):
+            return one["name"]
+    pytest.skip("neither ssbd nor seccomp can be switched here")
+
+
+@pytest.fixture
+def repaint():
+    def milliseconds(pty, key):
+        """From the key to the last byte that it makes the console write."""
+        while select.select([pty.master], [], [], 0.05)[0]:
+            os.read(pty.master, 65536)
+        start = end = time.perf_counter()
+        os.write(pty.master, key.encode())
+        while select.select([pty.master], [], [], 0.05 if end > start else 2)[0]:
+            os.read(pty.master, 65536)
+            end = time.perf_counter()
+        assert end > start, f"{key!r} changed nothing"
+        return (end - start) * 1e3
+
+    return milliseconds

@@ -1,17 +1,26 @@
-/* A command of about 12 ms with a known cost: it does 5% more work when it finds SSBD on.
+/* A command with a known cost: it does 5% more work when it finds the named toggle on.
  *
- *   planted STEPS */
+ *   planted STEPS [ssbd|seccomp] */
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
+
+static bool is_on(const char *toggle)
+{
+    if (strcmp(toggle, "seccomp") == 0)
+        return prctl(PR_GET_SECCOMP, 0, 0, 0, 0) > 0;
+    const int state = prctl(PR_GET_SPECULATION_CTRL, PR_SPEC_STORE_BYPASS, 0, 0, 0);
+    return strcmp(toggle, "ssbd") == 0 && state > 0 && ((unsigned)state & PR_SPEC_DISABLE);
+}
 
 int main(int argc, char **argv)
 {
     long steps = argc > 1 ? strtol(argv[1], NULL, 10) : 0;
-    const int state = prctl(PR_GET_SPECULATION_CTRL, PR_SPEC_STORE_BYPASS, 0, 0, 0);
-    if (state > 0 && ((unsigned)state & PR_SPEC_DISABLE))
+    if (argc > 2 && is_on(argv[2]))
         steps += steps / 20;
-    /* Registers only, so that SSBD itself changes nothing. */
+    /* Registers only, so that the toggle itself changes nothing. */
     uint64_t value = 3;
     for (long i = 0; i < steps; i++) {
         value = value * value + 1;

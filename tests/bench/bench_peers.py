@@ -1,0 +1,69 @@
+"""Side by side with hyperfine, and with the least that running a program can cost."""
+
+import json
+import math
+import os
+import shutil
+import statistics
+import subprocess
+import time
+
+import pytest
+
+from support import paths
+
+pytestmark = pytest.mark.skipif(not shutil.which("hyperfine"), reason="hyperfine is not installed")
+
+
+def seconds(mitibench, *words):
+    start = time.perf_counter()
+    subprocess.run(list(map(str, words)), env=mitibench.env, cwd=mitibench.cwd, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def test_overhead(mitibench, record, toggle):
+    # Installing a seccomp filter takes longer than /bin/true, and is the toggle's cost, not the harness's.
+    sides = ["--vary", "ssbd"] if toggle == "ssbd" else ["--vary", "none", "--set", "seccomp=off"]
+    turns = [(seconds(mitibench, paths.BUILD / "tests" / "bench" / "floor", 2000, "/bin/true"),
+              seconds(mitibench, mitibench.path, "run", *sides, "--rounds", 1000, "--", "/bin/true"),
+              seconds(mitibench, "hyperfine", "-N", "--runs", 2000, "/bin/true")) for _ in range(11)]
+    peer = statistics.median(theirs / floor for floor, _, theirs in turns)
+    record("2,000 trials of /bin/true: the floor, median of 11", statistics.median(turn[0] for turn in turns), "s")
+    record("hyperfine -N", peer, "x")
+    record("mitibench", statistics.median(ours / floor for floor, ours, _ in turns), "x", most=min(1.10, peer))
+
+
+def test_time_to_the_verdict(mitibench, record, planted, toggle):
+    program, steps = planted
+    costs, ours, theirs = [], [], []
+    for _ in range(9):
+        ours.append(seconds(mitibench, mitibench.path, "run", "--vary", toggle, "--", program, steps, toggle))
+        costs.append(mitibench.json("show", "last")["overall"][0]["cost_pct"])
+        theirs.append(seconds(mitibench, "hyperfine", f"{program} {steps}", f"{program} {steps * 21 // 20}"))
+    record(f"5% planted in 12 ms under {toggle}, median of 9", statistics.median(costs), "%", least=3.5, most=6.5)
+    record("time to the verdict", statistics.median(ours), "s", most=3)
+    record("hyperfine's defaults", statistics.median(theirs), "s")
+    record("times sooner", statistics.median(theirs) / statistics.median(ours), "x", least=8)
+
+
+def hyperfine_sees_a_difference(mitibench, command):
+    """Welch at 95%; with this many runs, t is normal."""
+    seconds(mitibench, "hyperfine", "-N", "--runs", 120, "--export-json", "peer.json", command, command)
+    a, b = (result["times"] for result in json.loads((mitibench.cwd / "peer.json").read_text())["results"])
+    return abs(statistics.mean(a) - statistics.mean(b)) > 1.96 * math.sqrt(statistics.variance(a) / len(a) + statistics.variance(b) / len(b))
+
+
+@pytest.mark.parametrize("busy_cpus", [0, os.cpu_count()])
+def test_false_alarms(mitibench, record, planted, busy_cpus):
+    program, steps = planted[0], planted[1] // 8
+    load = [subprocess.Popen([program, str(2**60)]) for _ in range(busy_cpus)]
+    try:
+        ours = sum(mitibench.json("run", "--vary", "none", "--budget", "0.5s", "--", program, steps)["overall"][0]["verdict"] in ("costs", "saves")
+                   for _ in range(100))
+        theirs = sum(hyperfine_sees_a_difference(mitibench, f"{program} {steps}") for _ in range(20))
+    finally:
+        for process in load:
+            process.kill()
+            process.wait()
+    record(f"identical 2 ms commands called different, of 100, {busy_cpus} CPUs kept busy", ours, "", most=10)
+    record("hyperfine with Welch, of 20", theirs, "")

@@ -55,7 +55,8 @@ static void print_status(struct invocation *invocation, const struct machine *ma
     report_machine(&sheet, machine);
     for (enum toggle_kind kind = live ? TOGGLE_PROCESS : TOGGLE_MACHINE; kind <= TOGGLE_BOOT; kind++) {
         sheet_line(&sheet);
-        line_add(sheet_line(&sheet), ROLE_TITLE, titles[kind]);
+        line_printf(sheet_line(&sheet), ROLE_TITLE, "%s%s", titles[kind],
+                    live && kind == TOGGLE_BOOT ? ": switch them with --via guest or --via reboot" : "");
         for (int i = 0; i < toggle_count; i++)
             if (toggles[i].kind == kind)
                 draw_offer(&sheet, &offers[i], live);

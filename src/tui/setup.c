@@ -155,7 +155,10 @@ void setup_replan(struct app *app)
         setup->plan.command = command_words(arena, setup->command);
     add_toggles(setup, arena, &setup->plan);
     for (int i = 0; i < toggle_count; i++) /* a guest is the safe way */
-        if (toggles[i].kind == TOGGLE_BOOT && setup->choices[i] != CHOICE_KEEP)
+        if (toggles[i].kind == TOGGLE_BOOT && setup->choices[i] != CHOICE_KEEP &&
+            setup->choices[i] != (setup->offers[i].now == SWITCH_ON    ? CHOICE_ON
+                                  : setup->offers[i].now == SWITCH_OFF ? CHOICE_OFF
+                                                                       : CHOICE_KEEP))
             setup->plan.via = text_or(setup->plan.via, "guest");
     if (setup->plan.workloads.count || setup->plan.command.count)
         setup->draft = draft_session(&app->site, &setup->plan, &setup->refusal);

@@ -64,8 +64,13 @@ static bool pin(int cpu)
 /* By system calls: the C library would act on the threads of the process whose memory we share. */
 static bool become_user(uid_t user, gid_t group)
 {
-    return syscall(SYS_setgroups, 0, NULL) == 0 && syscall(SYS_setresgid, group, group, group) == 0 &&
-           syscall(SYS_setresuid, user, user, user) == 0;
+#ifdef SYS_setresuid32 /* where the plain calls take 16-bit ids */
+    enum { SET_GROUPS = SYS_setgroups32, SET_GROUP = SYS_setresgid32, SET_USER = SYS_setresuid32 };
+#else
+    enum { SET_GROUPS = SYS_setgroups, SET_GROUP = SYS_setresgid, SET_USER = SYS_setresuid };
+#endif
+    return syscall(SET_GROUPS, 0, NULL) == 0 && syscall(SET_GROUP, group, group, group) == 0 &&
+           syscall(SET_USER, user, user, user) == 0;
 }
 
 /* Not instrumented: a frame that ends in exec would leave the sanitizer's marks on the shared stack. */

@@ -7,22 +7,30 @@
 /* Why the plan's guest cannot boot, with the remedy; NULL when it can. */
 const char *guest_obstacle(struct arena *arena, const struct plan *plan);
 /* False only when the probe of `setup guest` booted under KVM, and this user can still use it. */
-bool guest_is_emulated(const struct plan *plan);
+bool guest_is_emulated(void);
+
+/* Set-up, in this order. `architecture` is the plan's: "i686", or NULL. */
+bool guest_suits_host(struct error *err);
+struct strings guest_missing_packages(struct arena *arena, const char *architecture);
+/* Does nothing when its work is already in the cache. */
+enum outcome guest_fetch(struct supervisor *supervisor, const char *architecture, struct error *err);
+/* Tries a boot under KVM, and remembers the answer. A failure says why guests will be emulated. */
+enum outcome guest_probe_kvm(struct supervisor *supervisor, const char *architecture, struct error *why);
 
 struct guest_boot {
     const struct plan *plan;
     const char *kernel;     /* a file; NULL for the distribution's */
     const char *parameters; /* to add to its command line */
     bool emulated;
-    const char
-        *order; /* a file in `folder`: the guest runs `mitibench PART_COMMAND` with it as the operand */
+    const struct configuration *configuration; /* its toggles choose the emulated CPU; may be NULL */
     const char *folder; /* private, and removed afterwards; the console goes to GUEST_CONSOLE there */
 };
 
 #define PART_COMMAND "internal-part"
 #define GUEST_CONSOLE "console.log"
 
-/* Gives a process whose output is that command's standard output, and which ends when the guest does. */
+/* The guest runs `mitibench PART_COMMAND` on the folder's order.json. Gives a process whose output is that
+ * command's standard output, and which ends when the guest does. */
 bool guest_launch(struct arena *arena, const struct guest_boot *boot, struct launch *launch,
                   struct error *err);
 

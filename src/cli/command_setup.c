@@ -54,6 +54,8 @@ static bool select_and_install(struct invocation *invocation, struct workloads *
     const struct registry registry = registry_load(arena);
     const char *tarball = option_text(invocation, "source");
     plan.workloads = invocation->operands;
+    if (option_given(invocation, "arch"))
+        return error_refuse(err, "--arch is for `mitibench setup guest`");
     if (!plan_set(arena, &plan, plan_field_find("size"), option_text(invocation, "size"), err) ||
         !registry_select(arena, &registry, &plan, workloads, NULL, err) ||
         (tarball && !name_source(workloads, tarball, err)))
@@ -67,6 +69,8 @@ enum exit_status command_setup(struct invocation *invocation)
     struct error err;
     struct workloads workloads;
     struct chore chore;
+    if (strings_find(&invocation->operands, "guest") >= 0)
+        return setup_guest(invocation);
     if (!select_and_install(invocation, &workloads, &err) || !chore_open(&chore, invocation, &err))
         return output_error(&err);
     for (int i = 0; i < workloads.count && chore.status != EXIT_INTERRUPTED; i++)

@@ -33,7 +33,7 @@ const struct command commands[] = {
     {"", "", 0, 0, GROUP_CONSOLE, "open the console", command_console},
     {"status", "", 0, 0, GROUP_STATUS, "show the mitigation state, and what can be switched", command_status},
     {"list", "", 0, 0, 0, "list the workloads and suites", command_list},
-    {"setup", "WORKLOAD|FAMILY|SUITE...", 1, -1, GROUP_SETUP | GROUP_ASKS,
+    {"setup", "WORKLOAD|FAMILY|SUITE...|guest", 1, -1, GROUP_SETUP | GROUP_ASKS,
      "install packages and prepare inputs", command_setup},
     {"run", "[WORKLOAD|FAMILY|SUITE...] [-- COMMAND ARG...]", 0, -1,
      GROUP_PLAN | GROUP_ASKS | GROUP_DETACH | GROUP_COMPARE, "measure workloads, or a command of your own",

@@ -25,4 +25,6 @@ bool chore_open(struct chore *chore, struct invocation *invocation, struct error
 void chore_report(struct chore *chore, enum outcome outcome, const struct error *err);
 enum exit_status chore_close(struct chore *chore);
 
+enum exit_status setup_guest(struct invocation *invocation);
+
 #endif

@@ -11,6 +11,7 @@ static const struct option_info own_options[] = {
     {"detach", NULL, GROUP_DETACH, "return at once; the run goes on alone", 0},
     {"size", "quick|full", GROUP_SETUP, "prepare the inputs of this size (default quick)", 0},
     {"source", "TARBALL", GROUP_SETUP, "build this source tree, not the distribution's", 0},
+    {"arch", "i686", GROUP_SETUP, "with `guest`: prepare the 32-bit guest", 0},
     {"yes", NULL, GROUP_ASKS, "do not ask first", 'y'},
     {"from", "FILE", GROUP_STATUS, "read a saved lscpu or `grep .` dump instead of this machine", 0},
     {"filter", "REGEX", GROUP_HISTORY, "only sessions whose name, kernel, CPU or labels match", 0},

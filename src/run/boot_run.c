@@ -141,7 +141,7 @@ static bool prepare_launch(struct boot *boot, const char *folder, struct launch 
                             &(struct guest_boot){&session->plan, boot_kernel(session, part_of(boot)),
                                                  boot_parameters(arena, session, part_of(boot)),
                                                  heading_is_emulated(&session->results.items[0].heading),
-                                                 order, folder},
+                                                 &session->configurations.items[0], folder},
                             launch, &boot->err);
     struct strings words = text_words(arena, "mitibench " PART_COMMAND);
     strings_add(arena, &words, order);

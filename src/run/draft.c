@@ -99,7 +99,7 @@ static bool is_emulated(const struct session *session)
     if (session->plan.hosts)
         return false; /* each host marks its own */
     return text_equal(session->plan.via, "guest")
-               ? guest_is_emulated(&session->plan)
+               ? guest_is_emulated()
                : strstr(text_or(session->machine.facts[FACT_HYPERVISOR], ""), "emulated") != NULL;
 }
 

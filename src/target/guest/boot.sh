@@ -1,0 +1,22 @@
+#!/bin/sh
+# boot.sh KERNEL MODULES BUSYBOX QEMU...: packs the initial file system in the working directory, which holds
+# job.sh, and becomes QEMU.
+set -eu
+# shellcheck source=src/target/guest/modules.sh
+. "$(dirname "$0")/modules.sh"
+
+mkdir -p initial/.guest initial/etc
+ln -s "$1" kernel
+gather_modules "$2" initial/modules
+cp "$3" initial/.guest/busybox
+cp job.sh initial/.guest
+[ ! -e order.json ] || cp order.json initial/.guest
+cp "$(dirname "$0")/init.sh" initial/init
+for file in ld.so.cache os-release; do
+    [ ! -r "/etc/$file" ] || cp "/etc/$file" initial/etc
+done
+chmod -R a+rX initial
+chmod a+x initial/init initial/.guest/busybox
+(cd initial && find . | cpio --quiet -o -H newc -R 0:0) >initrd
+shift 3
+exec "$@" </dev/null 2>>console.log

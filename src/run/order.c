@@ -5,6 +5,17 @@
 
 #include <math.h>
 
+/* Guests differ far more than the rounds within one, so more of these would only lengthen the wait. */
+enum { GUEST_LOOP_ROUNDS = 10 };
+
+static bool is_loops_alone(const struct session *session, const struct part *part)
+{
+    EACH (job, session->jobs)
+        if (job->least_seconds > 0)
+            return false;
+    return part->configurations.count == 1 && !session->plan.command.count;
+}
+
 /* By name, so that a suite means there what it meant here. */
 static struct plan plan_of_part(struct arena *arena, const struct session *session, const struct part *part)
 {
@@ -20,8 +31,11 @@ static struct plan plan_of_part(struct arena *arena, const struct session *sessi
     plan.parallel = NAN;
     if (part->host)
         return plan;
-    if (text_equal(plan.via, "guest"))
+    if (text_equal(plan.via, "guest")) {
         plan.scratch = NULL;
+        if (isnan(plan.rounds) && isnan(plan.budget) && is_loops_alone(session, part))
+            plan.rounds = GUEST_LOOP_ROUNDS;
+    }
     plan.budget = isnan(plan.budget) ? NAN : fmax(boot_budget(session), 0.001);
     plan.via = plan.architecture = plan.boot_method = NULL;
     plan.vary = plan.each = plan.set = plan.kernels = (struct strings){0};

@@ -27,7 +27,7 @@ echo "compiling the loops"
     gcc $target $loops -mindirect-branch=thunk -mindirect-branch-register src/micro/*.c \
         -o made/mitibench-micro-retpoline
     echo "compiling mitibench"
-    find src -name '*.c' ! -path 'src/micro/*' | xargs -P "$(nproc)" -I FILE gcc $target -DNCURSES_WIDECHAR \
+    find src -name '*.c' ! -path 'src/micro/*' -print0 | xargs -0 -P "$(nproc)" -I FILE gcc $target -DNCURSES_WIDECHAR \
         -DBINDIR='"/.guest"' -DPKGLIBEXECDIR='"/.guest"' -DPKGDATADIR='"/.guest/data"' -c FILE -o FILE.o
     find src -name '*.o' >objects
     gcc $target @objects -ljansson -lpcre2-8 -lgsl -lgslcblas -lexpat -lcsv -lncursesw -ltinfo -lm -o made/mitibench

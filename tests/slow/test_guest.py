@@ -87,7 +87,7 @@ def children(pid: int) -> list[int]:
 
 
 def test_pti_costs_system_calls_and_every_figure_is_marked(guest: Mitibench) -> None:
-    report = guest.json("run", "syscall", "alu", "--vary", "pti", "--via", "guest", timeout=300)
+    report = run(guest, "syscall", "alu", "--vary", "pti", "--via", "guest")
     assert read_back(report, "pti") == ["off", "on"]
     assert cost(report) > 100
     assert len({part["boot_id"] for part in report["session"]["parts"]}) == 8
@@ -98,6 +98,7 @@ def test_pti_costs_system_calls_and_every_figure_is_marked(guest: Mitibench) -> 
     ]:
         text = guest(*command).stdout
         assert f"{MARK} syscall" in text and f"{MARK} alu" in text, command
+    assert report["session"]["seconds"] < 300
 
 
 def test_one_boot_a_side(guest: Mitibench) -> None:
@@ -190,7 +191,7 @@ def test_arms_that_do_not_differ_are_refused(guest: Mitibench) -> None:
     ids=["panic", "hang"],
 )
 def test_a_broken_guest_is_a_failed_boot(guest: Mitibench, deed: str, cause: str, logged: str) -> None:
-    report = run(guest, "--set", "pti=on", *ONCE, "--boot-timeout", "75s", *printing(ONLY_IN_A_GUEST + deed), status=1)
+    report = run(guest, "--set", "pti=on", *ONCE, "--boot-timeout", "120s", *printing(ONLY_IN_A_GUEST + deed), status=1)
     (part,) = report["session"]["parts"]
     assert part["state"] == "failed" and cause in part["error"] and logged in part["output"]
 

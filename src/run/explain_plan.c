@@ -15,7 +15,7 @@ static bool is_in_force(const struct site *site, const struct plan *plan, const 
 {
     if (toggle->kind != TOGGLE_BOOT || text_has_word(COVERED, toggle->name))
         return false;
-    return text_equal(plan->via, "guest") && guest_is_emulated(plan)
+    return text_equal(plan->via, "guest") && guest_is_emulated()
                ? text_has_word(EMULATED_IN_FORCE, toggle->name)
                : toggle_state(toggle, &site->machine) == SWITCH_ON;
 }

@@ -93,11 +93,11 @@ def test_pti_costs_system_calls_and_every_figure_is_marked(guest: Mitibench) -> 
     assert len({part["boot_id"] for part in report["session"]["parts"]}) == 8
     assert all(result["title"].startswith(MARK) for result in report["results"])
     assert "emulated" in guest("history").stdout
-    for command in [("show", 1)] + [
-        ("export", 1, "--format", name) for name in ("html", "markdown", "csv", "json", "pts-text", "pts-xml")
-    ]:
-        text = guest(*command).stdout
-        assert f"{MARK} syscall" in text and f"{MARK} alu" in text, command
+    shown = guest("show", 1).stdout
+    assert f"{MARK} syscall" in shown and f"{MARK} alu" in shown
+    for name in ("html", "markdown", "csv", "json", "pts-text", "pts-xml"):
+        text = guest("export", 1, "--format", name).stdout
+        assert all(result["title"] in text for result in report["results"]), name
     assert report["session"]["seconds"] < 300
 
 

@@ -2,7 +2,7 @@
 # boot.sh KERNEL MODULES BUSYBOX QEMU...: packs the initial file system in the working directory, which holds
 # job.sh, and becomes QEMU.
 set -eu
-# shellcheck source=src/target/guest/modules.sh
+# shellcheck source-path=SCRIPTDIR source=modules.sh
 . "$(dirname "$0")/modules.sh"
 
 mkdir -p initial/.guest initial/etc

@@ -2,7 +2,7 @@
 # build32.sh FOLDER ARCHIVE: makes FOLDER with a static 32-bit mitibench and its loops, from the sources in ARCHIVE.
 set -eu
 folder=$1 archive=$2
-# shellcheck source=src/target/guest/apt.sh
+# shellcheck source-path=SCRIPTDIR source=apt.sh
 . "$(dirname "$0")/apt.sh"
 
 enter_workshop "$folder"
@@ -27,8 +27,8 @@ echo "compiling the loops"
     gcc $target $loops -mindirect-branch=thunk -mindirect-branch-register src/micro/*.c \
         -o made/mitibench-micro-retpoline
     echo "compiling mitibench"
-    find src -name '*.c' ! -path 'src/micro/*' -print0 | xargs -0 -P "$(nproc)" -I FILE gcc $target -DNCURSES_WIDECHAR \
-        -DBINDIR='"/.guest"' -DPKGLIBEXECDIR='"/.guest"' -DPKGDATADIR='"/.guest/data"' -c FILE -o FILE.o
+    find src -name '*.c' ! -path 'src/micro/*' -print0 | xargs -0 -P "$(nproc)" -I {} gcc $target -DNCURSES_WIDECHAR \
+        -DBINDIR='"/.guest"' -DPKGLIBEXECDIR='"/.guest"' -DPKGDATADIR='"/.guest/data"' -c {} -o {}.o
     find src -name '*.o' >objects
     gcc $target @objects -ljansson -lpcre2-8 -lgsl -lgslcblas -lexpat -lcsv -lncursesw -ltinfo -lm -o made/mitibench
 }

@@ -2,9 +2,9 @@
 # fetch.sh FOLDER x86_64|i686: makes FOLDER with vmlinuz, modules/ and a static busybox.
 set -eu
 folder=$1 architecture=$2
-# shellcheck source=src/target/guest/apt.sh
+# shellcheck source-path=SCRIPTDIR source=apt.sh
 . "$(dirname "$0")/apt.sh"
-# shellcheck source=src/target/guest/modules.sh
+# shellcheck source-path=SCRIPTDIR source=modules.sh
 . "$(dirname "$0")/modules.sh"
 
 # The versioned packages behind a metapackage; the image and the modules may come apart.

@@ -134,10 +134,12 @@ void compare_load(struct app *app)
     const struct mark fallback = {app->mark_count ? 0 : unmarked_session(app), WHOLE_SESSION};
     const struct mark *marks = app->mark_count ? app->marks : &fallback;
     const int count = app->mark_count ? app->mark_count : fallback.session != 0;
+    bool is_new = false;
     struct error err;
     if (count != state->pick_count || memcmp(marks, state->marks, sizeof *marks * (size_t)count) != 0) {
         state->options = (struct comparison_options){0};
-        state->mode = MODE_OVERVIEW;
+        state->mode = MODE_COSTS;
+        is_new = true;
         state->cursor = (struct cursor){0};
     }
     compare_close(app);
@@ -147,4 +149,9 @@ void compare_load(struct app *app)
     if (!compare_rebuild(app, state->options, &err) &&
         !compare_rebuild(app, (struct comparison_options){0}, &err))
         app_fail(app, &err);
+    if (is_new && state->pick_count == 1 &&
+        (state->picks[0].session->plan.explain || state->picks[0].session->plan.hosts)) {
+        state->mode = MODE_OVERVIEW;
+        compare_list(app);
+    }
 }

@@ -1,4 +1,5 @@
-/* PCRE2 patterns over UTF-8, with bounded backtracking. ^ and $ match at every line. */
+/* PCRE2 patterns over UTF-8, with bounded backtracking. ^ and $ match at every line. A byte that is not
+ * UTF-8 is read as a space. */
 #ifndef MITIBENCH_REGEX_H
 #define MITIBENCH_REGEX_H
 
@@ -17,7 +18,12 @@ void regex_free(struct regex *regex);
 
 /* Searches from byte `start`. The subject must outlive any use of the groups. */
 enum regex_outcome regex_search(struct regex *regex, const char *subject, size_t length, size_t start);
+/* After a hit: the next one in that subject, within the same time limit. */
+enum regex_outcome regex_next(struct regex *regex);
+/* For filters. All subjects share one time limit; a compiled pattern that gave up matches nothing more. */
 bool regex_matches(struct regex *regex, const char *subject);
+/* Fails if a compiled pattern gave up, so that its misses mean nothing. Takes NULL. */
+bool regex_check(const struct regex *regex, struct error *err);
 int regex_group_count(const struct regex *regex);
 /* Of the latest hit: a group's text (NULL when it took no part), and the whole match's byte range. */
 char *regex_group(struct arena *arena, const struct regex *regex, int group);

@@ -39,7 +39,12 @@ enum exit_status command_history(struct invocation *invocation)
             print_summary(invocation, summary, shown == 0);
         shown++;
     }
+    const bool filtered = regex_check(filter, &err);
     regex_free(filter);
+    if (!filtered) {
+        json_decref(array);
+        return output_error(&err);
+    }
     if (array)
         output_json(array);
     else if (!shown)

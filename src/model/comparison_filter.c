@@ -119,6 +119,8 @@ bool comparison_filter(struct comparison *comparison, struct error *err)
                           compile("exclude", options->exclude, &exclude, err);
     if (compiled)
         keep_passing(comparison, include, exclude);
+    const bool filtered = compiled && (regex_check(include, err) || error_prefix(err, "--include")) &&
+                          (regex_check(exclude, err) || error_prefix(err, "--exclude"));
     regex_free(include);
     regex_free(exclude);
     if (options->notable)
@@ -129,5 +131,5 @@ bool comparison_filter(struct comparison *comparison, struct error *err)
                         options->notable || options->hide_unchanged
                             ? " The rest were chosen for their change, so their mean overstates it."
                             : "");
-    return compiled;
+    return filtered;
 }

@@ -106,7 +106,10 @@ static bool add_categories(struct comparison *comparison, struct error *err)
                                       regex_matches(regex, text_or(heading->workload, "")));
             left[i] = left[i] && !included[i];
         }
+        const bool sorted = regex_check(regex, err);
         regex_free(regex);
+        if (!sorted)
+            return error_prefix(err, "category %s", category->name);
         add_geometric(comparison, AGGREGATE_CATEGORY, category->name, included);
     }
     add_geometric(comparison, AGGREGATE_CATEGORY, "other", left);

@@ -78,11 +78,17 @@ static bool accept_filter(struct app *app, const char *text, struct error *err)
     struct regex *regex = *text ? regex_compile(text, REGEX_ANY_CASE, err) : NULL;
     if (*text && !regex)
         return false;
-    regex_free(filter->regex);
+    const struct filter spare = *filter;
     filter->regex = regex;
     snprintf(filter->text, sizeof filter->text, "%s", text);
     app_view(app)->refilter(app);
-    return true;
+    const bool accepted = regex_check(regex, err);
+    regex_free(accepted ? spare.regex : regex);
+    if (!accepted) {
+        *filter = spare;
+        app_view(app)->refilter(app);
+    }
+    return accepted;
 }
 
 /* Half-typed patterns are often invalid; the last valid one stays in force meanwhile. */

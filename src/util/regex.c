@@ -1,34 +1,42 @@
 #include "mitibench/regex.h"
 
-#include "mitibench/clock.h"
+#include "mitibench/memory.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
-enum { STEP_LIMIT = 2000000, HEAP_LIMIT_KIB = 32768 };
-static const double SEARCH_LIMIT_SECONDS = 2;
+enum { STEP_LIMIT = 2000000, HEAP_LIMIT_KIB = 32768, STEPS_A_LOOK = 1024, LIMIT_CPU_SECONDS = 2 };
 
 struct regex {
     pcre2_code *code;
     pcre2_match_data *match;
     pcre2_match_context *limits;
+    char *pattern; /* NULL for a fixed one */
     const char *subject;
+    char *mended; /* a copy of the latest subject that was not UTF-8 */
+    size_t length;
     unsigned steps;
-    double deadline;
+    clock_t looked;
+    double spent; /* CPU seconds, of searches that took many steps */
+    bool gave_up;
 };
 
-/* PCRE2's own step limit starts afresh at each starting position, so a long subject needs a clock too. */
+/* PCRE2's own step limit starts afresh at each starting position, so a long subject needs a clock too. CPU
+ * time, so that neither load nor a suspension makes a good pattern fail. */
 static int watch_clock(pcre2_callout_block *block, void *data)
 {
     (void)block;
     struct regex *regex = data;
-    if (++regex->steps % 4096)
+    if (++regex->steps % STEPS_A_LOOK)
         return 0;
-    if (regex->steps == 4096)
-        regex->deadline = clock_now() + SEARCH_LIMIT_SECONDS;
-    return clock_now() > regex->deadline ? PCRE2_ERROR_MATCHLIMIT : 0;
+    const clock_t now = clock();
+    if (regex->steps > STEPS_A_LOOK)
+        regex->spent += (double)(now - regex->looked) / CLOCKS_PER_SEC;
+    regex->looked = now;
+    return regex->spent > LIMIT_CPU_SECONDS ? PCRE2_ERROR_MATCHLIMIT : 0;
 }
 
 static struct regex *compile(const char *pattern, uint32_t options, struct error *err)
@@ -58,8 +66,13 @@ static struct regex *compile(const char *pattern, uint32_t options, struct error
 
 struct regex *regex_compile(const char *pattern, enum regex_case letter_case, struct error *err)
 {
-    const uint32_t options = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_AUTO_CALLOUT;
-    return compile(pattern, options | (letter_case == REGEX_ANY_CASE ? PCRE2_CASELESS : 0), err);
+    /* Not PCRE2_MATCH_INVALID_UTF, under which each further match checks the rest of the subject again. */
+    const uint32_t options = PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C | PCRE2_AUTO_CALLOUT;
+    struct regex *regex =
+        compile(pattern, options | (letter_case == REGEX_ANY_CASE ? PCRE2_CASELESS : 0), err);
+    if (regex)
+        regex->pattern = memcpy(memory_resize(NULL, strlen(pattern) + 1), pattern, strlen(pattern) + 1);
+    return regex;
 }
 
 struct regex *regex_fixed(struct regex **slot, const char *pattern)
@@ -80,23 +93,78 @@ void regex_free(struct regex *regex)
     pcre2_match_context_free(regex->limits);
     pcre2_match_data_free(regex->match);
     pcre2_code_free(regex->code);
+    free(regex->pattern);
+    free(regex->mended);
     free(regex);
+}
+
+static int match_from(struct regex *regex, size_t start, uint32_t options)
+{
+    while (regex->pattern && start < regex->length && ((unsigned char)regex->subject[start] & 0xC0) == 0x80)
+        start++;
+    return pcre2_match(regex->code, (PCRE2_SPTR)regex->subject, regex->length, start, options, regex->match,
+                       regex->limits);
+}
+
+static bool is_bad_utf8(int found)
+{
+    return found <= PCRE2_ERROR_UTF8_ERR1 && found >= PCRE2_ERROR_UTF8_ERR21;
+}
+
+/* After a match that met a bad byte: goes on with a copy, in which each such byte is a space. */
+static void mend_subject(struct regex *regex)
+{
+    regex->mended = memory_resize(regex->mended, regex->length + 1);
+    regex->subject = memcpy(regex->mended, regex->subject, regex->length);
+    size_t bad;
+    do {
+        bad = pcre2_get_startchar(regex->match);
+        regex->mended[bad] = ' ';
+    } while (is_bad_utf8(match_from(regex, bad, PCRE2_ANCHORED)));
+}
+
+static enum regex_outcome outcome_of(struct regex *regex, int found)
+{
+    regex->gave_up = found < 0 && found != PCRE2_ERROR_NOMATCH;
+    return found >= 0 ? REGEX_HIT : regex->gave_up ? REGEX_GAVE_UP : REGEX_MISS;
+}
+
+static enum regex_outcome search(struct regex *regex, const char *subject, size_t length, size_t start)
+{
+    regex->subject = subject;
+    regex->length = length;
+    regex->steps = 0;
+    int found = match_from(regex, start, 0);
+    if (is_bad_utf8(found)) {
+        mend_subject(regex);
+        found = match_from(regex, start, 0);
+    }
+    return outcome_of(regex, found);
 }
 
 enum regex_outcome regex_search(struct regex *regex, const char *subject, size_t length, size_t start)
 {
-    regex->subject = subject;
-    regex->steps = 0;
-    const int found =
-        pcre2_match(regex->code, (PCRE2_SPTR)subject, length, start, 0, regex->match, regex->limits);
-    if (found >= 0)
-        return REGEX_HIT;
-    return found == PCRE2_ERROR_NOMATCH ? REGEX_MISS : REGEX_GAVE_UP;
+    regex->spent = 0;
+    return search(regex, subject, length, start);
+}
+
+enum regex_outcome regex_next(struct regex *regex)
+{
+    const size_t start = regex_end(regex) + (regex_end(regex) <= pcre2_get_startchar(regex->match));
+    return start > regex->length ? REGEX_MISS
+                                 : outcome_of(regex, match_from(regex, start, PCRE2_NO_UTF_CHECK));
 }
 
 bool regex_matches(struct regex *regex, const char *subject)
 {
-    return regex_search(regex, subject, strlen(subject), 0) == REGEX_HIT;
+    return !(regex->pattern && regex->gave_up) && search(regex, subject, strlen(subject), 0) == REGEX_HIT;
+}
+
+bool regex_check(const struct regex *regex, struct error *err)
+{
+    return !regex || !regex->gave_up ||
+           error_refuse(err, "the pattern '%s' backtracks without end; remove its nested repeats",
+                        regex->pattern);
 }
 
 int regex_group_count(const struct regex *regex)

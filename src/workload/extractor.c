@@ -37,21 +37,14 @@ static const char *last_capture(struct arena *arena, struct regex *regex, const 
                                 const char *output, size_t length, struct error *err)
 {
     char *capture = NULL;
-    for (size_t start = 0; start <= length;) {
-        const enum regex_outcome outcome = regex_search(regex, output, length, start);
-        if (outcome == REGEX_GAVE_UP) {
-            error_fail(err,
-                       "the pattern '%s' backtracks without end on this output; remove its nested repeats",
-                       pattern);
-            return NULL;
-        }
-        if (outcome == REGEX_MISS)
-            break;
+    for (enum regex_outcome outcome = regex_search(regex, output, length, 0); outcome == REGEX_HIT;
+         outcome = regex_next(regex)) {
         char *group = regex_group(arena, regex, regex_group_count(regex) ? 1 : 0);
         if (!text_empty(group))
             capture = group;
-        start = regex_end(regex) > start ? regex_end(regex) : start + 1;
     }
+    if (!regex_check(regex, err))
+        return NULL;
     if (!capture)
         error_fail(err,
                    length ? "its output has no match for the pattern '%s'"
@@ -132,9 +125,9 @@ double extractor_progress(const struct extractor *extractor, const char *output,
     if (regex_group_count(regex))
         number_parse(text_or(last_capture(&scratch, regex, "", output, length, &none_yet), "0"), &done);
     else
-        for (size_t start = 0; start < length && regex_search(regex, output, length, start) == REGEX_HIT;
-             done++)
-            start = regex_end(regex) > start ? regex_end(regex) : start + 1;
+        for (enum regex_outcome outcome = regex_search(regex, output, length, 0); outcome == REGEX_HIT;
+             outcome = regex_next(regex))
+            done++;
     arena_free(&scratch);
     return done;
 }
@@ -143,6 +136,9 @@ bool extractor_read(const struct extractor *extractor, const char *output, size_
                     const struct usage *usage, double values[MAX_FIGURES], struct error *err)
 {
     const char *cause = failed_check(extractor, output, length, false);
+    for (int i = 0; cause && i < MAX_CHECKS; i++)
+        if (!regex_check(extractor->checks[i], err))
+            return false;
     if (cause)
         return error_fail(err, "%s", cause);
     for (int i = 0; i < extractor->workload->figures.count; i++) {

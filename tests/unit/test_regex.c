@@ -54,6 +54,21 @@ TEST(invalid_bytes_do_not_hide_a_match)
     assert_int_equal(search("rate \\d", REGEX_EXACT_CASE, "\xFF\xC3 rate 5"), REGEX_HIT);
 }
 
+TEST(each_match_is_visited_once)
+{
+    static const char subject[] = "\x80é\xFF"
+                                  "12";
+    struct regex *regex = regex_compile("\\d?", REGEX_EXACT_CASE, &err);
+    const char *starts = "";
+    for (enum regex_outcome outcome = regex_search(regex, subject, strlen(subject), 1); outcome == REGEX_HIT;
+         outcome = regex_next(regex))
+        starts = arena_printf(&arena, "%s%zu", starts, regex_start(regex));
+    assert_string_equal(starts, "13456");
+    assert_true(regex_check(regex, &err));
+    regex_free(regex);
+    assert_null(regex_compile("a\\C", REGEX_EXACT_CASE, &err));
+}
+
 TEST(a_bad_pattern_is_refused_with_its_position)
 {
     assert_null(regex_compile("ab(c", REGEX_EXACT_CASE, &err));
@@ -80,6 +95,7 @@ int main(void)
         cmocka_unit_test(anchors_match_at_any_line_end),
         cmocka_unit_test(letter_case_is_chosen),
         cmocka_unit_test(invalid_bytes_do_not_hide_a_match),
+        cmocka_unit_test(each_match_is_visited_once),
         cmocka_unit_test(a_bad_pattern_is_refused_with_its_position),
         cmocka_unit_test(exponential_backtracking_gives_up),
         cmocka_unit_test(a_runaway_over_many_positions_gives_up),

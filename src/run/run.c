@@ -4,7 +4,6 @@
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
 #include "mitibench/process.h"
-#include "mitibench/scratch.h"
 #include "mitibench/smt.h"
 #include "runner.h"
 
@@ -20,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STOP_WAIT_MS = 15000, ORPHAN_GRACE_SECONDS = 2 };
+enum { STOP_WAIT_MS = 15000 };
 
 /* `fds` are the journal, the link and the guard's lifeline, in the order of their agreed numbers; -1 for
  * none. */
@@ -101,16 +100,6 @@ bool run_resume(const struct history *history, int id, bool detach, struct run *
     return journal >= 0 && launch_runner(history, id, journal, detach, run, err);
 }
 
-/* A killed runner's server got its stop signal, and needs a moment to give back its shared memory. */
-static void await_orphans(void)
-{
-    const double deadline = clock_now() + ORPHAN_GRACE_SECONDS;
-    struct arena scratch = {0};
-    while (descendants_list(&scratch).count && clock_now() < deadline)
-        poll(NULL, 0, 50);
-    arena_free(&scratch);
-}
-
 static void collect_runner(struct run *run)
 {
     int status = 0;
@@ -118,12 +107,11 @@ static void collect_runner(struct run *run)
     run->link = -1;
     TEMP_FAILURE_RETRY(waitpid(run->runner, &status, 0));
     run->runner = 0;
-    if (WIFSIGNALED(status))
-        await_orphans();
-    descendants_end();
-    if (status == 0)
+    if (status == 0) {
+        descendants_end();
         return;
-    scratch_sweep(scratch_parent(&run->reader.session->plan));
+    }
+    warden_clean_up(&run->reader.session->plan);
     if (!run->progress.failure[0])
         snprintf(run->progress.failure, sizeof run->progress.failure,
                  WIFSIGNALED(status) ? "the runner was killed by signal %d"
@@ -183,7 +171,7 @@ void run_close(struct run *run)
     run_order(run, ORDER_STOP);
     while (run->runner) {
         if (poll(&(struct pollfd){run->link, POLLIN, 0}, 1, STOP_WAIT_MS) == 0)
-            kill(run->runner, SIGKILL);
+            kill(-run->runner, SIGKILL); /* the warden and the runner */
         run_receive(run);
     }
     if (run->link >= 0)

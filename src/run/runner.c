@@ -44,6 +44,24 @@ static void note_load(struct runner *runner, struct load_mark start)
                         others)));
 }
 
+static void note_confinement(struct runner *runner, int cpus_at_start)
+{
+    const int cpus = host_usable_cpus();
+    int adopts = 0;
+    if (cpus != cpus_at_start && !draft_switches_smt(runner->session))
+        runner_emit(runner,
+                    event_note(arena_printf(
+                        &runner->arena,
+                        "The usable CPUs changed from %d to %d during the run, so its trials are not alike; "
+                        "run it again within one CPU set.",
+                        cpus_at_start, cpus)));
+    prctl(PR_GET_CHILD_SUBREAPER, &adopts, 0, 0, 0);
+    if (!adopts)
+        runner_emit(runner,
+                    event_note("This sandbox does not let mitibench adopt orphans, so a process that a "
+                               "trial left behind may still run; look for one with ps."));
+}
+
 static enum session_status final_status(const struct session *session)
 {
     bool any_figure = false;
@@ -86,6 +104,7 @@ static void run_jobs(struct runner *runner, const struct workloads *workloads)
     const struct session *session = runner->session;
     const struct load_mark start = mark_load();
     const enum switch_state smt = toggle_state(toggle_find("smt"), &session->machine);
+    const int cpus = host_usable_cpus();
     struct error left_to_the_guard;
     for (int job = 0; job < session->jobs.count && !runner->stopping; job++)
         if (session->jobs.items[job].state == JOB_WAITING || session->jobs.items[job].state == JOB_RUNNING)
@@ -94,6 +113,7 @@ static void run_jobs(struct runner *runner, const struct workloads *workloads)
         smt_set(smt, &left_to_the_guard);
     else
         note_load(runner, start); /* switching CPUs is itself such load */
+    note_confinement(runner, cpus);
     canary_check(runner);
 }
 
@@ -114,15 +134,15 @@ static void run_session(struct runner *runner)
     else
         run_jobs(runner, &workloads);
     runner_emit(runner, event_end(final_status(session), runner_seconds(runner)));
-    fdatasync(RUNNER_JOURNAL_FD);
+    runner_sync(runner);
 }
 
 bool runner_main(void)
 {
-    struct runner runner = {0};
+    struct runner runner = {.link = RUNNER_LINK_FD};
     struct error err;
     prctl(PR_SET_NAME, "mitibench-run", 0, 0, 0);
-    if (!runner_connect(&runner, &err)) {
+    if (!warden_start(&err) || !runner_connect(&runner, &err)) {
         runner_give_up(&runner, err.message);
         return false;
     }

@@ -15,7 +15,7 @@ struct runner {
     int link;    /* -1 when detached */
     int signals; /* that ask us to end */
     struct progress progress;
-    bool stopping, skipping, paused, suspended;
+    bool stopping, skipping, paused, suspended, has_synced;
     bool broken;   /* the journal cannot be written */
     double origin; /* the clock's reading at which the session's running time was zero */
     double last_report, last_sync, trial_started; /* clock readings */
@@ -31,12 +31,19 @@ void runner_give_up(struct runner *runner, const char *cause);
 bool runner_try_emit(struct runner *runner, json_t *event, struct error *err);
 /* Ends the session as failed, because what it was to compare does not differ. */
 void runner_refuse(struct runner *runner, const char *cause);
+void runner_sync(struct runner *runner);
 /* While the trials are elsewhere: syncs and reports when due, and never waits. */
 void runner_report(struct runner *runner);
 double runner_seconds(const struct runner *runner);
 /* All that may not happen while a trial is timed: the report, a pause, and fsync. `expected_seconds` is the
  * next trial's length, or NAN. Returns false when the workload is to end. */
 bool runner_between_trials(struct runner *runner, double expected_seconds);
+
+/* warden.c */
+/* Forks, and returns only in the child, which is the runner. The parent cleans up if that is killed. */
+bool warden_start(struct error *err);
+/* Ends the processes, and removes the scratch folder, that a killed runner left to this process. */
+void warden_clean_up(const struct plan *plan);
 
 /* rounds.c */
 void rounds_run_job(struct runner *runner, int job, const struct workload *workload);

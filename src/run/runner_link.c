@@ -156,12 +156,19 @@ static void report_and_wait(struct runner *runner)
     runner->last_report = clock_now();
 }
 
+void runner_sync(struct runner *runner)
+{
+    struct error err;
+    if (!journal_sync(RUNNER_JOURNAL_FD, !runner->has_synced, &err) && !runner->broken)
+        runner_give_up(runner, err.message);
+    runner->has_synced = true;
+    runner->last_sync = clock_now();
+}
+
 static void sync_when_due(struct runner *runner)
 {
-    if (clock_now() - runner->last_sync >= SYNC_SECONDS) {
-        fdatasync(RUNNER_JOURNAL_FD);
-        runner->last_sync = clock_now();
-    }
+    if (clock_now() - runner->last_sync >= SYNC_SECONDS)
+        runner_sync(runner);
 }
 
 void runner_report(struct runner *runner)

@@ -1,4 +1,4 @@
-#include "mitibench/history.h"
+#include "writer.h"
 
 #include "mitibench/file.h"
 
@@ -92,7 +92,8 @@ static int create_locked(struct arena *arena, const struct history *history, con
         return -1;
     }
     file_adopt(draft);
-    if (write_draft(fd, events, err) && (*id = take_next_id(arena, history, err)) &&
+    if ((write_draft(fd, events, err) || error_prefix(err, "%s", history->sessions)) &&
+        (*id = take_next_id(arena, history, err)) &&
         (rename(draft, history_journal_path(arena, history, *id)) == 0 ||
          error_system(err, "cannot rename %s", draft)))
         return fd;
@@ -101,23 +102,45 @@ static int create_locked(struct arena *arena, const struct history *history, con
     return -1;
 }
 
-int history_create(const struct history *history, json_t *events, int *id, struct error *err)
+static void suggest_elsewhere(struct error *err)
 {
-    struct arena scratch = {0};
-    int fd = -1;
+    error_fail(err, "%s, or set MITIBENCH_HOME to keep the history elsewhere", err->message);
+}
+
+int writer_lock(const struct history *history, struct error *err)
+{
     if (file_make_folder(history->sessions, err)) {
         const int folder = open(history->sessions, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
         if (folder >= 0 && TEMP_FAILURE_RETRY(flock(folder, LOCK_EX)) == 0)
-            fd = create_locked(&scratch, history, events, id, err);
-        else
-            error_system(err, "cannot lock %s", history->sessions);
+            return folder;
+        error_system(err, "cannot lock %s", history->sessions);
         if (folder >= 0)
             close(folder);
     }
+    suggest_elsewhere(err);
+    return -1;
+}
+
+int writer_create(const struct history *history, json_t *events, int *id, struct error *err)
+{
+    struct arena scratch = {0};
+    const int fd = create_locked(&scratch, history, events, id, err);
     if (fd < 0)
-        error_fail(err, "%s, or set MITIBENCH_HOME to keep the history elsewhere", err->message);
+        suggest_elsewhere(err);
     json_decref(events);
     arena_free(&scratch);
+    return fd;
+}
+
+int history_create(const struct history *history, json_t *events, int *id, struct error *err)
+{
+    const int lock = writer_lock(history, err);
+    if (lock < 0) {
+        json_decref(events);
+        return -1;
+    }
+    const int fd = writer_create(history, events, id, err);
+    close(lock);
     return fd;
 }
 
@@ -147,13 +170,30 @@ static bool refuse_running(int id, struct error *err)
                         id, id);
 }
 
-int history_reopen(const struct history *history, int id, struct error *err)
+static bool take_journal(int fd, int id, struct error *err)
+{
+    return journal_lock(fd) ||
+           (errno == EAGAIN || errno == EACCES ? refuse_running(id, err)
+                                               : error_system(err, "cannot lock session %d", id));
+}
+
+int writer_reopen(const struct history *history, int id, struct error *err)
 {
     const int fd = open_journal(history, id, O_RDWR | O_APPEND | O_NOFOLLOW, err);
-    if (fd < 0 || ((journal_lock(fd) || refuse_running(id, err)) && journal_mend_tail(fd, err)))
+    if (fd < 0 || (take_journal(fd, id, err) && journal_mend_tail(fd, err)))
         return fd;
     close(fd);
     return -1;
+}
+
+int history_reopen(const struct history *history, int id, struct error *err)
+{
+    const int lock = writer_lock(history, err);
+    if (lock < 0)
+        return -1;
+    const int fd = writer_reopen(history, id, err);
+    close(lock);
+    return fd;
 }
 
 bool history_follow(const struct history *history, int id, struct journal_reader *reader, struct error *err)
@@ -185,23 +225,35 @@ static bool check_whole(const struct history *history, int id, struct error *err
     return whole;
 }
 
+static bool append_name(const struct history *history, int id, const char *name, struct error *err)
+{
+    const int fd = open_journal(history, id, O_RDWR | O_APPEND | O_NOFOLLOW, err);
+    if (fd < 0)
+        return false;
+    /* While a runner holds the journal, the tail is whole. */
+    const bool renamed =
+        (journal_is_locked(fd) || journal_mend_tail(fd, err)) && journal_append(fd, event_rename(name), err);
+    close(fd);
+    return renamed;
+}
+
 bool history_rename(const struct history *history, int id, const char *name, struct error *err)
 {
     if (text_empty(name))
         return error_refuse(err, "a session's name cannot be empty");
-    const int fd =
-        check_whole(history, id, err) ? open_journal(history, id, O_RDWR | O_APPEND | O_NOFOLLOW, err) : -1;
-    if (fd < 0)
+    const int lock = check_whole(history, id, err) ? writer_lock(history, err) : -1;
+    if (lock < 0)
         return false;
-    /* While a runner holds the lock, the tail is whole. */
-    const bool renamed =
-        (!journal_lock(fd) || journal_mend_tail(fd, err)) && journal_append(fd, event_rename(name), err);
-    close(fd);
+    const bool renamed = append_name(history, id, name, err);
+    close(lock);
     return renamed;
 }
 
 bool history_delete(const struct history *history, int id, struct error *err)
 {
+    const int lock = writer_lock(history, err);
+    if (lock < 0)
+        return false;
     struct arena scratch = {0};
     const char *path = history_journal_path(&scratch, history, id);
     const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -216,6 +268,7 @@ bool history_delete(const struct history *history, int id, struct error *err)
         error_system(err, "cannot delete %s", path);
     if (fd >= 0)
         close(fd);
+    close(lock);
     arena_free(&scratch);
     return deleted;
 }

@@ -27,6 +27,28 @@ bool journal_append(int fd, json_t *event, struct error *err)
     return written;
 }
 
+static void sync_folder_of(int fd)
+{
+    struct arena scratch = {0};
+    char *path = realpath(phrase_of("/proc/self/fd/%d", fd).text, NULL);
+    const int folder = path ? open(path_parent(&scratch, path), O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    free(path);
+    arena_free(&scratch);
+}
+
+bool journal_sync(int fd, bool with_name, struct error *err)
+{
+    if (fdatasync(fd) != 0 && errno != EINVAL) /* EINVAL: this file system has no such thing */
+        return error_system(err, "cannot write the history to its disk");
+    if (with_name)
+        sync_folder_of(fd);
+    return true;
+}
+
 /* Locks of the open file, not of the process: they pass to the runner, and a reader can ask without taking
  * one. */
 bool journal_lock(int fd)

@@ -26,6 +26,7 @@ bool file_replace(const char *path, const void *bytes, size_t length, struct err
 bool file_make_folder(const char *path, struct error *err);
 /* Under sudo, gives the newly made `path` to its folder's owner, so that the user can still change it. */
 void file_adopt(const char *path);
+void file_adopt_tree(const char *path);
 /* Like rm -rf, without following links or entering other file systems. */
 void file_remove_tree(const char *path);
 

@@ -61,6 +61,11 @@ const struct command commands[] = {
 
 const int command_count = COUNT_OF(commands);
 
+static bool needs_history(const struct command *command)
+{
+    return command->run != command_status && command->run != command_list && command->run != command_help;
+}
+
 static enum exit_status dispatch(struct invocation *invocation, int argc, char **argv)
 {
     struct error err;
@@ -79,7 +84,7 @@ static enum exit_status dispatch(struct invocation *invocation, int argc, char *
     const char *theme = option_text(invocation, "theme");
     if ((theme || isatty(STDOUT_FILENO)) && !theme_load(theme, &invocation->theme, &err) && theme)
         return output_error(&err);
-    if (!history_locate(&invocation->arena, &invocation->history, &err))
+    if (!history_locate(&invocation->arena, &invocation->history, &err) && needs_history(invocation->command))
         return output_error(&err);
     return invocation->command->run(invocation);
 }

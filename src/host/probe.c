@@ -48,6 +48,9 @@ struct probe toggle_probe(void)
         .retpoline_thunks = retpoline_count_thunks(path_helper(&arena, MICRO_RETPOLINE)),
         .is_root = geteuid() == 0,
     };
+    if (!probe.inherited.state[CONTROL_SECCOMP]) /* the filter may refuse the question */
+        probe.inherited.state[CONTROL_SECCOMP] =
+            controls_read_thread(getpid(), getpid()).state[CONTROL_SECCOMP];
     const bool smt_active = text_equal(file_value(&arena, CPU_FOLDER "/smt/active"), "1");
     for (enum control control = 0; control < CONTROL_COUNT; control++) {
         if (control <= CONTROL_L1D_FLUSH)

@@ -112,6 +112,11 @@ static bool check_birth(const struct birth *birth, struct error *err)
         return error_fail(
             err, "cannot execute %s: it is no program; start a script with a #! line, or run it through sh",
             launch->path);
+    if (text_equal(birth->failed_step, "pin"))
+        return error_fail(err,
+                          "cannot pin it to CPU %d: %s; that CPU has left this process's CPU set, or a "
+                          "sandbox forbids pinning",
+                          launch->cpu, strerror(birth->error));
     if (birth->failed_step)
         return error_system(err, "cannot %s %s", birth->failed_step, launch->path);
     if (birth->error)

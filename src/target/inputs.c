@@ -21,11 +21,13 @@ static enum outcome lock_beside(struct supervisor *supervisor, const char *folde
     const char *path = arena_printf(&scratch, "%s.lock", folder);
     enum outcome outcome =
         file_make_folder(path_parent(&scratch, folder), err) ? OUTCOME_DONE : OUTCOME_FAILED;
-    *lock = outcome == OUTCOME_DONE ? open(path, O_RDONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0644) : -1;
+    /* Over NFS, an exclusive lock needs a file that is open for writing. */
+    *lock = outcome == OUTCOME_DONE ? open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0644) : -1;
     if (outcome == OUTCOME_DONE && *lock < 0) {
         error_system(err, "cannot lock %s", path);
         outcome = OUTCOME_FAILED;
     }
+    file_adopt(path);
     while (outcome == OUTCOME_DONE && flock(*lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         outcome = supervisor_pause(supervisor, 0.2);
     arena_free(&scratch);
@@ -46,6 +48,8 @@ static enum outcome fill_folder(const struct kitchen *kitchen, const char *doing
     descendants_end();
     if (outcome != OUTCOME_DONE)
         file_remove_tree(kitchen->folder);
+    else
+        file_adopt_tree(kitchen->folder);
     return outcome;
 }
 
@@ -123,6 +127,7 @@ bool inputs_name_source(const struct recipe *recipe, const char *tarball, struct
         named = file_make_folder(folder, err) &&
                 (symlink(real, arena_printf(&scratch, "%s/%s", folder, path_name(real))) == 0 ||
                  error_system(err, "cannot write in %s", folder));
+        file_adopt_tree(folder);
     }
     free(real);
     arena_free(&scratch);

@@ -109,6 +109,12 @@ void term_close(void)
     terminal.screen = NULL;
 }
 
+/* A direct-colour terminal takes any number past the first eight as red, green and blue bits. */
+static bool is_in_palette(const struct style *style)
+{
+    return COLORS <= 256 || int_max(style->foreground, style->background) < 8;
+}
+
 void term_use_theme(const struct theme *theme)
 {
     const struct theme plain = theme_plain();
@@ -116,7 +122,7 @@ void term_use_theme(const struct theme *theme)
         const struct style *style = &theme->styles[role];
         const bool coloured = style->foreground != COLOUR_DEFAULT || style->background != COLOUR_DEFAULT;
         const short pair = (short)(role + 1);
-        const bool shown = coloured && has_colors() &&
+        const bool shown = coloured && has_colors() && is_in_palette(style) &&
                            init_pair(pair, (short)style->foreground, (short)style->background) == OK;
         if (coloured && !shown) /* a colour that this terminal lacks must not hide the selection */
             style = &plain.styles[role];

@@ -130,22 +130,43 @@ void file_adopt(const char *path)
     arena_free(&scratch);
 }
 
+static int adopt_one(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)walk;
+    if (type == FTW_D || (type != FTW_NS && status->st_nlink == 1)) /* another name may lie outside */
+        file_adopt(path);
+    return 0;
+}
+
+void file_adopt_tree(const char *path)
+{
+    if (geteuid() == 0)
+        nftw(path, adopt_one, 32, FTW_PHYS | FTW_MOUNT);
+}
+
+/* Closes `fd`. A network file system may report a full disk only then. */
+static bool fill_draft(int fd, const char *path, const void *bytes, size_t length)
+{
+    struct stat old;
+    if (stat(path, &old) == 0) /* a private file stays private */
+        fchmod(fd, old.st_mode & ACCESSPERMS);
+    const bool written = file_write_all(fd, bytes, length);
+    return close(fd) == 0 && written;
+}
+
 bool file_replace(const char *path, const void *bytes, size_t length, struct error *err)
 {
     struct arena scratch = {0};
     const char *draft =
-        arena_printf(&scratch, "%s/.%s.%d", path_parent(&scratch, path), path_name(path), getpid());
+        arena_printf(&scratch, "%s/.%.200s.%d", path_parent(&scratch, path), path_name(path), getpid());
     unlink(draft);
     const int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    const bool done = fd >= 0 && file_write_all(fd, bytes, length) && rename(draft, path) == 0;
-    if (done)
-        file_adopt(path);
-    else
-        error_system(err, "cannot write %s", path);
-    if (fd >= 0) {
-        close(fd);
+    if (fd >= 0)
+        file_adopt(draft);
+    const bool done = (fd >= 0 && fill_draft(fd, path, bytes, length) && rename(draft, path) == 0) ||
+                      error_system(err, "cannot write %s", path);
+    if (!done)
         unlink(draft);
-    }
     arena_free(&scratch);
     return done;
 }
@@ -176,8 +197,22 @@ static int remove_one(const char *path, const struct stat *status, int type, str
     return 0;
 }
 
+/* Ends the walk at a folder that it could not enter, and has opened for the next walk. */
+static int open_up_one(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)walk;
+    const bool closed = (type == FTW_D || type == FTW_DNR) && (status->st_mode & S_IRWXU) != S_IRWXU;
+    return closed && chmod(path, S_IRWXU) == 0 && type == FTW_DNR && access(path, R_OK) == 0;
+}
+
 void file_remove_tree(const char *path)
 {
+    nftw(path, remove_one, 32, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    if (!file_exists(path))
+        return;
+    /* A workload may leave read-only folders, as Go's module cache does. */
+    while (nftw(path, open_up_one, 32, FTW_PHYS | FTW_MOUNT) > 0)
+        continue;
     nftw(path, remove_one, 32, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 

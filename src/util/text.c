@@ -51,8 +51,8 @@ bool text_init(void)
 {
     setlocale(LC_CTYPE, "");
     const bool utf8 = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-    if (!utf8)
-        setlocale(LC_CTYPE, "C.UTF-8");
+    /* Even then: under a Turkish locale, I and i are not two cases of one letter. */
+    setlocale(LC_CTYPE, "C.UTF-8");
     return utf8;
 }
 

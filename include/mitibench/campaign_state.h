@@ -1,0 +1,49 @@
+/* What a campaign keeps on the machine between its boots: a folder that only root can change, with a copy of
+ * the program, and a systemd unit. Whoever holds the lock of the session's journal may change them. */
+#ifndef MITIBENCH_CAMPAIGN_STATE_H
+#define MITIBENCH_CAMPAIGN_STATE_H
+
+#include "mitibench/reboot.h"
+
+#define CAMPAIGN_FOLDER "/var/lib/mitibench-campaign"
+#define CAMPAIGN_UNIT "mitibench-campaign.service"
+/* The hidden subcommand that the unit runs. */
+#define CAMPAIGN_COMMAND "internal-campaign"
+
+struct campaign {
+    const char *history;
+    int session;
+    const char *method;
+    struct strings environment; /* NAME=VALUE */
+    int boots_left;
+    int part;             /* that the awaited boot, or else this one, is for */
+    const char *boot_id;  /* in which this was written */
+    const char *token;    /* of the awaited boot; NULL when nothing is armed */
+    struct strings saved; /* the files that arming has changed */
+};
+
+enum arrival {
+    ARRIVAL_NOT_YET, /* this is still the boot that wrote the state */
+    ARRIVAL_AWAITED,
+    ARRIVAL_OTHER, /* after a power cut, a panic, or somebody's reboot */
+};
+
+/* Fails when there is none, or it is damaged. */
+bool campaign_load(const struct system *system, struct campaign *campaign, struct error *err);
+/* Refuses when there is one. */
+bool campaign_check_none(const struct system *system, struct error *err);
+bool campaign_install(const struct system *system, const struct campaign *campaign, const char *journal,
+                      struct error *err);
+/* Counts the boot, and saves the files that it changes, before it arms it. All is on the disk afterwards. */
+bool campaign_arm(const struct system *system, struct campaign *campaign, const struct one_shot *shot,
+                  const char *token, struct error *err);
+enum arrival campaign_arrival(const struct system *system, const struct campaign *campaign);
+/* Puts the boot configuration back as it was. The token is then spent. */
+bool campaign_disarm(const struct system *system, struct campaign *campaign, struct error *err);
+/* Disarms, and removes the unit and the folder. They stay if disarming fails. */
+bool campaign_remove(const struct system *system, struct campaign *campaign, struct error *err);
+
+/* Between boots no process holds the journal's lock; a link to it stands in for that. */
+bool campaign_holds(const char *root, int journal);
+
+#endif

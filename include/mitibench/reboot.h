@@ -1,0 +1,69 @@
+/* Boots this machine once with other parameters, and leaves its default entry alone. */
+#ifndef MITIBENCH_REBOOT_H
+#define MITIBENCH_REBOOT_H
+
+#include "mitibench/file.h"
+
+/* On the kernel's command line. The kernel passes a name with a dot to no program. */
+#define REBOOT_TOKEN "mitibench.boot="
+
+/* The machine to work on. Paths are as that machine spells them: `root` goes before each only for access. */
+struct system {
+    struct arena *arena;
+    const char *root; /* "" for the real machine, or a tree with files and commands that a test has made */
+};
+
+const char *system_path(const struct system *system, const char *path);
+/* Runs one of the system's own commands, given as a NULL-terminated list. Returns its trimmed output, or NULL
+ * with its complaint in err. */
+const char *system_run(const struct system *system, struct error *err, const char *program, ...)
+    __attribute__((sentinel));
+bool system_has_program(const struct system *system, const char *name);
+/* Overwrites in place, so that links and modes stay, and returns when the bytes are on the disk. */
+bool system_write(const struct system *system, const char *path, const char *bytes, size_t length,
+                  struct error *err);
+/* Each is empty when there is none. */
+const char *system_boot_id(const struct system *system);
+const char *system_boot_token(const struct system *system);
+
+/* One boot to come. */
+struct one_shot {
+    const struct reboot_method *method;
+    const char *kernel, *initrd;
+    struct strings parameters; /* without quotes */
+
+    /* What the method found out. */
+    struct strings files; /* all that arming changes; putting them back is the caller's job */
+    const char *entry_path, *entry, *how;
+    const char *tools; /* "grub" or "grub2" */
+};
+
+struct reboot_method {
+    const char *name;
+    bool untested;    /* it has never booted anything in this project's tests */
+    const char *verb; /* of systemctl */
+    bool (*is_loader)(const struct system *system);
+    /* Changes nothing. Refuses where the choice would stick, or could not be made. */
+    bool (*inspect)(const struct system *system, struct one_shot *shot, struct error *err);
+    bool (*arm)(const struct system *system, const struct one_shot *shot, struct error *err);
+    /* Undoes what is not in a file; NULL when all is. Safe to repeat. */
+    bool (*disarm)(const struct system *system, struct error *err);
+};
+
+/* Refuses without root or systemd, and in a container. */
+bool reboot_check_system(const struct system *system, struct error *err);
+/* By name or, for NULL, by the boot loader. */
+const struct reboot_method *reboot_method_find(const struct system *system, const char *name,
+                                               struct error *err);
+/* The present parameters, without those that would contradict the toggles, then `added` and panic=10. */
+struct strings reboot_parameters(const struct system *system, const struct strings *toggle_names,
+                                 const char *added);
+/* As the kernel reads them. */
+const char *reboot_command_line(struct arena *arena, const struct strings *parameters);
+/* Completes a shot that has its method and parameters. Without a kernel, it takes the running one. */
+bool reboot_prepare(const struct system *system, struct one_shot *shot, struct error *err);
+/* Has systemd run `systemctl VERB` after a delay, in which reboot_call_off() can prevent it. */
+bool reboot_schedule(const struct system *system, const char *verb, int seconds, struct error *err);
+void reboot_call_off(const struct system *system);
+
+#endif

@@ -1,0 +1,99 @@
+/* Chooses the method and the kernel, and asks systemd for the reboot. */
+#include "reboot_methods.h"
+
+#include "mitibench/number.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define TIMER "mitibench-reboot"
+
+/* The first that recognises the boot loader is the default. */
+static const struct reboot_method *const methods[] = {&reboot_systemd_boot, &reboot_grubby, &reboot_grub,
+                                                      &reboot_kexec};
+
+bool reboot_check_system(const struct system *system, struct error *err)
+{
+    static const char *const container_marks[] = {"/run/systemd/container", "/run/.containerenv",
+                                                  "/.dockerenv"};
+    struct stat root;
+    if (stat(system_path(system, "/"), &root) != 0 || root.st_uid != geteuid())
+        return error_refuse(err, "only root can reboot this machine; use sudo, or --via guest");
+    for (int i = 0; i < COUNT_OF(container_marks); i++)
+        if (file_exists(system_path(system, container_marks[i])))
+            return error_refuse(err, "this is a container, which has no kernel of its own to reboot; run "
+                                     "mitibench on its host, or use --via guest");
+    if (!file_exists(system_path(system, "/run/systemd/system")))
+        return error_refuse(err, "systemd does not run this machine, so nothing would go on after a reboot; "
+                                 "use --via guest, or reboot by hand and compare the runs");
+    return true;
+}
+
+const struct reboot_method *reboot_method_find(const struct system *system, const char *name,
+                                               struct error *err)
+{
+    for (int i = 0; i < COUNT_OF(methods); i++)
+        if (name ? text_equal(methods[i]->name, name)
+                 : methods[i]->is_loader && methods[i]->is_loader(system))
+            return methods[i];
+    error_refuse(err, "the boot loader is neither GRUB nor systemd-boot; --boot-method kexec needs none");
+    return NULL;
+}
+
+/* Most systems name the file after the release. The others' boot loaders say which one they took. */
+static const char *running_kernel(const struct system *system)
+{
+    struct arena *arena = system->arena;
+    const char *release = text_or(file_value(arena, "%s/proc/sys/kernel/osrelease", system->root), "");
+    const char *usual = arena_printf(arena, "/boot/vmlinuz-%s", release);
+    const struct strings words =
+        text_words(arena, text_or(file_value(arena, "%s/proc/cmdline", system->root), ""));
+    EACH (word, words)
+        if (text_starts(*word, "BOOT_IMAGE=") && !file_exists(system_path(system, usual)))
+            return arena_printf(arena, "/boot/%s", path_name(strchr(*word, '=') + 1));
+    return usual;
+}
+
+static const char *find_initrd(const struct system *system, const char *kernel)
+{
+    static const char *const patterns[] = {"%s/initrd.img%s", "%s/initramfs%s.img", "%s/initrd%s"};
+    const char *version = text_or(strchr(path_name(kernel), '-'), "");
+    for (int i = 0; i < COUNT_OF(patterns); i++) {
+        const char *path =
+            arena_printf(system->arena, patterns[i], path_parent(system->arena, kernel), version);
+        if (file_exists(system_path(system, path)))
+            return path;
+    }
+    return NULL;
+}
+
+bool reboot_prepare(const struct system *system, struct one_shot *shot, struct error *err)
+{
+    shot->kernel = text_or(shot->kernel, running_kernel(system));
+    shot->initrd = find_initrd(system, shot->kernel);
+    return shot->method->inspect(system, shot, err);
+}
+
+bool reboot_check_images(const struct system *system, const struct one_shot *shot, struct error *err)
+{
+    if (!file_exists(system_path(system, shot->kernel)))
+        return error_refuse(err, "there is no %s; name the kernel's file with --kernel", shot->kernel);
+    return shot->initrd || error_refuse(err,
+                                        "there is no initramfs beside %s; install that kernel as the "
+                                        "distribution does, or use --via guest",
+                                        shot->kernel);
+}
+
+bool reboot_schedule(const struct system *system, const char *verb, int seconds, struct error *err)
+{
+    return system_run(system, err, "systemd-run", "--quiet", "--collect", "--unit=" TIMER,
+                      phrase_of("--on-active=%d", seconds).text, "--timer-property=AccuracySec=100ms",
+                      "systemctl", verb, NULL) != NULL;
+}
+
+void reboot_call_off(const struct system *system)
+{
+    struct error none_is_due;
+    system_run(system, &none_is_due, "systemctl", "stop", TIMER ".timer", NULL);
+}

@@ -1,0 +1,39 @@
+/* kexec: the running kernel starts the next one. The boot loader never hears of it. */
+#include "reboot_methods.h"
+
+/* "0" or "1"; NULL when the kernel has no kexec. */
+static const char *loaded(const struct system *system)
+{
+    return file_value(system->arena, "%s/sys/kernel/kexec_loaded", system->root);
+}
+
+static bool inspect(const struct system *system, struct one_shot *shot, struct error *err)
+{
+    if (!loaded(system) ||
+        text_equal(file_value(system->arena, "%s/proc/sys/kernel/kexec_load_disabled", system->root), "1"))
+        return error_refuse(err, "this kernel lacks kexec, or has it disabled; choose another --boot-method");
+    if (!system_has_program(system, "kexec"))
+        return error_refuse(err, "kexec is not installed; install the package kexec-tools");
+    if (text_equal(loaded(system), "1"))
+        return error_refuse(err, "another kernel is already loaded for kexec; `kexec -u` unloads it");
+    shot->how = "load the kernel with kexec, which skips the firmware and the boot loader";
+    return reboot_check_images(system, shot, err);
+}
+
+static bool arm(const struct system *system, const struct one_shot *shot, struct error *err)
+{
+    struct arena *arena = system->arena;
+    return system_run(system, err, "kexec", "--kexec-syscall-auto", "--load", shot->kernel,
+                      arena_printf(arena, "--initrd=%s", shot->initrd),
+                      arena_printf(arena, "--command-line=%s", reboot_command_line(arena, &shot->parameters)),
+                      NULL) != NULL;
+}
+
+static bool disarm(const struct system *system, struct error *err)
+{
+    return !text_equal(loaded(system), "1") ||
+           system_run(system, err, "kexec", "--kexec-syscall-auto", "--unload", NULL);
+}
+
+const struct reboot_method reboot_kexec = {
+    .name = "kexec", .verb = "kexec", .inspect = inspect, .arm = arm, .disarm = disarm};

@@ -1,5 +1,6 @@
 #include "mitibench/history.h"
 
+#include "mitibench/campaign_state.h"
 #include "mitibench/file.h"
 
 #include <dirent.h>
@@ -206,7 +207,7 @@ bool history_delete(const struct history *history, int id, struct error *err)
     const char *path = history_journal_path(&scratch, history, id);
     const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     bool deleted = false;
-    if (fd >= 0 && journal_is_locked(fd))
+    if (fd >= 0 && (journal_is_locked(fd) || campaign_holds("", fd)))
         refuse_running(id, err);
     else if (remove(path) == 0)
         deleted = true;

@@ -1,5 +1,6 @@
 #include "mitibench/journal.h"
 
+#include "mitibench/campaign_state.h"
 #include "mitibench/file.h"
 
 #include <errno.h>
@@ -116,7 +117,7 @@ void journal_reader_catch_up(struct journal_reader *reader)
 {
     struct session *session = reader->session;
     /* Ask first: a runner that ends in between has then left its last event to be read. */
-    const bool locked = journal_is_locked(reader->fd);
+    const bool locked = journal_is_locked(reader->fd) || campaign_holds("", reader->fd);
     fold_new_lines(reader);
     if (!session->started && !session->damage)
         mark_damaged(reader, "it is missing or cut short");

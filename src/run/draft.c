@@ -53,6 +53,19 @@ static bool copy_plan(struct session *session, const struct plan *plan, struct e
     return copied;
 }
 
+/* Each reboot has a boot time to give, wherever systemd can tell it. */
+static void add_boot_time(const struct site *site, struct session *session)
+{
+    struct plan *plan = &session->plan;
+    const struct workload *workload = registry_find(&site->registry, "boot-time/total");
+    if (!text_equal(plan->via, "reboot") || !workload ||
+        (!plan->hosts && workload_obstacle(&session->arena, workload)))
+        return;
+    if (!plan->workloads.count && !plan->command.count)
+        strings_add(&session->arena, &plan->workloads, "quick");
+    strings_add_once(&session->arena, &plan->workloads, arena_copy(&session->arena, workload->name));
+}
+
 static const char *default_name(struct arena *arena, const struct plan *plan)
 {
     struct strings parts = {0};
@@ -157,7 +170,10 @@ struct session *draft_configured(const struct site *site, const struct plan *pla
 {
     struct session *session = session_new();
     struct workloads workloads;
-    if (!copy_plan(session, plan, err) ||
+    const bool copied = copy_plan(session, plan, err);
+    if (copied)
+        add_boot_time(site, session);
+    if (!copied ||
         !registry_select(&session->arena, &site->registry, &session->plan, &workloads,
                          plan->hosts ? NULL : &session->notes, err) ||
         (plan->explain && !configurations && !explain_plan_complete(site, session, &workloads, err)) ||

@@ -1,6 +1,7 @@
 /* `history`, `rename`, `delete` and `stop`. */
 #include "invocation.h"
 
+#include "mitibench/campaign.h"
 #include "mitibench/export.h"
 #include "mitibench/report.h"
 #include "mitibench/run.h"
@@ -82,6 +83,9 @@ enum exit_status command_stop(struct invocation *invocation)
     const int id = history_resolve(&invocation->history, invocation->operands.items[0], &err);
     if (!id || !run_stop_detached(&invocation->history, id, &err))
         return output_error(&err);
+    const char *warning = campaign_warning(&(struct system){&invocation->arena, ""});
+    if (warning)
+        output_message("%s", warning);
     return confirm(invocation, "stopped", &id, 1);
 }
 

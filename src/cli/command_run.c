@@ -2,6 +2,7 @@
 #include "watch.h"
 
 #include "install.h"
+#include "mitibench/campaign.h"
 #include "mitibench/report.h"
 
 #include <unistd.h>
@@ -104,7 +105,10 @@ static enum exit_status follow(struct invocation *invocation, struct run *run, i
     enum exit_status status = EXIT_DONE;
     if (run->runner)
         watch_run(invocation, run, signals);
-    if (option_given(invocation, "detach") && !option_given(invocation, "json"))
+    const bool reboots = campaign_is_under_way(session) && !run->progress.failure[0];
+    if (reboots)
+        output_message("%s", campaign_notice(&invocation->arena, session->id));
+    if ((reboots || option_given(invocation, "detach")) && !option_given(invocation, "json"))
         printf("Session %d is running; `mitibench show %d` shows it, and `mitibench stop %d` ends it.\n",
                session->id, session->id, session->id);
     else

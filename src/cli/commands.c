@@ -2,6 +2,7 @@
 #include "invocation.h"
 
 #include "mitibench/boots.h"
+#include "mitibench/campaign_state.h"
 #include "mitibench/cli.h"
 #include "mitibench/console.h"
 #include "mitibench/guest.h"
@@ -56,6 +57,7 @@ const struct command commands[] = {
     {"delete", "SESSION...", 1, -1, 0, "delete sessions", command_delete},
     {PART_COMMAND, "ORDER", 1, 1, 0, NULL, command_part},
     {HOST_COMMAND, "ORDER", 1, 1, 0, NULL, command_host},
+    {CAMPAIGN_COMMAND, "", 0, 0, 0, NULL, command_campaign},
     {"help", "[COMMAND]", 0, 1, 0, "describe a command and its options", command_help},
 };
 

@@ -126,6 +126,7 @@ enum exit_status command_status(struct invocation *invocation);
 enum exit_status command_list(struct invocation *invocation);
 enum exit_status command_setup(struct invocation *invocation);
 enum exit_status command_run(struct invocation *invocation);
+enum exit_status command_campaign(struct invocation *invocation);
 enum exit_status command_part(struct invocation *invocation);
 enum exit_status command_host(struct invocation *invocation);
 enum exit_status command_resume(struct invocation *invocation);

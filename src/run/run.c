@@ -91,6 +91,8 @@ bool run_resume(const struct history *history, int id, bool detach, struct run *
     struct session *session = history_load(history, id, err);
     if (!session)
         return false;
+    if (campaign_is_under_way(session) && campaign_is_own_copy(&session->arena))
+        session->status = STATUS_INTERRUPTED; /* it counts as running only because it waits for us */
     const struct site site = site_survey(&session->arena, &session->plan);
     int journal = draft_check_resume(&site, session, err) ? history_reopen(history, id, err) : -1;
     if (journal >= 0 && !journal_append(journal, event_resume(site.machine.facts[FACT_BOOT_ID]), err)) {
@@ -162,7 +164,7 @@ bool run_changes(struct arena *arena, const struct history *history, const struc
                                  "protection. `run --dry-run --via reboot` on a host shows its steps.",
                                  plan->hosts, isnan(plan->parallel) ? 1 : plan->parallel));
     return plan->hosts || !text_equal(plan->via, "reboot") ||
-           campaign_describe(arena, history, draft, changes, err);
+           campaign_describe(&(struct system){arena, ""}, history, draft, changes, err);
 }
 
 void run_order(const struct run *run, enum order order)
@@ -224,6 +226,11 @@ bool run_stop_detached(const struct history *history, int id, struct error *err)
     }
     const bool stopped = !journal_is_locked(reader.fd);
     journal_reader_close(&reader);
-    return stopped ||
-           error_fail(err, "cannot stop session %d; if another user or machine runs it, stop it there", id);
+    if (!stopped)
+        return error_fail(err, "cannot stop session %d; if another user or machine runs it, stop it there",
+                          id);
+    struct arena scratch = {0};
+    const bool cancelled = campaign_cancel(&(struct system){&scratch, ""}, history, id, err);
+    arena_free(&scratch);
+    return cancelled;
 }

@@ -1,6 +1,8 @@
 /* Starts the console's run, and keeps its live comparison current. */
 #include "app.h"
 
+#include "mitibench/campaign.h"
+
 static bool is_free(struct app *app)
 {
     if (app->run.runner)
@@ -123,6 +125,8 @@ void app_receive(struct app *app)
         app_show(app, SCREEN_COMPARE);
     } else if (app->screen == SCREEN_HISTORY || app->screen == SCREEN_COMPARE)
         app_view(app)->enter(app);
+    if (campaign_is_under_way(app->run.reader.session))
+        app_say(app, "%s", campaign_notice(&app->arena, app->run.reader.session->id));
     if (app->run.progress.failure[0]) {
         error_fail(&err,
                    app->run.progress.refused ? "Refused: %s." : "Stopped: %s. Every finished trial is kept.",

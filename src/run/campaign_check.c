@@ -1,0 +1,207 @@
+/* Whether a campaign is safe here, and what it will do. */
+#include "mitibench/campaign.h"
+
+#include "mitibench/boots.h"
+#include "mitibench/part.h"
+#include "mitibench/scratch.h"
+#include "mitibench/trust.h"
+
+#include <link.h>
+#include <linux/magic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+#include <sys/vfs.h>
+
+#define ROOTS_HOME "run it with root's own home, as `sudo -H` does"
+
+bool campaign_prepare_boot(const struct system *system, const struct session *session,
+                           const struct part *part, const char *token, struct one_shot *shot,
+                           struct error *err)
+{
+    struct arena *arena = system->arena;
+    struct strings names = {0};
+    EACH (setting, session->configurations.items[part->configurations.items[0]].toggles) {
+        const struct toggle *toggle = toggle_find(setting->name);
+        if (toggle && toggle->kind == TOGGLE_BOOT)
+            strings_add(arena, &names, toggle->name);
+    }
+    const char *added =
+        arena_printf(arena, "%s " REBOOT_TOKEN "%s", boot_parameters(arena, session, part), token);
+    *shot = (struct one_shot){.method = reboot_method_find(system, session->plan.boot_method, err),
+                              .kernel = boot_kernel(session, part),
+                              .parameters = reboot_parameters(system, &names, added)};
+    return shot->method && reboot_prepare(system, shot, err);
+}
+
+/* With its arguments that are files, since one of them may be a script. */
+static bool check_command(const struct system *system, const struct session *draft,
+                          const struct workload *command, struct error *err)
+{
+    static const char remedy[] =
+        "copy the command and its files to a folder of root's, and run it from there";
+    struct arena *arena = system->arena;
+    const struct strings search = text_split(arena, text_or(getenv("PATH"), STEP_PATH), ":");
+    EACH (folder, search)
+        if (!trust_check(system, *folder, TRUST_PATH, "take it off the PATH", err))
+            return false;
+    if (!trust_check(system, command->directory, TRUST_PATH, remedy, err))
+        return false;
+    EACH (configuration, draft->configurations) {
+        struct strings words = workload_arguments(arena, command, configuration, 0);
+        words.items[0] = text_or(workload_program(arena, command, configuration), words.items[0]);
+        EACH (word, words) {
+            const char *path =
+                **word == '/' ? *word : arena_printf(arena, "%s/%s", command->directory, *word);
+            if (file_exists(system_path(system, path)) && !trust_check(system, path, TRUST_PATH, remedy, err))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool check_recipe(const struct system *system, const struct session *draft,
+                         const struct recipe *recipe, struct error *err)
+{
+    struct arena *arena = system->arena;
+    const char *source = recipe_source(arena, recipe);
+    EACH (need, recipe->needs) {
+        const char *found = need_find(arena, need);
+        if (found && !trust_check(system, found, TRUST_PATH, "leave that workload out", err))
+            return false;
+    }
+    if (source && !trust_check(system, source, TRUST_PATH, "use a copy in a folder of root's", err))
+        return false;
+    if (!recipe->prepare)
+        return true;
+    const char *inputs = recipe_inputs(arena, recipe, &draft->configurations.items[0].parameters, err);
+    return inputs && trust_check(system, inputs, TRUST_TREE, ROOTS_HOME, err);
+}
+
+static bool check_workloads(const struct system *system, const struct session *draft, struct error *err)
+{
+    struct arena *arena = system->arena;
+    const struct registry registry = registry_load(arena);
+    const char *config = path_config(arena, err);
+    struct workloads workloads;
+    if (!config ||
+        !trust_check(system, arena_printf(arena, "%s/workloads", config), TRUST_TREE, ROOTS_HOME, err) ||
+        !registry_select(arena, &registry, &draft->plan, &workloads, &(struct strings){0}, err))
+        return false;
+    EACH (workload, workloads)
+        if ((workload->recipe && !check_recipe(system, draft, workload->recipe, err)) ||
+            (workload->kind == WORKLOAD_COMMAND && !check_command(system, draft, workload, err)))
+            return false;
+    return true;
+}
+
+struct library_check {
+    const struct system *system;
+    struct error *err;
+};
+
+static int is_untrusted(struct dl_phdr_info *library, size_t size, void *context)
+{
+    const struct library_check *check = context;
+    (void)size;
+    return library->dlpi_name[0] == '/' &&
+           !trust_check(check->system, library->dlpi_name, TRUST_PATH,
+                        "build mitibench with the system's libraries", check->err);
+}
+
+/* Of the path, or of the nearest folder above it that exists. */
+static struct statfs file_system_of(const struct system *system, const char *path)
+{
+    struct statfs status = {0};
+    while (statfs(system_path(system, path), &status) != 0 && path[1])
+        path = path_parent(system->arena, path);
+    return status;
+}
+
+static bool check_places(const struct system *system, const struct history *history,
+                         const struct session *draft, struct error *err)
+{
+    static const char elsewhere[] = "set MITIBENCH_HOME to a folder of root's, such as /var/lib/mitibench";
+    if (!trust_check(system, history_journal_path(system->arena, history, draft->id), TRUST_PATH, elsewhere,
+                     err) ||
+        !trust_check(system, CAMPAIGN_FOLDER, TRUST_PATH, "use --via guest", err) ||
+        !trust_check(system, scratch_parent(&draft->plan), TRUST_SCRATCH, "choose another --scratch", err) ||
+        dl_iterate_phdr(is_untrusted, &(struct library_check){system, err}))
+        return false;
+    if (!*system->root && file_system_of(system, history->sessions).f_type == TMPFS_MAGIC)
+        return error_refuse(err, "%s is in memory, and would not outlast a reboot; %s", history->folder,
+                            elsewhere);
+    if (file_system_of(system, CAMPAIGN_FOLDER).f_flags & ST_NOEXEC)
+        return error_refuse(err,
+                            "no program can run from " CAMPAIGN_FOLDER ", which is mounted noexec; mount "
+                            "it with exec, or use --via guest");
+    return true;
+}
+
+/* Adds a step for each arm that has boots to come. `shot` is left as the last one's. */
+static bool describe_arms(const struct system *system, const struct session *draft, struct strings *steps,
+                          struct one_shot *shot, struct error *err)
+{
+    static const char remedy[] = "install the kernel in /boot";
+    struct arena *arena = system->arena;
+    struct strings arms = {0};
+    EACH (part, draft->parts)
+        if (part->state < PART_DONE)
+            strings_add(arena, &arms, part->label);
+    EACH (part, draft->parts) {
+        int boots = 0;
+        EACH (arm, arms)
+            if (text_equal(*arm, part->label)) {
+                *arm = NULL;
+                boots++;
+            }
+        if (!boots)
+            continue;
+        if (!campaign_prepare_boot(system, draft, part, "TOKEN", shot, err) ||
+            !trust_check(system, shot->kernel, TRUST_PATH, remedy, err) ||
+            (shot->initrd && !trust_check(system, shot->initrd, TRUST_PATH, remedy, err)))
+            return false;
+        strings_add(arena, steps,
+                    arena_printf(arena, "Boot %s %d time%s for %s, with: %s", shot->kernel, boots,
+                                 text_plural(boots), part->label,
+                                 reboot_command_line(arena, &shot->parameters)));
+    }
+    return true;
+}
+
+bool campaign_describe(const struct system *system, const struct history *history,
+                       const struct session *draft, struct strings *steps, struct error *err)
+{
+    struct arena *arena = system->arena;
+    struct strings arms = {0};
+    struct one_shot shot = {0};
+    if (!reboot_check_system(system, err) || !campaign_check_none(system, err))
+        return false;
+    if (*system_boot_token(system))
+        return error_refuse(err, "this boot was made for a campaign, and its parameters are not the "
+                                 "machine's own; run `systemctl reboot` first");
+    if (!check_places(system, history, draft, err) || !check_workloads(system, draft, err) ||
+        !describe_arms(system, draft, &arms, &shot, err))
+        return false;
+    if (!shot.method) /* only its end is left to record */
+        return true;
+    const int boots = draft->parts.count - parts_count(draft, PART_DONE) - parts_count(draft, PART_FAILED);
+    strings_add(arena, steps,
+                arena_printf(arena,
+                             "Reboot this machine %d times, first in %d seconds, which ends all else on it. "
+                             "It runs without some protection meanwhile, and a boot that hangs needs "
+                             "somebody at its console.",
+                             boots + 1, CAMPAIGN_NOTICE_SECONDS));
+    strings_add(arena, steps,
+                "Copy mitibench to " CAMPAIGN_FOLDER ", and add the unit " CAMPAIGN_UNIT
+                ", which measures as root once each boot has settled.");
+    strings_add(arena, steps,
+                arena_printf(arena, "For each boot (method %s%s): %s. The default entry is not edited.",
+                             shot.method->name, shot.method->untested ? ", UNTESTED" : "", shot.how));
+    EACH (arm, arms)
+        strings_add(arena, steps, *arm);
+    strings_add(arena, steps,
+                "Remove all that, and reboot into the default entry. After a power cut or a panic, the "
+                "default boot only cleans up, and the session waits for `mitibench resume`.");
+    return true;
+}

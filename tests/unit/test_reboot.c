@@ -1,0 +1,386 @@
+/* Campaigns on a made-up machine, whose commands are scripts that log how they were called. */
+#include "../support/unit.h"
+
+#include "mitibench/campaign.h"
+#include "mitibench/draft.h"
+#include "mitibench/trust.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define GRUBENV "# GRUB Environment Block\nsaved_entry=0\n####"
+#define EFI(name) "/sys/firmware/efi/efivars/" name "-4a67b082-0a4c-41cf-b6c7-440b29bb8c4f"
+#define ENTRY "/boot/loader/entries/A-mitibench.conf"
+#define OPTIONS "root=/dev/sda1 ro pti=off mitibench.boot=t1 panic=10"
+#define UNIT "/etc/systemd/system/" CAMPAIGN_UNIT
+
+static struct arena arena;
+static struct system machine = {&arena, NULL};
+static struct history history;
+static struct session *draft;
+static struct campaign campaign;
+static struct error err;
+
+static void put(const char *path, const char *text)
+{
+    require(file_make_folder(path_parent(&arena, system_path(&machine, path)), &err));
+    require(system_write(&machine, path, text, strlen(text), &err));
+}
+
+static const char *get(const char *path)
+{
+    const char *text = file_read(&arena, system_path(&machine, path), MIB, NULL, &err);
+    return text ? text : "(absent)";
+}
+
+static bool has(const char *path)
+{
+    struct stat status;
+    return lstat(system_path(&machine, path), &status) == 0;
+}
+
+static void mock_command(const char *name, const char *script)
+{
+    const char *path = arena_printf(&arena, "/usr/bin/%s", name);
+    put(path, arena_printf(&arena, "#!/bin/sh\ncd '%s'\necho \"%s $*\" >> calls\n%s\n", machine.root, name,
+                           script));
+    chmod(system_path(&machine, path), 0755);
+}
+
+static void mock_probe(const char *layers, const char *type)
+{
+    mock_command("grub-probe",
+                 arena_printf(&arena,
+                              "case $1 in *=abstraction) echo %s;; *=fs) echo %s;; *) echo 12-ab;; esac",
+                              layers, type));
+}
+
+static void boot(const char *id, const char *parameters)
+{
+    put("/proc/sys/kernel/random/boot_id", id);
+    put("/proc/cmdline", parameters);
+}
+
+static void make_session(void)
+{
+    struct plan plan = plan_default();
+    strings_add(&arena, &plan.command, "/bin/true");
+    strings_add(&arena, &plan.vary, "pti");
+    plan.via = "reboot";
+    plan.directory = "/srv";
+    plan.scratch = "/var/tmp";
+    plan.boots = 2;
+    const struct site site = site_survey(&arena, &plan);
+    require((draft = draft_session(&site, &plan, &err)));
+    draft_seal(&site, draft);
+    history = history_at(&arena, system_path(&machine, "/history"));
+    close(history_create(&history, json_pack("[o]", event_begin(draft)), &draft->id, &err));
+}
+
+static int make_machine(void **state)
+{
+    char here[PATH_MAX];
+    (void)state;
+    umask(022);
+    setenv("PATH", "/usr/bin", 1);
+    machine.root = mkdtemp(arena_printf(&arena, "%s/machine-XXXXXX", getcwd(here, sizeof here)));
+    boot("first", "BOOT_IMAGE=/vmlinuz-6.1 root=/dev/sda1 nopti ro");
+    put("/proc/sys/kernel/osrelease", "6.1\n");
+    put("/run/systemd/system/unit", "");
+    put("/var/lib/other", "");
+    put("/sys/kernel/kexec_loaded", "0\n");
+    put("/boot/vmlinuz-6.1", "");
+    put("/boot/initrd.img-6.1", "");
+    put("/boot/grub/grub.cfg", "save_env next_entry\nblscfg\nsource $prefix/custom.cfg\n");
+    put("/boot/grub/grubenv", GRUBENV);
+    put("/boot/loader/entries/b-5.0.conf", "linux /vmlinuz-5.0\ninitrd /old\n");
+    put("/boot/loader/entries/c-6.1.conf", "title Own\nsort-key own\nversion 6.1\nlinux /c/6.1/linux\n"
+                                           "initrd /ucode\r\ninitrd\t/c/6.1/initrd\noptions quiet\n");
+    mock_probe("", "ext2");
+    mock_command("grub-mkrelpath", "echo \"${1#/boot}\"");
+    mock_command("grub-reboot", "printf '\\nnext_entry=%s\\n' \"$1\" >> boot/grub/grubenv");
+    const struct strings quiet = text_words(&arena, "cp chmod sync systemctl systemd-run timeout");
+    EACH (name, quiet)
+        mock_command(*name, "");
+    make_session();
+    return 0;
+}
+
+static int remove_machine(void **state)
+{
+    (void)state;
+    session_free(draft);
+    file_remove_tree(machine.root);
+    arena_free(&arena);
+    return 0;
+}
+
+static const char *steps(void)
+{
+    struct strings lines = {0};
+    const struct history inside = history_at(&arena, "/history");
+    return campaign_describe(&machine, &inside, draft, &lines, &err)
+               ? strings_join(&arena, &lines, "\n")
+               : arena_printf(&arena, "refused: %s", err.message);
+}
+
+static bool arm(const char *token)
+{
+    struct one_shot shot;
+    const struct part *off = &draft->parts.items[!text_equal(draft->parts.items[0].label, "pti=off")];
+    return campaign_prepare_boot(&machine, draft, off, token, &shot, &err) &&
+           campaign_arm(&machine, &campaign, &shot, token, &err);
+}
+
+static bool begin(const char *method)
+{
+    draft->plan.boot_method = method;
+    campaign =
+        (struct campaign){.history = "/history", .session = draft->id, .method = method, .boots_left = 1};
+    require(campaign_install(&machine, &campaign, history_journal_path(&arena, &history, draft->id), &err));
+    return arm("t1");
+}
+
+static void assert_as_it_was(void)
+{
+    assert_string_equal(get("/boot/grub/grubenv"), GRUBENV);
+    assert_false(has(ENTRY) || has(UNIT) ||
+                 has("/etc/systemd/system/multi-user.target.wants/" CAMPAIGN_UNIT));
+    assert_int_equal(file_list(&arena, system_path(&machine, "/var/lib")).count, 1);
+}
+
+static void cancel(void)
+{
+    require(campaign_cancel(&machine, &history, draft->id, &err));
+    assert_contains(get("/calls"), "systemctl stop mitibench-reboot.timer\n");
+    assert_as_it_was();
+}
+
+static const char *parameters(const char *present, const char *names, const char *added)
+{
+    boot("first", present);
+    const struct strings list = text_words(&arena, names), words = reboot_parameters(&machine, &list, added);
+    return reboot_command_line(&arena, &words);
+}
+
+TEST(only_conflicting_parameters_go)
+{
+    assert_string_equal(
+        parameters("ro nopti pti=auto mds=off panic=0 initrd=\\a mitigations=off", "pti", "pti=on"),
+        "ro mds=off pti=on panic=10");
+    assert_string_equal(parameters("nospectre_v2 spectre-v2=off spectre_v2_user=on", "retpoline", "x"),
+                        "spectre_v2_user=on x panic=10");
+    assert_string_equal(parameters("nopti mds=off nospectre_v1 nosmt", "mitigations", "x"),
+                        "nosmt x panic=10");
+    assert_string_equal(parameters("a=\"b nopti\" -- nopti\n", "pti", "x"),
+                        "\"a=b nopti\" x panic=10 -- nopti");
+}
+
+TEST(the_steps_are_told_and_nothing_is_changed)
+{
+    const char *told = steps();
+    assert_contains(told, "Reboot this machine 5 times");
+    assert_contains(told, "(method grub): add an entry to /boot/grub/custom.cfg");
+    assert_contains(
+        told, "Boot /boot/vmlinuz-6.1 2 times for pti=on, with: root=/dev/sda1 ro pti=on mitibench.boot=");
+    assert_false(has("/boot/grub/custom.cfg"));
+    assert_as_it_was();
+}
+
+TEST(a_choice_that_would_stick_is_refused)
+{
+    static const char *const disks[][2] = {{"lvm", "ext2"}, {"mdraid1x", "xfs"}, {"", "btrfs"}, {"", "zfs"}};
+    for (int i = 0; i < COUNT_OF(disks); i++) {
+        mock_probe(disks[i][0], disks[i][1]);
+        assert_contains(steps(), arena_printf(&arena, "is on %s, where GRUB cannot write",
+                                              text_or(disks[i][0], disks[i][1])));
+    }
+    put("/boot/grub/grubenv", "# GRUB\nnext_entry=2\n");
+    assert_contains(steps(), "already chosen");
+    put("/boot/grub/grub.cfg", "set default=0\n");
+    assert_contains(steps(), "does not take and forget");
+}
+
+TEST(an_unfit_machine_is_refused)
+{
+    unlink(system_path(&machine, "/boot/initrd.img-6.1"));
+    assert_contains(steps(), "no initramfs beside /boot/vmlinuz-6.1");
+    file_remove_tree(system_path(&machine, "/boot/grub"));
+    assert_contains(steps(), "neither GRUB nor systemd-boot");
+    boot("second", "pti=off mitibench.boot=old");
+    assert_contains(steps(), "`systemctl reboot` first");
+    file_remove_tree(system_path(&machine, "/run/systemd/system"));
+    assert_contains(steps(), "systemd does not run");
+    put("/run/systemd/container", "podman");
+    assert_contains(steps(), "this is a container");
+}
+
+TEST(what_another_user_can_change_is_refused)
+{
+    const char *const files[] = {"/boot/vmlinuz-6.1", "/boot/initrd.img-6.1", "/history/sessions/1.jsonl",
+                                 "/bin/true",
+                                 arena_printf(&arena, "%s/workloads/own/script", path_config(&arena, &err))};
+    put("/srv/data", "");
+    for (int i = 0; i < COUNT_OF(files); i++)
+        if (!has(files[i]))
+            put(files[i], "");
+    struct strings paths = text_words(&arena, "/history /var/lib /srv /usr");
+    for (int i = 0; i < COUNT_OF(files); i++)
+        strings_add(&arena, &paths, files[i]);
+    EACH (path, paths) {
+        chmod(system_path(&machine, *path), 0775);
+        assert_contains(steps(), arena_printf(&arena, "another user can change %s,", *path));
+        chmod(system_path(&machine, *path), 0755);
+    }
+    assert_false(text_starts(steps(), "refused"));
+}
+
+TEST(links_are_followed_and_sticky_folders_serve_only_as_scratch)
+{
+    put("/tmp/file", "");
+    put("/srv/tree/file", "");
+    chmod(system_path(&machine, "/tmp"), 01777);
+    require(symlink("../../tmp/absent", system_path(&machine, "/srv/tree/link")) == 0);
+    require(symlink("/circle", system_path(&machine, "/circle")) == 0);
+    assert_true(trust_check(&machine, "/tmp", TRUST_SCRATCH, "", &err));
+    assert_true(trust_check(&machine, "/srv/tree", TRUST_PATH, "", &err));
+    assert_false(trust_check(&machine, "/srv/tree", TRUST_TREE, "", &err));
+    assert_false(trust_check(&machine, "/circle", TRUST_PATH, "", &err));
+    if (lchown(system_path(&machine, "/srv/tree/file"), geteuid() + 1, 0) == 0)
+        assert_false(trust_check(&machine, "/srv/tree/file", TRUST_PATH, "", &err));
+}
+
+TEST(grub_keeps_the_owners_entries)
+{
+    put("/boot/grub/custom.cfg", "menuentry own {}");
+    put("/boot/intel-ucode.img", "");
+    boot("first", "root=/dev/sda1 a=$b;c");
+    require(begin("grub"));
+    assert_true(text_starts(get("/boot/grub/custom.cfg"), "menuentry own {}\nmenuentry 'mitibench"));
+    assert_contains(get("/boot/grub/custom.cfg"),
+                    "--set=root 12-ab\n\tlinux /vmlinuz-6.1 root=/dev/sda1 'a=$b;c' pti=off");
+    assert_contains(get("/boot/grub/custom.cfg"), "\tinitrd /intel-ucode.img /initrd.img-6.1\n");
+    assert_contains(get("/calls"), "sync \ngrub-reboot A-mitibench\nsync \n");
+    assert_contains(steps(), "another campaign is under way");
+    cancel();
+    assert_string_equal(get("/boot/grub/custom.cfg"), "menuentry own {}");
+}
+
+TEST(grubby_copies_the_entry_and_guards_the_default)
+{
+    mock_command("grubby", "echo Own");
+    assert_contains(steps(), "(method grubby, UNTESTED)");
+    require(begin("grubby"));
+    assert_string_equal(get(ENTRY), "title mitibench (one boot)\nlinux /c/6.1/linux\ninitrd /ucode\n"
+                                    "initrd\t/c/6.1/initrd\noptions " OPTIONS "\n");
+    assert_contains(get("/boot/grub/grubenv"), "next_entry=A-mitibench\n");
+    cancel();
+    mock_command("grubby", "ls boot/loader/entries | wc -l");
+    assert_false(begin("grubby"));
+    assert_contains(err.message, "would change the default");
+    cancel();
+}
+
+TEST(systemd_boot_sets_and_clears_its_variable)
+{
+    static const char info[] = "\6\0\0\0s\0y\0s\0t\0e\0m\0d\0-\0b\0o\0o\0t\0 \0";
+    put(EFI("LoaderInfo"), "");
+    require(system_write(&machine, EFI("LoaderInfo"), info, sizeof info, &err));
+    mock_command("bootctl",
+                 "v=." EFI("LoaderEntryOneShot") "\ncase $1,$2 in --print-boot-path,) echo /boot;;\n"
+                                                 "set-oneshot,) rm $v;; set-oneshot,*) echo $2 > $v;; *) cat "
+                                                 "list || true;; esac");
+    assert_contains(steps(), "(method systemd-boot, UNTESTED)");
+    require(begin("systemd-boot"));
+    assert_contains(get(ENTRY), "options " OPTIONS "\n");
+    assert_string_equal(get(EFI("LoaderEntryOneShot")), "A-mitibench.conf\n");
+    cancel();
+    assert_false(has(EFI("LoaderEntryOneShot")));
+    put("/list", "title: mitibench (one boot) (default) (not reported/new)\n");
+    assert_false(begin("systemd-boot"));
+    assert_contains(err.message, "would become the default");
+    cancel();
+}
+
+TEST(kexec_loads_and_unloads)
+{
+    mock_command("kexec", "case $2 in --load) echo 1;; *) echo 0;; esac > sys/kernel/kexec_loaded");
+    require(begin("kexec"));
+    assert_contains(get("/calls"),
+                    "--load /boot/vmlinuz-6.1 --initrd=/boot/initrd.img-6.1 --command-line=" OPTIONS "\n");
+    cancel();
+    assert_string_equal(get("/sys/kernel/kexec_loaded"), "0\n");
+}
+
+TEST(a_token_serves_once_and_the_boots_run_out)
+{
+    require(begin("grub"));
+    boot("first", OPTIONS);
+    assert_false(campaign_arrive(&machine, &campaign, &err));
+    assert_true(has(UNIT));
+    boot("second", OPTIONS);
+    require(campaign_arrive(&machine, &campaign, &err));
+    assert_false(has("/boot/grub/custom.cfg"));
+    assert_contains(campaign_warning(&machine), "may be unprotected");
+    assert_false(arm("t2"));
+    assert_contains(err.message, "all the reboots");
+    boot("third", OPTIONS);
+    assert_false(campaign_arrive(&machine, &campaign, &err));
+    assert_as_it_was();
+}
+
+TEST(the_default_boot_only_cleans_up)
+{
+    const int journal = open(history_journal_path(&arena, &history, draft->id), O_RDONLY);
+    require(begin("grub"));
+    assert_true(campaign_holds(machine.root, journal));
+    boot("second", "root=/dev/sda1");
+    assert_false(campaign_arrive(&machine, &campaign, &err));
+    assert_contains(err.message, "`mitibench resume 1`");
+    assert_contains(get("/history/sessions/1.jsonl"), "power cut");
+    assert_null(strstr(get("/calls"), "systemd-run"));
+    assert_false(campaign_holds(machine.root, journal));
+    assert_as_it_was();
+    close(journal);
+}
+
+TEST(a_dead_runner_leads_back_to_the_default_boot)
+{
+    require(begin("grub"));
+    require(campaign_depart(&machine, "unused", &err) && has(UNIT));
+    boot("second", OPTIONS);
+    require(campaign_arrive(&machine, &campaign, &err) && campaign_depart(&machine, "it crashed", &err));
+    assert_true(text_ends(get("/calls"), " systemctl reboot\n"));
+    assert_contains(get("/history/sessions/1.jsonl"), "it crashed");
+    assert_as_it_was();
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(only_conflicting_parameters_go, make_machine, remove_machine),
+        cmocka_unit_test_setup_teardown(the_steps_are_told_and_nothing_is_changed, make_machine,
+                                        remove_machine),
+        cmocka_unit_test_setup_teardown(a_choice_that_would_stick_is_refused, make_machine, remove_machine),
+        cmocka_unit_test_setup_teardown(an_unfit_machine_is_refused, make_machine, remove_machine),
+        cmocka_unit_test_setup_teardown(what_another_user_can_change_is_refused, make_machine,
+                                        remove_machine),
+        cmocka_unit_test_setup_teardown(links_are_followed_and_sticky_folders_serve_only_as_scratch,
+                                        make_machine, remove_machine),
+        cmocka_unit_test_setup_teardown(grub_keeps_the_owners_entries, make_machine, remove_machine),
+        cmocka_unit_test_setup_teardown(grubby_copies_the_entry_and_guards_the_default, make_machine,
+                                        remove_machine),
+        cmocka_unit_test_setup_teardown(systemd_boot_sets_and_clears_its_variable, make_machine,
+                                        remove_machine),
+        cmocka_unit_test_setup_teardown(kexec_loads_and_unloads, make_machine, remove_machine),
+        cmocka_unit_test_setup_teardown(a_token_serves_once_and_the_boots_run_out, make_machine,
+                                        remove_machine),
+        cmocka_unit_test_setup_teardown(the_default_boot_only_cleans_up, make_machine, remove_machine),
+        cmocka_unit_test_setup_teardown(a_dead_runner_leads_back_to_the_default_boot, make_machine,
+                                        remove_machine),
+    };
+    text_init();
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -13,7 +13,7 @@ struct plot {
 
 static wchar_t symbol_of(int column)
 {
-    return L'A' + column % 26;
+    return (wchar_t)('A' + column % 26);
 }
 
 static struct plot plot_open(struct sheet *sheet, double low, double high, double factor)

@@ -21,10 +21,9 @@ static enum exit_status command_console(struct invocation *invocation)
 
 static enum exit_status command_help(struct invocation *invocation)
 {
-    invocation->command = &commands[0];
-    for (int i = 0; invocation->operands.count && i < command_count; i++)
-        if (text_equal(commands[i].name, invocation->operands.items[0]))
-            invocation->command = &commands[i];
+    const struct command *named =
+        invocation->operands.count ? command_find(invocation->operands.items[0]) : NULL;
+    invocation->command = named ? named : &commands[0];
     help_print(invocation);
     return EXIT_DONE;
 }
@@ -56,6 +55,9 @@ const struct command commands[] = {
     {"delete", "SESSION...", 1, -1, 0, "delete sessions", command_delete},
     {PART_COMMAND, "ORDER", 1, 1, 0, NULL, command_part},
     {HOST_COMMAND, "ORDER", 1, 1, 0, NULL, command_host},
+    {"completions", "bash|zsh|fish", 1, 1, 0, "print a shell's completion script", command_completions},
+    {"internal-complete", "WORD...", 2, -1, 0, NULL, command_complete},
+    {"internal-manual", "", 0, 0, 0, NULL, command_manual},
     {"help", "[COMMAND]", 0, 1, 0, "describe a command and its options", command_help},
 };
 
@@ -63,7 +65,16 @@ const int command_count = COUNT_OF(commands);
 
 static bool needs_history(const struct command *command)
 {
-    return command->run != command_status && command->run != command_list && command->run != command_help;
+    return command->run != command_status && command->run != command_list && command->run != command_help &&
+           command->run != command_manual && command->run != command_completions;
+}
+
+const struct command *command_find(const char *name)
+{
+    for (int i = 0; i < command_count; i++)
+        if (text_equal(commands[i].name, name))
+            return &commands[i];
+    return NULL;
 }
 
 static enum exit_status dispatch(struct invocation *invocation, int argc, char **argv)

@@ -40,9 +40,7 @@ void help_print(struct invocation *invocation)
     const struct option_table table = options_of(arena, command);
     EACH (option, table)
         add_term(&sheet,
-                 arena_printf(arena, "%s--%s %s",
-                              option->letter ? phrase_of("-%c, ", option->letter).text : "", option->name,
-                              text_or(option->argument, "")),
+                 arena_printf(arena, "%s %s", option_spelling(option).text, text_or(option->argument, "")),
                  option->help);
     sheet_line(&sheet);
     sheet_wrap(&sheet, ROLE_TEXT, "",

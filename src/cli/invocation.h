@@ -74,9 +74,17 @@ struct invocation {
 /* commands.c */
 extern const struct command commands[];
 extern const int command_count;
+/* NULL when there is none. */
+const struct command *command_find(const char *name);
 
-/* options.c: one table feeds parsing, --help and the completions. */
+/* options.c: one table feeds parsing, --help, the man page and the completions. */
 struct option_table options_of(struct arena *arena, const struct command *command);
+/* "-o, --output" */
+struct phrase option_spelling(const struct option_info *option);
+/* The index of the first word that is neither an option nor an option's value, or 0. */
+int options_command_word(int argc, char **argv);
+/* `word` is "--name", "--name=value" or "-n". NULL when there is no such option. */
+const struct option_info *option_find(const struct option_table *table, const char *word);
 bool options_parse(struct invocation *invocation, int argc, char **argv, struct error *err);
 /* The last value given, or NULL. */
 const char *option_text(const struct invocation *invocation, const char *name);
@@ -136,5 +144,8 @@ enum exit_status command_export(struct invocation *invocation);
 enum exit_status command_history(struct invocation *invocation);
 enum exit_status command_rename(struct invocation *invocation);
 enum exit_status command_delete(struct invocation *invocation);
+enum exit_status command_completions(struct invocation *invocation);
+enum exit_status command_complete(struct invocation *invocation);
+enum exit_status command_manual(struct invocation *invocation);
 
 #endif

@@ -49,8 +49,13 @@ struct option_table options_of(struct arena *arena, const struct command *comman
     return table;
 }
 
-/* The first word that is neither an option nor an option's value. */
-static int find_command_word(int argc, char **argv)
+struct phrase option_spelling(const struct option_info *option)
+{
+    return option->letter ? phrase_of("-%c, --%s", option->letter, option->name)
+                          : phrase_of("--%s", option->name);
+}
+
+int options_command_word(int argc, char **argv)
 {
     for (int i = 1; i < argc && !text_equal(argv[i], "--"); i++) {
         if (argv[i][0] != '-')
@@ -65,7 +70,7 @@ static int find_command_word(int argc, char **argv)
     return 0;
 }
 
-static const struct option_info *find_option(const struct option_table *table, const char *word)
+const struct option_info *option_find(const struct option_table *table, const char *word)
 {
     const size_t length = strcspn(word, "=");
     EACH (option, *table)
@@ -82,7 +87,7 @@ static bool take_option(struct invocation *invocation, const struct option_table
                         char **argv, int *at, struct error *err)
 {
     const char *word = argv[*at], *name = invocation->command->name;
-    const struct option_info *option = find_option(table, word);
+    const struct option_info *option = option_find(table, word);
     const char *equals = strchr(word, '=');
     if (!option)
         return error_refuse(err, "unknown option '%s'; see `mitibench %s%s--help`", word, name,
@@ -111,10 +116,8 @@ static bool check_operands(const struct invocation *invocation, struct error *er
 
 bool options_parse(struct invocation *invocation, int argc, char **argv, struct error *err)
 {
-    const int command_word = find_command_word(argc, argv);
-    for (int i = 0; i < command_count; i++)
-        if (text_equal(commands[i].name, command_word ? argv[command_word] : ""))
-            invocation->command = &commands[i];
+    const int command_word = options_command_word(argc, argv);
+    invocation->command = command_find(command_word ? argv[command_word] : "");
     if (!invocation->command)
         return error_refuse(err, "there is no command '%s'; `mitibench --help` lists them",
                             argv[command_word]);

@@ -1,6 +1,7 @@
 """Shows each case of a cmocka program as a test. The program runs once, when its first case is due."""
 
 import functools
+import os
 import re
 import subprocess
 import tempfile
@@ -13,6 +14,7 @@ import pytest
 from support import paths, sandbox
 
 TIMEOUT_SECONDS = 300
+EMULATOR = os.environ.get("MITIBENCH_EMULATOR", "").split()  # of a cross build
 DECLARED = re.compile(r"\bcmocka_unit_test\w*\(\s*(\w+)")
 FINISHED = re.compile(r"\[ RUN +\] ([^\n]+)\n(.*?)\[ +(OK|FAILED|SKIPPED) +\] \1\n", re.DOTALL)
 
@@ -40,7 +42,7 @@ class CmockaFile(pytest.File):
             pytest.fail(f"{program} is not built: list it in check_PROGRAMS, and run make check", pytrace=False)
         with tempfile.TemporaryDirectory(prefix="mitibench-") as folder:
             done = subprocess.run(
-                [program],
+                [*EMULATOR, program],
                 cwd=folder,
                 env=sandbox.environment(Path(folder)),
                 stdin=subprocess.DEVNULL,

@@ -23,7 +23,7 @@ libmitibench_a_SOURCES =
 pkglibexec_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-EXTRA_DIST = bootstrap README.md docs
+EXTRA_DIST = bootstrap docs
 CLEANFILES =
 # Data folders are installed by name, and copied beside the program so that it runs from the build tree.
 DATA_FOLDERS = themes src/report/tables
@@ -42,6 +42,7 @@ include src/format/module.am
 include src/run/module.am
 include src/tui/module.am
 include src/cli/module.am
+include src/release/module.am
 include tests/module.am
 
 EXTRA_DIST += $(DATA_FOLDERS)

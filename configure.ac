@@ -32,6 +32,12 @@ AC_MSG_RESULT([${RETPOLINE_CFLAGS:-none}])
 AC_SUBST([RETPOLINE_CFLAGS])
 AM_CONDITIONAL([HAVE_RETPOLINE], [test -n "$RETPOLINE_CFLAGS"])
 
+# The program writes its own man page. A cross build cannot run it, and takes the release archive's copy.
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
+AM_CONDITIONAL([HAVE_MAN_PAGE], [test "$cross_compiling" != yes || test -f "$srcdir/docs/mitibench.1"])
+AM_COND_IF([HAVE_MAN_PAGE], [],
+  [AC_MSG_NOTICE([no man page: a cross build has one only when made from the archive of make dist])])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
 AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])

@@ -4,8 +4,6 @@
 
 #include "mitibench/draft.h"
 
-enum { DEFAULT_BOOTS = 4 };
-
 /* An arm is the configurations that one boot can run. Adds a part for each boot of each arm. */
 bool boots_plan(struct session *draft, struct error *err);
 /* Draws the order of the arms anew for each turn, from the plan's seed. */
@@ -22,6 +20,14 @@ double boot_patience(const struct plan *plan);
 
 /* The hidden subcommand by which a host takes an order. */
 #define HOST_COMMAND "internal-host"
+/* Its order's "deed". Watching differs from running in that it does not resume a stopped run. */
+#define HOST_RUN "run"
+#define HOST_WATCH "watch"
+#define HOST_STOP "stop"
+/* The lines that it prints among the events: at first, each second while its run goes on, and once when it
+ * does not. */
+#define HOST_ALIVE "mitibench is running"
+#define HOST_HALTED "mitibench has halted"
 
 /* An order is all that mitibench needs in order to run a part elsewhere. Returns a new reference. */
 json_t *order_make(const struct session *session, const struct part *part);

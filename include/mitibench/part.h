@@ -6,7 +6,7 @@
 
 #include "mitibench/session.h"
 
-enum { MAX_PARTS = 4096 };
+enum { MAX_PARTS = 4096, DEFAULT_BOOTS = 4 };
 
 /* Appends an empty part. The pointer lasts until the next one is added. */
 struct part *part_add(struct session *session, const char *label);

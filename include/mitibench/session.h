@@ -160,6 +160,12 @@ struct part {
     double fraction; /* of a boot, as it last reported; only the runner knows it */
 };
 
+/* A host's warning, which is number `note` of the whole's, and how many other hosts gave it too. */
+struct host_note {
+    const char *text, *host;
+    int note, others;
+};
+
 struct session {
     struct arena arena;
     int id; /* 0 outside the history */
@@ -180,6 +186,7 @@ struct session {
     VECTOR(struct part) parts;
     VECTOR(struct session *) attempts; /* of its parts; owned */
     struct strings notes;
+    VECTOR(struct host_note) host_notes;
 };
 
 struct session *session_new(void) __attribute__((returns_nonnull));

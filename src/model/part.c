@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_NOTES = 30, MOST_ROWS_A_FIGURE = 4 };
+enum { MOST_NOTES = 30, MOST_NOTES_A_HOST = 6, MOST_ROWS_A_FIGURE = 4 };
 
 /* How much of one of the part's results has been copied, and where to. */
 struct part_row {
@@ -67,14 +67,30 @@ void part_restart(struct session *whole, struct part *part)
     part->events = part->notes_copied = 0;
 }
 
-static void copy_notes(struct session *whole, struct part *part)
+/* A warning that several hosts give is shown once. */
+static bool join_note(struct session *whole, const char *text)
 {
-    for (; part->notes_copied < part->session->notes.count; part->notes_copied++)
-        if (whole->notes.count < MOST_NOTES)
-            session_note(whole, "%s%s%s", text_or(part->host, ""), part->host ? ": " : "",
-                         part->session->notes.items[part->notes_copied]);
-        else
-            session_note(whole, "Further warnings are only in the journal.");
+    EACH (known, whole->host_notes)
+        if (text_equal(known->text, text)) {
+            whole->notes.items[known->note] =
+                arena_printf(&whole->arena, "%s and %d more: %s", known->host, ++known->others, text);
+            return true;
+        }
+    return false;
+}
+
+static void copy_note(struct session *whole, const struct part *part, const char *text)
+{
+    const int count = whole->notes.count;
+    if (part->host && join_note(whole, text))
+        return;
+    if (count >= MOST_NOTES || (part->host && part->notes_copied >= MOST_NOTES_A_HOST)) {
+        strings_add_once(&whole->arena, &whole->notes, "Further warnings are only in the journal.");
+        return;
+    }
+    session_note(whole, "%s%s%s", text_or(part->host, ""), part->host ? ": " : "", text);
+    if (part->host && whole->notes.count > count)
+        *VECTOR_ADD(&whole->arena, whole->host_notes) = (struct host_note){text, part->host, count, 0};
 }
 
 void part_copy_state(struct session *whole, struct part *part)
@@ -94,7 +110,8 @@ void part_copy_state(struct session *whole, struct part *part)
             }
         }
     }
-    copy_notes(whole, part);
+    for (; part->notes_copied < part->session->notes.count; part->notes_copied++)
+        copy_note(whole, part, part->session->notes.items[part->notes_copied]);
 }
 
 static bool is_same_figure(const struct heading *a, const struct heading *b)

@@ -58,17 +58,18 @@ static void fill_ranks(int *ranks, int limit, double alpha)
 
 const int *statistics_ranks(int limit, int comparisons)
 {
-    static struct {
+    /* Each host of a fleet has limits of its own. */
+    static struct table {
         int *ranks;
         int limit, comparisons;
-    } latest;
-    if (!latest.ranks || latest.limit != limit || latest.comparisons != comparisons) {
-        latest.ranks = memory_resize(latest.ranks, sizeof(int) * (size_t)(limit + 1));
-        latest.limit = limit;
-        latest.comparisons = comparisons;
-        fill_ranks(latest.ranks, limit, ALPHA / int_max(comparisons, 1));
+    } tables[512];
+    struct table *table = &tables[limit % COUNT_OF(tables)];
+    if (!table->ranks || table->limit != limit || table->comparisons != comparisons) {
+        *table = (struct table){memory_resize(table->ranks, sizeof(int) * (size_t)(limit + 1)), limit,
+                                comparisons};
+        fill_ranks(table->ranks, limit, ALPHA / int_max(comparisons, 1));
     }
-    return latest.ranks;
+    return table->ranks;
 }
 
 int statistics_fewest_rounds(int comparisons)

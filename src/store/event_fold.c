@@ -5,8 +5,6 @@
 #include <limits.h>
 #include <math.h>
 
-enum { DEEPEST_PART = 2 };
-
 /* An event with the workload and configuration that it names. */
 struct folding {
     struct session *session;
@@ -107,48 +105,56 @@ static bool fold_start(const struct folding *folding, struct error *err)
     return true;
 }
 
+bool event_add_trial(struct session *session, struct job *job, const struct trial *trial, struct error *err)
+{
+    if (trial->round == 0)
+        return true;
+    if (trial->round > job->last_round)
+        job->pending.count = 0; /* the earlier round was abandoned */
+    else if (trial->round < job->last_round || !job->pending.count)
+        return error_fail(err, "a trial's round is out of order");
+    EACH (earlier, job->pending)
+        if (earlier->configuration == trial->configuration)
+            return error_fail(err, "a trial is there twice");
+    job->last_round = trial->round;
+    *VECTOR_ADD(&session->arena, job->pending) = *trial;
+    session->trials++;
+    return true;
+}
+
 static bool fold_trial(const struct folding *folding, struct error *err)
 {
-    struct job *job = folding->job;
     struct trial trial = {.configuration = folding->configuration,
                           .round = json_index(folding->event, "round", INT_MAX - 1),
                           .usage = usage_from_json(folding->event)};
     const json_t *values = json_object_get(folding->event, "values");
-    for (int i = 0; i < job->result_count; i++)
+    for (int i = 0; i < folding->job->result_count; i++)
         if (isnan(trial.values[i] = json_as_number(json_array_get(values, (size_t)i))))
             return error_fail(err, "a trial lacks a value");
-    if (trial.round == 0)
-        return true;
-    if (trial.round > job->last_round)
-        job->pending.count = 0; /* the earlier round was abandoned */
-    else if (trial.round < job->last_round || !job->pending.count)
-        return error_fail(err, "a trial's round is out of order");
-    EACH (earlier, job->pending)
-        if (earlier->configuration == trial.configuration)
-            return error_fail(err, "a trial is there twice");
-    job->last_round = trial.round;
-    *VECTOR_ADD(&folding->session->arena, job->pending) = trial;
-    folding->session->trials++;
+    return event_add_trial(folding->session, folding->job, &trial, err);
+}
+
+bool event_end_round(struct session *session, struct job *job, int round, struct error *err)
+{
+    struct result *results = &session->results.items[job->first_result];
+    if (round != job->last_round || !job->pending.count || job->rounds >= results[0].round_limit)
+        return error_fail(err, "a round ends that has no trials, or lies past the limit");
+    EACH (trial, job->pending) {
+        struct usage *usage = ARENA_ARRAY(&session->arena, struct usage, 1);
+        *usage = trial->usage;
+        for (int i = 0; i < job->result_count; i++)
+            *VECTOR_ADD(&session->arena, results[i].entries.items[trial->configuration].samples) =
+                (struct sample){trial->values[i], trial->round, session->boot, usage};
+    }
+    job->pending.count = 0;
+    job->rounds++;
     return true;
 }
 
 static bool fold_round(const struct folding *folding, struct error *err)
 {
-    struct job *job = folding->job;
-    struct arena *arena = &folding->session->arena;
-    if (json_number(folding->event, "round") != job->last_round || !job->pending.count ||
-        job->rounds >= job_result(folding, 0)->round_limit)
-        return error_fail(err, "a round ends that has no trials, or lies past the limit");
-    EACH (trial, job->pending) {
-        struct usage *usage = ARENA_ARRAY(arena, struct usage, 1);
-        *usage = trial->usage;
-        for (int i = 0; i < job->result_count; i++)
-            *VECTOR_ADD(arena, job_result(folding, i)->entries.items[trial->configuration].samples) =
-                (struct sample){trial->values[i], trial->round, folding->session->boot, usage};
-    }
-    job->pending.count = 0;
-    job->rounds++;
-    return true;
+    return event_end_round(folding->session, folding->job, json_index(folding->event, "round", INT_MAX - 1),
+                           err);
 }
 
 static bool fold_failure(const struct folding *folding, struct error *err)

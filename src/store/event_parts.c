@@ -3,28 +3,57 @@
 
 #include "mitibench/part.h"
 
-enum { MOST_NOTES_A_PART = 200 };
+#include <math.h>
+
+static bool has_planned_workloads(const struct session *whole, const json_t *workloads)
+{
+    int next = 0;
+    for (size_t i = 0; i < json_array_size(workloads); i++, next++) {
+        const char *name = json_text(json_array_get(workloads, i), "name");
+        while (next < whole->jobs.count && !text_equal(whole->jobs.items[next].workload, name))
+            next++;
+        if (next == whole->jobs.count)
+            return false;
+    }
+    return true;
+}
+
+/* Only a host has parts of its own: its boots. */
+static double most_inner_parts(const struct plan *plan, const struct part *part)
+{
+    return part->host && plan->via
+               ? (isnan(plan->boots) ? DEFAULT_BOOTS : plan->boots) * part->configurations.count
+               : 0;
+}
 
 /* Before anything is made of it, so that another machine cannot make this one allocate what it likes. */
 static bool check_begin(const struct session *whole, const struct part *part, const json_t *event,
                         struct error *err)
 {
+    if (part->host && part->session)
+        return error_fail(err, "it begins a second time");
     if (json_array_size(json_object_get(event, "configurations")) != (size_t)part->configurations.count ||
-        json_array_size(json_object_get(event, "workloads")) > (size_t)whole->jobs.count)
+        !has_planned_workloads(whole, json_object_get(event, "workloads")) ||
+        (double)json_array_size(json_object_get(event, "parts")) > most_inner_parts(&whole->plan, part))
         return error_fail(err, "it runs another plan than it was given");
     return true;
 }
 
 static bool check_settings(const struct session *whole, const struct part *part, struct error *err)
 {
-    for (int i = 0; i < part->configurations.count; i++)
-        EACH (setting, whole->configurations.items[part->configurations.items[i]].toggles) {
-            const struct setting *there =
-                configuration_setting(&part->session->configurations.items[i], setting->name);
+    for (int i = 0; i < part->configurations.count; i++) {
+        const struct configuration *asked = &whole->configurations.items[part->configurations.items[i]];
+        const struct configuration *own = &part->session->configurations.items[i];
+        EACH (parameter, asked->parameters)
+            if (part->host && !text_equal(named_get(&own->parameters, parameter->name), parameter->text))
+                return error_fail(err, "it does not run with %s=%s", parameter->name, parameter->text);
+        EACH (setting, asked->toggles) {
+            const struct setting *there = configuration_setting(own, setting->name);
             if (!there || !text_equal(there->requested, setting->requested) ||
                 (there->read_back && !text_equal(there->read_back, setting->requested)))
                 return error_fail(err, "it does not run with %s=%s", setting->name, setting->requested);
         }
+    }
     return true;
 }
 
@@ -53,9 +82,11 @@ bool event_parts_fold(struct session *whole, const json_t *event, size_t depth, 
     whole->trials += part->session->trials - trials;
     if (text_equal(kind, "trial"))
         return true;
-    if (!check_settings(whole, part, err))
-        return false;
-    part_copy_state(whole, part);
+    if (!text_equal(kind, "round")) {
+        if (!check_settings(whole, part, err))
+            return false;
+        part_copy_state(whole, part);
+    }
     const int job = json_index(event, "workload", part->session->jobs.count);
     return job < 0 || part_copy_job(whole, part, job, err);
 }

@@ -1,5 +1,6 @@
 #include "mitibench/journal.h"
 
+#include "event_scan.h"
 #include "mitibench/file.h"
 
 #include <errno.h>
@@ -100,7 +101,11 @@ static void fold_line(struct journal_reader *reader, const char *line, size_t le
 {
     json_error_t syntax;
     struct error err;
-    if (strspn(line, " \t\r") < length) {
+    struct scanned scanned;
+    if (event_scan(line, length, &scanned) && event_scanned_fits(reader->session, &scanned)) {
+        if (!event_fold_scanned(reader->session, &scanned, &err))
+            mark_damaged(reader, err.message);
+    } else if (strspn(line, " \t\r") < length) {
         json_t *event = json_loadb(line, length, 0, &syntax);
         if (!event || !event_fold(reader->session, event, &err))
             mark_damaged(reader, event ? err.message : "not valid JSON");

@@ -176,6 +176,8 @@ void app_start(struct app *app, const struct plan *plan);
 void app_resume(struct app *app, int id);
 /* Takes over a run, and shows it. */
 void app_adopt_run(struct app *app, struct run run);
+/* Compares the run's session anew. */
+void app_refresh_live(struct app *app);
 /* Call when the run's link has input. */
 void app_receive(struct app *app);
 

@@ -10,7 +10,7 @@ static bool is_free(struct app *app)
     return !app->run.runner;
 }
 
-static void refresh_live(struct app *app)
+void app_refresh_live(struct app *app)
 {
     comparison_free(app->live);
     app->live = comparison_of(app->run.reader.session);
@@ -23,7 +23,7 @@ void app_adopt_run(struct app *app, struct run run)
     app->run = run;
     app->opened_session = 0;
     run_view_reset(app);
-    refresh_live(app);
+    app_refresh_live(app);
     app_show(app, SCREEN_RUN);
 }
 
@@ -113,7 +113,7 @@ void app_receive(struct app *app)
 {
     struct error err;
     run_receive(&app->run);
-    refresh_live(app);
+    app_refresh_live(app);
     if (app->run.runner)
         return;
     const struct session *session = app->run.reader.session;

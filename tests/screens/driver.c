@@ -1,7 +1,8 @@
 /* Plays keys to the console on a made-up machine, and prints its screen.
  *
  *   driver STEP...   a key by its name in the help; type:TEXT; click:X,Y; wheel; size:WxH; dump;
- *                    live:ID shows that session as running; sweep draws the screen at every size. */
+ *                    live:ID shows that session as running; refresh is as when the run reports;
+ *                    sweep draws the screen at every size. */
 #include "../../src/tui/app.h"
 
 #include <math.h>
@@ -105,6 +106,8 @@ static void play(struct app *app, const char *step)
         press(app, (struct input){INPUT_CLICK, first, second});
     } else if (text_starts(step, "live:")) {
         go_live(app, first);
+    } else if (text_equal(step, "refresh")) {
+        app_refresh_live(app);
     } else if (text_equal(step, "dump")) {
         dump(app);
     } else if (text_equal(step, "sweep")) {

@@ -30,7 +30,7 @@ def write_session(history: Path, number: int, name: str, figures: dict[str, tupl
                 noisy = value * (1 + WOBBLE[number_of_round * (side + number) % len(WOBBLE)])
                 events.append({"event": "trial", "workload": job, "configuration": side, "round": number_of_round, "values": [noisy],
                                "elapsed": 0.011, "user": 0.009, "system": 0.002, "minor_faults": 70, "major_faults": 0,
-                               "voluntary_switches": 1, "involuntary_switches": 0, "peak_memory_kib": 4096})
+                               "voluntary_switches": 1, "involuntary_switches": 0, "peak_memory_kib": 4096, "peak_memory_is_bound": False})
             events.append({"event": "round", "workload": job, "round": number_of_round, "seconds": job + 1})
         if job == finished:
             break

@@ -3,10 +3,14 @@
 #include "invocation.h"
 
 #include "mitibench/boots.h"
+#include "mitibench/file.h"
 #include "mitibench/host.h"
 #include "mitibench/run.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 /* Once a second, because a trial may be in flight. */
@@ -18,13 +22,18 @@ static void print_journal(struct journal_reader *reader)
     off_t printed = 0;
     for (int number = 0; stream; sleep(1)) {
         journal_reader_catch_up(reader);
+        /* After a power cut, a number that we have printed must not come to mean another event. */
+        if (printed < reader->offset)
+            fdatasync(reader->fd);
         fseeko(stream, printed, SEEK_SET);
         for (ssize_t length; printed < reader->offset && (length = getline(&line, &capacity, stream)) > 0;
              printed += length)
             if (*line == '{')
                 printf("%d %s", ++number, line);
-        part_print(json_pack("{ss}", "event", "progress"));
-        if (fflush(stdout) != 0 || reader->session->status != STATUS_RUNNING)
+        const bool is_running = reader->session->status == STATUS_RUNNING;
+        if (reader->session->status != STATUS_COMPLETE && reader->session->status != STATUS_FAILED)
+            puts(is_running ? HOST_ALIVE : HOST_HALTED);
+        if (fflush(stdout) != 0 || !is_running)
             break;
     }
     free(line);
@@ -45,35 +54,53 @@ static bool start(struct invocation *invocation, const json_t *order, const char
            run_start(&invocation->history, &site, draft, true, run, err);
 }
 
-static bool rejoin(const struct history *history, int id, struct run *run, struct error *err)
+static bool rejoin(const struct history *history, int id, const char *deed, struct run *run,
+                   struct error *err)
 {
-    if (!history_follow(history, id, &run->reader, err))
+    if ((text_equal(deed, HOST_STOP) && !run_stop_detached(history, id, err)) ||
+        !history_follow(history, id, &run->reader, err))
         return false;
-    if (run->reader.session->status != STATUS_INTERRUPTED)
+    if (run->reader.session->status != STATUS_INTERRUPTED || !text_equal(deed, HOST_RUN))
         return true;
     journal_reader_close(&run->reader);
     return run_resume(history, id, true, run, err);
+}
+
+/* Leaves the run without a session when there is nothing to stop or watch. */
+static bool obey(struct invocation *invocation, const json_t *order, struct run *run, struct error *err)
+{
+    /* With the host's name, because hosts may share a home folder. */
+    const char *source =
+        arena_printf(&invocation->arena, "%s %s", text_or(json_text(order, "key"), ""),
+                     text_or(host_snapshot(&invocation->arena, "", NULL).facts[FACT_HOSTNAME], ""));
+    const char *deed = json_text(order, "deed");
+    if (!file_make_folder(invocation->history.folder, err))
+        return false;
+    /* A dropped connection's command may still be starting the very same run. */
+    const int lock = open(invocation->history.folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    TEMP_FAILURE_RETRY(flock(lock, LOCK_EX));
+    const int id = history_find_source(&invocation->history, source);
+    const bool done = id ? rejoin(&invocation->history, id, deed, run, err)
+                         : !text_equal(deed, HOST_RUN) || start(invocation, order, source, run, err);
+    flock(lock, LOCK_UN); /* a child that outlives us may share the descriptor */
+    if (lock >= 0)
+        close(lock);
+    return done;
 }
 
 enum exit_status command_host(struct invocation *invocation)
 {
     struct error err;
     struct run run = {.link = -1};
+    puts(HOST_ALIVE);
+    fflush(stdout);
     json_t *order = json_parse(invocation->operands.items[0], &err);
-    if (!order)
-        return part_refuse(&err);
-    /* With the host's name, because hosts may share a home folder. */
-    const char *source =
-        arena_printf(&invocation->arena, "%s %s", text_or(json_text(order, "key"), ""),
-                     text_or(host_snapshot(&invocation->arena, "", NULL).facts[FACT_HOSTNAME], ""));
-    const int id = history_find_source(&invocation->history, source);
-    const bool stops = text_equal(json_text(order, "deed"), "stop");
-    const bool done = stops ? !id || run_stop_detached(&invocation->history, id, &err)
-                      : id  ? rejoin(&invocation->history, id, &run, &err)
-                            : start(invocation, order, source, &run, &err);
+    const bool done = order && obey(invocation, order, &run, &err);
     json_decref(order);
-    if (done && !stops)
+    if (done && run.reader.session)
         print_journal(&run.reader);
+    else if (done)
+        puts(HOST_HALTED);
     run_close(&run);
     return done ? EXIT_DONE : part_refuse(&err);
 }

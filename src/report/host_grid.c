@@ -6,6 +6,7 @@ enum { LEAST_CELL = 9, WIDEST_CELL = 22, WIDEST_HOST = 24 };
 struct block {
     int rows[64], widths[64], count; /* a row of -1 is the overall cost */
     int host_width;
+    int most_results; /* that any host has; an overall cost of fewer would mislead beside it */
 };
 
 static const struct column *other_of(const struct comparison *comparison, int pair)
@@ -27,13 +28,15 @@ static void draw_host(struct sheet *sheet, const struct comparison *comparison, 
                       int index)
 {
     const struct pair *pair = &comparison->pairs.items[index];
+    const struct estimate overall =
+        pair->results < block->most_results ? estimate_none(pair->method) : pair->overall;
     struct line *line = sheet_line(sheet);
     line_add(line, ROLE_WARNING, pair->is_odd ? "  !" : "   ");
     line_left(line, pair->is_odd ? ROLE_WARNING : ROLE_TEXT, other_of(comparison, index)->group,
               block->host_width);
     for (int i = 0; i < block->count; i++) {
         const struct estimate *estimate =
-            block->rows[i] < 0 ? &pair->overall : &comparison->rows.items[block->rows[i]].estimates[index];
+            block->rows[i] < 0 ? &overall : &comparison->rows.items[block->rows[i]].estimates[index];
         const bool is_odd = block->rows[i] >= 0 && estimate->is_odd;
         line_right(line, is_odd ? ROLE_WARNING : report_verdict_role(estimate),
                    report_short_cost(estimate).text, block->widths[i] - 1);
@@ -73,9 +76,11 @@ static void draw_block(struct sheet *sheet, const struct comparison *comparison,
 void report_host_grid(struct sheet *sheet, const struct comparison *comparison)
 {
     struct block block = {0};
-    EACH (index, comparison->by_machine)
+    EACH (index, comparison->by_machine) {
+        block.most_results = int_max(block.most_results, comparison->pairs.items[*index].results);
         block.host_width =
             int_max(block.host_width, int_min(text_width(other_of(comparison, *index)->group), WIDEST_HOST));
+    }
     int used = 4 + block.host_width;
     for (int row = comparison->rows.count > 1 ? -1 : 0; row < comparison->rows.count; row++) {
         if (row >= 0 && comparison->rows.items[row].heading.secondary)

@@ -12,27 +12,39 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A longer line is cut into pieces, none of which is an event. */
+/* A longer line loses its end, which could otherwise pass for a line of another host. */
 enum { LONGEST_LINE = 2 * MIB };
 
 struct lines {
     char *bytes;
     size_t length;
+    bool is_cut; /* the start of the present line has been handed over */
 };
+
+static bool hand_over_line(struct lines *lines, const struct feed *feed, char *line, char *end)
+{
+    for (char *zero = line; (zero = memchr(zero, '\0', (size_t)(end - zero)));)
+        *zero = '?';
+    *(end > line && end[-1] == '\r' ? end - 1 : end) = '\0';
+    const bool is_rest = lines->is_cut;
+    lines->is_cut = false;
+    return is_rest || feed->on_line(feed->context, line);
+}
 
 static bool hand_over(struct lines *lines, const struct feed *feed)
 {
     char *line = lines->bytes, *end;
     bool wanted = true;
     for (; wanted && (end = memchr(line, '\n', lines->length - (size_t)(line - lines->bytes)));
-         line = end + 1) {
-        *(end > line && end[-1] == '\r' ? end - 1 : end) = '\0';
-        wanted = feed->on_line(feed->context, line);
-    }
+         line = end + 1)
+        wanted = hand_over_line(lines, feed, line, end);
     lines->length -= (size_t)(line - lines->bytes);
     memmove(lines->bytes, line, lines->length);
-    if (lines->length == LONGEST_LINE)
+    if (lines->length == LONGEST_LINE) {
+        wanted = hand_over_line(lines, feed, lines->bytes, lines->bytes + LONGEST_LINE - 1);
         lines->length = 0;
+        lines->is_cut = true;
+    }
     return wanted;
 }
 
@@ -73,7 +85,7 @@ enum feed_end feed_read(struct runner *runner, const struct feed *feed, struct e
     }
     const bool started = child_start(feed->launch, ends[1], &child, err);
     close(ends[1]);
-    struct lines lines = {memory_resize(NULL, LONGEST_LINE), 0};
+    struct lines lines = {.bytes = memory_resize(NULL, LONGEST_LINE)};
     const enum feed_end end = started ? pump(runner, feed, ends[0], &lines) : FEED_FAILED;
     free(lines.bytes);
     close(ends[0]);
@@ -89,8 +101,6 @@ static void take_progress(struct runner *runner, int index, const json_t *object
     struct part *part = &runner->session->parts.items[index];
     struct progress *progress = &runner->progress;
     part->fraction = fmin(fmax(json_number(object, "fraction"), 0), 1);
-    if (part->host)
-        return;
     progress->job = int_max(json_index(object, "workload", runner->session->jobs.count), 0);
     progress->configuration =
         part->configurations

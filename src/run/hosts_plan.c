@@ -48,8 +48,9 @@ bool hosts_plan(struct session *session, struct error *err)
                             hosts.count, each.count, MAX_CONFIGURATIONS / each.count);
     session->configurations = (struct configurations){0};
     EACH (host, hosts) {
-        if (!regex_matches(regex_fixed(&host_name, "\\A[a-z0-9_][a-z0-9_.:@-]{0,99}\\z"), *host))
-            return error_refuse(err, "'%s' is no host name", *host);
+        if (!regex_matches(regex_fixed(&host_name, "\\A[a-z0-9_:][a-z0-9_.:@-]{0,99}\\z"), *host) ||
+            text_equal(*host, "clush")) /* its lines would pass for clush's own */
+            return error_refuse(err, "'%s' cannot be a host's name; give it another in ssh_config", *host);
         struct part *part = part_add(session, *host);
         part->host = *host;
         EACH (configuration, each) {

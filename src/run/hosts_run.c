@@ -1,7 +1,8 @@
 /* Runs a plan on other hosts, a wave of them at a time. clush starts mitibench on each, and puts the host's
- * name before every line that it prints. A host numbers its events and always sends them all, so that none
- * counts twice. */
+ * name before every line that it prints. A host numbers its events and always sends them all, so a connection
+ * can be dropped and made again at any time. That is the only way to be rid of one of clush's hosts. */
 #include "feed.h"
+#include "host_link.h"
 
 #include "mitibench/boots.h"
 #include "mitibench/clock.h"
@@ -15,212 +16,202 @@
 #include <unistd.h>
 
 enum { DEFAULT_PARALLEL = 128, DEFAULT_PARALLEL_REBOOTS = 1 };
-/* A host that is there speaks every second. */
-static const double SILENCE_SECONDS = 20, RECONNECT_SECONDS = 5, STOP_SECONDS = 6;
+static const double RECONNECT_SECONDS = 5, STOP_SECONDS = 12, REVIEW_SECONDS = 0.25;
+/* An unwanted host often ends by itself, which spares the others a new connection. */
+static const double GRACE_SECONDS = 3;
 
-struct link {
-    int part;
-    double heard;
-    bool is_over;   /* nothing more is expected on this connection */
-    char said[300]; /* its first line that was no event: ssh's or a shell's complaint */
-};
+/* clush keeps a line in memory until it ends, hence the limit, in KiB. Of clush.conf, only the fan-out and
+ * the form of the output are overridden. */
+static const char CLUSH[] = "ulimit -d 1048576 2>/dev/null; PYTHONUNBUFFERED=1 exec clush --nostdin --quiet "
+                            "--color=never -O maxrc=no \"$@\"";
 
 struct wave {
     struct arena arena;
     struct runner *runner;
-    VECTOR(struct link) links;
+    VECTOR(struct host_link) links;
     json_t *by_host;
-    double connected; /* the clock's reading when clush last started */
+    double connected, reviewed; /* clock readings */
+    double wanted;              /* the last review at which no host was unwanted */
+    char said[300];             /* clush's last line that was about no host */
 };
 
-static struct part *part_of(const struct wave *wave, const struct link *link)
+static void show_progress(struct runner *runner)
 {
-    return &wave->runner->session->parts.items[link->part];
-}
-
-static bool is_open(const struct wave *wave, const struct link *link)
-{
-    return part_of(wave, link)->state == PART_RUNNING;
-}
-
-static void set_state(const struct wave *wave, const struct link *link, enum part_state state,
-                      const char *cause)
-{
-    runner_emit(wave->runner, event_part(link->part, state, cause, NULL, runner_seconds(wave->runner)));
-}
-
-static void show_progress(const struct wave *wave)
-{
-    const struct session *session = wave->runner->session;
-    struct progress *progress = &wave->runner->progress;
+    const struct session *session = runner->session;
+    struct progress *progress = &runner->progress;
     double done = 0;
     EACH (part, session->parts)
         done += part_fraction(part);
     progress->warming_up = false;
     progress->fraction = done / session->parts.count;
     progress->seconds_left =
-        progress->fraction > 0.05 ? runner_seconds(wave->runner) * (1 / progress->fraction - 1) : NAN;
+        progress->fraction > 0.05 ? runner_seconds(runner) * (1 / progress->fraction - 1) : NAN;
 }
 
-static void take_line(const struct wave *wave, struct link *link, const char *line)
+/* The link whose "HOST: " starts the line, which is then advanced past that. */
+static struct host_link *link_named(const struct wave *wave, char **line)
 {
-    const struct part *part = part_of(wave, link);
-    char *rest;
-    const long number = strtol(line, &rest, 10);
-    const bool is_numbered = number > 0 && text_starts(rest, " {");
-    struct error err;
-    if (is_numbered && number != (part->session ? part->events : 0) + 1)
-        return;
-    const bool may_count = is_numbered || text_starts(line, "{\"event\":\"progress\"") ||
-                           text_starts(line, "{\"event\":\"refusal\"");
-    const enum heard heard =
-        may_count ? feed_take(wave->runner, link->part, is_numbered ? rest + 1 : line, &err) : HEARD_TEXT;
-    if (heard == HEARD_TEXT && !link->said[0])
-        snprintf(link->said, sizeof link->said, "%s", line);
-    else if (heard == HEARD_NONSENSE)
-        error_prefix(&err, "what it sent makes no sense");
-    if (heard >= HEARD_REFUSAL)
-        set_state(wave, link, PART_FAILED, err.message);
-    else if (part->session &&
-             (part->session->status == STATUS_COMPLETE || part->session->status == STATUS_FAILED))
-        set_state(wave, link, PART_DONE, NULL);
+    char *separator = strstr(*line, ": ");
+    if (!separator)
+        return NULL;
+    *separator = '\0';
+    const int index = json_index(wave->by_host, *line, wave->links.count);
+    *separator = ':';
+    if (index < 0)
+        return NULL;
+    *line = separator + 2;
+    return &wave->links.items[index];
 }
 
 static bool on_line(void *context, char *line)
 {
-    const struct wave *wave = context;
-    /* clush's own lines, such as "clush: web1: exited with exit code 255", say only that a connection has
-     * ended. */
+    struct wave *wave = context;
+    /* As in "clush: web1: exited with exit code 255". */
     const bool is_from_clush = text_starts(line, "clush: ");
-    char *host = line + (is_from_clush ? strlen("clush: ") : 0), *separator = strstr(host, ": ");
-    if (!separator)
-        return true;
-    *separator = '\0';
-    const int index = json_index(wave->by_host, host, wave->links.count);
-    struct link *link = index < 0 ? NULL : &wave->links.items[index];
-    if (link && is_from_clush)
-        link->is_over = true;
-    else if (link && is_open(wave, link))
-        take_line(wave, link, separator + 2);
-    if (link && !is_from_clush && strchr(separator + 2, '{'))
-        link->heard = clock_now();
+    char *rest = line + (is_from_clush ? strlen("clush: ") : 0);
+    struct host_link *link = link_named(wave, &rest);
+    if (!link)
+        snprintf(wave->said, sizeof wave->said, "%s", line);
+    else if (is_from_clush)
+        link->connection.is_over = true;
+    else if (host_link_is_open(link))
+        host_link_take(link, rest);
+    else /* it has had its say */
+        link->connection.is_unwanted = true;
     return true;
 }
 
-/* A dead link may never end by itself, and must not hold up the others. */
-static bool is_worth_waiting(void *context)
+/* Returns whether the connection is worth keeping. */
+static bool review(void *context)
 {
-    const struct wave *wave = context;
-    bool any = false;
-    EACH (link, wave->links)
-        any = any || (is_open(wave, link) && !link->is_over &&
-                      clock_now() - fmax(link->heard, wave->connected) < SILENCE_SECONDS);
-    show_progress(wave);
-    return any;
+    struct wave *wave = context;
+    if (clock_now() - wave->reviewed < REVIEW_SECONDS)
+        return true;
+    wave->reviewed = clock_now();
+    bool any_alive = false, any_unwanted = false;
+    EACH (link, wave->links) {
+        const bool is_gone = link->connection.is_over || host_link_is_silent(link);
+        if (host_link_is_open(link) && is_gone) {
+            host_link_settle(link, NULL);
+            link->connection.is_unwanted = true;
+        }
+        any_alive = any_alive || (host_link_is_open(link) && !is_gone);
+        any_unwanted = any_unwanted || (link->connection.is_unwanted && !link->connection.is_over);
+        /* A rebooting host is not kept waiting by one that goes on measuring. */
+        any_unwanted = any_unwanted || (host_link_is_open(link) && host_link_is_silent(link));
+    }
+    show_progress(wave->runner);
+    if (!any_unwanted)
+        wave->wanted = wave->reviewed;
+    return any_alive && wave->reviewed - wave->wanted < GRACE_SECONDS;
 }
 
-static const char *remote_command(struct wave *wave, const char *deed)
+static const char *remote_command(struct arena *arena, const struct session *session, const char *deed)
 {
-    const struct session *session = wave->runner->session;
+    /* What some login shell or clush worker would read even between single quotes. */
+    static const struct named_text escapes[] = {
+        {"\\\\", "\\u005c"}, {"'", "\\u0027"}, {"!", "\\u0021"}, {"%", "\\u0025"}};
     json_t *order = order_make(session, &session->parts.items[0]);
     const char *identity =
-        arena_printf(&wave->arena, "%s %s %.0f", text_or(session->machine.facts[FACT_HOSTNAME], ""),
+        arena_printf(arena, "%s %s %.0f", text_or(session->machine.facts[FACT_HOSTNAME], ""),
                      session->started, session->plan.seed);
     json_put_text(
         order, "key",
         phrase_of("%016" PRIx64, fingerprint_add(FINGERPRINT_START, identity, strlen(identity))).text);
     json_put_text(order, "deed", deed);
-    char *text = json_dumps(order, JSON_COMPACT | JSON_ENSURE_ASCII);
-    /* clush reads %h and %n in a command, and an escape in a JSON string means the same as its character. */
-    const char *command =
-        arena_printf(&wave->arena, "%s " HOST_COMMAND " %s", text_or(session->plan.host_command, "mitibench"),
-                     text_shell_quote(&wave->arena, text_replace(&wave->arena, text, "%", "\\u0025")));
-    free(text);
+    char *dumped = json_dumps(order, JSON_COMPACT | JSON_ENSURE_ASCII);
+    const char *text = dumped;
+    for (int i = 0; i < COUNT_OF(escapes); i++)
+        text = text_replace(arena, text, escapes[i].name, escapes[i].text);
+    const char *command = arena_printf(arena, "%s " HOST_COMMAND " '%s'",
+                                       text_or(session->plan.host_command, "mitibench"), text);
+    free(dumped);
     json_decref(order);
     return command;
 }
 
-static enum feed_end connect_to(struct wave *wave, const char *deed, struct feed feed, struct error *err)
+static int count_open(const struct wave *wave)
 {
-    struct arena *arena = &wave->arena;
-    struct strings hosts = {0},
-                   words = text_words(arena, "env PYTHONUNBUFFERED=1 clush --nostdin --color=never --fanout");
+    int count = 0;
+    EACH (link, wave->links)
+        count += host_link_is_open(link);
+    return count;
+}
+
+static enum feed_end connect_to(struct wave *wave, const char *deed, struct feed feed)
+{
+    struct arena arena = {0};
+    struct error err;
+    struct strings words = text_words(&arena, "sh -c");
+    strings_add(&arena, &words, CLUSH);
+    strings_add(&arena, &words, "sh");
+    strings_add(&arena, &words, arena_printf(&arena, "--fanout=%d", count_open(wave)));
     EACH (link, wave->links) {
-        link->is_over = false;
-        link->said[0] = '\0';
-        if (is_open(wave, link))
-            strings_add(arena, &hosts, part_of(wave, link)->host);
+        host_link_reset(link);
+        if (host_link_is_open(link)) /* one word each, because a word's length is limited */
+            strings_add(&arena, &words, arena_printf(&arena, "-w%s", host_link_part(link)->host));
     }
-    if (!hosts.count)
-        return FEED_ENDED;
-    strings_add(arena, &words, arena_printf(arena, "%d", hosts.count));
-    strings_add(arena, &words, "-w");
-    strings_add(arena, &words, strings_join(arena, &hosts, ","));
-    strings_add(arena, &words, remote_command(wave, deed));
+    strings_add(&arena, &words, "--");
+    strings_add(&arena, &words, remote_command(&arena, wave->runner->session, deed));
     feed.launch = &(struct launch){
-        .path = "/usr/bin/env", .argv = strings_argv(arena, &words), .environment = environ, .cpu = ANY_CPU};
-    wave->connected = clock_now();
-    return feed_read(wave->runner, &feed, err);
+        .path = "/bin/sh", .argv = strings_argv(&arena, &words), .environment = environ, .cpu = ANY_CPU};
+    feed.patience = INFINITY;
+    feed.on_line = on_line;
+    feed.context = wave;
+    wave->connected = wave->reviewed = wave->wanted = clock_now();
+    wave->said[0] = '\0';
+    const enum feed_end end = feed_read(wave->runner, &feed, &err);
+    if (end == FEED_FAILED)
+        runner_give_up(wave->runner, err.message);
+    arena_free(&arena);
+    return end;
 }
 
-/* Settles the links that will not come back. Returns whether any is worth another try: a host that reboots.
- */
-static bool settle_links(struct wave *wave)
+static bool has_time_to_stop(void *context)
 {
-    const struct plan *plan = &wave->runner->session->plan;
-    bool any = false;
-    EACH (link, wave->links) {
-        if (!is_open(wave, link))
-            continue;
-        const char *said = text_valid(&wave->arena, link->said, strlen(link->said));
-        if (!part_of(wave, link)->session)
-            set_state(
-                wave, link, PART_FAILED,
-                arena_printf(&wave->arena,
-                             strstr(said, "not found") || strstr(said, "no command")
-                                 ? "it lacks this mitibench (%s); install it there, or give --host-command"
-                                 : "it could not be reached (%s); try `ssh %s true`",
-                             text_or(said, "no answer"), part_of(wave, link)->host));
-        else if (text_equal(plan->via, "reboot") && clock_now() - link->heard < boot_patience(plan))
-            any = true;
-        else
-            set_state(wave, link, PART_LOST,
-                      "the link ended or fell silent. The host goes on alone, and `mitibench resume` "
-                      "collects the rest");
-    }
-    return any;
+    const struct wave *wave = context;
+    return clock_now() - wave->connected < STOP_SECONDS;
 }
 
-static bool ignore_line(void *context, char *line)
+static void stop_wave(struct wave *wave)
 {
-    return context && line;
+    connect_to(wave, HOST_STOP, (struct feed){.on_turn = has_time_to_stop, .outlasts_stop = true});
+    EACH (link, wave->links)
+        if (host_link_is_open(link) && link->connection.is_halted)
+            host_link_set_state(link, PART_WAITING, NULL);
+        else if (host_link_is_open(link))
+            host_link_set_state(
+                link, PART_LOST,
+                "it did not confirm the stop, and may go on alone; `mitibench resume` collects it");
+}
+
+/* A run that is stopped on its host stays so until the user resumes the whole. */
+static const char *next_deed(const struct wave *wave)
+{
+    EACH (link, wave->links)
+        if (host_link_is_open(link) && !link->has_answered)
+            return HOST_RUN;
+    return HOST_WATCH;
 }
 
 static void run_wave(struct wave *wave)
 {
     struct runner *runner = wave->runner;
-    struct error err;
-    for (bool again = true; again;) {
-        const enum feed_end end = connect_to(
-            wave, "follow",
-            (struct feed){
-                .patience = INFINITY, .on_line = on_line, .on_turn = is_worth_waiting, .context = wave},
-            &err);
-        if (end == FEED_FAILED)
-            runner_give_up(runner, err.message);
-        again = !runner->stopping && settle_links(wave);
-        if (again)
+    while (count_open(wave) && !runner->stopping) {
+        const enum feed_end end = connect_to(wave, next_deed(wave), (struct feed){.on_turn = review});
+        bool any_rebooting = false;
+        EACH (link, wave->links)
+            if (!runner->stopping && host_link_is_open(link) &&
+                (end == FEED_ENDED || link->connection.is_over)) {
+                host_link_settle(link, wave->said);
+                any_rebooting = any_rebooting || host_link_is_open(link);
+            }
+        if (any_rebooting)
             supervisor_pause(&runner->supervisor, RECONNECT_SECONDS);
     }
-    if (runner->stopping)
-        connect_to(
-            wave, "stop",
-            (struct feed){
-                .patience = STOP_SECONDS, .on_line = ignore_line, .context = wave, .outlasts_stop = true},
-            &err);
-    EACH (link, wave->links)
-        if (is_open(wave, link))
-            set_state(wave, link, PART_WAITING, NULL);
+    if (count_open(wave))
+        stop_wave(wave);
+    show_progress(runner);
 }
 
 void hosts_run(struct runner *runner)
@@ -236,9 +227,9 @@ void hosts_run(struct runner *runner)
             if (part->state == PART_DONE || (part->state == PART_FAILED && part->session))
                 continue;
             json_put_number(wave.by_host, part->host, wave.links.count);
-            struct link *link = VECTOR_ADD(&wave.arena, wave.links);
-            *link = (struct link){.part = next, .heard = clock_now()};
-            set_state(&wave, link, PART_RUNNING, NULL);
+            struct host_link *link = VECTOR_ADD(&wave.arena, wave.links);
+            *link = (struct host_link){.runner = runner, .part = next, .heard = clock_now()};
+            host_link_set_state(link, PART_RUNNING, NULL);
         }
         run_wave(&wave);
         json_decref(wave.by_host);

@@ -279,7 +279,8 @@ static void pause_run(struct app *app)
 {
     order(app, app->run.progress.paused ? ORDER_CONTINUE : ORDER_PAUSE);
     if (app->run.runner && !app->run.progress.paused && app->run.reader.session->parts.count)
-        app_say(app, "It pauses after this boot.");
+        app_say(app, app->run.reader.session->plan.hosts ? "It pauses when the hosts now running are done."
+                                                         : "It pauses after this boot.");
     else if (app->run.runner && !app->run.progress.paused && !isnan(app->run.progress.trial_seconds))
         app_say(app, "It pauses after this trial.");
 }

@@ -1,5 +1,6 @@
 """Keys in, screens out. To accept a changed look: MITIBENCH_ACCEPT_SCREENS=1 make check, then read the diff."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -35,6 +36,29 @@ def test_whole_screen(play, name, steps):
     if os.environ.get("MITIBENCH_ACCEPT_SCREENS"):
         (EXPECTED / f"{name}.txt").write_text(play(*steps), encoding="utf-8")
     assert play(*steps) == (EXPECTED / f"{name}.txt").read_text(encoding="utf-8")
+
+
+def write_fleet(history):
+    """Session 5 is in mid-run: one host is odd, one failed, one is lost, one is at work and one waits."""
+    figures = {"syscall": (212, 231), "store-load": (0.66, 2.4), "alu": (1.25, 1.25)}
+    hosts = {f"web{number}": ("Xeon E5-2650 v4", figures) for number in range(1, 4)}
+    hosts["web4"] = ("Xeon E5-2650 v4", {**figures, "syscall": (212, 300)})
+    hosts.update({f"db{number}": ("EPYC 7302", figures) for number in range(1, 5)})
+    path = journals.write_fleet(history, 5, hosts)
+    stream = [json.loads(line) for line in path.read_text().splitlines()]
+    kept = [stream[0]]
+    for index, (count, state, cause) in enumerate([(None, "done", None)] * 4 + [
+            (50, "running", None), (45, "lost", "the link ended"), (0, "failed", "it lacks mitibench"), (0, "waiting", None)]):
+        kept += [event for event in stream if event.get("part") == [index]][:count]
+        kept.append({"event": "part", "number": index, "state": state, "cause": cause})
+    path.write_text("".join(json.dumps(event) + "\n" for event in kept))
+
+
+@pytest.mark.parametrize("name, steps", {"run-hosts": ["live:5"], "compare-hosts": ["4"]}.items())
+def test_a_fleet(play, mitibench, name, steps):
+    write_fleet(mitibench.history)
+    test_whole_screen(play, name, steps)
+    assert play(*steps, "sweep") == play(*steps)
 
 
 @pytest.mark.parametrize("steps, shown", [

@@ -11,6 +11,9 @@ json_t *json_of_text(const char *text);
 /* A whole number is written without a fraction. */
 json_t *json_of_number(double value);
 json_t *json_of_strings(const struct strings *list);
+/* Keeps the first of equal texts, in time proportional to the list: a JSON object serves as the hash table.
+ */
+void strings_drop_repeats(struct strings *list);
 
 /* Each takes over the reference that it is given. */
 void json_put(json_t *object, const char *key, json_t *value);

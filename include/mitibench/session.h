@@ -12,7 +12,9 @@ enum {
     MAX_PLAN_CONFIGURATIONS = 64,
     MAX_RESULTS = 100000,
     MAX_READINGS = 4000000, /* results times configurations */
-    MAX_FIGURES = 8,        /* of one workload */
+    MAX_PROPERTIES = 512,   /* different names of parameters, toggles, components and vulnerabilities */
+    MAX_NOTES = 1000,
+    MAX_FIGURES = 8, /* of one workload */
 };
 
 enum session_status {
@@ -191,8 +193,13 @@ struct entry *session_add_entry(struct session *session, struct result *result, 
 /* Adds a workload's results, each with an entry for every configuration. */
 struct job *session_add_job(struct session *session, const char *workload, const struct heading *headings,
                             int count);
+/* A repeated note is kept once. Past MAX_NOTES, one note says that there are more. */
 void session_note(struct session *session, const char *format, ...) PRINTF_LIKE(2, 3);
 bool session_has_failure(const struct session *session);
+/* For readers. Each fails on what no comparison could hold: too many names, or two entries of one
+ * configuration. */
+bool session_check_properties(const struct session *session, struct error *err);
+bool result_check_entries(const struct result *result, struct error *err);
 
 const char *session_status_name(enum session_status status);
 const char *job_state_name(enum job_state state);

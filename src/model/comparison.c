@@ -22,6 +22,7 @@ static bool build(struct comparison *comparison, const struct pick *given, int g
     if (!comparison_rescale(comparison, err))
         return false;
     comparison_condense(comparison);
+    strings_drop_repeats(&comparison->notes);
     return true;
 }
 
@@ -60,8 +61,7 @@ void comparison_note(struct comparison *comparison, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    strings_add_once(&comparison->arena, &comparison->notes,
-                     arena_vprintf(&comparison->arena, format, arguments));
+    strings_add(&comparison->arena, &comparison->notes, arena_vprintf(&comparison->arena, format, arguments));
     va_end(arguments);
 }
 

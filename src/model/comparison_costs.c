@@ -27,25 +27,30 @@ static bool all_positive(const struct samples *samples)
     return true;
 }
 
-/* The y of the samples from one boot, or of all when `boot` is NULL. */
-static struct values log_times(struct arena *arena, const struct samples *samples, enum direction direction,
-                               const char *boot)
+static struct values log_times(struct arena *arena, const struct samples *samples, enum direction direction)
 {
     double *times = ARENA_ARRAY(arena, double, samples->count);
-    int count = 0;
-    EACH (sample, *samples)
-        if (!boot || text_equal(sample->boot, boot))
-            times[count++] = log_time(sample->value, direction);
-    return (struct values){times, count};
+    for (int i = 0; i < samples->count; i++)
+        times[i] = log_time(samples->items[i].value, direction);
+    return (struct values){times, samples->count};
 }
 
 /* One unit a boot: the median of its y. NAN for a boot in which this result has no sample. */
 static struct values boot_units(struct arena *arena, const struct samples *samples, enum direction direction,
                                 const struct strings *boots)
 {
+    json_t *numbers = json_object(); /* from 1; the samples of any other boot gather at 0 */
+    for (int i = 0; i < boots->count; i++)
+        tally(numbers, boots->items[i], i + 1);
+    struct samples *by_boot = ARENA_ARRAY(arena, struct samples, boots->count + 1);
+    EACH (sample, *samples) {
+        struct samples *own = &by_boot[sample->boot ? tally(numbers, sample->boot, 0) : 0];
+        *VECTOR_ADD(arena, *own) = *sample;
+    }
+    json_decref(numbers);
     double *units = ARENA_ARRAY(arena, double, boots->count);
     for (int i = 0; i < boots->count; i++)
-        units[i] = statistics_median(log_times(arena, samples, direction, boots->items[i]));
+        units[i] = statistics_median(log_times(arena, &by_boot[i + 1], direction));
     return (struct values){units, boots->count};
 }
 
@@ -63,8 +68,8 @@ static struct estimate estimate_apart(struct arena *arena, const struct reading 
     if (a_boots.count >= 2 && b_boots.count >= 2)
         return estimate_unpaired(boot_units(arena, &a->samples, direction, &a_boots),
                                  boot_units(arena, &b->samples, direction, &b_boots), DESIGN_BOOTS, method);
-    return estimate_unpaired(log_times(arena, &a->samples, direction, NULL),
-                             log_times(arena, &b->samples, direction, NULL), DESIGN_RUNS, method);
+    return estimate_unpaired(log_times(arena, &a->samples, direction),
+                             log_times(arena, &b->samples, direction), DESIGN_RUNS, method);
 }
 
 /* An imported report of ours may hold rounds from several sessions; only those of one boot were run together.
@@ -91,7 +96,7 @@ double comparison_side_value(const struct row *row, const struct pair *pair, int
             ? statistics_median(samples_values(&scratch, boots.count > 1 ? &side->samples : &shared))
             : exp(statistics_mean(boots.count > 1
                                       ? boot_units(&scratch, &side->samples, DIRECTION_LOWER, &boots)
-                                      : log_times(&scratch, &side->samples, DIRECTION_LOWER, NULL)));
+                                      : log_times(&scratch, &side->samples, DIRECTION_LOWER)));
     arena_free(&scratch);
     return value;
 }

@@ -65,6 +65,10 @@ struct job *session_add_job(struct session *session, const char *workload, const
 
 void session_note(struct session *session, const char *format, ...)
 {
+    if (session->notes.count == MAX_NOTES)
+        strings_add(&session->arena, &session->notes, "Further notes are left out.");
+    if (session->notes.count > MAX_NOTES)
+        return;
     va_list arguments;
     va_start(arguments, format);
     strings_add_once(&session->arena, &session->notes, arena_vprintf(&session->arena, format, arguments));
@@ -146,8 +150,9 @@ struct strings samples_boots(struct arena *arena, const struct samples *samples)
 {
     struct strings boots = {0};
     EACH (sample, *samples)
-        if (sample->boot)
-            strings_add_once(arena, &boots, sample->boot);
+        if (sample->boot && !(boots.count && text_equal(sample->boot, boots.items[boots.count - 1])))
+            strings_add(arena, &boots, sample->boot);
+    strings_drop_repeats(&boots);
     return boots;
 }
 

@@ -24,6 +24,7 @@ void report_overall(struct sheet *sheet, const struct comparison *comparison)
     }
     if (most < 2)
         return;
+    width = int_min(width, sheet->width);
     line_printf(sheet_line(sheet), ROLE_TITLE, " Overall: geometric mean of %s%d results",
                 comparison->sessions.count > 1 ? "up to " : "", most);
     EACH (pair, comparison->pairs) {
@@ -52,8 +53,9 @@ void report_read_back(struct sheet *sheet, const struct comparison *comparison)
             EACH (other, comparison->columns) {
                 const struct setting *same = configuration_setting(other->configuration, setting->name);
                 if (same && same->read_back)
-                    strings_add_once(sheet->arena, &states, same->read_back);
+                    strings_add(sheet->arena, &states, same->read_back);
             }
+            strings_drop_repeats(&states);
             const struct toggle *toggle = toggle_find(setting->name);
             sheet_wrap(sheet, ROLE_QUIET, "   ",
                        arena_printf(sheet->arena, "%s %s %s: %s", setting->name,

@@ -86,20 +86,26 @@ struct named_texts report_system(struct arena *arena, const struct configuration
 static void draw_property(struct sheet *sheet, const struct comparison *comparison,
                           const struct named_texts *systems, const char *name)
 {
-    struct strings values = {0};
-    for (int i = 0; i < comparison->columns.count; i++)
-        strings_add_once(sheet->arena, &values, text_or(named_get(&systems[i], name), "not stated"));
-    EACH (value, values) {
-        struct strings labels = {0};
-        for (int i = 0; i < comparison->columns.count; i++)
-            if (text_equal(text_or(named_get(&systems[i], name), "not stated"), *value))
-                strings_add(sheet->arena, &labels, comparison->columns.items[i].label);
-        sheet_wrap(sheet, values.count > 1 ? ROLE_WARNING : ROLE_TEXT,
-                   phrase_of("   %-18.40s ", value == values.items ? name : "").text, *value);
-        if (values.count > 1)
+    json_t *labels_by_value = json_object(), *holders;
+    for (int i = 0; i < comparison->columns.count; i++) {
+        const char *text = text_or(named_get(&systems[i], name), "not stated");
+        if (!json_object_get(labels_by_value, text))
+            json_object_set_new_nocheck(labels_by_value, text, json_array());
+        json_array_append_new(json_object_get(labels_by_value, text),
+                              json_of_text(comparison->columns.items[i].label));
+    }
+    const bool differs = json_object_size(labels_by_value) > 1;
+    const char *value;
+    json_object_foreach (labels_by_value, value, holders) {
+        sheet_wrap(sheet, differs ? ROLE_WARNING : ROLE_TEXT, phrase_of("   %-18.40s ", name).text, value);
+        name = "";
+        if (differs) {
+            const struct strings labels = json_copy_strings(sheet->arena, holders);
             sheet_wrap(sheet, ROLE_QUIET, phrase_of("%24sin ", "").text,
                        strings_join(sheet->arena, &labels, "; "));
+        }
     }
+    json_decref(labels_by_value);
 }
 
 static void draw_systems(struct sheet *sheet, const struct comparison *comparison)

@@ -57,6 +57,10 @@ static bool fold_begin(const struct folding *folding, struct error *err)
     json_array_foreach (json_object_get(event, "configurations"), index, item)
         if (!configuration_from_json(session, item, err))
             return false;
+    if (!session_check_properties(session, err)) {
+        session->configurations.count = 0; /* a damaged session is still shown */
+        return false;
+    }
     json_array_foreach (json_object_get(event, "workloads"), index, item)
         if (!fold_job(session, item, err))
             return false;
@@ -173,15 +177,9 @@ static bool fold_finish(const struct folding *folding, struct error *err)
     return error_fail(err, "a workload finishes in an unknown state");
 }
 
-static bool fold_result(const struct folding *folding, struct error *err)
+static bool fold_entries(const struct folding *folding, struct result *result, struct error *err)
 {
     struct session *session = folding->session;
-    if (session->jobs.count || session->results.count >= MAX_RESULTS ||
-        (double)session->results.count * session->configurations.count > MAX_READINGS)
-        return error_fail(err, "an imported result stands in a measured session, or past the limit");
-    struct result *result = session_add_result(
-        session, heading_from_json(&session->arena, json_object_get(folding->event, "heading")));
-    result->round_limit = int_max(json_index(folding->event, "round_limit", MAX_ROUNDS + 1), 0);
     size_t index;
     const json_t *item;
     json_array_foreach (json_object_get(folding->event, "entries"), index, item) {
@@ -191,7 +189,22 @@ static bool fold_result(const struct folding *folding, struct error *err)
         if (!entry_from_json(&session->arena, item, session_add_entry(session, result, configuration), err))
             return false;
     }
-    return true;
+    return result_check_entries(result, err);
+}
+
+static bool fold_result(const struct folding *folding, struct error *err)
+{
+    struct session *session = folding->session;
+    if (session->jobs.count || session->results.count >= MAX_RESULTS ||
+        (double)session->results.count * session->configurations.count > MAX_READINGS)
+        return error_fail(err, "an imported result stands in a measured session, or past the limit");
+    struct result *result = session_add_result(
+        session, heading_from_json(&session->arena, json_object_get(folding->event, "heading")));
+    result->round_limit = int_max(json_index(folding->event, "round_limit", MAX_ROUNDS + 1), 0);
+    if (fold_entries(folding, result, err))
+        return true;
+    session->results.count--; /* a damaged session is still shown */
+    return false;
 }
 
 static bool fold_direction(const struct folding *folding, struct error *err)

@@ -13,6 +13,11 @@ bool journal_append(int fd, json_t *event, struct error *err)
     char small[4096];
     char *line = small;
     const size_t length = json_dumpb(event, small, sizeof small, JSON_COMPACT);
+    if (length >= (size_t)JOURNAL_MAX_LINE_MIB * MIB) {
+        json_decref(event);
+        return error_fail(err, "one event is larger than the limit of %d MiB; split the file",
+                          JOURNAL_MAX_LINE_MIB);
+    }
     if (length >= sizeof small) {
         line = memory_resize(NULL, length + 1);
         json_dumpb(event, line, length, JSON_COMPACT);

@@ -34,6 +34,21 @@ json_t *json_of_strings(const struct strings *list)
     return array;
 }
 
+void strings_drop_repeats(struct strings *list)
+{
+    if (list->count < 2)
+        return;
+    json_t *seen = json_object();
+    int kept = 0;
+    EACH (item, *list)
+        if (!json_object_get(seen, *item)) {
+            json_object_set_new_nocheck(seen, *item, json_true());
+            list->items[kept++] = *item;
+        }
+    list->count = kept;
+    json_decref(seen);
+}
+
 void json_put(json_t *object, const char *key, json_t *value)
 {
     json_object_set_new(object, key, value);

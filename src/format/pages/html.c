@@ -24,8 +24,8 @@ static void put_header(const struct page *page, const char *style)
     html_put(page, "</style>\n</head>\n<body>\n<header><h1>%s</h1>\n", title);
     struct strings machines = {0};
     EACH (column, comparison->columns)
-        strings_add_once(page->arena, &machines,
-                         machine_headline(page->arena, column->configuration->machine));
+        strings_add(page->arena, &machines, machine_headline(page->arena, column->configuration->machine));
+    strings_drop_repeats(&machines);
     html_put(page, "<p class='quiet'>%d configuration%s, %d result%s", comparison->columns.count,
              text_plural(comparison->columns.count), comparison->rows.count,
              text_plural(comparison->rows.count));

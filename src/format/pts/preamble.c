@@ -92,7 +92,8 @@ struct pts_preamble pts_preamble(struct arena *arena, const struct comparison *c
         any_measured = any_measured || session->status != STATUS_IMPORTED;
     }
     for (int i = 0; any_measured && i < comparison->notes.count; i++)
-        strings_add_once(arena, &preamble.notes, one_line(arena, comparison->notes.items[i]));
+        strings_add(arena, &preamble.notes, one_line(arena, comparison->notes.items[i]));
+    strings_drop_repeats(&preamble.notes);
     preamble.title = strings_join(arena, &names, " + ");
     preamble.description = strings_join(arena, &descriptions, " ");
     json_t *taken = json_object();

@@ -6,7 +6,16 @@
 #include "mitibench/decimal.h"
 #include "mitibench/session.h"
 
-enum { IMPORT_MAX_MIB = 128 };
+enum {
+    IMPORT_MAX_MIB = 128,
+    IMPORT_MAX_SAMPLES = 4000000, /* readings in series included */
+    IMPORT_MAX_LINES = 2000000,   /* except in XML and JSON */
+    IMPORT_MAX_CELLS = 20000000,
+    IMPORT_MAX_FIGURES = 1000000, /* in a table */
+    IMPORT_MAX_TEXT_BYTES = 8192, /* of a text that views repeat, such as a label or a title */
+    IMPORT_MAX_JSON_CONTAINERS = 2000000,
+    IMPORT_MAX_JSON_VALUES = 10000000,
+};
 
 struct import_options {
     enum decimal_mark decimal; /* for numbers that the file leaves ambiguous */

@@ -1,16 +1,19 @@
 #include "csv_rows.h"
 
+#include "formats.h"
+
 #include <csv.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CELLS_IN_ROW = 10000, MAX_CELLS = 20000000 };
+enum { MAX_CELLS_IN_ROW = 10000, CELL_GROWTH_BYTES = 65536 };
 
 struct collector {
     struct arena *arena;
     struct csv_rows *rows;
     struct csv_row row;
     bool has_text, row_ended;
-    int cells;
+    int cells, widest;
 };
 
 static void take_cell(void *bytes, size_t length, void *data)
@@ -21,6 +24,7 @@ static void take_cell(void *bytes, size_t length, void *data)
         strings_add(collector->arena, &collector->row.cells,
                     length ? arena_copy_bytes(collector->arena, bytes, length) : "");
     collector->cells++;
+    collector->widest = int_max(collector->widest, collector->row.cells.count);
 }
 
 static void end_row(int terminator, void *data)
@@ -40,6 +44,13 @@ static int is_padding(unsigned char c)
     return c == ' ';
 }
 
+static bool check_limits(const struct collector *collector, struct error *err)
+{
+    return (import_check_count(collector->widest, MAX_CELLS_IN_ROW, "cells in a row", err) &&
+            import_check_count(collector->cells, IMPORT_MAX_CELLS, "cells", err)) ||
+           error_prefix(err, "line %d", collector->row.line);
+}
+
 bool csv_rows_read(struct arena *arena, const char *text, char separator, int most_rows,
                    struct csv_rows *rows, struct error *err)
 {
@@ -48,6 +59,7 @@ bool csv_rows_read(struct arena *arena, const char *text, char separator, int mo
     *rows = (struct csv_rows){0};
     csv_init(&parser, CSV_STRICT_FINI | CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_blk_size(&parser, CELL_GROWTH_BYTES);
     csv_set_space_func(&parser, is_padding);
     bool read = true;
     for (int line = 1; read && *text && (!most_rows || rows->count < most_rows); line++) {
@@ -56,17 +68,15 @@ bool csv_rows_read(struct arena *arena, const char *text, char separator, int mo
         if (collector.row_ended)
             collector.row.line = line;
         collector.row_ended = false;
-        csv_parse(&parser, text, length, take_cell, end_row, &collector);
+        if (csv_parse(&parser, text, length, take_cell, end_row, &collector) != length)
+            abort(); /* outside its strict mode, it fails only for lack of memory */
         text += length;
-        if (collector.cells > MAX_CELLS ||
-            (rows->count && rows->items[rows->count - 1].cells.count > MAX_CELLS_IN_ROW))
-            read = error_fail(
-                err, "line %d: more than the limit of %d cells in a row, or %d in all; split the file", line,
-                MAX_CELLS_IN_ROW, MAX_CELLS);
+        read = check_limits(&collector, err);
     }
+    /* An open quote is reported only with both options; csv_fini() also delivers a row without a line end. */
     csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
     if (read && !*text && csv_fini(&parser, take_cell, end_row, &collector) != 0)
         read = error_fail(err, "line %d: a quote opens and never closes", collector.row.line);
     csv_free(&parser);
-    return read;
+    return read && check_limits(&collector, err);
 }

@@ -26,9 +26,24 @@ struct reader {
 extern const struct reader pts_xml_reader, pts_json_reader, pts_text_reader, pts_csv_reader;
 extern const struct reader own_json_reader, own_csv_reader, hyperfine_reader, time_log_reader, table_reader;
 
+/* import_bytes() with only these readers; NULL ends the list. */
+struct session *import_by(const struct reader *const *readers, const char *name, const char *bytes,
+                          size_t length, const struct import_options *options, struct error *err);
+
 /* Fails once the session is past a limit of session.h. A reader calls it as it grows, so that the refusal is
  * quick. */
 bool import_check_limits(const struct session *session, struct error *err);
+/* `what` is a plural. */
+bool import_check_count(int count, int limit, const char *what, struct error *err);
+/* Before parsing, since a parsed value takes up to a hundred times its text. Counts brackets and commas. */
+bool import_check_json(const char *text, struct error *err);
+/* Likewise for any other text. Counts line ends, and the bars between cells. */
+bool import_check_lines(const char *text, struct error *err);
+/* Takes NULL too. */
+bool import_check_text(const char *text, struct error *err);
+bool import_check_heading(const struct heading *heading, struct error *err);
+/* Every limit, once a reader has finished. */
+bool import_check_whole(const struct session *session, struct error *err);
 
 bool export_pts_text(const struct comparison *comparison, int width, FILE *stream, struct error *err);
 bool export_pts_xml(const struct comparison *comparison, int width, FILE *stream, struct error *err);

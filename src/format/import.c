@@ -9,36 +9,26 @@
 #include <string.h>
 
 /* From the most particular signs to the least. */
-static const struct reader *const readers[] = {
+static const struct reader *const all_readers[] = {
     &own_json_reader, &pts_json_reader, &hyperfine_reader, &pts_xml_reader, &own_csv_reader,
-    &pts_text_reader, &pts_csv_reader,  &time_log_reader,  &table_reader,
+    &pts_text_reader, &pts_csv_reader,  &time_log_reader,  &table_reader,   NULL,
 };
 
-bool import_check_limits(const struct session *session, struct error *err)
+static bool read_source(const struct reader *const *readers, const struct source *source,
+                        struct session *session, struct error *err)
 {
-    if (session->configurations.count > MAX_CONFIGURATIONS)
-        return error_fail(err, "more than the limit of %d configurations; split the file",
-                          MAX_CONFIGURATIONS);
-    if (session->results.count > MAX_RESULTS)
-        return error_fail(err, "more than the limit of %d results; split the file", MAX_RESULTS);
-    return (double)session->results.count * session->configurations.count <= MAX_READINGS ||
-           error_fail(err, "results times configurations exceed the limit of %d; split the file",
-                      MAX_READINGS);
-}
-
-static bool read_source(const struct source *source, struct session *session, struct error *err)
-{
-    for (int i = 0; i < COUNT_OF(readers); i++) {
+    for (int i = 0; readers[i]; i++) {
         if (!readers[i]->recognises(source))
             continue;
-        return readers[i]->read(source, session, err) && import_check_limits(session, err);
+        return readers[i]->read(source, session, err) && import_check_whole(session, err);
     }
     return error_fail(err, "line 1: no results in a format that mitibench reads: Phoronix Test Suite XML, "
                            "text, CSV or JSON, hyperfine JSON, "
                            "output of `time`, a table with a header, or its own JSON and CSV");
 }
 
-static bool decode_and_read(struct source source, struct session *session, struct error *err)
+static bool decode_and_read(const struct reader *const *readers, struct source source,
+                            struct session *session, struct error *err)
 {
     if (text_starts(source.text, "\xEF\xBB\xBF")) {
         source.text += 3;
@@ -53,20 +43,22 @@ static bool decode_and_read(struct source source, struct session *session, struc
         return error_fail(err, "not UTF-8 text; unpack it if it is an archive, or convert it with iconv");
     json_t *json = NULL;
     if (*start == '{' && strchr("\"}", start[1 + strspn(start + 1, " \t\r\n")]) &&
-        !(json = json_parse(source.text, err)))
+        !(import_check_json(source.text, err) && (json = json_parse(source.text, err))))
+        return false;
+    if (!json && !pts_xml_reader.recognises(&source) && !import_check_lines(source.text, err))
         return false;
     source.json = json;
-    const bool read = read_source(&source, session, err);
+    const bool read = read_source(readers, &source, session, err);
     json_decref(json);
     return read;
 }
 
-struct session *import_bytes(const char *name, const char *bytes, size_t length,
-                             const struct import_options *options, struct error *err)
+struct session *import_by(const struct reader *const *readers, const char *name, const char *bytes,
+                          size_t length, const struct import_options *options, struct error *err)
 {
     struct session *session = session_new();
     session->status = STATUS_IMPORTED;
-    if (!decode_and_read((struct source){bytes, length, NULL, options->decimal}, session, err)) {
+    if (!decode_and_read(readers, (struct source){bytes, length, NULL, options->decimal}, session, err)) {
         err->kind = ERROR_FAILED;
         session_free(session);
         return NULL;
@@ -77,6 +69,12 @@ struct session *import_bytes(const char *name, const char *bytes, size_t length,
     if (!session->started)
         session->started = arena_copy(&session->arena, clock_stamp().text);
     return session;
+}
+
+struct session *import_bytes(const char *name, const char *bytes, size_t length,
+                             const struct import_options *options, struct error *err)
+{
+    return import_by(all_readers, name, bytes, length, options, err);
 }
 
 struct session *import_file(const char *path, const struct import_options *options, struct error *err)

@@ -28,7 +28,7 @@ static bool read_result(struct session *session, const json_t *object, const jso
         for (int i = 0; !keeps_rounds && i < entry->samples.count; i++)
             entry->samples.items[i].round = 0;
     }
-    return import_check_limits(session, err);
+    return result_check_entries(result, err) && import_check_limits(session, err);
 }
 
 static bool read_body(const json_t *report, struct session *session, json_t *columns, struct error *err)

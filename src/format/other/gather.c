@@ -35,12 +35,13 @@ void gather_end(struct gather *gather)
     json_decref(gather->results);
     json_decref(gather->entries);
     arena_free(&gather->scratch);
+    arena_free(&gather->passing);
 }
 
 /* A command's options keep their case: `ls -l` is not `ls -L`. */
 static const char *folded(struct gather *gather, const char *name)
 {
-    return gather->any_case && !strstr(name, " -") ? text_lower(&gather->scratch, name) : name;
+    return gather->any_case && !strstr(name, " -") ? text_lower(&gather->passing, name) : name;
 }
 
 /* A name that is new gets the index `next`. */
@@ -65,7 +66,8 @@ struct configuration *gather_configuration(struct gather *gather, const char *la
 struct entry *gather_entry(struct gather *gather, struct heading heading, int configuration)
 {
     struct session *session = gather->session;
-    const char *key = arena_printf(&gather->scratch, "%s\x1F%s\x1F%s\x1F%u", folded(gather, heading.title),
+    gather->figures++;
+    const char *key = arena_printf(&gather->passing, "%s\x1F%s\x1F%s\x1F%u", folded(gather, heading.title),
                                    text_or(heading.description, ""), heading.unit, heading.direction);
     const int row = index_of(gather->results, key, session->results.count);
     if (row == session->results.count) {
@@ -81,9 +83,18 @@ struct entry *gather_entry(struct gather *gather, struct heading heading, int co
                                           : &result->entries.items[index];
 }
 
-bool gather_within_limits(const struct gather *gather, int line, struct error *err)
+bool gather_within_limits(struct gather *gather, int line, struct error *err)
 {
-    return import_check_limits(gather->session, err) || error_prefix(err, "line %d", line);
+    arena_free(&gather->passing);
+    const struct session *session = gather->session;
+    /* Each figure copies its label and heading, so the newest are checked at once. */
+    return (import_check_limits(session, err) &&
+            import_check_count(gather->figures, IMPORT_MAX_FIGURES, "figures", err) &&
+            (!session->results.count ||
+             (import_check_text(session->configurations.items[session->configurations.count - 1].label,
+                                err) &&
+              import_check_heading(&session->results.items[session->results.count - 1].heading, err)))) ||
+           error_prefix(err, "line %d", line);
 }
 
 void gather_machine(struct gather *gather, struct configuration *configuration, const char *cpu,
@@ -98,8 +109,8 @@ void gather_machine(struct gather *gather, struct configuration *configuration, 
 
 const char *gather_label(struct gather *gather, const char *setting, const char *machine)
 {
-    setting = text_replace(&gather->scratch, setting, ": ", " ");
-    return text_empty(machine) ? setting : arena_printf(&gather->scratch, "%s: %s", setting, machine);
+    setting = text_replace(&gather->passing, setting, ": ", " ");
+    return text_empty(machine) ? setting : arena_printf(&gather->passing, "%s: %s", setting, machine);
 }
 
 struct heading gather_clock_heading(enum clock_figure figure, const char *description)

@@ -7,6 +7,8 @@
 struct gather {
     struct session *session;
     struct arena scratch;
+    struct arena passing;                       /* lasts until the next gather_within_limits() */
+    int figures;                                /* calls of gather_entry() */
     bool any_case;                              /* names were typed by hand, so "Build" is "build" */
     json_t *configurations, *results, *entries; /* indexes, by name */
 };
@@ -22,7 +24,7 @@ void gather_end(struct gather *gather);
 struct configuration *gather_configuration(struct gather *gather, const char *label, bool *is_new);
 struct entry *gather_entry(struct gather *gather, struct heading heading, int configuration);
 /* import_check_limits(), with the line in its message. */
-bool gather_within_limits(const struct gather *gather, int line, struct error *err);
+bool gather_within_limits(struct gather *gather, int line, struct error *err);
 /* Gives the configuration a machine of its own. Either fact may be NULL. */
 void gather_machine(struct gather *gather, struct configuration *configuration, const char *cpu,
                     const char *kernel);

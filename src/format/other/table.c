@@ -99,7 +99,7 @@ static struct heading heading_of(struct reading_state *state, const struct row_f
                                  const struct caption *column, struct cell *cell)
 {
     static struct regex *timed;
-    struct arena *arena = &state->gather.scratch;
+    struct arena *arena = &state->gather.passing;
     const bool wide = state->table->wide;
     const char *declared = text_or(facts->benchmark.unit, column->unit), *benchmark = facts->benchmark.name;
     const char *measure = wide ? "" : column->name;

@@ -172,7 +172,7 @@ bool time_lines_read(struct time_log *log, const char *text, struct error *err)
         enum outcome outcome = read_whole_run(log, line, err);
         if (outcome == LINE_OTHER)
             outcome = read_one_time(log, line, err);
-        if (outcome == LINE_BROKEN)
+        if (outcome == LINE_BROKEN || !import_check_count(log->runs.count, MAX_ROUNDS, "runs", err))
             return error_prefix(err, "line %d", number);
         if (outcome == LINE_OTHER && !read_opening(log, line) && !read_closing(log, line))
             outline_take(log->arena, &log->outline, line);

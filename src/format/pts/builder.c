@@ -37,7 +37,7 @@ bool pts_finish(struct pts_builder *builder, bool read, struct error *err)
 {
     struct session *session = builder->session;
     json_decref(builder->labels);
-    if (!read)
+    if (!read || !import_check_count(builder->samples, IMPORT_MAX_SAMPLES, "samples", err))
         return false;
     int failed = 0, empty = 0;
     EACH (result, session->results) {
@@ -109,9 +109,15 @@ struct entry *pts_add_entry(struct pts_builder *builder, const char *label, stru
     return session_add_entry(session, &session->results.items[result], index);
 }
 
-static bool read_series(struct arena *arena, struct entry *entry, const char *text)
+/* Past the limit, no sample is kept, and pts_finish() refuses the file. */
+static bool count_sample(struct pts_builder *builder)
 {
-    while (*text) {
+    return ++builder->samples <= IMPORT_MAX_SAMPLES;
+}
+
+static bool read_series(struct pts_builder *builder, struct entry *entry, const char *text)
+{
+    while (*text && builder->samples <= IMPORT_MAX_SAMPLES) {
         char *end;
         const double reading = strtod(text, &end);
         end += strspn(end, " \t\n");
@@ -119,8 +125,8 @@ static bool read_series(struct arena *arena, struct entry *entry, const char *te
             entry->series.count = 0;
             return false;
         }
-        if (end > text + strspn(text, " \t\n"))
-            *VECTOR_ADD(arena, entry->series) = reading;
+        if (end > text + strspn(text, " \t\n") && count_sample(builder))
+            *VECTOR_ADD(&builder->session->arena, entry->series) = reading;
         text = end + (*end == ',');
     }
     return entry->series.count > 0;
@@ -140,7 +146,7 @@ bool pts_set_value(struct pts_builder *builder, struct entry *entry, const char 
         return error_fail(
             err, "the comma in '%s' may mark decimals or thousands; give --decimal comma or --decimal point",
             text);
-    if (outcome == DECIMAL_NOT_A_NUMBER && shape != SHAPE_TEXT && read_series(&session->arena, entry, text)) {
+    if (outcome == DECIMAL_NOT_A_NUMBER && shape != SHAPE_TEXT && read_series(builder, entry, text)) {
         for (int i = builder->result; shape != SHAPE_SERIES && i < session->results.count; i++)
             session->results.items[i].heading.shape = SHAPE_SERIES;
         return true;
@@ -156,7 +162,7 @@ bool pts_set_value(struct pts_builder *builder, struct entry *entry, const char 
 void pts_add_sample(struct pts_builder *builder, struct entry *entry, const char *text)
 {
     double value;
-    if (text_empty(text))
+    if (text_empty(text) || !count_sample(builder))
         return;
     if (decimal_parse(text, builder->decimal, &value) == DECIMAL_READ)
         *VECTOR_ADD(&builder->session->arena, entry->samples) = (struct sample){.value = value};

@@ -27,7 +27,7 @@ struct pts_builder {
     json_t *labels;                   /* label to configuration */
     VECTOR(struct pts_tally) tallies; /* one for each configuration */
     int result;                       /* the open one; copies of it follow it, for repeated entries */
-    int repeats, bad_samples, passed_lines;
+    int repeats, bad_samples, samples, passed_lines;
 };
 
 struct pts_builder pts_begin(const struct source *source, struct session *session);

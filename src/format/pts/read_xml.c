@@ -22,7 +22,8 @@ static bool recognises(const struct source *source)
 
 static json_t *parse_details(struct xml_import *import, const char *text)
 {
-    json_t *details = text ? json_loads(text, 0, NULL) : NULL;
+    struct error ignored; /* a note counts them */
+    json_t *details = text && import_check_json(text, &ignored) ? json_loads(text, 0, NULL) : NULL;
     import->bad_json += text && !details;
     return details;
 }

@@ -89,7 +89,8 @@ static void add_security(struct arena *arena, struct machine *machine, const cha
                       kernel_wording(arena, part + length + 2));
         } else if (list->count) { /* older releases leave the kernel's own " + " as it is */
             struct named_text *last = &list->items[list->count - 1];
-            last->text = arena_printf(arena, "%s + %s", last->text, part);
+            if (strlen(last->text) <= IMPORT_MAX_TEXT_BYTES) /* else the file will be refused */
+                last->text = arena_printf(arena, "%s + %s", last->text, part);
         }
     }
     if (list->count)

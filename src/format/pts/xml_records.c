@@ -160,19 +160,22 @@ static void check_doctype(void *data, const char *name, const char *system, cons
 
 static bool parse(struct walk *walk, const char *text, size_t length)
 {
-    /* In pieces, because expat copies what it is given. */
+    /* In pieces, because expat copies what it is given. Before 2.6 it scans an unfinished token again with
+     * each piece, so the pieces grow with that token. */
+    size_t fed = 0;
     for (bool last = false; !last;) {
-        last = length <= PIECE_BYTES;
-        const size_t piece = last ? length : PIECE_BYTES;
-        if (XML_Parse(walk->parser, text, (int)piece, last) != XML_STATUS_OK)
+        const XML_Index parsed = XML_GetCurrentByteIndex(walk->parser);
+        const size_t wanted = PIECE_BYTES + fed - (parsed > 0 ? (size_t)parsed : 0);
+        last = length - fed <= wanted;
+        const size_t piece = last ? length - fed : wanted;
+        if (XML_Parse(walk->parser, text + fed, (int)piece, last) != XML_STATUS_OK)
             return !walk->failed &&
                    error_fail(
                        walk->err,
                        "line %lu: broken XML at column %lu: %s; mend it there, or fetch the file again",
                        present_line(walk), XML_GetCurrentColumnNumber(walk->parser) + 1,
                        XML_ErrorString(XML_GetErrorCode(walk->parser)));
-        text += piece;
-        length -= piece;
+        fed += piece;
     }
     return true;
 }

@@ -43,6 +43,7 @@ include src/run/module.am
 include src/tui/module.am
 include src/cli/module.am
 include tests/module.am
+include tests/fuzz/module.am
 
 EXTRA_DIST += $(DATA_FOLDERS)
 

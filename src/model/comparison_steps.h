@@ -24,7 +24,7 @@ void comparison_condense(struct comparison *comparison);
 
 void comparison_note(struct comparison *comparison, const char *format, ...) PRINTF_LIKE(2, 3);
 /* A pair's geometric mean over the rows that `included` marks, or over all when that is NULL. */
-struct estimate comparison_estimate_overall(const struct comparison *comparison, int pair,
+struct estimate comparison_estimate_overall(const struct comparison *comparison, int index,
                                             const bool *included, int *results);
 
 /* Equal for results that differ at most in their version. */

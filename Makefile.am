@@ -44,6 +44,7 @@ include src/tui/module.am
 include src/cli/module.am
 include src/release/module.am
 include tests/module.am
+include tests/fuzz/module.am
 
 EXTRA_DIST += $(DATA_FOLDERS)
 

@@ -10,8 +10,11 @@ static volatile unsigned long counter PAGE_ALIGNED;
 
 PAGE_ALIGNED static void run_store_load(uint64_t passes)
 {
+    /* Through a register: Zen 2 bypasses no store to an address relative to the instruction, SSBD or not. */
+    volatile unsigned long *const volatile hidden = &counter;
+    volatile unsigned long *const variable = hidden;
     while (passes--)
-        counter = counter + 1;
+        *variable = *variable + 1;
 }
 
 const struct loop loop_store_load = {NULL, run_store_load, 1};

@@ -8,7 +8,7 @@ enum { METER_CALLS, METER_SWITCHES, METER_COUNTERS };
 
 struct meter {
     struct arena arena;
-    int counters[METER_COUNTERS]; /* -1 where there is none */
+    int anchor, counters[METER_COUNTERS]; /* -1 where there is none */
     VECTOR(struct switch_log) logs;
     /* Between meter_start() and meter_stop(). */
     double counts[METER_COUNTERS];

@@ -33,6 +33,18 @@ static int open_event(struct perf_event_attr attributes, int cpu)
     return (int)syscall(SYS_perf_event_open, &attributes, 0, cpu, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
+/* While a child's events are an exact copy of ours, the kernel swaps the two sets at a context switch. That
+ * child's exec then uses up our enable_on_exec, and later children go uncounted. An event that is not
+ * inherited keeps the sets different. */
+static int open_anchor(void)
+{
+    struct perf_event_attr attributes = {.type = PERF_TYPE_SOFTWARE,
+                                         .size = sizeof attributes,
+                                         .config = PERF_COUNT_SW_DUMMY,
+                                         .exclude_kernel = 1};
+    return (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
 /* Root needs no mounted tracefs: a mount that is attached nowhere changes nothing for anyone else. */
 static int open_call_tracepoint(void)
 {
@@ -82,9 +94,10 @@ static void open_logs(struct meter *meter)
 
 void meter_open(struct meter *meter, bool traces)
 {
-    *meter = (struct meter){.counters = {-1, -1}, .counts = {NAN, NAN}, .process_share = NAN};
+    *meter = (struct meter){.anchor = -1, .counters = {-1, -1}, .counts = {NAN, NAN}, .process_share = NAN};
     if (!traces)
         return;
+    meter->anchor = open_anchor();
     meter->counters[METER_CALLS] = open_call_tracepoint();
     meter->counters[METER_SWITCHES] = open_event(
         (struct perf_event_attr){.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CONTEXT_SWITCHES}, -1);
@@ -177,6 +190,8 @@ void meter_stop(struct meter *meter)
 
 void meter_close(struct meter *meter)
 {
+    if (meter->anchor >= 0)
+        close(meter->anchor);
     for (int i = 0; i < METER_COUNTERS; i++)
         if (meter->counters[i] >= 0)
             close(meter->counters[i]);

@@ -7,6 +7,7 @@ import pytest
 
 from support import journals
 from support.runs import need_toggles
+from support.workload_files import write_workload
 
 TOGGLES = ("ssbd", "indirect-branch")
 
@@ -93,6 +94,16 @@ def activity(mitibench, *command):
 def test_system_calls_are_counted_in_the_whole_tree(mitibench):
     copy = "dd if=/dev/zero of=/dev/null bs=1 count=10000"
     calls = activity(mitibench, "sh", "-c", f"{copy} & {copy}; wait")["system_calls"]
+    if calls is None:
+        pytest.skip("this user may not count system calls")
+    assert calls == pytest.approx(40000, rel=0.05)
+
+
+def test_a_server_and_its_client_are_both_counted_after_other_steps(mitibench):
+    copy = "dd if=/dev/zero of=/dev/null bs=1 count=10000"
+    write_workload(mitibench, before="rm -f ask done; mkfifo ask done", trial=f"echo >ask; read x <done; {copy}; echo =7",
+                   server={"start": f"read x <ask; {copy}; echo >done; exec sleep 99", "ready": "true"})
+    calls = mitibench.json("explain", "mine", "--rounds", 1)["explanations"][0]["activity"]["system_calls"]
     if calls is None:
         pytest.skip("this user may not count system calls")
     assert calls == pytest.approx(40000, rel=0.05)

@@ -34,7 +34,7 @@ void heavy_set_up(void)
 void heavy_work(void)
 {
     unsigned long value = 0;
-    TIMES_1024(value = target(value);)
+    TIMES_1024(value = target(value); value = target(value);)
     for (size_t page = 0; page < PAGES; page++)
         value += working_set[page * PAGE_BYTES + page * LINE_BYTES % PAGE_BYTES];
     __asm__ volatile("" : "+r"(value));

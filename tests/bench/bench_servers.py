@@ -4,6 +4,14 @@ import time
 
 import pytest
 
+from support.users import mitibench_as
+
+
+@pytest.fixture
+def mitibench():
+    with mitibench_as() as program:
+        yield program
+
 
 @pytest.fixture(autouse=True)
 def servers(mitibench):

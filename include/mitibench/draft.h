@@ -16,7 +16,7 @@ struct site {
     bool is_part;            /* this boot was made for one part of a plan */
 };
 
-struct site site_survey(struct arena *arena, const struct plan *plan);
+struct site site_survey(struct arena *arena, const struct plan *plan, struct registry registry);
 
 /* Returns a session without trials, to release with session_free(), or NULL. It keeps no pointer into its
  * inputs. */

@@ -45,6 +45,8 @@ struct registry {
 };
 
 struct registry registry_load(struct arena *arena);
+/* Without the workload files, which take some milliseconds to read, if the plan can need none. */
+struct registry registry_load_for(struct arena *arena, const struct plan *plan);
 const struct workload *registry_find(const struct registry *registry, const char *name);
 const struct suite *registry_find_suite(const struct registry *registry, const char *name);
 /* The plan's workloads in its order, each once, as its options shape them. Without any, the `quick` suite.

@@ -149,7 +149,8 @@ enum exit_status command_run(struct invocation *invocation)
     struct plan plan;
     if (!build_plan(invocation, &plan, &err) || !results_check_options(invocation, &err))
         return output_error(&err);
-    const struct site site = site_survey(&invocation->arena, &plan);
+    const struct site site =
+        site_survey(&invocation->arena, &plan, registry_load_for(&invocation->arena, &plan));
     struct session *draft = draft_session(&site, &plan, &err);
     *VECTOR_ADD(&invocation->arena, invocation->sessions) = draft;
     struct strings changes = {0};

@@ -70,7 +70,7 @@ enum exit_status command_status(struct invocation *invocation)
     struct arena *arena = &invocation->arena;
     const char *dump = option_text(invocation, "from");
     const struct plan plan = plan_default();
-    struct site site = dump ? (struct site){0} : site_survey(arena, &plan);
+    struct site site = dump ? (struct site){0} : site_survey(arena, &plan, registry_load(arena));
     struct strings warnings = {0};
     struct error err;
     if (dump && !host_read_dump(arena, dump, &site.machine, &err))

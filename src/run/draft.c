@@ -17,11 +17,10 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-struct site site_survey(struct arena *arena, const struct plan *plan)
+struct site site_survey(struct arena *arena, const struct plan *plan, struct registry registry)
 {
     smt_recover();
-    struct site site = {.machine = host_snapshot(arena, "", scratch_parent(plan)),
-                        .registry = registry_load(arena)};
+    struct site site = {.machine = host_snapshot(arena, "", scratch_parent(plan)), .registry = registry};
     host_noise_warnings(arena, "", &site.machine, &site.warnings);
     site.probe = toggle_probe();
     return site;

@@ -74,7 +74,7 @@ struct session *order_draft(struct arena *arena, const json_t *order, struct sit
     if (plan.directory &&
         !file_exists(plan.directory)) /* another machine's; a command then runs where we are */
         plan.directory = NULL;
-    *site = site_survey(arena, &plan);
+    *site = site_survey(arena, &plan, registry_load(arena));
     site->is_part = configurations != NULL;
     if (site->is_part) /* the load average of a machine that has just booted says nothing */
         site->warnings = (struct strings){0};

@@ -92,7 +92,8 @@ bool run_resume(const struct history *history, int id, bool detach, struct run *
         return false;
     if (campaign_is_under_way(session) && campaign_is_own_copy(&session->arena))
         session->status = STATUS_INTERRUPTED; /* it counts as running only because it waits for us */
-    const struct site site = site_survey(&session->arena, &session->plan);
+    const struct site site =
+        site_survey(&session->arena, &session->plan, registry_load_for(&session->arena, &session->plan));
     int journal = draft_check_resume(&site, session, err) ? history_reopen(history, id, err) : -1;
     if (journal >= 0 && !journal_append(journal, event_resume(site.machine.facts[FACT_BOOT_ID]), err)) {
         close(journal);

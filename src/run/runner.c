@@ -122,7 +122,7 @@ static void run_session(struct runner *runner)
     struct session *session = runner->session;
     struct workloads workloads;
     struct error err;
-    runner->registry = registry_load(&runner->arena);
+    runner->registry = registry_load_for(&runner->arena, &session->plan);
     if (!registry_select(&runner->arena, &runner->registry, &session->plan, &workloads,
                          session->plan.hosts ? NULL : &(struct strings){0}, &err) ||
         workloads.count != session->jobs.count) {

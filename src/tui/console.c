@@ -118,7 +118,7 @@ bool console_main(const struct console_options *options, struct error *err)
     struct console console = {.signals = signals_catch(caught, COUNT_OF(caught)), .history_changes = -1};
     if (done && (done = term_open(options, err))) {
         const struct plan plan = plan_default();
-        app_open(&console.app, site_survey(&arena, &plan), history);
+        app_open(&console.app, site_survey(&arena, &plan, registry_load(&arena)), history);
         struct error theme_error;
         if (!theme_load(options->theme, &console.app.theme, &theme_error))
             app_fail(&console.app, &theme_error);

@@ -62,7 +62,7 @@ static void start(struct app *app, const struct plan *plan, bool agreed)
     struct error err;
     struct run run;
     /* The machine may have changed since the console opened. */
-    app->site = site_survey(&app->arena, plan);
+    app->site = site_survey(&app->arena, plan, registry_load(&app->arena));
     struct session *draft = draft_session(&app->site, plan, &err);
     if (!draft || agreed || needs_no_consent(app, draft, start_agreed)) {
         if (draft && run_start(&app->history, &app->site, draft, false, &run, &err))

@@ -104,7 +104,7 @@ static struct workloads read_files(struct arena *arena, const struct registry *r
     return workloads;
 }
 
-struct registry registry_load(struct arena *arena)
+static struct registry list_built_ins(struct arena *arena)
 {
     struct registry registry = {0};
     for (int i = 0; i < COUNT_OF(suite_summaries); i++)
@@ -112,6 +112,12 @@ struct registry registry_load(struct arena *arena)
                                                              text_words(arena, i ? "" : QUICK_SUITE)};
     for (int i = 0; i < COUNT_OF(built_ins); i++)
         add_built_in(arena, &registry, &built_ins[i]);
+    return registry;
+}
+
+struct registry registry_load(struct arena *arena)
+{
+    struct registry registry = list_built_ins(arena);
     const struct workloads files = read_files(arena, &registry);
     struct strings groups = {0};
     EACH (workload, files)
@@ -125,6 +131,12 @@ struct registry registry_load(struct arena *arena)
                 join_suite(arena, &registry, workload->recipe->suites.items[i], workload->name);
         }
     return registry;
+}
+
+struct registry registry_load_for(struct arena *arena, const struct plan *plan)
+{
+    /* A campaign adds boot-time by itself. */
+    return plan->workloads.count || plan->via ? registry_load(arena) : list_built_ins(arena);
 }
 
 const struct workload *registry_find(const struct registry *registry, const char *name)

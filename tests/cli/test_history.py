@@ -108,6 +108,20 @@ def test_hostile_text_stays_text(mitibench, tmp_path):
     assert listed(mitibench) == [name] and not (tmp_path / "made").exists()
 
 
+@pytest.mark.parametrize("kind, states, entries", [
+    ("boots", ["done"] * 4, [[69.79, 69.65, 70.787, 70.645], [199.4, 199, 201.394, 200.99]]),
+    ("hosts", ["done", "failed"], [[1.002, 1.006], [1.99, 2.006]] * 2),
+    ("import", [], [[9, 10, 11], [11, 12, 13], 5, "broke", [1, 2, 3], [2, 3], "PASS"]),
+])
+def test_other_journals_of_format_1_open_whole(mitibench, kind, states, entries):
+    journal(mitibench).parent.mkdir()
+    shutil.copy(paths.FIXTURES / "formats" / "1" / f"journal-{kind}.jsonl", journal(mitibench))
+    report = mitibench.json("show", 1)
+    assert [part["state"] for part in report["session"].get("parts") or []] == states
+    assert [entry["samples"] or entry["series"] or entry["value"] or entry["error"] or entry["text"]
+            for result in report["results"] for entry in result["entries"]] == entries
+
+
 def test_journal_format_1_opens_whole(mitibench):
     journal(mitibench).parent.mkdir()
     shutil.copy(paths.FIXTURES / "formats" / "1" / "journal.jsonl", journal(mitibench))

@@ -34,7 +34,7 @@ void file_remove_tree(const char *path);
  * trimmed, or NULL if it failed. */
 const char *program_output(struct arena *arena, const char *const *words, struct error *err);
 
-/* FNV-1a, to notice change; it is no defence against forgery. */
+/* A hash to notice change; it is no defence against forgery. */
 #define FINGERPRINT_START UINT64_C(0xcbf29ce484222325)
 uint64_t fingerprint_add(uint64_t fingerprint, const void *bytes, size_t length);
 /* 16 hexadecimal digits, or NULL when the file cannot be read. */

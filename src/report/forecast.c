@@ -13,7 +13,7 @@ static const struct {
 } models[] = {
     {"indirect-branch", ACTIVITY_PROCESS_SWITCHES, {"ctx-switch", "ctx-switch-heavy"}},
     {"pti", ACTIVITY_CALLS, {"syscall", "syscall-heavy"}},
-    {"seccomp", ACTIVITY_CALLS, {"syscall", "syscall-heavy"}},
+
 };
 
 static bool can_calibrate(const struct session *session, const struct machine *machine)

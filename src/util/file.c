@@ -1,6 +1,7 @@
 #include "mitibench/file.h"
 
 #include <dirent.h>
+#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -218,9 +219,16 @@ void file_remove_tree(const char *path)
 
 uint64_t fingerprint_add(uint64_t fingerprint, const void *bytes, size_t length)
 {
-    for (size_t i = 0; i < length; i++)
-        fingerprint = (fingerprint ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
-    return fingerprint;
+    for (size_t at = 0; at < length; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        if (length - at >= sizeof word)
+            memcpy(&word, (const char *)bytes + at, sizeof word);
+        else
+            memcpy(&word, (const char *)bytes + at, length - at);
+        fingerprint = (fingerprint ^ le64toh(word)) * UINT64_C(0x9e3779b97f4a7c15);
+        fingerprint ^= fingerprint >> 32;
+    }
+    return fingerprint + length;
 }
 
 const char *file_fingerprint(struct arena *arena, const char *path)

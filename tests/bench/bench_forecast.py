@@ -18,8 +18,8 @@ def mitibench():
         yield program
 
 
-@pytest.mark.parametrize("switched", ["indirect-branch", "seccomp"])
-def test_the_range_holds_the_measurement(mitibench, record, switched):
+def test_the_range_holds_the_measurement(mitibench, record):
+    switched = "indirect-branch"
     runs.need_toggles(mitibench, switched)
     ready = {item["name"] for item in mitibench.json("list") if item["available"]}
     if not {words[0] for words in WORKLOADS + FURTHER_WORKLOADS} <= ready:
@@ -34,6 +34,6 @@ def test_the_range_holds_the_measurement(mitibench, record, switched):
         record(f"{switched}, {words[0]}: estimate {forecast['low_pct']:.1f} to {forecast['high_pct']:.1f}; measured {measured['verdict']}", measured["cost_pct"], "%")
         held.append(forecast["low_pct"] <= measured["cost_pct"] <= forecast["high_pct"])
         widest = max(widest, forecast["high_pct"] / forecast["low_pct"])
-    record(f"{switched}: measurements within the range, of the first 5", sum(held[:5]), "", least=4 if switched == "indirect-branch" else 0)
+    record(f"{switched}: measurements within the range, of the first 5", sum(held[:5]), "", least=4)
     record(f"{switched}: of the further 3", sum(held[5:]), "")
     record(f"{switched}: ratio of the range's ends", widest, "x", most=5)

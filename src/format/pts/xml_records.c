@@ -61,9 +61,15 @@ struct walk {
     size_t length, capacity;
 };
 
+/* Most names differ in their first letter, which spares a call for each. */
+static bool is_named(const char *name, const char *wanted)
+{
+    return (*name | ' ') == (*wanted | ' ') && strcasecmp(name, wanted) == 0;
+}
+
 static int meaning_of(const struct element *element, const char *name)
 {
-    while (element->name && strcasecmp(element->name, name) != 0)
+    while (element->name && !is_named(name, element->name))
         element++;
     return element->meaning;
 }
@@ -97,7 +103,7 @@ static void gather(void *data, const char *text, int length)
 static void open_inner(struct walk *walk, const char *name)
 {
     struct xml_record *record = &walk->record;
-    if (!walk->entry_depth && record->kind == XML_KIND_RESULT && strcasecmp(name, "Entry") == 0) {
+    if (!walk->entry_depth && record->kind == XML_KIND_RESULT && is_named(name, "Entry")) {
         if (record->entries.count == MAX_RESULTS)
             stop(walk, "a result has more than the limit of 100000 entries; split the file");
         VECTOR_ADD(&walk->arena, record->entries)->line = present_line(walk);

@@ -67,7 +67,7 @@ static bool select_and_install(struct invocation *invocation, struct workloads *
 enum exit_status command_setup(struct invocation *invocation)
 {
     struct error err;
-    struct workloads workloads;
+    struct workloads workloads = {0};
     struct chore chore;
     if (strings_find(&invocation->operands, "guest") >= 0)
         return setup_guest(invocation);

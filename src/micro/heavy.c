@@ -31,7 +31,7 @@ void heavy_set_up(void)
 }
 
 /* Each of the calls has its own place in the branch predictor. */
-void heavy_work(void)
+void heavy_work(void) /* NOLINT(readability-function-size): its length is its purpose */
 {
     unsigned long value = 0;
     TIMES_1024(value = target(value); value = target(value);)

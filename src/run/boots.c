@@ -52,7 +52,10 @@ bool boots_plan(struct session *draft, struct error *err)
         if (!file_exists(*kernel))
             return error_refuse(
                 err, "there is no kernel %s; --kernel takes an image such as /boot/vmlinuz-6.1", *kernel);
-    return check_conflicts(arena, &draft->configurations.items[0], err);
+    EACH (configuration, draft->configurations)
+        if (!check_conflicts(arena, configuration, err))
+            return false;
+    return true;
 }
 
 void boots_shuffle(struct session *draft)

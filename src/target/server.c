@@ -40,7 +40,7 @@ static bool fail_with_log(const struct kitchen *kitchen, const char *cause, stru
 static bool launch_server(const struct kitchen *kitchen, struct server *server, struct error *err)
 {
     struct arena scratch = {0};
-    struct child child;
+    struct child child = {0};
     struct launch launch = step_launch(&scratch, kitchen, kitchen->recipe->server.start);
     const char *path = arena_printf(&scratch, "%s/" SERVER_LOG, kitchen->folder);
     /* Should all of mitibench be killed, the server still takes its own workers with it. */

@@ -104,10 +104,10 @@ TEST(removing_a_tree_does_not_follow_links)
     assert_true(file_exists("kept/file"));
 }
 
-TEST(the_fingerprint_is_fnv1a)
+TEST(stored_fingerprints_stay_valid)
 {
-    save("file", "foobar");
-    assert_string_equal(file_fingerprint(&arena, "file"), "85944171f73967e8");
+    save("file", "eleven byte");
+    assert_string_equal(file_fingerprint(&arena, "file"), "5ebc86556f855708");
     assert_null(file_fingerprint(&arena, "."));
 }
 
@@ -145,7 +145,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(text_is_utf8_without_its_mark, enter_folder, leave_folder),
         cmocka_unit_test_setup_teardown(a_listing_is_sorted_without_hidden_names, enter_folder, leave_folder),
         cmocka_unit_test_setup_teardown(removing_a_tree_does_not_follow_links, enter_folder, leave_folder),
-        cmocka_unit_test_setup_teardown(the_fingerprint_is_fnv1a, enter_folder, leave_folder),
+        cmocka_unit_test_setup_teardown(stored_fingerprints_stay_valid, enter_folder, leave_folder),
         cmocka_unit_test_setup_teardown(a_program_is_an_executable_file, enter_folder, leave_folder),
         cmocka_unit_test_setup_teardown(the_history_follows_the_environment, enter_folder, leave_folder),
     };

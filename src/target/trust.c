@@ -1,6 +1,7 @@
 #include "mitibench/trust.h"
 
-#include <fts.h>
+#include <dirent.h>
+#include <errno.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -30,6 +31,13 @@ static bool check_owner(const struct inquiry *inquiry, const char *path, const s
                         is_sticky ? "" : ", or give it to root alone with `chown root` and `chmod go-w`");
 }
 
+/* After a failed call. Only root can create what is absent, but what cannot be read is not trusted. */
+static bool is_absent(const struct inquiry *inquiry, const char *path)
+{
+    return errno == ENOENT || errno == ENOTDIR ||
+           error_system(inquiry->err, "cannot check who may change %s", path);
+}
+
 /* Resolves the path as the kernel does, and looks at each step on the way. */
 static bool check_path(const struct inquiry *inquiry, const char *path)
 {
@@ -42,7 +50,7 @@ static bool check_path(const struct inquiry *inquiry, const char *path)
         struct stat status;
         path += length;
         if (lstat(system_path(inquiry->system, step), &status) != 0)
-            return true; /* only root can create it there */
+            return is_absent(inquiry, step);
         if (!check_owner(inquiry, step, &status))
             return false;
         if (readlink(system_path(inquiry->system, step), target, sizeof target - 1) < 0) {
@@ -59,19 +67,26 @@ static bool check_path(const struct inquiry *inquiry, const char *path)
 
 static bool check_below(const struct inquiry *inquiry, const char *path)
 {
-    char *tops[] = {arena_copy(inquiry->system->arena, system_path(inquiry->system, path)), NULL};
-    FTS *walk = fts_open(tops, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
-    if (!walk)
-        return error_system(inquiry->err, "cannot read %s", path);
+    DIR *folder = opendir(system_path(inquiry->system, path));
+    if (!folder)
+        return is_absent(inquiry, path);
     bool trusted = true;
-    for (const FTSENT *entry; trusted && (entry = fts_read(walk));) {
-        const char *own = entry->fts_path + strlen(inquiry->system->root);
-        if (entry->fts_info == FTS_SL)
+    const struct dirent *entry;
+    while (trusted && (errno = 0, entry = readdir(folder))) {
+        if (text_equal(entry->d_name, ".") || text_equal(entry->d_name, ".."))
+            continue;
+        const char *own = arena_printf(inquiry->system->arena, "%s/%s", path, entry->d_name);
+        struct stat status;
+        if (lstat(system_path(inquiry->system, own), &status) != 0)
+            trusted = is_absent(inquiry, own);
+        else if (S_ISLNK(status.st_mode))
             trusted = check_path(inquiry, own);
-        else if (entry->fts_info != FTS_NS)
-            trusted = check_owner(inquiry, own, entry->fts_statp);
+        else
+            trusted =
+                check_owner(inquiry, own, &status) && (!S_ISDIR(status.st_mode) || check_below(inquiry, own));
     }
-    fts_close(walk);
+    trusted = trusted && (!errno || is_absent(inquiry, path));
+    closedir(folder);
     return trusted;
 }
 

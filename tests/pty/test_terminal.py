@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from support import paths
 from support import journals, runs
 from support.terminal import Pty, Tmux
 
@@ -158,7 +159,7 @@ def test_plain_terminals_get_ascii(mitibench, env):
 def test_unusable_terminals_are_refused_with_the_remedy(mitibench):
     assert "needs a terminal" in mitibench(status=2).stderr
     for name in ("dumb", "no-such-terminal"):
-        pty = Pty(mitibench, env={"TERM": name})
+        pty = Pty(mitibench, env={"TERM": name, "LSAN_OPTIONS": f"print_suppressions=0:suppressions={paths.SOURCE}/tests/support/leaks.txt"})
         assert pty.wait() == 2 and b"set TERM" in pty.output and pty.is_restored()
 
 

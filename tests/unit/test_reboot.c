@@ -72,7 +72,8 @@ static void make_session(void)
     plan.directory = "/srv";
     plan.scratch = "/var/tmp";
     plan.boots = 2;
-    const struct site site = site_survey(&arena, &plan, registry_load(&arena));
+    struct site site = site_survey(&arena, &plan, registry_load(&arena));
+    site.machine.facts[FACT_ARCHITECTURE] = "x86_64";
     require((draft = draft_session(&site, &plan, &err)));
     draft_seal(&site, draft);
     history = history_at(&arena, system_path(&machine, "/history"));

@@ -31,7 +31,7 @@ def tmux(mitibench):
 
     yield start
     for server in started:
-        server("kill-server")
+        server.close()
 
 
 def console(mitibench, *args, **options):

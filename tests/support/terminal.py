@@ -76,6 +76,11 @@ class Tmux:
     def __call__(self, *words: str) -> str:
         return subprocess.run([*self._command, *words], env=self._env, capture_output=True, encoding="utf-8", check=True).stdout
 
+    def close(self) -> None:
+        """Kills the console first: a hang-up during LeakSanitizer's check at exit leaves it spinning."""
+        subprocess.run(["pkill", "-KILL", "-P", self("display", "-p", "#{pane_pid}").strip()], check=False)
+        self("kill-server")
+
     def keys(self, *keys: str) -> None:
         self("send-keys", *keys)
 

@@ -88,6 +88,12 @@ def test_what_has_no_figure_is_marked_or_counted(mitibench):
     ]
 
 
+@pytest.mark.parametrize("text", ["test,a,b\nx,,1s\ny,2s,3s\n", "test,config,time\nx,a,n/a\nx,b,1s\ny,a,2s\ny,b,3s\n"])
+def test_a_gap_in_the_first_row_keeps_the_baseline(mitibench, text):
+    [overall] = mitibench.json("show", "-", input=text)["overall"]
+    assert (overall["baseline"], overall["configuration"], overall["cost_pct"]) == ("a", "b", pytest.approx(50))
+
+
 @pytest.mark.parametrize("mark, value", [("comma", 1.234), ("point", 1234)])
 def test_the_user_settles_an_ambiguous_comma(mitibench, mark, value):
     text = "name;score\na;1,234\n"

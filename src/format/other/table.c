@@ -161,13 +161,14 @@ static bool read_cell(struct reading_state *state, const struct csv_row *row, co
         return error_fail(
             err, "line %d: '%.80s' under '%.80s' is not a number or a duration; correct it or leave it empty",
             row->line, text, column->caption.name);
+    /* Also for a gap, which must not change the order of the configurations, and with it the baseline. */
+    const int configuration = configuration_of(state, row, facts, column);
     if (cell.kind == CELL_MISSING) {
         state->empty_cells++;
-        return true;
+        return gather_within_limits(&state->gather, row->line, err);
     }
     if (cell.kind == CELL_FAILED)
         cell.unit = neighbouring_unit(state->table, row, index);
-    const int configuration = configuration_of(state, row, facts, column);
     const struct heading heading = heading_of(state, facts, &column->caption, &cell);
     struct entry *entry = gather_entry(&state->gather, heading, configuration);
     if (cell.kind == CELL_FAILED)

@@ -105,7 +105,10 @@ static void report_long_trial(void *context, const char *doing, double fraction)
     const double by_time = runner->progress.trial_seconds / runner->expected_seconds;
     runner->progress.trial_fraction = !isnan(fraction) || doing ? fraction : by_time < 1 ? by_time : NAN;
     snprintf(runner->progress.doing, sizeof runner->progress.doing, "%s", text_or(doing, ""));
-    runner->progress.seconds_left -= fmin(runner->progress.trial_seconds, before.seconds_left);
+    /* A trial that outlasts the plan's estimate has only its own progress to go by. */
+    const double spent = runner->progress.trial_seconds;
+    const double left = fmax(before.seconds_left - spent, fraction > 0 ? spent / fraction - spent : NAN);
+    runner->progress.seconds_left = left > 0 && !isnan(before.seconds_left) ? left : NAN;
     send_progress(runner, false);
     runner->progress = before;
 }

@@ -213,6 +213,15 @@ def test_a_long_trial_shows_its_own_progress(mitibench, progress):
     assert terminal.wait() == 130
 
 
+def test_a_slow_trial_corrects_the_time_left(mitibench):
+    write_workload(mitibench, progress={"pattern": r"^step (\d+)", "total": 10000}, seconds=60, trial="echo step 1; sleep 60")
+    terminal = Pty(mitibench, "run", "mine", "--rounds", 1)
+    terminal.expect(b"trial at 0%")
+    assert re.search(rb"<\d+:\d\d:\d\d", terminal.output)
+    terminal.send(b"\x03")
+    assert terminal.wait() == 130
+
+
 def test_every_shipped_file_passes_the_checks_of_a_users_file(mitibench):
     shipped = listed(mitibench)
     shutil.copytree(CATALOG, own_folder(mitibench), dirs_exist_ok=True)

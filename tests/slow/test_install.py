@@ -100,7 +100,8 @@ def assert_works(prefix: Path) -> None:
         assert mitibench("completions", "bash").stdout == (prefix / "share/bash-completion/completions/mitibench").read_text()
 
     assert files(prefix / "share/mitibench") == files(paths.BUILD / "mitibench-data")
-    assert files(prefix / "libexec/mitibench") == {path.name for path in paths.BUILD.glob("mitibench-*") if path.is_file() and os.access(path, os.X_OK)}
+    programs = {path.name for path in paths.BUILD.glob("mitibench-*") if path.is_file() and os.access(path, os.X_OK)}
+    assert files(prefix / "libexec/mitibench") == programs - {"mitibench-fuzz"}
     assert files(prefix / "share/doc/mitibench/docs") == files(paths.SOURCE / "docs") - {"mitibench.1"}
     for pattern in ("man/man1/mitibench.1*", "zsh/*/_mitibench", "fish/vendor_completions.d/mitibench.fish"):
         assert list((prefix / "share").glob(pattern)), pattern

@@ -126,7 +126,10 @@ def test_only_switches_between_processes_count_as_such(mitibench):
 @pytest.mark.parametrize("workload, toggle", [("ctx-switch", "indirect-branch"), ("store-load", "ssbd"), ("indirect-call", "user-retpoline")])
 def test_it_names_the_toggle_that_a_loop_reacts_to(mitibench, workload, toggle):
     need_toggles(mitibench, toggle)
-    assert mitibench.json("explain", workload, "--rounds", 25, "--metric", "cpu")["explanations"][0]["largest"] == toggle
+    report = mitibench.json("explain", workload, "--rounds", 25, "--metric", "cpu")
+    if any(warning.startswith(f"{toggle} was accepted by the kernel, with no effect") for warning in report["warnings"]):
+        pytest.skip(f"this machine accepts {toggle} and shows no effect; `make bench` holds the loops to their costs")
+    assert report["explanations"][0]["largest"] == toggle
 
 
 def test_it_takes_each_and_refuses_vary(mitibench):

@@ -187,6 +187,7 @@ BROKEN = {
     "line 22: a bar without": TEXT.replace(".. 12.50", ""),
     "line 7: more values than systems": commas(TABLE),
     "line 7: the comma in '10,250'": AMBIGUOUS,
+    "line 6: a value before the title": 'Study,\n\n```\nHigher Results Are Better\n\n"pti on",1,2\n',
 }
 
 

@@ -90,6 +90,10 @@ bool pts_open_result(struct pts_builder *builder, struct heading heading, struct
 struct entry *pts_add_entry(struct pts_builder *builder, const char *label, struct error *err)
 {
     struct session *session = builder->session;
+    if (!session->results.count) {
+        error_fail(err, "a value before the title of any result; put that title back above it");
+        return NULL;
+    }
     const struct configuration *configuration = pts_configuration(builder, label, err);
     if (!configuration)
         return NULL;

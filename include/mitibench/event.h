@@ -14,9 +14,6 @@ json_t *event_resume(const char *boot_id);
 json_t *event_state(int configuration, const char *toggle, const char *read_back);
 /* Fixes a workload's round limit and loop count, after its first warm-up. */
 json_t *event_start(int job, int round_limit, double iterations);
-/* Round 0 is a warm-up, which is recorded and never counted. */
-json_t *event_trial(int job, const struct trial *trial, int figures);
-json_t *event_round(int job, int round, double seconds);
 json_t *event_failure(int job, int configuration, const char *cause, const char *output);
 json_t *event_finish(int job, enum job_state state, double seconds);
 /* A whole result of an import. */
@@ -31,7 +28,19 @@ json_t *event_note(const char *text);
 json_t *event_rename(const char *name);
 json_t *event_end(enum session_status status, double seconds);
 
+/* The two events that come between trials are printed directly: building JSON values would take as long as
+ * all else that is done there. A line ends in '\n'; with MAX_FIGURES, it has less than 700 bytes. */
+struct event_line {
+    size_t length;
+    char text[768];
+};
+/* Round 0 is a warm-up, which is recorded and never counted. */
+struct event_line event_trial(int job, const struct trial *trial, int figures);
+struct event_line event_round(int job, int round, double seconds);
+
 /* Applies one event. It trusts nothing in it; events of unknown kinds are passed over. */
 bool event_fold(struct session *session, const json_t *event, struct error *err);
+/* The same for a line, which may be blank. Its '\n' must be there, and does not count in `length`. */
+bool event_fold_line(struct session *session, const char *line, size_t length, struct error *err);
 
 #endif

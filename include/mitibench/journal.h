@@ -12,6 +12,8 @@ enum { JOURNAL_MAX_LINE_MIB = 64 };
 
 /* Writes one event as a line, and releases it. */
 bool journal_append(int fd, json_t *event, struct error *err);
+/* `length` counts the line's '\n'. */
+bool journal_append_line(int fd, const char *line, size_t length, struct error *err);
 /* Puts what was appended on the disk; the first time, a new journal needs that for its name too. */
 bool journal_sync(int fd, bool with_name, struct error *err);
 /* Takes the runner's lock, which lasts until every copy of the descriptor is closed. */

@@ -245,7 +245,6 @@ struct heading heading_from_json(struct arena *arena, const json_t *object);
  * changed. */
 json_t *entry_to_json(const struct entry *entry, double value, const struct samples *samples);
 bool entry_from_json(struct arena *arena, const json_t *object, struct entry *entry, struct error *err);
-void usage_to_json(const struct usage *usage, json_t *object);
 struct usage usage_from_json(const json_t *object);
 json_t *activity_to_json(const struct activity *activity);
 struct activity activity_from_json(const json_t *object);

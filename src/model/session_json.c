@@ -117,7 +117,7 @@ struct heading heading_from_json(struct arena *arena, const json_t *object)
     return heading;
 }
 
-void usage_to_json(const struct usage *usage, json_t *object)
+static void usage_to_json(const struct usage *usage, json_t *object)
 {
     for (int i = 0; i < COUNT_OF(usage_fields); i++)
         json_put_number(object, usage_fields[i].key,

@@ -108,7 +108,7 @@ static bool run_trial(struct work *work, int configuration, int round)
                     event_failure(work->index, configuration, err.message, bench_last_output(&work->bench)));
     } else {
         record_read_back(work, configuration);
-        runner_emit(runner, event_trial(work->index, &trial, work->job->result_count));
+        runner_emit_line(runner, event_trial(work->index, &trial, work->job->result_count));
     }
     return true;
 }
@@ -129,7 +129,7 @@ static bool run_round(struct work *work, int round)
             return false;
     work->round_seconds = clock_now() - work->runner->origin - start;
     if (round)
-        runner_emit(work->runner, event_round(work->index, round, runner_seconds(work->runner)));
+        runner_emit_line(work->runner, event_round(work->index, round, runner_seconds(work->runner)));
     return true;
 }
 

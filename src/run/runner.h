@@ -26,6 +26,7 @@ struct runner {
 bool runner_connect(struct runner *runner, struct error *err);
 /* Writes and folds an event, and releases it. A failure stops the run. */
 void runner_emit(struct runner *runner, json_t *event);
+void runner_emit_line(struct runner *runner, struct event_line line);
 void runner_give_up(struct runner *runner, const char *cause);
 /* The same for an event from elsewhere: one that does not fold is not written, and the run goes on. */
 bool runner_try_emit(struct runner *runner, json_t *event, struct error *err);

@@ -47,6 +47,14 @@ void runner_emit(struct runner *runner, json_t *event)
         runner_give_up(runner, err.message);
 }
 
+void runner_emit_line(struct runner *runner, struct event_line line)
+{
+    struct error err;
+    if (!runner->broken && !(event_fold_line(runner->session, line.text, line.length - 1, &err) &&
+                             journal_append_line(RUNNER_JOURNAL_FD, line.text, line.length, &err)))
+        runner_give_up(runner, err.message);
+}
+
 bool runner_try_emit(struct runner *runner, json_t *event, struct error *err)
 {
     const bool folded = event_fold(runner->session, event, err);

@@ -87,23 +87,6 @@ json_t *event_start(int job, int round_limit, double iterations)
                        iterations);
 }
 
-json_t *event_trial(int job, const struct trial *trial, int figures)
-{
-    json_t *event = job_event("trial", job), *values = json_array();
-    for (int i = 0; i < figures; i++)
-        json_array_append_new(values, json_of_number(trial->values[i]));
-    json_put_number(event, "configuration", trial->configuration);
-    json_put_number(event, "round", trial->round);
-    json_put(event, "values", values);
-    usage_to_json(&trial->usage, event);
-    return event;
-}
-
-json_t *event_round(int job, int round, double seconds)
-{
-    return with_number(with_number(job_event("round", job), "round", round), "seconds", seconds);
-}
-
 json_t *event_failure(int job, int configuration, const char *cause, const char *output)
 {
     json_t *event = with_number(job_event("failure", job), "configuration", configuration);

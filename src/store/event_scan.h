@@ -13,7 +13,7 @@ struct scanned {
     double seconds; /* NAN for a trial */
 };
 
-/* Takes only what journal_append() writes for event_trial() and event_round(), in that spelling and order.
+/* Takes only what event_trial() and event_round() print, in that spelling and order, perhaps behind a part.
  * The line must end in '\n'. Whatever it declines is for the JSON parser. */
 bool event_scan(const char *line, size_t length, struct scanned *scanned);
 /* Whether all that it names exists. If not, event_fold() has the words for that. */

@@ -1,6 +1,5 @@
 #include "mitibench/journal.h"
 
-#include "event_scan.h"
 #include "mitibench/campaign_state.h"
 #include "mitibench/file.h"
 
@@ -9,6 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+bool journal_append_line(int fd, const char *line, size_t length, struct error *err)
+{
+    /* One write a line, so that a rename from another console lands between two lines. */
+    return file_write_all(fd, line, length) || error_system(err, "cannot write to the history");
+}
 
 bool journal_append(int fd, json_t *event, struct error *err)
 {
@@ -25,9 +30,7 @@ bool journal_append(int fd, json_t *event, struct error *err)
         json_dumpb(event, line, length, JSON_COMPACT);
     }
     line[length] = '\n';
-    /* One write a line, so that a rename from another console lands between two lines. */
-    const bool written =
-        file_write_all(fd, line, length + 1) || error_system(err, "cannot write to the history");
+    const bool written = journal_append_line(fd, line, length + 1, err);
     if (line != small)
         free(line);
     json_decref(event);
@@ -105,18 +108,9 @@ static void mark_damaged(struct journal_reader *reader, const char *cause)
 
 static void fold_line(struct journal_reader *reader, const char *line, size_t length)
 {
-    json_error_t syntax;
     struct error err;
-    struct scanned scanned;
-    if (event_scan(line, length, &scanned) && event_scanned_fits(reader->session, &scanned)) {
-        if (!event_fold_scanned(reader->session, &scanned, &err))
-            mark_damaged(reader, err.message);
-    } else if (strspn(line, " \t\r") < length) {
-        json_t *event = json_loadb(line, length, 0, &syntax);
-        if (!event || !event_fold(reader->session, event, &err))
-            mark_damaged(reader, event ? err.message : "not valid JSON");
-        json_decref(event);
-    }
+    if (!event_fold_line(reader->session, line, length, &err))
+        mark_damaged(reader, err.message);
     reader->lines++;
     reader->offset += (off_t)length + 1;
 }

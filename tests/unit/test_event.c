@@ -3,6 +3,9 @@
 
 #include "mitibench/event.h"
 
+#include <float.h>
+#include <limits.h>
+
 static struct error err;
 
 static bool fold(struct session *session, json_t *event)
@@ -12,10 +15,15 @@ static bool fold(struct session *session, json_t *event)
     return folded;
 }
 
+static json_t *parse(struct event_line line)
+{
+    return json_loads(line.text, 0, NULL);
+}
+
 static json_t *trial(int configuration, int round, double value)
 {
-    return event_trial(0, &(struct trial){.configuration = configuration, .round = round, .values = {value}},
-                       1);
+    return parse(event_trial(
+        0, &(struct trial){.configuration = configuration, .round = round, .values = {value}}, 1));
 }
 
 static struct session *started(void)
@@ -35,7 +43,7 @@ TEST(warm_ups_and_unfinished_rounds_give_no_sample)
 {
     struct session *session = started();
     json_t *events[] = {trial(0, 0, 9), trial(0, 1, 8), event_resume("second boot"),
-                        trial(1, 2, 3), trial(0, 2, 2), event_round(0, 2, 1.5),
+                        trial(1, 2, 3), trial(0, 2, 2), parse(event_round(0, 2, 1.5)),
                         trial(0, 3, 7)};
     for (int i = 0; i < COUNT_OF(events); i++)
         assert_true(fold(session, events[i]));
@@ -58,7 +66,7 @@ TEST(impossible_events_are_refused)
         {trial(1, 1, 1), "out of order"},
         {trial(2, 2, 1), "not in the plan"},
         {trial(1, 2, NAN), "lacks a value"},
-        {event_round(0, 3, 1), "no trials"},
+        {parse(event_round(0, 3, 1)), "no trials"},
         {event_start(0, 5, 1), "starts twice"},
         {event_state(0, "ssbd", "on"), "not in the plan"},
         {json_pack("{ss}", "event", "begin"), "one \"begin\""},
@@ -71,6 +79,21 @@ TEST(impossible_events_are_refused)
         assert_contains(err.message, cases[i].cause);
         session_free(session);
     }
+}
+
+TEST(the_longest_line_is_whole_and_exact)
+{
+    const double widest = -DBL_MIN;
+    struct trial longest = {
+        INT_MAX, INT_MAX, {0}, {widest, widest, widest, widest, widest, widest, widest, widest, false}};
+    for (int i = 0; i < MAX_FIGURES; i++)
+        longest.values[i] = widest;
+    const struct event_line line = event_trial(INT_MAX, &longest, MAX_FIGURES);
+    assert_int_equal(strlen(line.text), line.length);
+    json_t *event = parse(line);
+    assert_true(json_as_number(json_array_get(json_object_get(event, "values"), MAX_FIGURES - 1)) == widest);
+    assert_true(usage_from_json(event).peak_memory_kib == widest);
+    json_decref(event);
 }
 
 TEST(unknown_events_are_passed_over)
@@ -87,6 +110,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(warm_ups_and_unfinished_rounds_give_no_sample),
         cmocka_unit_test(impossible_events_are_refused),
+        cmocka_unit_test(the_longest_line_is_whole_and_exact),
         cmocka_unit_test(unknown_events_are_passed_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,7 +22,12 @@ static double any_number(void)
                    : roll(100000);
 }
 
-static json_t *any_trial(int configuration, int round)
+static json_t *parse(struct event_line line)
+{
+    return json_loads(line.text, 0, NULL);
+}
+
+static struct event_line any_trial(int configuration, int round)
 {
     const struct trial trial = {
         configuration,
@@ -57,8 +62,8 @@ static bool scans_as_parsed(const char *line)
     if (!event_scan(line, strlen(line) - 1, &scanned))
         return false;
     json_t *parsed = json_loads(line, 0, NULL), *value;
-    json_t *again = scanned.ends_round ? event_round(scanned.job, scanned.trial.round, scanned.seconds)
-                                       : event_trial(scanned.job, &scanned.trial, scanned.figures);
+    json_t *again = parse(scanned.ends_round ? event_round(scanned.job, scanned.trial.round, scanned.seconds)
+                                             : event_trial(scanned.job, &scanned.trial, scanned.figures));
     for (int depth = scanned.depth; depth--;)
         again = event_of_part(scanned.path[depth], again);
     require(parsed && json_object_size(parsed) == json_object_size(again));
@@ -82,11 +87,13 @@ static bool scans_as_parsed(const char *line)
 TEST(a_line_is_read_to_the_last_bit_or_declined)
 {
     enum { LINES = 10000 };
-    int taken = 0, taken_mutated = 0;
+    int taken = 0, taken_printed = 0, taken_mutated = 0;
     for (int i = 0; i < LINES; i++) {
         struct arena arena = {0};
-        json_t *event =
+        const struct event_line printed =
             roll(4) ? any_trial(roll(3), roll(500)) : event_round(roll(30), roll(500), any_number());
+        taken_printed += scans_as_parsed(printed.text);
+        json_t *event = parse(printed);
         for (int depth = roll(3); depth--;)
             event = event_of_part(roll(2000), event);
         char *line = line_of(&arena, event);
@@ -95,6 +102,7 @@ TEST(a_line_is_read_to_the_last_bit_or_declined)
         taken_mutated += scans_as_parsed(line);
         arena_free(&arena);
     }
+    assert_in_range(taken_printed, LINES * 98 / 100, LINES);
     assert_in_range(taken, LINES * 98 / 100, LINES);
     assert_in_range(taken_mutated, LINES / 20, LINES / 2);
 }
@@ -125,8 +133,8 @@ static struct strings any_journal(struct arena *arena)
     }
     for (int step = 0; step < 4 * 3 * 2; step++) {
         const int round = 1 + step / 6, turn = step / 2 % 3;
-        json_t *event = turn < 2 ? any_trial(roll(60) ? turn : roll(3), roll(60) ? round : roll(5))
-                                 : event_round(0, round, any_number());
+        json_t *event = parse(turn < 2 ? any_trial(roll(60) ? turn : roll(3), roll(60) ? round : roll(5))
+                                       : event_round(0, round, any_number()));
         char *line = line_of(arena, roll(200) ? event_of_part(roll(100) ? step % 2 : 2, event) : event);
         if (!roll(60))
             mutate(line);

@@ -1,0 +1,67 @@
+/* Events as lines of the journal. */
+#include "event_scan.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+__attribute__((format(printf, 2, 3))) static void put(struct event_line *line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    line->length +=
+        (size_t)vsnprintf(line->text + line->length, sizeof line->text - line->length, format, arguments);
+    va_end(arguments);
+}
+
+static void put_number(struct event_line *line, const char *before, double value)
+{
+    if (!isfinite(value))
+        put(line, "%snull", before);
+    else if (fabs(value) < 1e15 && value == floor(value)) /* the same text, sooner */
+        put(line, "%s%lld", before, (long long)value);
+    else
+        put(line, "%s%.17g", before, value);
+}
+
+struct event_line event_trial(int job, const struct trial *trial, int figures)
+{
+    const struct usage *usage = &trial->usage;
+    struct event_line line = {0};
+    put(&line, "{\"event\":\"trial\",\"workload\":%d,\"configuration\":%d,\"round\":%d,\"values\":[", job,
+        trial->configuration, trial->round);
+    for (int i = 0; i < figures; i++)
+        put_number(&line, i ? "," : "", trial->values[i]);
+    put_number(&line, "],\"elapsed\":", usage->elapsed);
+    put_number(&line, ",\"user\":", usage->user);
+    put_number(&line, ",\"system\":", usage->system);
+    put_number(&line, ",\"minor_faults\":", usage->minor_faults);
+    put_number(&line, ",\"major_faults\":", usage->major_faults);
+    put_number(&line, ",\"voluntary_switches\":", usage->voluntary_switches);
+    put_number(&line, ",\"involuntary_switches\":", usage->involuntary_switches);
+    put_number(&line, ",\"peak_memory_kib\":", usage->peak_memory_kib);
+    put(&line, ",\"peak_memory_is_bound\":%s}\n", usage->peak_is_bound ? "true" : "false");
+    return line;
+}
+
+struct event_line event_round(int job, int round, double seconds)
+{
+    struct event_line line = {0};
+    put(&line, "{\"event\":\"round\",\"workload\":%d,\"round\":%d", job, round);
+    put_number(&line, ",\"seconds\":", seconds);
+    put(&line, "}\n");
+    return line;
+}
+
+bool event_fold_line(struct session *session, const char *line, size_t length, struct error *err)
+{
+    struct scanned scanned;
+    if (event_scan(line, length, &scanned) && event_scanned_fits(session, &scanned))
+        return event_fold_scanned(session, &scanned, err);
+    if (strspn(line, " \t\r") >= length)
+        return true;
+    json_t *event = json_loadb(line, length, 0, NULL);
+    const bool folded = event ? event_fold(session, event, err) : error_fail(err, "not valid JSON");
+    json_decref(event);
+    return folded;
+}

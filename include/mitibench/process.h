@@ -88,6 +88,7 @@ struct supervisor {
     int child_signals;
     struct capture capture;
     struct watcher watcher;
+    long own_peak_kib; /* when last asked; it only grows */
 };
 
 /* One child's run: the first fields go in, the others come out. */

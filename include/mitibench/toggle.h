@@ -52,7 +52,8 @@ struct controls {
 /* Sets the calling process's controls, off as explicitly as on. Makes only system calls and writes only to
  * its stack and *failed, so it is safe after vfork. Returns 0, or errno with the control in *failed. */
 int controls_apply(const struct controls *request, enum control *failed);
-/* Asks the kernel about the calling process. Safe after vfork. */
+/* These ask the kernel about the calling process, and are safe after vfork. */
+enum switch_state controls_read_one(enum control control);
 struct controls controls_read_self(void);
 /* Reads a thread's status file, which works on a zombie too. What the file does not show is unknown. */
 struct controls controls_read_thread(pid_t process, pid_t thread);

@@ -116,17 +116,24 @@ int controls_apply(const struct controls *request, enum control *failed)
     return 0;
 }
 
+enum switch_state controls_read_one(enum control control)
+{
+    if (control == CONTROL_SECCOMP) {
+        const int mode = ask(PR_GET_SECCOMP, 0, 0, 0, 0);
+        return mode < 0 ? SWITCH_UNKNOWN : mode ? SWITCH_ON : SWITCH_OFF;
+    }
+    if (control == CONTROL_CORE_SCHED) {
+        _Alignas(8) uint64_t cookie = 0;
+        return get_cookie(&cookie) ? SWITCH_UNKNOWN : cookie ? SWITCH_ON : SWITCH_OFF;
+    }
+    return read_speculation(control);
+}
+
 struct controls controls_read_self(void)
 {
-    struct controls controls = {0};
-    for (enum control control = 0; control <= CONTROL_L1D_FLUSH; control++)
-        controls.state[control] = read_speculation(control);
-    _Alignas(8) uint64_t cookie = 0;
-    if (get_cookie(&cookie) == 0)
-        controls.state[CONTROL_CORE_SCHED] = cookie ? SWITCH_ON : SWITCH_OFF;
-    const int mode = ask(PR_GET_SECCOMP, 0, 0, 0, 0);
-    if (mode >= 0)
-        controls.state[CONTROL_SECCOMP] = mode ? SWITCH_ON : SWITCH_OFF;
+    struct controls controls;
+    for (enum control control = 0; control < CONTROL_COUNT; control++)
+        controls.state[control] = controls_read_one(control);
     return controls;
 }
 

@@ -15,7 +15,7 @@ static _Noreturn void attempt_and_exit(enum control control, enum switch_state s
     enum control failed;
     request.state[control] = side;
     attempt.error = controls_apply(&request, &failed);
-    attempt.read_back = controls_read_self().state[control];
+    attempt.read_back = controls_read_one(control);
     _exit(!file_write_all(reply, &attempt, sizeof attempt));
 }
 

@@ -92,7 +92,9 @@ __attribute__((no_sanitize("address"))) static int become_program(void *argument
     birth->error = controls_apply(&launch->controls, &birth->failed_control);
     if (birth->error)
         return 127;
-    birth->read_back = controls_read_self();
+    for (enum control control = 0; control < CONTROL_COUNT; control++)
+        if (launch->expected.state[control])
+            birth->read_back.state[control] = controls_read_one(control);
     if (first_mismatch(&launch->expected, &birth->read_back, false) != CONTROL_NONE)
         return 127;
     sigprocmask(SIG_SETMASK, &no_signals, NULL);

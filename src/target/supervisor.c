@@ -124,11 +124,12 @@ static double seconds_of(struct timeval time)
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
-static void reap(const struct child *child, struct usage *usage)
+static void reap(struct supervisor *supervisor, const struct child *child, struct usage *usage)
 {
     struct rusage used = {0}, own = {0};
     wait4(child->pid, NULL, 0, &used);
-    getrusage(RUSAGE_SELF, &own);
+    if (used.ru_maxrss > supervisor->own_peak_kib && getrusage(RUSAGE_SELF, &own) == 0)
+        supervisor->own_peak_kib = own.ru_maxrss;
     /* The kernel splits CPU time by sampling, so the set-up comes off the system time first. */
     const double total = fmax(seconds_of(used.ru_utime) + seconds_of(used.ru_stime) - child->setup_cpu, 0);
     usage->system = fmax(seconds_of(used.ru_stime) - child->setup_cpu, 0);
@@ -138,7 +139,7 @@ static void reap(const struct child *child, struct usage *usage)
     usage->voluntary_switches = (double)used.ru_nvcsw;
     usage->involuntary_switches = (double)used.ru_nivcsw;
     usage->peak_memory_kib = (double)used.ru_maxrss;
-    usage->peak_is_bound = used.ru_maxrss <= own.ru_maxrss;
+    usage->peak_is_bound = used.ru_maxrss <= supervisor->own_peak_kib;
 }
 
 enum outcome supervisor_run(struct supervisor *supervisor, struct execution *execution, struct error *err)
@@ -156,7 +157,7 @@ enum outcome supervisor_run(struct supervisor *supervisor, struct execution *exe
          (verifies && !child_verify(child.pid, &execution->launch->expected, err))))
         outcome = OUTCOME_FAILED;
     if (outcome == OUTCOME_DONE) {
-        reap(&child, &execution->usage);
+        reap(supervisor, &child, &execution->usage);
     } else {
         kill(-child.pid, SIGKILL);
         kill(child.pid, SIGKILL);

@@ -151,7 +151,7 @@ static void check_in_child(enum control control, enum switch_state side)
         struct controls request = {0};
         enum control failed;
         request.state[control] = side;
-        _exit(controls_apply(&request, &failed) || controls_read_self().state[control] != side);
+        _exit(controls_apply(&request, &failed) || controls_read_one(control) != side);
     }
     siginfo_t end;
     assert_int_equal(waitid(P_PID, (id_t)child, &end, WEXITED | WNOWAIT), 0);

@@ -36,6 +36,14 @@ struct usage {
     bool peak_is_bound; /* the kernel counts the launcher's memory too, and the trial stayed below that */
 };
 
+/* Its numbers, with their keys in JSON. */
+enum { USAGE_FIELDS = 8 };
+extern const struct usage_field {
+    const char *key;
+    size_t offset;
+} usage_fields[USAGE_FIELDS];
+double usage_number(const struct usage *usage, int field);
+
 struct sample {
     double value;
     int round;        /* from 1; samples of one session with the same round are paired. 0: unpaired */

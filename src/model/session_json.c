@@ -7,10 +7,7 @@
 static const char *const shape_names[] = {
     [SHAPE_SCALAR] = "scalar", [SHAPE_SERIES] = "series", [SHAPE_TEXT] = "text"};
 
-static const struct {
-    const char *key;
-    size_t offset;
-} usage_fields[] = {
+const struct usage_field usage_fields[USAGE_FIELDS] = {
     {"elapsed", offsetof(struct usage, elapsed)},
     {"user", offsetof(struct usage, user)},
     {"system", offsetof(struct usage, system)},
@@ -117,11 +114,15 @@ struct heading heading_from_json(struct arena *arena, const json_t *object)
     return heading;
 }
 
+double usage_number(const struct usage *usage, int field)
+{
+    return *(const double *)((const char *)usage + usage_fields[field].offset);
+}
+
 static void usage_to_json(const struct usage *usage, json_t *object)
 {
     for (int i = 0; i < COUNT_OF(usage_fields); i++)
-        json_put_number(object, usage_fields[i].key,
-                        *(const double *)((const char *)usage + usage_fields[i].offset));
+        json_put_number(object, usage_fields[i].key, usage_number(usage, i));
     json_put(object, "peak_memory_is_bound", json_boolean(usage->peak_is_bound));
 }
 

@@ -32,14 +32,11 @@ struct event_line event_trial(int job, const struct trial *trial, int figures)
         trial->configuration, trial->round);
     for (int i = 0; i < figures; i++)
         put_number(&line, i ? "," : "", trial->values[i]);
-    put_number(&line, "],\"elapsed\":", usage->elapsed);
-    put_number(&line, ",\"user\":", usage->user);
-    put_number(&line, ",\"system\":", usage->system);
-    put_number(&line, ",\"minor_faults\":", usage->minor_faults);
-    put_number(&line, ",\"major_faults\":", usage->major_faults);
-    put_number(&line, ",\"voluntary_switches\":", usage->voluntary_switches);
-    put_number(&line, ",\"involuntary_switches\":", usage->involuntary_switches);
-    put_number(&line, ",\"peak_memory_kib\":", usage->peak_memory_kib);
+    put(&line, "]");
+    for (int i = 0; i < USAGE_FIELDS; i++) {
+        put(&line, ",\"%s\":", usage_fields[i].key);
+        put_number(&line, "", usage_number(usage, i));
+    }
     put(&line, ",\"peak_memory_is_bound\":%s}\n", usage->peak_is_bound ? "true" : "false");
     return line;
 }

@@ -1,10 +1,8 @@
-/* `history`, `rename`, `delete` and `stop`. */
+/* `history`, `rename` and `delete`. */
 #include "invocation.h"
 
-#include "mitibench/campaign.h"
 #include "mitibench/export.h"
 #include "mitibench/report.h"
-#include "mitibench/run.h"
 
 static void print_summary(const struct invocation *invocation, const struct summary *summary,
                           bool with_heading)
@@ -58,40 +56,13 @@ enum exit_status command_history(struct invocation *invocation)
     return EXIT_DONE;
 }
 
-static enum exit_status confirm(const struct invocation *invocation, const char *deed, const int *ids,
-                                int count)
-{
-    json_t *array = json_array();
-    for (int i = 0; i < count; i++) {
-        json_array_append_new(array, json_integer(ids[i]));
-        if (!option_given(invocation, "json"))
-            printf("Session %d is %s.\n", ids[i], deed);
-    }
-    if (option_given(invocation, "json"))
-        output_json(json_pack("{sO}", deed, array));
-    json_decref(array);
-    return EXIT_DONE;
-}
-
 enum exit_status command_rename(struct invocation *invocation)
 {
     struct error err;
     const int id = history_resolve(&invocation->history, invocation->operands.items[0], &err);
     if (!id || !history_rename(&invocation->history, id, invocation->operands.items[1], &err))
         return output_error(&err);
-    return confirm(invocation, "renamed", &id, 1);
-}
-
-enum exit_status command_stop(struct invocation *invocation)
-{
-    struct error err;
-    const int id = history_resolve(&invocation->history, invocation->operands.items[0], &err);
-    if (!id || !run_stop_detached(&invocation->history, id, &err))
-        return output_error(&err);
-    const char *warning = campaign_warning(&(struct system){&invocation->arena, ""});
-    if (warning)
-        output_message("%s", warning);
-    return confirm(invocation, "stopped", &id, 1);
+    return output_sessions_changed(invocation, "renamed", &id, 1);
 }
 
 enum exit_status command_delete(struct invocation *invocation)
@@ -112,6 +83,6 @@ enum exit_status command_delete(struct invocation *invocation)
     int deleted = 0;
     while (deleted < ids.count && history_delete(&invocation->history, ids.items[deleted], &err))
         deleted++;
-    confirm(invocation, "deleted", ids.items, deleted);
+    output_sessions_changed(invocation, "deleted", ids.items, deleted);
     return deleted == ids.count ? EXIT_DONE : output_error(&err);
 }

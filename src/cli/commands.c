@@ -43,7 +43,7 @@ const struct command commands[] = {
      "find which mitigation costs a workload, and why", command_run},
     {"resume", "SESSION", 1, 1, GROUP_ASKS | GROUP_DETACH | GROUP_COMPARE, "finish an interrupted session",
      command_resume},
-    {"stop", "SESSION", 1, 1, 0, "stop a running session, and keep its results", command_stop},
+    {"stop", "SESSION", 1, 1, GROUP_STOP, "stop a running session, and keep its results", command_stop},
     {"show", "SESSION", 1, 1, GROUP_COMPARE | GROUP_VIEW | GROUP_READ, "show a session", command_compare},
     {"compare", "SESSION...", 1, -1, GROUP_COMPARE | GROUP_VIEW | GROUP_READ, "compare sessions side by side",
      command_compare},

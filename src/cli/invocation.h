@@ -32,6 +32,7 @@ enum option_group {
     GROUP_IMPORT = 1 << 10,
     GROUP_SETUP = 1 << 11,
     GROUP_ASKS = 1 << 12,
+    GROUP_STOP = 1 << 13,
 };
 
 struct option_info {
@@ -108,6 +109,9 @@ void output_status(const struct invocation *invocation, struct line *line);
 void output_json(json_t *value);
 /* "mitibench: MESSAGE" on standard error. */
 void output_message(const char *format, ...) PRINTF_LIKE(1, 2);
+/* Prints "Session 3 is CHANGE." for each, or {"CHANGE": [3]} as JSON. */
+enum exit_status output_sessions_changed(const struct invocation *invocation, const char *change,
+                                         const int *ids, int count);
 /* Prints the error, and returns the exit status of its kind. */
 enum exit_status output_error(const struct error *err);
 

@@ -115,3 +115,18 @@ enum exit_status output_error(const struct error *err)
     output_message("%s", err->message);
     return err->kind == ERROR_REFUSED ? EXIT_USAGE : EXIT_FAILED;
 }
+
+enum exit_status output_sessions_changed(const struct invocation *invocation, const char *change,
+                                         const int *ids, int count)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++) {
+        json_array_append_new(array, json_integer(ids[i]));
+        if (!option_given(invocation, "json"))
+            printf("Session %d is %s.\n", ids[i], change);
+    }
+    if (option_given(invocation, "json"))
+        output_json(json_pack("{sO}", change, array));
+    json_decref(array);
+    return EXIT_DONE;
+}

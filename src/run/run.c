@@ -19,8 +19,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STOP_WAIT_MS = 15000 };
-
 /* `fds` are the journal, the link and the guard's lifeline, in the order of their agreed numbers; -1 for
  * none. */
 static _Noreturn void become_runner(int fds[3])
@@ -136,26 +134,6 @@ void run_receive(struct run *run)
     journal_reader_catch_up(&run->reader);
 }
 
-bool run_changes(struct arena *arena, const struct history *history, const struct session *draft,
-                 struct strings *changes, struct error *err)
-{
-    const struct plan *plan = &draft->plan;
-    const struct setting *smt =
-        draft->configurations.count ? configuration_setting(&draft->configurations.items[0], "smt") : NULL;
-    if (smt && !smt->inherited && !text_equal(plan->via, "guest"))
-        strings_add(arena, changes,
-                    "Switch SMT off and on for the whole machine, which slows all else on it, and put it "
-                    "back at the end.");
-    if (plan->hosts && text_equal(plan->via, "reboot"))
-        strings_add(arena, changes,
-                    arena_printf(arena,
-                                 "Reboot each of %s several times, %.0f at a time, partly without "
-                                 "protection. `run --dry-run --via reboot` on a host shows its steps.",
-                                 plan->hosts, isnan(plan->parallel) ? 1 : plan->parallel));
-    return plan->hosts || !text_equal(plan->via, "reboot") ||
-           campaign_describe(&(struct system){arena, ""}, history, draft, changes, err);
-}
-
 void run_order(const struct run *run, enum order order)
 {
     if (run->link >= 0)
@@ -181,45 +159,4 @@ void run_close(struct run *run)
         close(run->link);
     run->link = -1;
     journal_reader_close(&run->reader);
-}
-
-/* The runner is the process of that name which has this very journal open. */
-static pid_t find_runner(int journal)
-{
-    struct arena scratch = {0};
-    struct stat wanted, found;
-    pid_t runner = 0;
-    const struct strings names =
-        fstat(journal, &wanted) == 0 ? file_list(&scratch, "/proc") : (struct strings){0};
-    EACH (name, names)
-        if (stat(phrase_of("/proc/%s/fd/%d", *name, RUNNER_JOURNAL_FD).text, &found) == 0 &&
-            found.st_dev == wanted.st_dev && found.st_ino == wanted.st_ino &&
-            text_ends(text_or(file_value(&scratch, "/proc/%s/cmdline", *name), ""), RUNNER_COMMAND "?"))
-            runner = (pid_t)strtol(*name, NULL, 10);
-    arena_free(&scratch);
-    return runner;
-}
-
-bool run_stop_detached(const struct history *history, int id, struct error *err)
-{
-    struct journal_reader reader;
-    if (!history_follow(history, id, &reader, err))
-        return false;
-    bool signalled = false;
-    const double start = clock_now();
-    /* A runner that has only just been forked is not recognisable yet. */
-    while (journal_is_locked(reader.fd) && clock_now() - start < (signalled ? STOP_WAIT_MS / 1e3 : 1)) {
-        const pid_t runner = signalled ? 0 : find_runner(reader.fd);
-        signalled = signalled || (runner > 0 && kill(runner, SIGTERM) == 0);
-        poll(NULL, 0, 10);
-    }
-    const bool stopped = !journal_is_locked(reader.fd);
-    journal_reader_close(&reader);
-    if (!stopped)
-        return error_fail(err, "cannot stop session %d; if another user or machine runs it, stop it there",
-                          id);
-    struct arena scratch = {0};
-    const bool cancelled = campaign_cancel(&(struct system){&scratch, ""}, history, id, err);
-    arena_free(&scratch);
-    return cancelled;
 }

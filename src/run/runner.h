@@ -6,6 +6,8 @@
 #include "mitibench/run.h"
 
 enum { RUNNER_JOURNAL_FD = 3, RUNNER_LINK_FD = 4, RUNNER_GUARD_FD = 5 };
+/* How long a runner may take to end after it was told to. */
+enum { STOP_WAIT_MS = 15000 };
 
 struct runner {
     struct arena arena;

@@ -1,0 +1,53 @@
+/* Stops a session whose runner was started by another process. */
+#include "mitibench/run.h"
+
+#include "mitibench/campaign.h"
+#include "mitibench/clock.h"
+#include "mitibench/file.h"
+#include "runner.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* The runner is the process of that name which has this very journal open. */
+static pid_t find_runner(int journal)
+{
+    struct arena scratch = {0};
+    struct stat wanted, found;
+    pid_t runner = 0;
+    const struct strings names =
+        fstat(journal, &wanted) == 0 ? file_list(&scratch, "/proc") : (struct strings){0};
+    EACH (name, names)
+        if (stat(phrase_of("/proc/%s/fd/%d", *name, RUNNER_JOURNAL_FD).text, &found) == 0 &&
+            found.st_dev == wanted.st_dev && found.st_ino == wanted.st_ino &&
+            text_ends(text_or(file_value(&scratch, "/proc/%s/cmdline", *name), ""), RUNNER_COMMAND "?"))
+            runner = (pid_t)strtol(*name, NULL, 10);
+    arena_free(&scratch);
+    return runner;
+}
+
+bool run_stop_detached(const struct history *history, int id, struct error *err)
+{
+    struct journal_reader reader;
+    if (!history_follow(history, id, &reader, err))
+        return false;
+    bool signalled = false;
+    const double start = clock_now();
+    /* A runner that has only just been forked is not recognisable yet. */
+    while (journal_is_locked(reader.fd) && clock_now() - start < (signalled ? STOP_WAIT_MS / 1e3 : 1)) {
+        const pid_t runner = signalled ? 0 : find_runner(reader.fd);
+        signalled = signalled || (runner > 0 && kill(runner, SIGTERM) == 0);
+        poll(NULL, 0, 10);
+    }
+    const bool stopped = !journal_is_locked(reader.fd);
+    journal_reader_close(&reader);
+    if (!stopped)
+        return error_fail(err, "cannot stop session %d; if another user or machine runs it, stop it there",
+                          id);
+    struct arena scratch = {0};
+    const bool cancelled = campaign_cancel(&(struct system){&scratch, ""}, history, id, err);
+    arena_free(&scratch);
+    return cancelled;
+}

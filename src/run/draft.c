@@ -35,6 +35,8 @@ static bool copy_plan(struct session *session, const struct plan *plan, struct e
         strcpy(here, "/");
     if (!plan->directory)
         anchored.directory = here;
+    else if (plan->directory[0] != '/')
+        anchored.directory = arena_printf(&session->arena, "%s/%s", here, plan->directory);
     if (plan->scratch && plan->scratch[0] != '/')
         anchored.scratch = arena_printf(&session->arena, "%s/%s", here, plan->scratch);
     anchored.kernels = (struct strings){0};

@@ -71,9 +71,14 @@ struct session *order_draft(struct arena *arena, const json_t *order, struct sit
     if (!plan_from_json(arena, json_object_get(order, "plan"), &plan, err))
         return NULL;
     const json_t *configurations = json_object_get(order, "configurations");
-    if (plan.directory &&
-        !file_exists(plan.directory)) /* another machine's; a command then runs where we are */
-        plan.directory = NULL;
+    /* Anywhere else, a command such as `make clean` would work on other files. */
+    if (plan.directory && !file_exists(arena_printf(arena, "%s/.", plan.directory))) {
+        error_refuse(err,
+                     "the command's directory, %s, is missing here or closed to this user; create it, or "
+                     "start the run from a directory that every host has",
+                     plan.directory);
+        return NULL;
+    }
     *site = site_survey(arena, &plan, registry_load(arena));
     site->is_part = configurations != NULL;
     if (site->is_part) /* the load average of a machine that has just booted says nothing */

@@ -220,3 +220,10 @@ def test_a_warning_of_many_hosts_is_shown_once(mitibench):
     with path.open("a") as stream:
         stream.writelines(json.dumps({"part": [number], "event": "note", "text": "It is warm."}) + "\n" for number in range(40))
     assert mitibench.json("show", 1)["warnings"] == ["h0 and 39 more: It is warm."]
+
+
+def test_a_host_without_the_directory_fails_and_runs_nothing(mitibench, hosts):
+    (mitibench.cwd / "plan.json").write_text(json.dumps({"command": ["touch", "ran"], "directory": "absent"}))
+    report = mitibench.json("run", "--plan", "plan.json", "--hosts", "one", "--rounds", 1, status=1)
+    assert parts(report)["one"]["state"] == "failed" and str(mitibench.cwd / "absent") in parts(report)["one"]["error"]
+    assert not list(mitibench.cwd.rglob("ran"))

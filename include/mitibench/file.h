@@ -20,8 +20,11 @@ bool file_exists(const char *path);
 struct strings file_list(struct arena *arena, const char *folder);
 /* Sets errno on failure. */
 bool file_write_all(int fd, const void *bytes, size_t length);
-/* Writes beside `path` and renames, so that a reader sees the old file or the whole new one. */
+/* Writes beside `path` and renames, so that a reader sees the old file or the whole new one, which keeps the
+ * old one's owner and mode. */
 bool file_replace(const char *path, const void *bytes, size_t length, struct error *err);
+/* The same for a file that only its owner may read. */
+bool file_replace_private(const char *path, const void *bytes, size_t length, struct error *err);
 /* Like mkdir -p. */
 bool file_make_folder(const char *path, struct error *err);
 /* Under sudo, gives the newly made `path` to its folder's owner, so that the user can still change it. */

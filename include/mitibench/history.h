@@ -8,11 +8,16 @@
 struct history {
     const char *folder;
     const char *sessions; /* the folder of journals within it */
+    bool is_trash;
 };
 
 /* Finds the user's history. It creates nothing. */
 bool history_locate(struct arena *arena, struct history *history, struct error *err);
 struct history history_at(struct arena *arena, const char *folder);
+/* Where its deleted sessions are. List and resolve them there as in any history. */
+struct history history_trash(struct arena *arena, const struct history *history);
+/* Takes all access from other users, where we may. Whatever stores a session does this too. */
+void history_make_private(const struct history *history);
 const char *history_journal_path(struct arena *arena, const struct history *history, int id);
 
 /* Stores a new session under the next number, whole or not at all. Takes over `events`, a JSON array.
@@ -33,9 +38,14 @@ int history_find_source(const struct history *history, const char *source);
  * adds nothing but a newly given direction, and sets *known. */
 bool history_import(const struct history *history, struct session *session, enum direction direction,
                     bool *known, struct error *err);
-bool history_delete(const struct history *history, int id, struct error *err);
+/* Moves a session to the trash, and back. Each returns its number there, or 0. It keeps its number unless a
+ * journal that was copied in has taken that. */
+int history_delete(const struct history *history, int id, struct error *err);
+int history_restore(const struct history *history, int trash_id, struct error *err);
+/* Deletes a session for good. */
+bool history_erase(const struct history *history, int id, struct error *err);
 
-/* The numbers of the stored sessions, newest first. */
+/* The numbers of the stored sessions, highest first. */
 struct session_ids {
     int *items;
     int count, capacity;
@@ -55,6 +65,7 @@ struct summary {
     enum session_status status;
     double seconds;
     const char *name, *started, *cpu, *kernel, *boot_id, *outcome, *damage, *source;
+    const char *added; /* when it was started or imported, in UTC */
     struct summary_line *lines;
     int line_count;
 };
@@ -65,6 +76,8 @@ struct summaries {
 };
 
 struct summary summary_of(struct arena *arena, const struct session *session);
+/* Above zero when `a` is the newer. */
+int summary_compare_age(const struct summary *a, const struct summary *b);
 /* Tries the name, kernel, CPU, date, outcome and labels, each by itself. */
 bool summary_matches(const struct summary *summary, struct regex *filter);
 /* Every session, newest first, damaged ones included. It keeps a cache, and reads only journals that changed.
@@ -73,5 +86,9 @@ bool history_list(struct arena *arena, const struct history *history, struct sum
                   struct error *err);
 /* Takes a number, "last", or a name, of which the newest bearer wins. Returns the number, or 0. */
 int history_resolve(const struct history *history, const char *reference, struct error *err);
+/* The same for a command that changes the session: a name that several bear is refused. */
+int history_resolve_exactly(const struct history *history, const char *reference, struct error *err);
+/* Refuses a name that would not select its session. */
+bool history_check_name(const char *name, struct error *err);
 
 #endif

@@ -184,7 +184,8 @@ struct session {
     const char *damage; /* the line and cause, when the journal could not be read to its end */
     const char *source; /* a fingerprint of the imported file, or of the order from another machine */
     const char *started;
-    double seconds; /* spent running, without pauses */
+    const char *added; /* when an import came into the history; its file may name an earlier start */
+    double seconds;    /* spent running, without pauses */
     struct plan plan;
     struct method method;
     struct machine machine;

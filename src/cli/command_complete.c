@@ -62,11 +62,11 @@ static void offer_workloads(struct completion *completion)
             offer(completion, workload->recipe->family, "the whole family");
 }
 
-static void offer_sessions(struct completion *completion)
+static void offer_sessions(struct completion *completion, const struct history *history)
 {
     struct summaries summaries;
     struct error err;
-    if (!history_list(completion->arena, completion->history, &summaries, &err) || !summaries.count)
+    if (!history_list(completion->arena, history, &summaries, &err) || !summaries.count)
         return;
     offer(completion, "last", summaries.items[0].name);
     EACH (summary, summaries) {
@@ -75,8 +75,7 @@ static void offer_sessions(struct completion *completion)
         offer(completion, phrase_of("%d", summary->id).text, summary->name);
         /* A name that reads as an option or a number would not select its session. */
         const char *name = summary->name;
-        long long number;
-        if (name[0] != '-' && !number_parse_integer(name + (name[0] == '#'), &number))
+        if (name[0] != '-' && history_check_name(name, &err))
             offer(completion, name, phrase_of("session %d", summary->id).text);
     }
 }
@@ -96,6 +95,12 @@ static void offer_settings(struct completion *completion)
             offer(completion, phrase_of("%s=%s", toggles[i].name, switch_name(state)).text, toggles[i].title);
 }
 
+static void offer_deleted(struct completion *completion)
+{
+    const struct history trash = history_trash(completion->arena, completion->history);
+    offer_sessions(completion, &trash);
+}
+
 /* `usage` is as the tables write it: alternatives in which a word in capitals stands for a kind of value. */
 static void offer_usage(struct completion *completion, const char *usage)
 {
@@ -106,7 +111,9 @@ static void offer_usage(struct completion *completion, const char *usage)
         if (text_equal(word, "WORKLOAD"))
             offer_workloads(completion);
         else if (text_equal(word, "SESSION"))
-            offer_sessions(completion);
+            offer_sessions(completion, completion->history);
+        else if (text_equal(word, "DELETED"))
+            offer_deleted(completion);
         else if (text_has_word("FILE FOLDER TARBALL", word))
             completion->shell_adds = "files";
         else if (text_equal(word, text_lower(completion->arena, word)))

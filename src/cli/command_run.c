@@ -21,6 +21,9 @@ static bool build_plan(struct invocation *invocation, struct plan *plan, struct 
     *plan = plan_default();
     if (file && !read_plan_file(&invocation->arena, file, plan, err))
         return false;
+    const char *name = option_text(invocation, "name");
+    if (!text_empty(name) && !history_check_name(name, err))
+        return false;
     EACH (option, invocation->options) {
         const struct field *field = plan_field_find(option->name);
         if (field && !plan_set(&invocation->arena, plan, field, option->text, err))

@@ -53,7 +53,8 @@ const struct command commands[] = {
      command_export},
     {"history", "", 0, 0, GROUP_HISTORY, "list the sessions, newest first", command_history},
     {"rename", "SESSION NAME", 2, 2, 0, "give a session another name", command_rename},
-    {"delete", "SESSION...", 1, -1, 0, "delete sessions", command_delete},
+    {"delete", "SESSION...", 1, -1, GROUP_DELETE, "move sessions to the trash", command_delete},
+    {"restore", "DELETED...", 1, -1, 0, "put deleted sessions back", command_restore},
     {PART_COMMAND, "ORDER", 1, 1, 0, NULL, command_part},
     {HOST_COMMAND, "ORDER", 1, 1, 0, NULL, command_host},
     {CAMPAIGN_COMMAND, "", 0, 0, 0, NULL, command_campaign},
@@ -99,6 +100,8 @@ static enum exit_status dispatch(struct invocation *invocation, int argc, char *
         return output_error(&err);
     if (!history_locate(&invocation->arena, &invocation->history, &err) && needs_history(invocation->command))
         return output_error(&err);
+    if (needs_history(invocation->command))
+        history_make_private(&invocation->history);
     return invocation->command->run(invocation);
 }
 

@@ -33,6 +33,7 @@ enum option_group {
     GROUP_SETUP = 1 << 11,
     GROUP_ASKS = 1 << 12,
     GROUP_STOP = 1 << 13,
+    GROUP_DELETE = 1 << 14,
 };
 
 struct option_info {
@@ -149,6 +150,7 @@ enum exit_status command_export(struct invocation *invocation);
 enum exit_status command_history(struct invocation *invocation);
 enum exit_status command_rename(struct invocation *invocation);
 enum exit_status command_delete(struct invocation *invocation);
+enum exit_status command_restore(struct invocation *invocation);
 enum exit_status command_completions(struct invocation *invocation);
 enum exit_status command_complete(struct invocation *invocation);
 enum exit_status command_manual(struct invocation *invocation);

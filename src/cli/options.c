@@ -15,6 +15,8 @@ static const struct option_info own_options[] = {
     {"yes", NULL, GROUP_ASKS, "do not ask first", 'y'},
     {"from", "FILE", GROUP_STATUS, "read a saved lscpu or `grep .` dump instead of this machine", 0},
     {"filter", "REGEX", GROUP_HISTORY, "only sessions whose name, kernel, CPU or labels match", 0},
+    {"trash", NULL, GROUP_HISTORY, "list the deleted sessions", 0},
+    {"forever", NULL, GROUP_DELETE, "erase them; do not keep them in the trash", 0},
     {"baseline", "LABEL", GROUP_DETACH, "compare everything with this configuration", 0},
     {"format", EXPORT_FORMAT_NAMES, GROUP_EXPORT, "what to write (default: by the file's extension)", 0},
     {"output", "FILE", GROUP_EXPORT, "write to a file, not to standard output", 'o'},

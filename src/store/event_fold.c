@@ -44,6 +44,7 @@ static bool fold_begin(const struct folding *folding, struct error *err)
     if (!json_text(event, "started") || !json_text(event, "name") || !(json_number(event, "margin_pct") > 0))
         return error_fail(err, "the first event lacks the name, start time or margin");
     session->started = json_copy_text(arena, event, "started");
+    session->added = json_copy_text(arena, event, "added");
     session->name = json_copy_text(arena, event, "name");
     session->source = json_copy_text(arena, event, "source");
     session->description = json_copy_text(arena, event, "description");

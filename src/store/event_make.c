@@ -44,6 +44,7 @@ json_t *event_begin(const struct session *draft)
     json_put_text(event, "description", draft->description);
     json_put_text(event, "source", draft->source);
     json_put_text(event, "started", draft->started);
+    json_put_text(event, "added", draft->added);
     json_put(event, "plan", plan_to_json(&draft->plan));
     json_put_number(event, "comparisons", draft->method.comparisons);
     json_put_number(event, "margin_pct", draft->method.margin_pct);

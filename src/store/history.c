@@ -1,6 +1,6 @@
+/* Finds, creates, opens and renames the journals of a history. */
 #include "writer.h"
 
-#include "mitibench/campaign_state.h"
 #include "mitibench/file.h"
 
 #include <dirent.h>
@@ -11,11 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct history history_at(struct arena *arena, const char *folder)
 {
-    return (struct history){folder, arena_printf(arena, "%s/sessions", folder)};
+    return (struct history){.folder = folder, .sessions = arena_printf(arena, "%s/sessions", folder)};
 }
 
 bool history_locate(struct arena *arena, struct history *history, struct error *err)
@@ -26,12 +27,19 @@ bool history_locate(struct arena *arena, struct history *history, struct error *
     return folder != NULL;
 }
 
+struct history history_trash(struct arena *arena, const struct history *history)
+{
+    struct history trash = history_at(arena, arena_printf(arena, "%s/" TRASH_FOLDER, history->folder));
+    trash.is_trash = true;
+    return trash;
+}
+
 const char *history_journal_path(struct arena *arena, const struct history *history, int id)
 {
     return arena_printf(arena, "%s/%d.jsonl", history->sessions, id);
 }
 
-static int newest_first(const void *a, const void *b)
+static int highest_first(const void *a, const void *b)
 {
     return *(const int *)b - *(const int *)a;
 }
@@ -51,25 +59,50 @@ bool history_ids(struct arena *arena, const struct history *history, struct sess
     }
     closedir(folder);
     if (ids->count)
-        qsort(ids->items, (size_t)ids->count, sizeof *ids->items, newest_first);
+        qsort(ids->items, (size_t)ids->count, sizeof *ids->items, highest_first);
     return true;
 }
 
-/* A counter outlives deletion, so that a number never comes to mean another session. Needs the folder's lock.
- */
-static int take_next_id(struct arena *arena, const struct history *history, struct error *err)
+/* The highest number that was ever in use. The counter outlives deletion, so that a number never comes to
+ * mean another session. */
+static bool find_highest_id(struct arena *arena, const struct history *history, int *highest,
+                            struct error *err)
 {
-    struct session_ids ids;
-    if (!history_ids(arena, history, &ids, err))
-        return 0;
-    const char *counter = arena_printf(arena, "%s/last-number", history->folder);
-    long long last = 0;
-    if (!number_parse_integer(text_or(file_value(arena, "%s", counter), ""), &last) || last < 0 ||
-        last >= INT_MAX - 1)
-        last = 0;
-    const int id = int_max((int)last, ids.count ? ids.items[0] : 0) + 1;
+    const struct history trash = history_trash(arena, history);
+    struct session_ids stored, deleted;
+    if (!history_ids(arena, history, &stored, err) || !history_ids(arena, &trash, &deleted, err))
+        return false;
+    long long counted = 0;
+    const char *text = file_value(arena, "%s/" COUNTER_FILE, history->folder);
+    if (!number_parse_integer(text_or(text, ""), &counted) || counted < 0 || counted >= INT_MAX - 1)
+        counted = 0;
+    *highest = (int)counted;
+    if (stored.count)
+        *highest = int_max(*highest, stored.items[0]);
+    if (deleted.count)
+        *highest = int_max(*highest, deleted.items[0]);
+    return true;
+}
+
+static bool write_counter(struct arena *arena, const struct history *history, int id, struct error *err)
+{
     const struct phrase text = phrase_of("%d\n", id);
-    return file_replace(counter, text.text, strlen(text.text), err) ? id : 0;
+    return file_replace_private(arena_printf(arena, "%s/" COUNTER_FILE, history->folder), text.text,
+                                strlen(text.text), err);
+}
+
+bool writer_retire_ids(struct arena *arena, const struct history *history, struct error *err)
+{
+    int highest;
+    return find_highest_id(arena, history, &highest, err) && write_counter(arena, history, highest, err);
+}
+
+int writer_take_id(struct arena *arena, const struct history *history, struct error *err)
+{
+    int highest;
+    if (!find_highest_id(arena, history, &highest, err) || !write_counter(arena, history, highest + 1, err))
+        return 0;
+    return highest + 1;
 }
 
 static bool write_draft(int fd, const json_t *events, struct error *err)
@@ -87,14 +120,14 @@ static int create_locked(struct arena *arena, const struct history *history, con
 {
     const char *draft = arena_printf(arena, "%s/.draft", history->sessions);
     unlink(draft);
-    const int fd = open(draft, O_RDWR | O_APPEND | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    const int fd = open(draft, O_RDWR | O_APPEND | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (fd < 0) {
         error_system(err, "cannot write in %s", history->sessions);
         return -1;
     }
     file_adopt(draft);
     if ((write_draft(fd, events, err) || error_prefix(err, "%s", history->sessions)) &&
-        (*id = take_next_id(arena, history, err)) &&
+        (*id = writer_take_id(arena, history, err)) &&
         (rename(draft, history_journal_path(arena, history, *id)) == 0 ||
          error_system(err, "cannot rename %s", draft)))
         return fd;
@@ -111,6 +144,7 @@ static void suggest_elsewhere(struct error *err)
 int writer_lock(const struct history *history, struct error *err)
 {
     if (file_make_folder(history->sessions, err)) {
+        history_make_private(history);
         const int folder = open(history->sessions, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
         if (folder >= 0 && TEMP_FAILURE_RETRY(flock(folder, LOCK_EX)) == 0)
             return folder;
@@ -145,7 +179,7 @@ int history_create(const struct history *history, json_t *events, int *id, struc
     return fd;
 }
 
-static bool refuse_unknown(const struct history *history, int id, struct error *err)
+bool writer_refuse_unknown(const struct history *history, int id, struct error *err)
 {
     return error_refuse(err, "there is no session %d in %s; `mitibench history` lists them", id,
                         history->folder);
@@ -158,14 +192,14 @@ static int open_journal(const struct history *history, int id, int flags, struct
     /* O_NONBLOCK: a pipe under a journal's name must not hang the list. */
     const int fd = open(path, flags | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0 && errno == ENOENT)
-        refuse_unknown(history, id, err);
+        writer_refuse_unknown(history, id, err);
     else if (fd < 0)
         error_system(err, "cannot open %s", path);
     arena_free(&scratch);
     return fd;
 }
 
-static bool refuse_running(int id, struct error *err)
+bool writer_refuse_running(int id, struct error *err)
 {
     return error_refuse(err, "session %d is still running; wait for it, or end it with `mitibench stop %d`",
                         id, id);
@@ -174,7 +208,7 @@ static bool refuse_running(int id, struct error *err)
 static bool take_journal(int fd, int id, struct error *err)
 {
     return journal_lock(fd) ||
-           (errno == EAGAIN || errno == EACCES ? refuse_running(id, err)
+           (errno == EAGAIN || errno == EACCES ? writer_refuse_running(id, err)
                                                : error_system(err, "cannot lock session %d", id));
 }
 
@@ -240,36 +274,12 @@ static bool append_name(const struct history *history, int id, const char *name,
 
 bool history_rename(const struct history *history, int id, const char *name, struct error *err)
 {
-    if (text_empty(name))
-        return error_refuse(err, "a session's name cannot be empty");
+    if (!history_check_name(name, err))
+        return false;
     const int lock = check_whole(history, id, err) ? writer_lock(history, err) : -1;
     if (lock < 0)
         return false;
     const bool renamed = append_name(history, id, name, err);
     close(lock);
     return renamed;
-}
-
-bool history_delete(const struct history *history, int id, struct error *err)
-{
-    const int lock = writer_lock(history, err);
-    if (lock < 0)
-        return false;
-    struct arena scratch = {0};
-    const char *path = history_journal_path(&scratch, history, id);
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    bool deleted = false;
-    if (fd >= 0 && (journal_is_locked(fd) || campaign_holds("", fd)))
-        refuse_running(id, err);
-    else if (remove(path) == 0)
-        deleted = true;
-    else if (errno == ENOENT)
-        refuse_unknown(history, id, err);
-    else
-        error_system(err, "cannot delete %s", path);
-    if (fd >= 0)
-        close(fd);
-    close(lock);
-    arena_free(&scratch);
-    return deleted;
 }

@@ -1,5 +1,7 @@
 #include "writer.h"
 
+#include "mitibench/clock.h"
+
 #include <unistd.h>
 
 int history_find_source(const struct history *history, const char *source)
@@ -27,6 +29,7 @@ static bool import_locked(const struct history *history, struct session *session
     if (*known) {
         journal = writer_reopen(history, session->id, err);
     } else {
+        session->added = arena_copy(&session->arena, clock_stamp().text);
         json_t *events = json_pack("[o]", event_begin(session));
         EACH (result, session->results)
             json_array_append_new(events, event_result(result));

@@ -1,11 +1,10 @@
 /* The list of sessions, through a cache of their summaries. The cache is no part of the history's format:
  * when it is missing, stale, foreign or broken, the journals are read instead. */
-#include "mitibench/history.h"
+#include "writer.h"
 
 #include "mitibench/file.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +12,7 @@
 #include <unistd.h>
 
 /* Change the number whenever a summary's layout or wording changes. */
-static const char CACHE_MAGIC[] = "mitibench " PACKAGE_VERSION " summaries 4\n";
+static const char CACHE_MAGIC[] = "mitibench " PACKAGE_VERSION " summaries 5\n";
 enum { MAX_CACHE_BYTES = 512 * MIB };
 
 /* Tells one state of a journal from another. */
@@ -21,7 +20,7 @@ struct stamp {
     int64_t size, changed_ns;
 };
 
-/* In the cache, each is followed by its texts, every one ended by a NUL. Newest first. */
+/* In the cache, each is followed by its texts, every one ended by a NUL. Highest number first. */
 struct record {
     struct stamp stamp;
     double seconds;
@@ -31,7 +30,7 @@ struct record {
 static const size_t summary_texts[] = {
     offsetof(struct summary, name),   offsetof(struct summary, started), offsetof(struct summary, cpu),
     offsetof(struct summary, kernel), offsetof(struct summary, boot_id), offsetof(struct summary, outcome),
-    offsetof(struct summary, damage), offsetof(struct summary, source),
+    offsetof(struct summary, damage), offsetof(struct summary, source),  offsetof(struct summary, added),
 };
 static const size_t line_texts[] = {offsetof(struct summary_line, label), offsetof(struct summary_line, pti),
                                     offsetof(struct summary_line, ssbd),
@@ -141,7 +140,7 @@ static void cache_save(const char *path, const struct summaries *summaries, cons
     struct error ignored; /* a read-only history is still listed */
     if (fclose(stream) == 0) {
         memcpy(bytes + CHECKSUM_AT, &(uint64_t){checksum_of(bytes, length)}, sizeof(uint64_t));
-        file_replace(path, bytes, length, &ignored);
+        file_replace_private(path, bytes, length, &ignored);
     }
     free(bytes);
 }
@@ -161,6 +160,25 @@ static struct summary read_summary(struct arena *arena, const struct history *hi
     return summary;
 }
 
+/* A journal that was copied in may have any number, so that only breaks ties. */
+static int newest_first(const void *first, const void *second)
+{
+    const struct summary *a = first, *b = second;
+    return summary_compare_age(b, a);
+}
+
+static void sort_by_age(struct summaries *summaries)
+{
+    /* A journal whose first line is damaged has no time, and stays beside the next lower number. */
+    for (int i = summaries->count - 2; i >= 0; i--)
+        summaries->items[i].added = text_or(summaries->items[i].added, summaries->items[i + 1].added);
+    for (int i = 1; i < summaries->count; i++)
+        if (newest_first(&summaries->items[i - 1], &summaries->items[i]) > 0) {
+            qsort(summaries->items, (size_t)summaries->count, sizeof *summaries->items, newest_first);
+            return;
+        }
+}
+
 bool history_list(struct arena *arena, const struct history *history, struct summaries *summaries,
                   struct error *err)
 {
@@ -168,7 +186,7 @@ bool history_list(struct arena *arena, const struct history *history, struct sum
     *summaries = (struct summaries){0};
     if (!history_ids(arena, history, &ids, err))
         return false;
-    const char *cache_path = arena_printf(arena, "%s/summaries.cache", history->folder);
+    const char *cache_path = arena_printf(arena, "%s/" CACHE_FILE, history->folder);
     struct cache cache = cache_open(arena, cache_path);
     struct stamp *stamps = ARENA_ARRAY(arena, struct stamp, ids.count);
     *summaries = (struct summaries){ARENA_ARRAY(arena, struct summary, ids.count), 0, ids.count};
@@ -196,36 +214,6 @@ bool history_list(struct arena *arena, const struct history *history, struct sum
         close(folder);
     if (stale || cache.summary.id)
         cache_save(cache_path, summaries, stamps);
+    sort_by_age(summaries);
     return true;
-}
-
-static int resolve_name(struct arena *arena, const struct history *history, const char *name,
-                        struct error *err)
-{
-    struct summaries summaries;
-    if (!history_list(arena, history, &summaries, err))
-        return 0;
-    EACH (summary, summaries)
-        if (text_equal(summary->name, name))
-            return summary->id;
-    error_refuse(err, "no session is called '%s'; `mitibench history` lists them", name);
-    return 0;
-}
-
-int history_resolve(const struct history *history, const char *reference, struct error *err)
-{
-    struct arena scratch = {0};
-    struct session_ids ids;
-    long long number = 0;
-    int id = 0;
-    if (number_parse_integer(reference + (reference[0] == '#'), &number) && number > 0 && number < INT_MAX &&
-        file_exists(history_journal_path(&scratch, history, (int)number)))
-        id = (int)number;
-    else if (!text_equal(reference, "last"))
-        id = resolve_name(&scratch, history, reference, err);
-    else if (history_ids(&scratch, history, &ids, err) &&
-             (ids.count || error_refuse(err, "the history is empty; start with `mitibench run`")))
-        id = ids.items[0];
-    arena_free(&scratch);
-    return id;
 }

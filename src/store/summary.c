@@ -3,6 +3,7 @@
 #include "mitibench/history.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MAX_SUMMARY_LINES = MAX_PLAN_CONFIGURATIONS };
 
@@ -66,6 +67,7 @@ struct summary summary_of(struct arena *arena, const struct session *session)
         .seconds = session->seconds,
         .name = copy_or_empty(arena, session->name),
         .started = copy_or_empty(arena, session->started),
+        .added = copy_or_empty(arena, text_or(session->added, session->started)),
         .cpu = copy_or_empty(arena, machine->facts[FACT_CPU]),
         .kernel = copy_or_empty(arena, machine->facts[FACT_KERNEL]),
         .boot_id = copy_or_empty(arena, machine->facts[FACT_BOOT_ID]),
@@ -83,6 +85,12 @@ struct summary summary_of(struct arena *arena, const struct session *session)
     }
     comparison_free(comparison);
     return summary;
+}
+
+int summary_compare_age(const struct summary *a, const struct summary *b)
+{
+    const int by_time = strcmp(a->added, b->added);
+    return by_time ? by_time : a->id - b->id;
 }
 
 bool summary_matches(const struct summary *summary, struct regex *filter)

@@ -1,6 +1,8 @@
 /* The History screen: every session, and the marks that choose what Compare shows. */
 #include "app.h"
 
+#include "mitibench/clock.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +17,7 @@ struct item {
 struct history_state {
     struct arena arena; /* of one reading of the history */
     struct summaries summaries;
+    struct summaries deleted; /* in the app's arena, because the list may be read again under its menu */
     VECTOR(struct item) items;
     int boots;
     enum history_order order;
@@ -32,10 +35,14 @@ static int compare_summaries(const void *first, const void *second, void *contex
 {
     const struct summary *a = first, *b = second;
     const enum history_order order = *(const enum history_order *)context;
-    const int by_text = order == BY_NAME     ? strcasecmp(a->name, b->name)
-                        : order == BY_KERNEL ? strverscmp(a->kernel, b->kernel)
-                                             : 0;
-    return by_text ? by_text : order == BY_OLDEST ? a->id - b->id : b->id - a->id;
+    int by_key = 0;
+    if (order == BY_NAME)
+        by_key = strcasecmp(a->name, b->name);
+    else if (order == BY_KERNEL)
+        by_key = strverscmp(a->kernel, b->kernel);
+    else if (order == BY_OLDEST)
+        by_key = summary_compare_age(a, b);
+    return by_key ? by_key : summary_compare_age(b, a);
 }
 
 static void list_items(struct app *app, struct mark keep)
@@ -85,8 +92,10 @@ static void reload(struct app *app)
     const struct mark keep = item ? (struct mark){item->summary->id, item->configuration} : (struct mark){0};
     struct error err;
     arena_free(&state->arena);
-    *state = (struct history_state){
-        .order = state->order, .cursor = state->cursor, .asked_about = state->asked_about};
+    *state = (struct history_state){.deleted = state->deleted,
+                                    .order = state->order,
+                                    .cursor = state->cursor,
+                                    .asked_about = state->asked_about};
     if (!history_list(&state->arena, &app->history, &state->summaries, &err))
         app_fail(app, &err);
     const char *boot = "";
@@ -283,7 +292,7 @@ static void really_delete(struct app *app)
 {
     struct error err;
     if (history_delete(&app->history, app->listing->asked_about, &err))
-        app_say(app, "Session %d is deleted.", app->listing->asked_about);
+        app_say(app, "Session %d is deleted. T lists the trash, to put it back.", app->listing->asked_about);
     else
         app_fail(app, &err);
     reload(app);
@@ -296,6 +305,41 @@ static void delete_session(struct app *app)
     app->listing->asked_about = selected(app)->summary->id;
     dialog_confirm(app, phrase_of("Delete session %d and all its trials?", app->listing->asked_about).text,
                    really_delete);
+}
+
+static void restore(struct app *app, const struct menu_item *item)
+{
+    struct error err;
+    const struct summary *deleted = item->data;
+    const int id = history_restore(&app->history, deleted->id, &err);
+    app->panel = (struct panel){0};
+    if (id)
+        app_say(app, "Session %d is restored.", id);
+    else
+        app_fail(app, &err);
+    reload(app);
+}
+
+static void fill_trash(const struct app *app, struct menu *menu)
+{
+    EACH (summary, app->listing->deleted)
+        menu_add(menu,
+                 (struct menu_item){arena_printf(menu->arena, "%d %s", summary->id, summary->name),
+                                    arena_printf(menu->arena, "%s, %s", clock_local(summary->started).text,
+                                                 summary->outcome),
+                                    "Enter puts this session back into the history.", restore, summary});
+}
+
+static void show_trash(struct app *app)
+{
+    struct error err;
+    const struct history trash = history_trash(&app->arena, &app->history);
+    if (!history_list(&app->arena, &trash, &app->listing->deleted, &err))
+        app_fail(app, &err);
+    else if (!app->listing->deleted.count)
+        app_say(app, "The trash is empty.");
+    else
+        dialog_menu(app, "Trash", fill_trash);
 }
 
 static void run_again(struct app *app)
@@ -323,10 +367,11 @@ static const struct binding bindings[] = {
      files_open},
     {{INPUT_F(5), 'c'}, "Compare", "Compare the marked rows, or open this session", compare},
     {{INPUT_F(6), 's'}, "Sort", "Sort by age, name or kernel", cycle_order},
-    {{INPUT_F(8), 'd', INPUT_DELETE}, "Delete", "Delete this session", delete_session},
+    {{INPUT_F(8), 'd', INPUT_DELETE}, "Delete", "Move this session to the trash", delete_session},
     {{' '}, "Mark", "Mark a session, or one of its configurations", toggle_mark},
     {{'a'}, NULL, "Clear the marks", clear_marks},
     {{'L'}, NULL, "Give this session another name", rename_session},
+    {{'T'}, NULL, "List the trash, and put a session back", show_trash},
     {{'r'}, NULL, "Run this session's plan again", run_again},
     {{'u'}, NULL, "Resume this interrupted session", resume},
 };

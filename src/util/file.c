@@ -145,31 +145,51 @@ void file_adopt_tree(const char *path)
         nftw(path, adopt_one, 32, FTW_PHYS | FTW_MOUNT);
 }
 
-/* Closes `fd`. A network file system may report a full disk only then. */
-static bool fill_draft(int fd, const char *path, const void *bytes, size_t length)
+/* A file that is replaced keeps its owner, as far as we may give it away, and those of its mode bits that are
+ * in `allowed`. */
+static void inherit_access(int fd, const char *path, mode_t allowed)
 {
     struct stat old;
-    if (stat(path, &old) == 0) /* a private file stays private */
-        fchmod(fd, old.st_mode & ACCESSPERMS);
+    if (lstat(path, &old) != 0 || !S_ISREG(old.st_mode))
+        return;
+    (void)!fchown(fd, old.st_uid, old.st_gid);
+    fchmod(fd, old.st_mode & allowed);
+}
+
+/* Closes `fd`. A network file system may report a full disk only then. */
+static bool fill_draft(int fd, const void *bytes, size_t length)
+{
     const bool written = file_write_all(fd, bytes, length);
     return close(fd) == 0 && written;
 }
 
-bool file_replace(const char *path, const void *bytes, size_t length, struct error *err)
+static bool replace(const char *path, const void *bytes, size_t length, mode_t allowed, struct error *err)
 {
     struct arena scratch = {0};
     const char *draft =
         arena_printf(&scratch, "%s/.%.200s.%d", path_parent(&scratch, path), path_name(path), getpid());
     unlink(draft);
-    const int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (fd >= 0)
+    const int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE & allowed);
+    if (fd >= 0) {
         file_adopt(draft);
-    const bool done = (fd >= 0 && fill_draft(fd, path, bytes, length) && rename(draft, path) == 0) ||
+        inherit_access(fd, path, allowed);
+    }
+    const bool done = (fd >= 0 && fill_draft(fd, bytes, length) && rename(draft, path) == 0) ||
                       error_system(err, "cannot write %s", path);
     if (!done)
         unlink(draft);
     arena_free(&scratch);
     return done;
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length, struct error *err)
+{
+    return replace(path, bytes, length, ACCESSPERMS, err);
+}
+
+bool file_replace_private(const char *path, const void *bytes, size_t length, struct error *err)
+{
+    return replace(path, bytes, length, S_IRWXU, err);
 }
 
 bool file_make_folder(const char *path, struct error *err)

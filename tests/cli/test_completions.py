@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from support import paths
+from support.journals import write_session
 from support.program import Mitibench
 from support.terminal import Tmux
 
@@ -72,7 +73,8 @@ def test_every_workload_suite_and_family_is_offered(mitibench: Mitibench) -> Non
 
 def test_sessions_are_offered_only_by_words_that_select_them(mitibench: Mitibench) -> None:
     assert offered(mitibench, "delete", "") == ["nothing"]
-    add_sessions(mitibench, "plain", "plain", "--json", "77", "red\x1b[31m\nline")
+    for number, name in enumerate(("plain", "plain", "--json", "77", "red\x1b[31m\nline"), 1):
+        write_session(mitibench.history, number, name, {"alu": (1,)})
     assert offered(mitibench, "delete", "") == ["nothing", "last", "5", "4", "3", "2", "plain", "1"]
     assert "\x1b" not in mitibench("internal-complete", "--", "mitibench", "show", "").stdout
     assert offered(mitibench, "show", "p") == ["files", "plain"]

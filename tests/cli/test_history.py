@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from support import paths
+from support.journals import write_session
 from support.runs import journal, printing
 
 
@@ -133,3 +134,103 @@ def test_journal_format_1_opens_whole(mitibench):
     assert report["configurations"][0]["machine"]["kernel"] == "6.12.0"
     assert "A sample of the format" in report["warnings"][0]
     assert "costs 527.3% [461.4, 601.1]" in mitibench("show", 1).stdout
+
+
+def test_a_name_that_several_bear_changes_none_of_them(mitibench):
+    for number in (1, 2, 3):
+        write_session(mitibench.history, number, "twin" if number < 3 else "other", {"alu": (1, 2)})
+    for command in (("delete", "other", "twin"), ("rename", "twin", "new")):
+        assert "2, 1" in mitibench(*command, status=2).stderr
+    assert listed(mitibench) == ["other", "twin", "twin"]
+    assert mitibench.json("show", "twin")["session"]["id"] == 2
+
+
+@pytest.mark.parametrize("name", ["3", "#3", "007", "last"])
+def test_a_new_name_cannot_pass_for_a_number(mitibench, name):
+    record(mitibench, "one")
+    assert "cannot be called" in mitibench("rename", 1, name, status=2).stderr
+    assert "cannot be called" in mitibench("run", "--name", name, "--", "true", status=2).stderr
+    assert listed(mitibench) == ["one"]
+
+
+def test_a_number_never_selects_by_name(mitibench):
+    write_session(mitibench.history, 1, "3", {"alu": (1, 2)})
+    write_session(mitibench.history, 3, "three", {"alu": (1, 2)})
+    mitibench("delete", 3)
+    assert "no session 3" in mitibench("delete", 3, status=2).stderr
+    assert listed(mitibench, "id") == [1]
+
+
+@pytest.mark.parametrize("options", [(), ("--forever",)])
+def test_a_copied_journal_is_not_last_and_its_number_is_not_used_again(mitibench, options):
+    record(mitibench, "own")
+    write_session(mitibench.history, 500, "copied", {"alu": (1, 2)})
+    assert mitibench.json("show", "last")["session"]["name"] == "own" and listed(mitibench, "id") == [1, 500]
+    mitibench("delete", 500, *options)
+    shutil.rmtree(mitibench.history / "trash", ignore_errors=True)
+    record(mitibench, "next")
+    assert listed(mitibench, "id") == [501, 1]
+
+
+def test_an_import_is_last_however_old_its_file_is(mitibench):
+    write_session(mitibench.history, 1, "old", {"alu": (1, 2)})
+    mitibench("export", 1, "-o", "old.json")
+    record(mitibench, "own")
+    mitibench("import", "old.json")
+    assert mitibench.json("show", "last")["session"]["id"] == 3
+
+
+def test_a_deleted_session_is_put_back_whole(mitibench):
+    record(mitibench, "one")
+    record(mitibench, "two")
+    before = journal(mitibench).read_bytes()
+    assert "mitibench restore 1" in mitibench("delete", "one").stdout
+    mitibench("delete", "two", "--forever")
+    assert listed(mitibench) == [] and [item["name"] for item in mitibench.json("history", "--trash")] == ["one"]
+    assert "history --trash" in mitibench("restore", 2, status=2).stderr
+    assert mitibench.json("restore", "one") == {"restored": [1]}
+    assert journal(mitibench).read_bytes() == before and mitibench.json("history", "--trash") == []
+
+
+def test_neither_the_trash_nor_the_history_is_overwritten(mitibench):
+    for name in ("first", "second", "third"):
+        write_session(mitibench.history, 7, name, {"alu": (1, 2)})
+        if name != "third":
+            mitibench("delete", 7)
+    mitibench("restore", "first", "second")
+    assert sorted(listed(mitibench)) == ["first", "second", "third"]
+
+
+def open_to_others(folder):
+    return [str(path) for path in (folder, *folder.rglob("*")) if path.stat().st_mode & 0o077]
+
+
+def test_a_new_history_is_private(mitibench):
+    for name in ("one", "two"):
+        mitibench("run", "--name", name, "--rounds", 1, "--", "true", umask=0)
+    for command in (("delete", 1), ("history",), ("history", "--trash")):
+        mitibench(*command, umask=0)
+    assert open_to_others(mitibench.history) == []
+
+
+@pytest.mark.parametrize("command", [("history",), ("show", 1), ("run", "--rounds", 1, "--", "true")])
+def test_an_existing_history_is_made_private(mitibench, command):
+    write_session(mitibench.history, 1, "old", {"alu": (1, 2)})
+    (mitibench.history / "last-number").write_text("1\n")
+    for path in (mitibench.history, *mitibench.history.rglob("*")):
+        path.chmod(0o755 if path.is_dir() else 0o644)
+    mitibench(*command)
+    assert open_to_others(mitibench.history) == []
+
+
+def test_what_is_not_the_history_keeps_its_mode(mitibench, tmp_path):
+    write_session(mitibench.history, 1, "old", {"alu": (1, 2)})
+    foreign = [mitibench.history / "notes.txt", tmp_path / "elsewhere"]
+    for path in foreign:
+        path.touch()
+        path.chmod(0o644)
+    journal(mitibench, 2).symlink_to(foreign[1])
+    mitibench.history.chmod(0o755)
+    mitibench("history")
+    assert [path.stat().st_mode & 0o777 for path in (*foreign, mitibench.history)] == [0o644, 0o644, 0o755]
+    assert journal(mitibench).parent.stat().st_mode & 0o777 == 0o700

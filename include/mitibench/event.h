@@ -11,6 +11,7 @@ enum { JOURNAL_FORMAT = 1 };
  * time. */
 json_t *event_begin(const struct session *draft);
 json_t *event_resume(const char *boot_id);
+json_t *event_gate(const struct gate *gate);
 json_t *event_state(int configuration, const char *toggle, const char *read_back);
 /* Fixes a workload's round limit and loop count, after its first warm-up. */
 json_t *event_start(int job, int round_limit, double iterations);

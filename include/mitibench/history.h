@@ -32,6 +32,8 @@ struct session *history_load(const struct history *history, int id, struct error
 /* The session as it began, without its trials; NULL when that cannot be read. */
 struct session *history_peek(const struct history *history, int id);
 bool history_rename(const struct history *history, int id, const char *name, struct error *err);
+/* For a session that is about to be resumed. */
+bool history_set_gate(const struct history *history, int id, const struct gate *gate, struct error *err);
 /* The oldest session with that source, or 0. */
 int history_find_source(const struct history *history, const char *source);
 /* Stores an imported session, and sets its id. If that file is there already, it takes that session's id,
@@ -44,6 +46,13 @@ int history_delete(const struct history *history, int id, struct error *err);
 int history_restore(const struct history *history, int trash_id, struct error *err);
 /* Deletes a session for good. */
 bool history_erase(const struct history *history, int id, struct error *err);
+
+/* One run at a time measures on a machine. Returns the descriptor by which to take the turn, or -1. */
+int history_turn_open(const struct history *history, struct error *err);
+/* Never waits. The turn lasts until every copy of the descriptor is closed. */
+bool history_turn_take(int turn, int id);
+/* The other session whose turn it is, or 0. */
+int history_turn_holder(int turn);
 
 /* The numbers of the stored sessions, highest first. */
 struct session_ids {

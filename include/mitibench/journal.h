@@ -19,6 +19,8 @@ bool journal_sync(int fd, bool with_name, struct error *err);
 /* Takes the runner's lock, which lasts until every copy of the descriptor is closed. */
 bool journal_lock(int fd);
 bool journal_is_locked(int fd);
+/* The session's number, from the file's name; 0 when that cannot be told. */
+int journal_id(int fd);
 /* Drops a last line that was cut short. Call it with the lock, before appending. */
 bool journal_mend_tail(int fd, struct error *err);
 

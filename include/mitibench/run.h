@@ -22,7 +22,8 @@ enum order {
 /* Sent between trials, at most ten times a second, and once a second during a long trial. */
 struct progress {
     int job, configuration, part;
-    bool refused; /* the failure is a toggle that turned out not to switch */
+    int waits_for; /* the session whose run has to end first, or 0 */
+    bool refused;  /* the failure is a toggle that turned out not to switch */
     bool warming_up, paused;
     bool awaits_order;                    /* no trial starts until ORDER_PROCEED */
     double seconds, seconds_left;         /* what is left is an upper bound, or NAN */

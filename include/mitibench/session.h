@@ -176,6 +176,12 @@ struct host_note {
     int note, others;
 };
 
+/* The question of --fail-above, which a run goes on until it can answer. */
+struct gate {
+    double limit_pct;     /* NAN without a gate */
+    const char *baseline; /* a label, or NULL for the usual one */
+};
+
 struct session {
     struct arena arena;
     int id; /* 0 outside the history */
@@ -184,10 +190,11 @@ struct session {
     const char *damage; /* the line and cause, when the journal could not be read to its end */
     const char *source; /* a fingerprint of the imported file, or of the order from another machine */
     const char *started;
-    const char *added; /* when an import came into the history; its file may name an earlier start */
+    const char *added; /* when it came into its first history, which decides its place in the list */
     double seconds;    /* spent running, without pauses */
     struct plan plan;
     struct method method;
+    struct gate gate;
     struct machine machine;
     const char *boot; /* of the trials now arriving: it changes when a session is resumed after a reboot */
     int trials;
@@ -196,6 +203,7 @@ struct session {
     VECTOR(struct job) jobs; /* none in an import */
     VECTOR(struct part) parts;
     VECTOR(struct session *) attempts; /* of its parts; owned */
+    struct strings left_out;           /* families of its suites that could not run here */
     struct strings notes;
     VECTOR(struct host_note) host_notes;
 };
@@ -241,13 +249,18 @@ double log_time(double value, enum direction direction);
 /* Pairs two sides' samples by round. */
 struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,
                                         enum direction direction, int limit, struct method method);
-/* The first figure of a job, in one configuration against the first configuration. */
+/* The first figure of a job, in one configuration against another. */
+struct estimate job_estimate_against(const struct session *session, const struct job *job, int baseline,
+                                     int configuration);
+/* The same against the first configuration. */
 struct estimate job_estimate(const struct session *session, const struct job *job, int configuration);
 
 /* The JSON forms that the journal and the report share. */
 json_t *configuration_to_json(const struct configuration *configuration);
 /* Appends to the session; without a machine of its own, it has the session's. */
 bool configuration_from_json(struct session *session, const json_t *object, struct error *err);
+json_t *gate_to_json(const struct gate *gate);
+struct gate gate_from_json(struct arena *arena, const json_t *object);
 json_t *heading_to_json(const struct heading *heading);
 struct heading heading_from_json(struct arena *arena, const json_t *object);
 /* All of an entry but its configuration. `value` and `samples` stand in for its own, which an option may have

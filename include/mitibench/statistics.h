@@ -31,8 +31,9 @@ struct estimate {
     double cost, low, high; /* NAN when there is none */
     double margin;
     enum design design;
-    int units;   /* rounds, or boots or samples on the smaller side */
-    bool is_odd; /* among machines of one kind */
+    int units;         /* rounds, or boots or samples on the smaller side */
+    bool never_varies; /* there are enough units for an interval, but it would have no width */
+    bool is_odd;       /* among machines of one kind */
 };
 
 struct values {
@@ -64,6 +65,9 @@ struct estimate estimate_overall(const struct estimate *rows, int count, struct 
 bool estimate_has_interval(const struct estimate *estimate);
 /* Whether more rounds would add nothing: the first two stopping rules. */
 bool estimate_is_settled(const struct estimate *estimate);
+enum limit_side { LIMIT_UNCLEAR, LIMIT_UNDER, LIMIT_ABOVE };
+/* Under: the interval's upper end is. Above: its lower end is, and the verdict is confirmed. */
+enum limit_side estimate_against_limit(const struct estimate *estimate, double limit_pct);
 enum verdict estimate_verdict(const struct estimate *estimate);
 /* "costs 7.3% [6.5, 7.6]" */
 struct phrase estimate_wording(const struct estimate *estimate);

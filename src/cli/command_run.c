@@ -5,6 +5,7 @@
 #include "mitibench/campaign.h"
 #include "mitibench/report.h"
 
+#include <math.h>
 #include <unistd.h>
 
 static bool read_plan_file(struct arena *arena, const char *path, struct plan *plan, struct error *err)
@@ -108,6 +109,8 @@ static enum exit_status follow(struct invocation *invocation, struct run *run, i
     enum exit_status status = EXIT_DONE;
     if (run->runner)
         watch_run(invocation, run, signals);
+    else if (run->progress.waits_for)
+        watch_say_waiting(run);
     const bool reboots = campaign_is_under_way(session) && !run->progress.failure[0];
     if (reboots)
         output_message("%s", campaign_notice(&invocation->arena, session->id));
@@ -164,6 +167,7 @@ enum exit_status command_run(struct invocation *invocation)
         return print_dry_run(invocation, draft, &changes);
     if (!get_consent(invocation, &changes, &err))
         return output_error(&err);
+    draft->gate = invocation->gate;
     struct run run;
     const int signals = watch_catch_signals();
     if (!run_start(&invocation->history, &site, draft, option_given(invocation, "detach"), &run, &err))
@@ -188,6 +192,9 @@ enum exit_status command_resume(struct invocation *invocation)
     if (session->status == STATUS_INTERRUPTED &&
         (!run_changes(&invocation->arena, &invocation->history, session, &changes, &err) ||
          !get_consent(invocation, &changes, &err)))
+        return output_error(&err);
+    if (session->status == STATUS_INTERRUPTED && !isnan(invocation->gate.limit_pct) &&
+        !history_set_gate(&invocation->history, session->id, &invocation->gate, &err))
         return output_error(&err);
     const int signals = watch_catch_signals();
     if (!run_resume(&invocation->history, session->id, option_given(invocation, "detach"), &run, &err))

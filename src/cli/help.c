@@ -45,9 +45,8 @@ void help_print(struct invocation *invocation)
     sheet_line(&sheet);
     sheet_wrap(&sheet, ROLE_TEXT, "",
                "SESSION is a number, a name, `last`, or a file that can be imported. Exit status: 0 done; 1 "
-               "a workload or file failed; 2 "
-               "wrong usage, or a "
-               "toggle that cannot be switched here; 3 --fail-above was exceeded; 130 interrupted.");
+               "a workload or file failed; 2 wrong usage, or a toggle that cannot be switched here; 3 "
+               "--fail-above was exceeded; 4 --fail-above cannot tell; 130 interrupted.");
     sheet_wrap(&sheet, ROLE_TEXT, "Example: ", "mitibench run --vary ssbd -- gzip -kf big.log");
     output_print(invocation, &sheet, stdout);
 }

@@ -14,6 +14,7 @@ enum exit_status {
     EXIT_FAILED = 1,
     EXIT_USAGE = 2,
     EXIT_ABOVE_LIMIT = 3,
+    EXIT_CANNOT_TELL = 4,
     EXIT_INTERRUPTED = 130
 };
 
@@ -69,6 +70,7 @@ struct invocation {
     struct history history;
     struct theme theme;
     struct comparison_options view; /* set by results_check_options() */
+    struct gate gate;               /* likewise */
     bool utf8_locale;
     VECTOR(struct session *) sessions; /* released at the end */
 };

@@ -5,6 +5,7 @@
 #include "mitibench/explanation.h"
 #include "mitibench/export.h"
 #include "mitibench/file.h"
+#include "mitibench/gate.h"
 #include "mitibench/import.h"
 #include "mitibench/report.h"
 
@@ -174,40 +175,29 @@ static void print_text(struct invocation *invocation, const struct comparison *c
     }
 }
 
-/* A cost that the data cannot tell from zero fails no gate; one without any interval is taken at its word. */
-static enum exit_status apply_gate(const struct comparison *comparison, double limit_pct)
+static enum exit_status apply_gate(struct invocation *invocation, const struct pick *picks, int count)
 {
-    int compared = 0, above = 0;
-    EACH (row, comparison->rows)
-        for (int i = 0; i < comparison->pairs.count && !row->heading.secondary; i++) {
-            const struct estimate *estimate = &row->estimates[i];
-            const enum verdict verdict = estimate_verdict(estimate);
-            compared += !isnan(estimate->cost);
-            if (cost_percent(estimate->cost) > limit_pct && verdict != VERDICT_INCONCLUSIVE &&
-                verdict != VERDICT_NO_DIFFERENCE && ++above <= 10) {
-                struct arena scratch = {0};
-                output_message("above %g%%: %s, %s: %s", limit_pct, report_row_name(&scratch, row),
-                               comparison->columns.items[comparison->pairs.items[i].other].label,
-                               estimate_wording(estimate).text);
-                arena_free(&scratch);
-            }
-        }
-    if (above > 10)
-        output_message("and %d more", above - 10);
-    if (!compared)
-        output_message("--fail-above has nothing to judge: no result has a cost");
-    bool failed = false;
-    EACH (session, comparison->sessions)
-        if (session_has_failure(*session)) {
-            output_message("--fail-above cannot pass: a workload of '%s' failed", (*session)->name);
-            failed = true;
-        }
-    return above ? EXIT_ABOVE_LIMIT : compared && !failed ? EXIT_DONE : EXIT_FAILED;
+    enum { MOST_SHOWN = 10 };
+    static const enum exit_status statuses[] = {[GATE_PASSED] = EXIT_DONE,
+                                                [GATE_EXCEEDED] = EXIT_ABOVE_LIMIT,
+                                                [GATE_FAILED] = EXIT_FAILED,
+                                                [GATE_CANNOT_TELL] = EXIT_CANNOT_TELL};
+    struct error err;
+    struct gate_report report;
+    if (isnan(invocation->gate.limit_pct))
+        return EXIT_DONE;
+    if (!gate_judge(&invocation->arena, picks, count, invocation->view, invocation->gate.limit_pct, &report,
+                    &err))
+        return output_error(&err);
+    for (int i = 0; i < int_min(report.findings.count, MOST_SHOWN); i++)
+        output_message("%s", report.findings.items[i]);
+    if (report.findings.count > MOST_SHOWN)
+        output_message("and %d more", report.findings.count - MOST_SHOWN);
+    return statuses[report.outcome];
 }
 
 bool results_check_options(struct invocation *invocation, struct error *err)
 {
-    double limit;
     const char *view = option_text(invocation, "view");
     if (view && !text_has_word("bars costs samples grid", view))
         return error_refuse(err, "--view takes bars, costs, samples or grid, not '%s'", view);
@@ -222,8 +212,9 @@ bool results_check_options(struct invocation *invocation, struct error *err)
             if (text_equal(option->name, comparison_fields[i].name) &&
                 !field_set(&invocation->arena, &invocation->view, &comparison_fields[i], option->text, err))
                 return false;
+    invocation->gate = (struct gate){NAN, invocation->view.baseline};
     return categories_load(&invocation->arena, &invocation->view, err) &&
-           option_number(invocation, "fail-above", 0, 1e6, &limit, err);
+           option_number(invocation, "fail-above", 0, 1e6, &invocation->gate.limit_pct, err);
 }
 
 enum exit_status results_print(struct invocation *invocation, const struct pick *picks, int count)
@@ -237,9 +228,7 @@ enum exit_status results_print(struct invocation *invocation, const struct pick 
     else
         print_text(invocation, comparison);
     fflush(stdout);
-    double limit = NAN;
-    option_number(invocation, "fail-above", 0, 1e6, &limit, &err);
-    enum exit_status status = isnan(limit) ? EXIT_DONE : apply_gate(comparison, limit);
+    enum exit_status status = apply_gate(invocation, picks, count);
     if (results_report_damage(picks, count))
         status = EXIT_FAILED;
     comparison_free(comparison);

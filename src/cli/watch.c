@@ -89,12 +89,20 @@ static void take_signal(const struct invocation *invocation, struct run *run, in
     run_order(run, ORDER_CONTINUE);
 }
 
+void watch_say_waiting(const struct run *run)
+{
+    output_message("session %d waits for session %d, because two runs at once would disturb each other; "
+                   "`mitibench stop %d` ends that one",
+                   run->reader.session->id, run->progress.waits_for, run->progress.waits_for);
+}
+
 void watch_run(const struct invocation *invocation, struct run *run, int signals)
 {
     const bool on_terminal = isatty(STDERR_FILENO);
 
     int terminal = on_terminal && !survives_hang_up() ? STDERR_FILENO : -1;
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    int named = 0; /* the session that this one was last said to wait for */
     while (run->runner) {
         /* The terminal is watched only for its end: SIGHUP may never arrive. */
         struct pollfd fds[] = {{run->link, POLLIN, 0}, {signals, POLLIN, 0}, {terminal, 0, 0}};
@@ -109,7 +117,10 @@ void watch_run(const struct invocation *invocation, struct run *run, int signals
         if (!fds[0].revents)
             continue;
         run_receive(run);
-        if (on_terminal && run->runner)
+        if (run->progress.waits_for && run->progress.waits_for != named)
+            watch_say_waiting(run);
+        named = run->progress.waits_for;
+        if (on_terminal && run->runner && !run->progress.waits_for)
             draw_progress(invocation, run);
         run_proceed(run);
     }

@@ -10,5 +10,6 @@
 int watch_catch_signals(void);
 /* Returns when the runner has ended. Progress goes to standard error, if that is a terminal. */
 void watch_run(const struct invocation *invocation, struct run *run, int signals);
+void watch_say_waiting(const struct run *run);
 
 #endif

@@ -7,8 +7,10 @@
 struct session *session_new(void)
 {
     struct session *session = memory_resize(NULL, sizeof *session);
-    *session =
-        (struct session){.name = "", .plan = plan_default(), .method = {.comparisons = 1, .margin_pct = 1}};
+    *session = (struct session){.name = "",
+                                .plan = plan_default(),
+                                .method = {.comparisons = 1, .margin_pct = 1},
+                                .gate.limit_pct = NAN};
     return session;
 }
 
@@ -204,10 +206,16 @@ struct estimate samples_estimate_rounds(const struct samples *baseline, const st
     return estimate;
 }
 
-struct estimate job_estimate(const struct session *session, const struct job *job, int configuration)
+struct estimate job_estimate_against(const struct session *session, const struct job *job, int baseline,
+                                     int configuration)
 {
     const struct result *result = &session->results.items[job->first_result];
-    return samples_estimate_rounds(&result->entries.items[0].samples,
+    return samples_estimate_rounds(&result->entries.items[baseline].samples,
                                    &result->entries.items[configuration].samples, result->heading.direction,
                                    result->round_limit, session->method);
+}
+
+struct estimate job_estimate(const struct session *session, const struct job *job, int configuration)
+{
+    return job_estimate_against(session, job, 0, configuration);
 }

@@ -234,3 +234,14 @@ bool entry_from_json(struct arena *arena, const json_t *object, struct entry *en
     }
     return true;
 }
+
+json_t *gate_to_json(const struct gate *gate)
+{
+    return json_pack("{so so}", "limit_pct", json_of_number(gate->limit_pct), "baseline",
+                     json_of_text(gate->baseline));
+}
+
+struct gate gate_from_json(struct arena *arena, const json_t *object)
+{
+    return (struct gate){json_number(object, "limit_pct"), json_copy_text(arena, object, "baseline")};
+}

@@ -87,6 +87,7 @@ struct estimate estimate_none(struct method method)
 
 static void set_interval(struct estimate *estimate, double low, double high)
 {
+    estimate->never_varies = high - low < NARROWEST_INTERVAL;
     if (high - low >= NARROWEST_INTERVAL) {
         estimate->low = low;
         estimate->high = high;
@@ -102,7 +103,8 @@ struct estimate estimate_unpaired(struct values baseline, struct values other, e
     estimate.cost = statistics_mean(other) - statistics_mean(baseline);
     const double a = pow(statistics_deviation(baseline), 2) / baseline.count;
     const double b = pow(statistics_deviation(other), 2) / other.count;
-    if (!(sqrt(a + b) > NARROWEST_INTERVAL / 100))
+    estimate.never_varies = sqrt(a + b) <= NARROWEST_INTERVAL / 100;
+    if (estimate.never_varies || isnan(a + b))
         return estimate;
     const double freedom = pow(a + b, 2) / (a * a / (baseline.count - 1) + b * b / (other.count - 1));
     const double reach =

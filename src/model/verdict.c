@@ -57,6 +57,15 @@ enum verdict estimate_verdict(const struct estimate *estimate)
     return within_margin(estimate) ? VERDICT_NO_DIFFERENCE : VERDICT_INCONCLUSIVE;
 }
 
+enum limit_side estimate_against_limit(const struct estimate *estimate, double limit_pct)
+{
+    if (cost_percent(estimate->high) < limit_pct)
+        return LIMIT_UNDER;
+    if (cost_percent(estimate->low) > limit_pct && estimate_verdict(estimate) == VERDICT_COSTS)
+        return LIMIT_ABOVE;
+    return LIMIT_UNCLEAR;
+}
+
 static int decimals(const struct estimate *estimate)
 {
     return fabs(cost_percent(estimate->low)) < 1 && fabs(cost_percent(estimate->high)) < 1 ? 2 : 1;

@@ -60,6 +60,8 @@ json_t *order_make(const struct session *session, const struct part *part)
         json_object_set(order, "configurations", configurations);
         json_put_number(order, "comparisons", session->method.comparisons);
     }
+    if (part->host)
+        json_put(order, "gate", gate_to_json(&session->gate));
     json_decref(configurations);
     arena_free(&scratch);
     return order;
@@ -86,5 +88,7 @@ struct session *order_draft(struct arena *arena, const json_t *order, struct sit
     struct session *draft = draft_configured(site, &plan, configurations, err);
     if (draft && configurations)
         draft->method.comparisons = int_max(json_index(order, "comparisons", MAX_READINGS), 1);
+    if (draft)
+        draft->gate = gate_from_json(&draft->arena, json_object_get(order, "gate"));
     return draft;
 }

@@ -12,6 +12,10 @@ enum {
     FULL_TRIAL_MS = 100,
     /* Alone, a configuration shows only run-to-run noise, and more trials would add nothing. */
     SOLO_ROUND_LIMIT = 50,
+    /* Under a gate only the budget may end a workload, so its limit allows for a slow warm-up. */
+    GATE_HEADROOM = 10,
+    /* Past this many rounds, they are judged again only after growing by the same share. */
+    ROUNDS_JUDGED_ONE_BY_ONE = DEFAULT_ROUND_LIMIT,
 };
 /* Of the budget, the rest is for starting, cleaning up and the canaries. */
 static const double BUDGET_SHARE = 0.97;
@@ -49,13 +53,47 @@ static bool has_comparison_open(const struct work *work)
     return work->session->configurations.count == 1 && is_active(work, 0);
 }
 
+static bool has_gate(const struct work *work)
+{
+    return !isnan(work->session->gate.limit_pct) && !has_fixed_rounds(work) &&
+           work->session->configurations.count > 1;
+}
+
+static bool gate_is_decided(const struct work *work, int baseline, int configuration)
+{
+    const struct estimate estimate = job_estimate_against(work->session, work->job, baseline, configuration);
+    return estimate.never_varies ||
+           estimate_against_limit(&estimate, work->session->gate.limit_pct) != LIMIT_UNCLEAR;
+}
+
+static bool is_settled(const struct work *work, int configuration)
+{
+    const struct session *session = work->session;
+    if (!has_gate(work)) {
+        const struct estimate estimate = job_estimate(session, work->job, configuration);
+        return estimate_is_settled(&estimate);
+    }
+    int baseline = 0;
+    EACH (candidate, session->configurations)
+        if (text_equal(candidate->label, session->gate.baseline))
+            baseline = INDEX_OF(candidate, session->configurations);
+    if (configuration != baseline)
+        return gate_is_decided(work, baseline, configuration);
+    /* The gate's own baseline stays for as long as another configuration needs it. */
+    for (int other = 0; other < session->configurations.count; other++)
+        if (other != baseline && is_active(work, other) && !gate_is_decided(work, baseline, other))
+            return false;
+    return true;
+}
+
 static void freeze_settled(struct work *work)
 {
-    for (int i = 1; i < work->session->configurations.count && !has_fixed_rounds(work); i++)
-        if (is_active(work, i)) {
-            const struct estimate estimate = job_estimate(work->session, work->job, i);
-            work->settled[i] = estimate_is_settled(&estimate);
-        }
+    const int rounds = work->job->rounds;
+    if (has_fixed_rounds(work) || rounds % (1 + rounds / (ROUNDS_JUDGED_ONE_BY_ONE + 1)) != 0)
+        return;
+    for (int i = 1; i < work->session->configurations.count; i++)
+        if (is_active(work, i))
+            work->settled[i] = is_settled(work, i);
 }
 
 static void update_progress(const struct work *work, int least)
@@ -141,6 +179,9 @@ static int choose_round_limit(const struct work *work, int least)
         return (int)work->session->plan.rounds;
     const int most = work->session->configurations.count > 1 ? DEFAULT_ROUND_LIMIT : SOLO_ROUND_LIMIT;
     const double affordable = (work->deadline - runner_seconds(work->runner)) / work->round_seconds;
+    const double in_whole_budget = (work->plan_deadline - runner_seconds(work->runner)) / work->round_seconds;
+    if (has_gate(work) && affordable >= 2 * statistics_fewest_rounds(work->session->method.comparisons))
+        return (int)fmin(GATE_HEADROOM * in_whole_budget, MAX_ROUNDS);
     return int_clamp((int)fmax(fmin(affordable, most), 0), least, most);
 }
 
@@ -187,6 +228,13 @@ static void run_rounds(struct work *work)
     }
 }
 
+/* Under a gate, an undecided workload stays open for the time that the later ones leave over. */
+static bool awaits_spare_time(const struct work *work)
+{
+    return has_gate(work) && work->runner->may_postpone && !work->runner->skipping && work->jobs_left > 1 &&
+           has_comparison_open(work) && work->job->rounds < work->result->round_limit;
+}
+
 /* A workload fails when nothing is left to compare. Its other entries then say why they are empty. */
 static enum job_state conclude(struct work *work)
 {
@@ -229,13 +277,15 @@ static void share_budget(struct work *work)
 {
     const struct plan *plan = &work->session->plan;
     for (int i = work->index; i < work->session->jobs.count; i++)
-        work->jobs_left++;
+        if (work->session->jobs.items[i].state <= JOB_RUNNING)
+            work->jobs_left++;
     work->began = runner_seconds(work->runner);
     work->plan_deadline = (isnan(plan->budget) ? DEFAULT_BUDGET_SECONDS : plan->budget) * BUDGET_SHARE;
     /* Each later workload keeps the time that it needs at least; what is over is shared equally. */
     double reserved = 0;
     for (int i = work->index; i < work->session->jobs.count; i++)
-        reserved += work->session->jobs.items[i].least_seconds;
+        if (work->session->jobs.items[i].state <= JOB_RUNNING)
+            reserved += work->session->jobs.items[i].least_seconds;
     work->deadline = work->began + work->job->least_seconds +
                      fmax(work->plan_deadline - work->began - reserved, 0) / work->jobs_left;
     work->deadline = fmin(work->deadline, fmax(work->plan_deadline, work->began));
@@ -273,7 +323,8 @@ void rounds_run_job(struct runner *runner, int job, const struct workload *workl
 
     struct error err;
     enum outcome outcome = OUTCOME_ABANDONED;
-    while (outcome == OUTCOME_ABANDONED && runner_between_trials(runner, 0)) {
+    const bool has_had_its_time = !runner->may_postpone && work.began >= work.plan_deadline;
+    while (!has_had_its_time && outcome == OUTCOME_ABANDONED && runner_between_trials(runner, 0)) {
         bench_close(&work.bench);
         outcome = bench_open(&work.bench,
                              text_equal(session->plan.size, "full") ? FULL_TRIAL_MS : QUICK_TRIAL_MS, &err);
@@ -284,7 +335,7 @@ void rounds_run_job(struct runner *runner, int job, const struct workload *workl
         run_rounds(&work);
     if (outcome == OUTCOME_DONE && session->plan.explain && is_active(&work, 0))
         activity_count(runner, &work.bench, job);
-    if (!runner->stopping)
+    if (!runner->stopping && !awaits_spare_time(&work))
         runner_emit(runner, event_finish(job, conclude(&work), runner_seconds(runner)));
     note_findings(&work);
     bench_close(&work.bench);

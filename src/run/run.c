@@ -19,19 +19,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* `fds` are the journal, the link and the guard's lifeline, in the order of their agreed numbers; -1 for
- * none. */
-static _Noreturn void become_runner(int fds[3])
+/* `fds` are the journal, the link, the guard's lifeline and the turn, in the order of their agreed numbers;
+ * -1 for none. */
+static _Noreturn void become_runner(int fds[RUNNER_FDS])
 {
     /* Out of the way first, in case one already has another's number. */
-    for (int i = 0; i < 3; i++)
-        fds[i] = fds[i] < 0 ? -1 : fcntl(fds[i], F_DUPFD_CLOEXEC, RUNNER_GUARD_FD + 1);
+    for (int i = 0; i < RUNNER_FDS; i++)
+        fds[i] = fds[i] < 0 ? -1 : fcntl(fds[i], F_DUPFD_CLOEXEC, RUNNER_JOURNAL_FD + RUNNER_FDS);
     const int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     dup2(nothing, STDIN_FILENO);
     dup2(nothing, STDOUT_FILENO);
     if (fds[1] < 0)
         dup2(nothing, STDERR_FILENO);
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < RUNNER_FDS; i++)
         if (fds[i] < 0)
             close(RUNNER_JOURNAL_FD + i);
         else
@@ -39,6 +39,18 @@ static _Noreturn void become_runner(int fds[3])
     setsid(); /* the terminal's signals, and a kill of our process group, must leave it alive to clean up */
     execl("/proc/self/exe", "mitibench", RUNNER_COMMAND, (char *)NULL);
     _exit(127);
+}
+
+/* Takes the turn if it is free; otherwise the runner waits for it. A fleet's trials are on other machines. */
+static bool open_turn(const struct history *history, struct run *run, int *turn, struct error *err)
+{
+    const struct session *session = run->reader.session;
+    if (session->plan.hosts)
+        return true;
+    *turn = history_turn_open(history, err);
+    if (*turn >= 0 && !history_turn_take(*turn, session->id))
+        run->progress.waits_for = history_turn_holder(*turn);
+    return *turn >= 0;
 }
 
 /* Takes over the locked journal. */
@@ -51,19 +63,23 @@ static bool launch_runner(const struct history *history, int id, int journal, bo
         .progress = {.warming_up = true, .seconds_left = NAN, .trial_seconds = NAN, .trial_fraction = NAN}};
     if (!detach)
         descendants_adopt();
+    int guard = -1, turn = -1;
     bool started = history_follow(history, id, &run->reader, err);
-    int guard = -1;
     if (started && draft_switches_smt(run->reader.session))
         started = (guard = smt_guard(err)) >= 0;
+    /* After the guard is forked, which must not keep the turn. */
+    started = started && open_turn(history, run, &turn, err);
     if (started && !detach && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         started = error_system(err, "cannot make a socket for the runner");
     const pid_t runner = started ? fork() : -1;
     if (runner == 0)
-        become_runner((int[]){journal, ends[1], guard});
+        become_runner((int[]){journal, ends[1], guard, turn});
     if (started && runner < 0)
         started = error_system(err, "cannot start the runner");
     if (guard >= 0)
         close(guard);
+    if (turn >= 0)
+        close(turn);
     close(journal);
     if (ends[1] >= 0)
         close(ends[1]);
@@ -74,11 +90,25 @@ static bool launch_runner(const struct history *history, int id, int journal, bo
     return started;
 }
 
+static bool would_wait(const struct history *history)
+{
+    struct error no_history_yet;
+    const int turn = history_turn_open(history, &no_history_yet);
+    if (turn < 0)
+        return false;
+    const bool is_taken = history_turn_holder(turn) != 0;
+    close(turn);
+    return is_taken;
+}
+
 bool run_start(const struct history *history, const struct site *site, struct session *draft, bool detach,
                struct run *run, struct error *err)
 {
     int id;
-    draft_seal(site, draft);
+    struct site at_start = *site;
+    if (would_wait(history)) /* the present load is the other run's; the runner looks again afterwards */
+        at_start.warnings = (struct strings){0};
+    draft_seal(&at_start, draft);
     const int journal = history_create(history, json_pack("[o]", event_begin(draft)), &id, err);
     return journal >= 0 && launch_runner(history, id, journal, detach, run, err);
 }

@@ -99,6 +99,15 @@ static void run_parts(struct runner *runner, const struct workloads *workloads)
     }
 }
 
+static void run_open_jobs(struct runner *runner, const struct workloads *workloads, bool may_postpone)
+{
+    const struct session *session = runner->session;
+    runner->may_postpone = may_postpone;
+    for (int job = 0; job < session->jobs.count && !runner->stopping; job++)
+        if (session->jobs.items[job].state == JOB_WAITING || session->jobs.items[job].state == JOB_RUNNING)
+            rounds_run_job(runner, job, &workloads->items[job]);
+}
+
 static void run_jobs(struct runner *runner, const struct workloads *workloads)
 {
     const struct session *session = runner->session;
@@ -106,15 +115,33 @@ static void run_jobs(struct runner *runner, const struct workloads *workloads)
     const enum switch_state smt = toggle_state(toggle_find("smt"), &session->machine);
     const int cpus = host_usable_cpus();
     struct error left_to_the_guard;
-    for (int job = 0; job < session->jobs.count && !runner->stopping; job++)
-        if (session->jobs.items[job].state == JOB_WAITING || session->jobs.items[job].state == JOB_RUNNING)
-            rounds_run_job(runner, job, &workloads->items[job]);
+    run_open_jobs(runner, workloads, true);
+    run_open_jobs(runner, workloads, false);
     if (draft_switches_smt(session) && smt)
         smt_set(smt, &left_to_the_guard);
     else
         note_load(runner, start); /* switching CPUs is itself such load */
     note_confinement(runner, cpus);
     canary_check(runner);
+}
+
+/* The session's machine was read while the other run was at work, and that one may have been switching SMT.
+ */
+static void check_machine_after_waiting(struct runner *runner)
+{
+    const struct session *session = runner->session;
+    const struct machine now = host_snapshot(&runner->arena, "", scratch_parent(&session->plan));
+    struct differences differences = {0};
+    machine_compare(&runner->arena, &session->machine, &now, &differences);
+    struct strings warnings = {0};
+    host_noise_warnings(&runner->arena, "", &now, &warnings);
+    EACH (warning, warnings)
+        runner_emit(runner, event_note(*warning));
+    if (differences.count && !session->parts.count)
+        runner_refuse(
+            runner,
+            arena_printf(&runner->arena, "%s changed from '%s' to '%s' while this run waited; start it again",
+                         differences.items[0].what, differences.items[0].from, differences.items[0].to));
 }
 
 static void run_session(struct runner *runner)
@@ -129,9 +156,12 @@ static void run_session(struct runner *runner)
         runner_give_up(runner, "the workloads changed as the run began; start it again");
         return;
     }
-    if (session->parts.count)
+    const bool has_waited = runner_await_turn(runner);
+    if (has_waited && !runner->stopping)
+        check_machine_after_waiting(runner);
+    if (!runner->stopping && session->parts.count)
         run_parts(runner, &workloads);
-    else
+    else if (!runner->stopping)
         run_jobs(runner, &workloads);
     runner_emit(runner, event_end(final_status(session), runner_seconds(runner)));
     runner_sync(runner);
@@ -146,7 +176,7 @@ bool runner_main(void)
         runner_give_up(&runner, err.message);
         return false;
     }
-    struct journal_reader reader = journal_reader_open(RUNNER_JOURNAL_FD, 0);
+    struct journal_reader reader = journal_reader_open(RUNNER_JOURNAL_FD, journal_id(RUNNER_JOURNAL_FD));
     journal_reader_catch_up(&reader);
     runner.session = reader.session;
     runner.origin = clock_now() - runner.session->seconds;

@@ -5,7 +5,7 @@
 #include "mitibench/local.h"
 #include "mitibench/run.h"
 
-enum { RUNNER_JOURNAL_FD = 3, RUNNER_LINK_FD = 4, RUNNER_GUARD_FD = 5 };
+enum { RUNNER_JOURNAL_FD = 3, RUNNER_LINK_FD = 4, RUNNER_GUARD_FD = 5, RUNNER_TURN_FD = 6, RUNNER_FDS = 4 };
 /* How long a runner may take to end after it was told to. */
 enum { STOP_WAIT_MS = 15000 };
 
@@ -15,11 +15,13 @@ struct runner {
     struct registry registry;
     struct supervisor supervisor;
     int link;    /* -1 when detached */
+    int turn;    /* -1 when the trials are on other machines */
     int signals; /* that ask us to end */
     struct progress progress;
     bool stopping, skipping, paused, suspended, has_synced;
-    bool broken;   /* the journal cannot be written */
-    double origin; /* the clock's reading at which the session's running time was zero */
+    bool may_postpone; /* this is the first pass over the workloads */
+    bool broken;       /* the journal cannot be written */
+    double origin;     /* the clock's reading at which the session's running time was zero */
     double last_report, last_sync, trial_started; /* clock readings */
     double expected_seconds;                      /* of the trial in flight, or NAN */
 };
@@ -41,6 +43,9 @@ double runner_seconds(const struct runner *runner);
 /* All that may not happen while a trial is timed: the report, a pause, and fsync. `expected_seconds` is the
  * next trial's length, or NAN. Returns false when the workload is to end. */
 bool runner_between_trials(struct runner *runner, double expected_seconds);
+
+/* Waits until no other run of this history measures on this machine. Returns whether it had to. */
+bool runner_await_turn(struct runner *runner);
 
 /* warden.c */
 /* Forks, and returns only in the child, which is the runner. The parent cleans up if that is killed. */

@@ -130,6 +130,7 @@ bool runner_connect(struct runner *runner, struct error *err)
     sigaddset(&signals, SIGHUP);
     runner->link = fcntl(RUNNER_LINK_FD, F_SETFD, FD_CLOEXEC) == 0 ? RUNNER_LINK_FD : -1;
     fcntl(RUNNER_GUARD_FD, F_SETFD, FD_CLOEXEC); /* no workload may keep SMT from being restored */
+    runner->turn = fcntl(RUNNER_TURN_FD, F_SETFD, FD_CLOEXEC) == 0 ? RUNNER_TURN_FD : -1;
     runner->signals = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
     /* Blocked, not ignored: a workload would inherit that. The write then fails with its cause. */
     sigaddset(&signals, SIGPIPE);
@@ -142,6 +143,27 @@ bool runner_connect(struct runner *runner, struct error *err)
     return supervisor_open(
         &runner->supervisor,
         (struct watcher){{runner->link, runner->signals}, take_orders, report_long_trial, runner}, err);
+}
+
+bool runner_await_turn(struct runner *runner)
+{
+    enum { RETRY_MS = 250 }; /* seldom, because the other run is timing its trials */
+    bool has_waited = false;
+    while (runner->turn >= 0 && !runner->stopping && !history_turn_take(runner->turn, runner->session->id)) {
+        has_waited = true;
+        const int holder = history_turn_holder(runner->turn);
+        if (holder != runner->progress.waits_for) {
+            runner->progress.waits_for = holder;
+            runner->origin = clock_now() - runner->session->seconds;
+            send_progress(runner, false);
+        }
+        struct pollfd fds[] = {{runner->link, POLLIN, 0}, {runner->signals, POLLIN, 0}};
+        poll(fds, COUNT_OF(fds), RETRY_MS);
+        take_orders(runner);
+    }
+    runner->progress.waits_for = 0;
+    runner->origin = clock_now() - runner->session->seconds; /* waiting does not use up the budget */
+    return has_waited;
 }
 
 static bool must_wait(const struct runner *runner)

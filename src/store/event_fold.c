@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 /* An event with the workload and configuration that it names. */
 struct folding {
@@ -32,6 +33,18 @@ static bool fold_job(struct session *session, const json_t *object, struct error
     return true;
 }
 
+/* Format 1 records them only in its notes. */
+static struct strings read_left_out(struct session *session)
+{
+    struct strings families = {0};
+    EACH (note, session->notes) {
+        const size_t length = strcspn(*note, " ");
+        if (text_starts(*note + length, " is left out. "))
+            strings_add_once(&session->arena, &families, arena_copy_bytes(&session->arena, *note, length));
+    }
+    return families;
+}
+
 static bool fold_begin(const struct folding *folding, struct error *err)
 {
     struct session *session = folding->session;
@@ -44,7 +57,7 @@ static bool fold_begin(const struct folding *folding, struct error *err)
     if (!json_text(event, "started") || !json_text(event, "name") || !(json_number(event, "margin_pct") > 0))
         return error_fail(err, "the first event lacks the name, start time or margin");
     session->started = json_copy_text(arena, event, "started");
-    session->added = json_copy_text(arena, event, "added");
+    session->added = text_or(json_copy_text(arena, event, "added"), session->started);
     session->name = json_copy_text(arena, event, "name");
     session->source = json_copy_text(arena, event, "source");
     session->description = json_copy_text(arena, event, "description");
@@ -53,6 +66,8 @@ static bool fold_begin(const struct folding *folding, struct error *err)
     session->machine = machine_from_json(arena, json_object_get(event, "machine"));
     session->boot = session->machine.facts[FACT_BOOT_ID];
     session->notes = json_copy_strings(arena, json_object_get(event, "notes"));
+    session->left_out = read_left_out(session);
+    session->gate = gate_from_json(arena, json_object_get(event, "gate"));
     json_array_foreach (json_object_get(event, "configurations"), index, item)
         if (!configuration_from_json(session, item, err))
             return false;
@@ -74,6 +89,14 @@ static bool fold_resume(const struct folding *folding, struct error *err)
     (void)err;
     folding->session->status = STATUS_RUNNING;
     folding->session->boot = json_copy_text(&folding->session->arena, folding->event, "boot_id");
+    return true;
+}
+
+static bool fold_gate(const struct folding *folding, struct error *err)
+{
+    (void)err;
+    folding->session->gate =
+        gate_from_json(&folding->session->arena, json_object_get(folding->event, "gate"));
     return true;
 }
 
@@ -268,21 +291,14 @@ static const struct {
     bool names_job, names_configuration;
     bool (*fold)(const struct folding *folding, struct error *err);
 } kinds[] = {
-    {"trial", true, true, fold_trial},
-    {"round", true, false, fold_round},
-    {"begin", false, false, fold_begin},
-    {"resume", false, false, fold_resume},
-    {"state", false, true, fold_state},
-    {"start", true, false, fold_start},
-    {"failure", true, true, fold_failure},
-    {"finish", true, false, fold_finish},
-    {"note", false, false, fold_note},
-    {"rename", false, false, fold_rename},
-    {"end", false, false, fold_end},
-    {"result", false, false, fold_result},
-    {"part", false, false, fold_part},
-    {"activity", true, false, fold_activity},
-    {"direction", false, false, fold_direction},
+    {"trial", true, true, fold_trial},        {"round", true, false, fold_round},
+    {"begin", false, false, fold_begin},      {"resume", false, false, fold_resume},
+    {"gate", false, false, fold_gate},        {"state", false, true, fold_state},
+    {"start", true, false, fold_start},       {"failure", true, true, fold_failure},
+    {"finish", true, false, fold_finish},     {"note", false, false, fold_note},
+    {"rename", false, false, fold_rename},    {"end", false, false, fold_end},
+    {"result", false, false, fold_result},    {"part", false, false, fold_part},
+    {"activity", true, false, fold_activity}, {"direction", false, false, fold_direction},
 };
 
 bool event_fold(struct session *session, const json_t *event, struct error *err)

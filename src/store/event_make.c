@@ -44,7 +44,6 @@ json_t *event_begin(const struct session *draft)
     json_put_text(event, "description", draft->description);
     json_put_text(event, "source", draft->source);
     json_put_text(event, "started", draft->started);
-    json_put_text(event, "added", draft->added);
     json_put(event, "plan", plan_to_json(&draft->plan));
     json_put_number(event, "comparisons", draft->method.comparisons);
     json_put_number(event, "margin_pct", draft->method.margin_pct);
@@ -55,6 +54,7 @@ json_t *event_begin(const struct session *draft)
     EACH (part, draft->parts)
         json_array_append_new(parts, part_to_json(part));
     json_put(event, "parts", parts);
+    json_put(event, "gate", gate_to_json(&draft->gate));
     json_put(event, "notes", json_of_strings(&draft->notes));
     return event;
 }
@@ -74,6 +74,13 @@ static json_t *with_number(json_t *event, const char *key, double value)
 json_t *event_resume(const char *boot_id)
 {
     return with_text(event_of("resume"), "boot_id", boot_id);
+}
+
+json_t *event_gate(const struct gate *gate)
+{
+    json_t *event = event_of("gate");
+    json_put(event, "gate", gate_to_json(gate));
+    return event;
 }
 
 json_t *event_state(int configuration, const char *toggle, const char *read_back)

@@ -1,6 +1,7 @@
 /* Finds, creates, opens and renames the journals of a history. */
 #include "writer.h"
 
+#include "mitibench/clock.h"
 #include "mitibench/file.h"
 
 #include <dirent.h>
@@ -105,6 +106,22 @@ int writer_take_id(struct arena *arena, const struct history *history, struct er
     return highest + 1;
 }
 
+/* The present time; but a clock that was set back must not make a new session older than the one before it.
+ */
+static const char *time_of_adding(struct arena *arena, const struct history *history)
+{
+    struct session_ids ids;
+    struct error unreadable; /* taking a number then fails, and says so */
+    const char *added = arena_copy(arena, clock_stamp().text);
+    if (!history_ids(arena, history, &ids, &unreadable) || !ids.count)
+        return added;
+    struct session *before = history_peek(history, ids.items[0]);
+    if (before && strcmp(before->added, added) > 0)
+        added = arena_copy(arena, before->added);
+    session_free(before);
+    return added;
+}
+
 static bool write_draft(int fd, const json_t *events, struct error *err)
 {
     size_t index;
@@ -126,6 +143,7 @@ static int create_locked(struct arena *arena, const struct history *history, con
         return -1;
     }
     file_adopt(draft);
+    json_put_text(json_array_get(events, 0), "added", time_of_adding(arena, history));
     if ((write_draft(fd, events, err) || error_prefix(err, "%s", history->sessions)) &&
         (*id = writer_take_id(arena, history, err)) &&
         (rename(draft, history_journal_path(arena, history, *id)) == 0 ||
@@ -282,4 +300,14 @@ bool history_rename(const struct history *history, int id, const char *name, str
     const bool renamed = append_name(history, id, name, err);
     close(lock);
     return renamed;
+}
+
+bool history_set_gate(const struct history *history, int id, const struct gate *gate, struct error *err)
+{
+    const int fd = history_reopen(history, id, err);
+    if (fd < 0)
+        return false;
+    const bool written = journal_append(fd, event_gate(gate), err);
+    close(fd);
+    return written;
 }

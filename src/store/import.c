@@ -1,7 +1,5 @@
 #include "writer.h"
 
-#include "mitibench/clock.h"
-
 #include <unistd.h>
 
 int history_find_source(const struct history *history, const char *source)
@@ -29,7 +27,6 @@ static bool import_locked(const struct history *history, struct session *session
     if (*known) {
         journal = writer_reopen(history, session->id, err);
     } else {
-        session->added = arena_copy(&session->arena, clock_stamp().text);
         json_t *events = json_pack("[o]", event_begin(session));
         EACH (result, session->results)
             json_array_append_new(events, event_result(result));

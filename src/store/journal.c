@@ -72,6 +72,14 @@ bool journal_is_locked(int fd)
     return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
+int journal_id(int fd)
+{
+    char *path = realpath(phrase_of("/proc/self/fd/%d", fd).text, NULL);
+    const int id = path ? (int)strtol(path_name(path), NULL, 10) : 0;
+    free(path);
+    return id;
+}
+
 bool journal_mend_tail(int fd, struct error *err)
 {
     const off_t size = lseek(fd, 0, SEEK_END);

@@ -67,7 +67,7 @@ struct summary summary_of(struct arena *arena, const struct session *session)
         .seconds = session->seconds,
         .name = copy_or_empty(arena, session->name),
         .started = copy_or_empty(arena, session->started),
-        .added = copy_or_empty(arena, text_or(session->added, session->started)),
+        .added = copy_or_empty(arena, session->added),
         .cpu = copy_or_empty(arena, machine->facts[FACT_CPU]),
         .kernel = copy_or_empty(arena, machine->facts[FACT_KERNEL]),
         .boot_id = copy_or_empty(arena, machine->facts[FACT_BOOT_ID]),

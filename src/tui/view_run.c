@@ -35,8 +35,8 @@ static const struct job *job_of(const struct app *app, const struct row *row)
 
 static bool is_current(const struct app *app, const struct job *job)
 {
-    return app->run.runner && job && INDEX_OF(job, app->run.reader.session->jobs) == app->run.progress.job &&
-           job->state <= JOB_RUNNING;
+    return app->run.runner && !app->run.progress.waits_for && job &&
+           INDEX_OF(job, app->run.reader.session->jobs) == app->run.progress.job && job->state <= JOB_RUNNING;
 }
 
 void run_view_follow(struct app *app)
@@ -205,6 +205,9 @@ static const char *running_hint(struct app *app)
     const struct progress *progress = &app->run.progress;
     const struct configurations *configurations = &app->run.reader.session->configurations;
     struct arena *arena = &app->frame.arena;
+    if (progress->waits_for)
+        return arena_printf(arena, "Waiting for session %d to end: two runs would disturb each other.",
+                            progress->waits_for);
     if (progress->paused)
         return "Paused between two trials. Press p to go on.";
     if (progress->configuration >= configurations->count)

@@ -6,7 +6,7 @@ import pytest
 
 from support import paths
 from support.journals import write_session
-from support.runs import journal, printing
+from support.runs import events, journal, printing, wait_for
 
 
 def record(mitibench, name, figure=100):
@@ -86,9 +86,9 @@ def test_compare_and_the_gate(mitibench):
     for options, cost in (((), 25), (("--baseline", "new"), -20)):
         [found] = mitibench.json("compare", "old", "new", *options)["results"][0]["comparisons"]
         assert found["verdict"] == "unconfirmed" and found["cost_pct"] == pytest.approx(cost, abs=0.2)
-    assert "above 20%" in mitibench("compare", 1, 2, "--fail-above", "20%", status=3).stderr
+    assert "unconfirmed" in mitibench("compare", 1, 2, "--fail-above", "20%", status=4).stderr
     mitibench("compare", 1, 2, "--fail-above", 30)
-    assert "nothing to judge" in mitibench("show", 1, "--fail-above", 30, status=1).stderr
+    assert "nothing to judge" in mitibench("show", 1, "--fail-above", 30, status=4).stderr
 
 
 def test_different_commands_are_not_compared(mitibench):
@@ -234,3 +234,16 @@ def test_what_is_not_the_history_keeps_its_mode(mitibench, tmp_path):
     mitibench("history")
     assert [path.stat().st_mode & 0o777 for path in (*foreign, mitibench.history)] == [0o644, 0o644, 0o755]
     assert journal(mitibench).parent.stat().st_mode & 0o777 == 0o700
+
+
+def test_a_second_run_waits_for_the_first_and_names_it(mitibench):
+    first = mitibench.start("run", "--rounds", 1, "--", "sh", "-c", "touch began; until [ -e go ]; do sleep 0.02; done")
+    wait_for((mitibench.cwd / "began").exists)
+    assert "session 2 waits for session 1" in mitibench("run", "--detach", "--", "touch", "stopped").stderr
+    mitibench("stop", 2)
+    third = mitibench.start("run", "--rounds", 1, "--", "test", "-e", "go")
+    assert "session 3 waits for session 1" in third.stderr.readline()
+    assert not events(mitibench, "trial", 3)
+    (mitibench.cwd / "go").touch()
+    assert (first.wait(60), third.wait(60)) == (0, 0) and not (mitibench.cwd / "stopped").exists()
+    assert listed(mitibench, "status") == ["complete", "interrupted", "complete"]

@@ -1,0 +1,150 @@
+/* The gate passes only on evidence: whatever is unfinished, missing or unclear keeps it from passing. */
+#include "mitibench/gate.h"
+
+#include <math.h>
+
+struct judgement {
+    struct arena *arena;
+    double limit_pct;
+    struct strings above, failures, doubts;
+    int costs; /* that were looked at */
+};
+
+static void add_finding(struct judgement *judgement, struct strings *list, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+static void add_finding(struct judgement *judgement, struct strings *list, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    strings_add(judgement->arena, list, arena_vprintf(judgement->arena, format, arguments));
+    va_end(arguments);
+}
+
+static void judge_session(struct judgement *judgement, const struct session *session)
+{
+    struct strings *doubts = &judgement->doubts;
+    if (session_has_failure(session))
+        add_finding(judgement, &judgement->failures, "--fail-above cannot pass: a workload of '%s' failed",
+                    session->name);
+    if (session->status == STATUS_RUNNING)
+        add_finding(judgement, doubts, "session %d is still running; ask again when it has ended",
+                    session->id);
+    else if (session->status == STATUS_INTERRUPTED)
+        add_finding(judgement, doubts, "session %d was interrupted; `mitibench resume %d` finishes it",
+                    session->id, session->id);
+    EACH (job, session->jobs)
+        if (job->state == JOB_SKIPPED)
+            add_finding(judgement, doubts, "%s was skipped; run it again to its end", job->workload);
+    EACH (name, session->left_out)
+        add_finding(
+            judgement, doubts,
+            "%s was left out of '%s'; set it up and run again, or name only the workloads that can run",
+            *name, session->name);
+}
+
+/* An imported mean is all that there will ever be, and a figure that never varies leaves nothing to bound. */
+static bool can_have_interval(const struct comparison *comparison, const struct row *row,
+                              const struct pair *pair, const struct estimate *estimate)
+{
+    if (estimate->never_varies)
+        return false;
+    const int sides[] = {pair->baseline, pair->other};
+    for (int i = 0; i < COUNT_OF(sides); i++) {
+        const struct samples *samples = &row->readings[sides[i]].samples;
+        const bool ran_in_rounds = samples->count && samples->items[0].round;
+        if (comparison->columns.items[sides[i]].session->status == STATUS_IMPORTED && samples->count < 2 &&
+            !ran_in_rounds)
+            return false;
+    }
+    return true;
+}
+
+static const char *remedy_for(const struct estimate *estimate, bool interval_is_possible)
+{
+    if (!interval_is_possible)
+        return "such figures confirm nothing; measure both sides in one run, with a figure fine enough to "
+               "vary";
+    if (estimate->design == DESIGN_ROUNDS)
+        return "more rounds would settle it: run again with a larger --budget and without --rounds, or on a "
+               "quieter machine";
+    if (estimate->design == DESIGN_BOOTS)
+        return "more boots a side would settle it";
+    return "the sides did not run together; measure both in one run with --vary, or each in at least two "
+           "boots";
+}
+
+static void judge_cost(struct judgement *judgement, const struct comparison *comparison,
+                       const struct row *row, int pair_index)
+{
+    const struct pair *pair = &comparison->pairs.items[pair_index];
+    const struct estimate *estimate = &row->estimates[pair_index];
+    const char *name = text_or(row->heading.workload, row->heading.title);
+    const char *label = comparison->columns.items[pair->other].label;
+    if (!row->readings[pair->baseline].result && !row->readings[pair->other].result)
+        return; /* another machine's row */
+    if (isnan(estimate->cost)) {
+        add_finding(judgement, &judgement->doubts,
+                    "%s, %s has no cost (%s); measure both sides, or leave it out with --exclude", name,
+                    label, text_or(comparison_obstacle(row, pair), "no round in common"));
+        return;
+    }
+    judgement->costs++;
+    const enum limit_side side = estimate_against_limit(estimate, judgement->limit_pct);
+    const bool interval_is_possible = can_have_interval(comparison, row, pair, estimate);
+    if (side == LIMIT_UNDER || (!interval_is_possible && cost_percent(estimate->cost) < judgement->limit_pct))
+        return;
+    if (side == LIMIT_ABOVE)
+        add_finding(judgement, &judgement->above, "above %g%%: %s, %s: %s", judgement->limit_pct, name, label,
+                    estimate_wording(estimate).text);
+    else
+        add_finding(judgement, &judgement->doubts, "%s, %s: %s; %s", name, label,
+                    estimate_wording(estimate).text, remedy_for(estimate, interval_is_possible));
+}
+
+static void judge_comparison(struct judgement *judgement, const struct comparison *comparison)
+{
+    EACH (session, comparison->sessions)
+        judge_session(judgement, *session);
+    EACH (row, comparison->rows)
+        if (!row->heading.secondary && row->heading.shape == SHAPE_SCALAR)
+            for (int pair = 0; pair < comparison->pairs.count; pair++)
+                judge_cost(judgement, comparison, row, pair);
+    for (int column = 0; column < comparison->columns.count && comparison->pairs.count; column++)
+        if (comparison_pair_of(comparison, column) < 0 && !comparison_is_baseline(comparison, column))
+            add_finding(judgement, &judgement->doubts,
+                        "%s is compared with nothing; leave it out with --hide",
+                        comparison->columns.items[column].label);
+    if (!judgement->costs)
+        add_finding(
+            judgement, &judgement->doubts,
+            "there is nothing to judge, because no result has a cost; a cost needs two configurations");
+}
+
+static struct gate_report conclude(const struct judgement *judgement)
+{
+    if (judgement->above.count)
+        return (struct gate_report){GATE_EXCEEDED, judgement->above};
+    if (judgement->failures.count)
+        return (struct gate_report){GATE_FAILED, judgement->failures};
+    struct gate_report report = {.outcome = judgement->doubts.count ? GATE_CANNOT_TELL : GATE_PASSED};
+    EACH (doubt, judgement->doubts)
+        strings_add(judgement->arena, &report.findings,
+                    arena_printf(judgement->arena, "cannot tell whether every cost is under %g%%: %s",
+                                 judgement->limit_pct, *doubt));
+    return report;
+}
+
+bool gate_judge(struct arena *arena, const struct pick *picks, int count, struct comparison_options options,
+                double limit_pct, struct gate_report *report, struct error *err)
+{
+    options.hide_noisy = options.hide_unchanged = options.notable = options.remove_outliers = false;
+    struct comparison *comparison = comparison_build(picks, count, &options, err);
+    if (!comparison)
+        return false;
+    struct judgement judgement = {.arena = arena, .limit_pct = limit_pct};
+    judge_comparison(&judgement, comparison);
+    comparison_free(comparison);
+    *report = conclude(&judgement);
+    return true;
+}

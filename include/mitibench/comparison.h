@@ -27,6 +27,8 @@ struct comparison_options {
     bool without_costs; /* leaves every estimate unknown, for a caller that shows values only */
     const char *graph;  /* "horizontal", "vertical" or "line" */
     struct named_texts category_patterns; /* from categories_load() */
+    /* For redacted sessions: what each text was before, since `include` and `exclude` speak of that. */
+    const json_t *original_texts;
 };
 
 extern const struct field comparison_fields[];
@@ -127,6 +129,8 @@ const char *comparison_obstacle(const struct row *row, const struct pair *pair);
 /* The value that a pair's cost rests on: the median over the rounds that both sides ran, the geometric mean
  * of unpaired samples, or what an imported file states. */
 double comparison_side_value(const struct row *row, const struct pair *pair, int column);
+/* The most rounds that were planned for it; 0 when that is unknown. */
+int reading_round_limit(const struct reading *reading);
 /* Half the distance between the quartiles, as a share of the median; NAN below three samples. */
 double reading_spread(const struct reading *reading);
 

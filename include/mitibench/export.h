@@ -26,10 +26,23 @@ extern const int export_format_count;
 /* By name, or by a file name's extension; NULL when there is none. */
 const struct export_format *export_format_find(const char *name);
 const struct export_format *export_format_for_path(const char *path);
-/* Compares the picks and writes them: to `path`, whole or not at all, or to standard output when that is
- * NULL. */
-bool export_write(const struct export_format *format, const struct pick *picks, int count,
-                  struct comparison_options options, int width, const char *path, struct error *err);
+
+struct export_request {
+    const struct export_format *format;
+    int width;
+    const char *path;           /* NULL for standard output */
+    struct strings inputs;      /* the files that the sessions were read from */
+    const char *history_folder; /* keeps the hosts' neutral names; may be NULL */
+    bool force;                 /* replaces the file in spite of export_obstacle() */
+    bool identify;              /* keeps host names, boot lines and ids, paths, secrets and trials' output */
+};
+
+/* Compares the picks and writes them; a file is written whole or not at all. */
+bool export_write(const struct export_request *request, const struct pick *picks, int count,
+                  struct comparison_options options, struct error *err);
+/* Why writing to `path` would lose something, in words that follow its name: "is read-only". NULL for a new
+ * or empty file, a pipe, a device, or an earlier export that is not among the inputs. */
+const char *export_obstacle(const char *path, const struct strings *inputs);
 
 /* The JSON report of docs/json.md, and the `session` object within it. Each returns a new reference. */
 json_t *export_report(const struct comparison *comparison);

@@ -59,6 +59,15 @@ static const struct export_format *choose_format(const struct invocation *invoca
     return format;
 }
 
+static struct strings input_files(struct invocation *invocation, const struct pick *picks)
+{
+    struct strings files = {0};
+    EACH (operand, invocation->operands)
+        if (!picks[INDEX_OF(operand, invocation->operands)].session->id)
+            strings_add(&invocation->arena, &files, text_equal(*operand, "-") ? "/dev/stdin" : *operand);
+    return files;
+}
+
 enum exit_status command_export(struct invocation *invocation)
 {
     enum { PUBLISHED_WIDTH = 79 };
@@ -67,9 +76,16 @@ enum exit_status command_export(struct invocation *invocation)
     const struct export_format *format = choose_format(invocation, path, &err);
     const struct pick *picks = format ? results_pick(invocation, &err) : NULL;
     double width = PUBLISHED_WIDTH;
-    if (!picks || !option_number(invocation, "width", 20, 1000, &width, &err) ||
-        !export_write(format, picks, invocation->operands.count, invocation->view, (int)width,
-                      text_equal(path, "-") ? NULL : path, &err))
+    if (!picks || !option_number(invocation, "width", 20, 1000, &width, &err))
+        return output_error(&err);
+    const struct export_request request = {.format = format,
+                                           .width = (int)width,
+                                           .path = text_equal(path, "-") ? NULL : path,
+                                           .inputs = input_files(invocation, picks),
+                                           .history_folder = invocation->history.folder,
+                                           .force = option_given(invocation, "force"),
+                                           .identify = option_given(invocation, "identify")};
+    if (!export_write(&request, picks, invocation->operands.count, invocation->view, &err))
         return output_error(&err);
     return results_report_damage(picks, invocation->operands.count) ? EXIT_FAILED : EXIT_DONE;
 }

@@ -1,11 +1,11 @@
+/* The table of formats, and the way from sessions to one of them. */
 #include "formats.h"
+#include "redact/redact.h"
 
-#include "mitibench/file.h"
 #include "mitibench/report.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 const struct export_format export_formats[] = {
     {"html", ".html", "One page with charts, to send to a colleague", true, export_html},
@@ -34,17 +34,6 @@ const struct export_format *export_format_for_path(const char *path)
     return NULL;
 }
 
-/* A link, a device or a pipe is written through; only a plain file can be replaced in one step. */
-static bool save(const char *path, const char *bytes, size_t length, struct error *err)
-{
-    struct stat status;
-    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
-        return file_replace(path, bytes, length, err);
-    FILE *stream = fopen(path, "we");
-    const bool written = stream && fwrite(bytes, 1, length, stream) == length;
-    return (stream && fclose(stream) == 0 && written) || error_system(err, "cannot write %s", path);
-}
-
 static bool write_file(const struct export_format *format, const struct comparison *comparison, int width,
                        const char *path, struct error *err)
 {
@@ -55,7 +44,7 @@ static bool write_file(const struct export_format *format, const struct comparis
         return error_system(err, "cannot prepare %s", path);
     bool written = format->write(comparison, width, stream, err);
     written = (fclose(stream) == 0 || error_system(err, "cannot prepare %s", path)) && written &&
-              save(path, bytes, length, err);
+              export_save(path, bytes, length, err);
     free(bytes);
     return written;
 }
@@ -71,18 +60,38 @@ static bool needs_costs(const struct export_format *format, const struct pick *p
            options->notable;
 }
 
-bool export_write(const struct export_format *format, const struct pick *picks, int count,
-                  struct comparison_options options, int width, const char *path, struct error *err)
+static bool compare_and_write(const struct export_request *request, const struct pick *picks, int count,
+                              struct comparison_options options, struct error *err)
 {
+    const struct export_format *format = request->format;
     struct arena scratch = {0};
     options.without_costs = !needs_costs(format, picks, count, &options);
     if (format->shows_all_sections)
         options.geomean = options.categories = options.wins = true;
     struct comparison *comparison =
         categories_load(&scratch, &options, err) ? comparison_build(picks, count, &options, err) : NULL;
-    const bool written = comparison && (path ? write_file(format, comparison, width, path, err)
-                                             : format->write(comparison, width, stdout, err));
+    const bool written =
+        comparison && (request->path ? write_file(format, comparison, request->width, request->path, err)
+                                     : format->write(comparison, request->width, stdout, err));
     comparison_free(comparison);
     arena_free(&scratch);
+    return written;
+}
+
+bool export_write(const struct export_request *request, const struct pick *picks, int count,
+                  struct comparison_options options, struct error *err)
+{
+    const char *obstacle =
+        request->path && !request->force ? export_obstacle(request->path, &request->inputs) : NULL;
+    if (obstacle)
+        return error_refuse(err, "%s %s; choose another name, or give --force to replace it", request->path,
+                            obstacle);
+    if (request->identify)
+        return compare_and_write(request, picks, count, options, err);
+    struct redactor *redactor = redactor_new(request->history_folder);
+    const struct pick *redacted = redact_picks(redactor, picks, count);
+    const bool written = redact_options(redactor, picks, redacted, count, &options, err) &&
+                         compare_and_write(request, redacted, count, options, err);
+    redactor_free(redactor);
     return written;
 }

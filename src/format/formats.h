@@ -30,6 +30,10 @@ extern const struct reader own_json_reader, own_csv_reader, hyperfine_reader, ti
 struct session *import_by(const struct reader *const *readers, const char *name, const char *bytes,
                           size_t length, const struct import_options *options, struct error *err);
 
+/* For a format that states a round limit for each entry, of which `entry` is the latest. The result keeps
+ * what they all share. */
+void import_round_limit(struct result *result, struct entry *entry, int limit);
+
 /* Fails once the session is past a limit of session.h. A reader calls it as it grows, so that the refusal is
  * quick. */
 bool import_check_limits(const struct session *session, struct error *err);
@@ -44,6 +48,9 @@ bool import_check_text(const char *text, struct error *err);
 bool import_check_heading(const struct heading *heading, struct error *err);
 /* Every limit, once a reader has finished. */
 bool import_check_whole(const struct session *session, struct error *err);
+
+/* A plain file is replaced whole or not at all, also through a link. Anything else is written to. */
+bool export_save(const char *path, const char *bytes, size_t length, struct error *err);
 
 bool export_pts_text(const struct comparison *comparison, int width, FILE *stream, struct error *err);
 bool export_pts_xml(const struct comparison *comparison, int width, FILE *stream, struct error *err);

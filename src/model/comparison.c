@@ -81,6 +81,11 @@ bool comparison_is_baseline(const struct comparison *comparison, int column)
     return false;
 }
 
+int reading_round_limit(const struct reading *reading)
+{
+    return int_max(reading->result->round_limit, reading->entry->round_limit);
+}
+
 double reading_spread(const struct reading *reading)
 {
     if (reading->samples.count < 3)

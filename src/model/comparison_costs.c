@@ -109,7 +109,7 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
         return estimate_none(method);
     if (share_rounds(a, b))
         return samples_estimate_rounds(&a->samples, &b->samples, row->heading.direction,
-                                       int_max(a->result->round_limit, a->entry->round_limit),
+                                       reading_round_limit(a),
                                        comparison->columns.items[pair->baseline].session->method);
     struct arena scratch = {0};
     /* Welch's interval does not hold under repeated looks, so it waits for the last boot. */

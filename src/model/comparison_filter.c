@@ -47,15 +47,20 @@ static double largest_change(const struct comparison *comparison, const struct r
     return largest;
 }
 
-static bool matches(struct regex *regex, const struct row *row)
+static const char *original_text(const struct comparison_options *options, const char *text)
+{
+    return text ? text_or(json_text(options->original_texts, text), text) : "";
+}
+
+static bool matches(struct regex *regex, const struct comparison_options *options, const struct row *row)
 {
     struct arena scratch = {0};
-    const struct heading *heading = &row->heading;
-    const bool found =
-        regex_matches(regex, heading->title) || regex_matches(regex, heading->description) ||
-        regex_matches(regex, text_or(heading->workload, "")) ||
-        regex_matches(regex, text_or(heading->arguments, "")) ||
-        regex_matches(regex, arena_printf(&scratch, "%s - %s", heading->title, heading->description));
+    const char *title = original_text(options, row->heading.title);
+    const char *description = original_text(options, row->heading.description);
+    const bool found = regex_matches(regex, title) || regex_matches(regex, description) ||
+                       regex_matches(regex, original_text(options, row->heading.workload)) ||
+                       regex_matches(regex, original_text(options, row->heading.arguments)) ||
+                       regex_matches(regex, arena_printf(&scratch, "%s - %s", title, description));
     arena_free(&scratch);
     return found;
 }
@@ -96,7 +101,7 @@ static void keep_passing(struct comparison *comparison, struct regex *include, s
     const struct comparison_options *options = &comparison->options;
     int kept = 0;
     EACH (row, comparison->rows)
-        if ((!include || matches(include, row)) && !(exclude && matches(exclude, row)) &&
+        if ((!include || matches(include, options, row)) && !(exclude && matches(exclude, options, row)) &&
             !(options->hide_noisy && is_noisy(comparison, row)) &&
             !(options->hide_incomplete && is_incomplete(comparison, row)) &&
             !(options->hide_unchanged && largest_change(comparison, row) < LITTLE_CHANGE))

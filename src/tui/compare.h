@@ -29,6 +29,7 @@ struct compare_state {
     VECTOR(struct compare_item) items;
     const struct export_format *export_format; /* while its file is being named */
     const char *export_path;
+    bool export_identifies;
     struct sheet summary; /* the lines of MODE_SUMMARY or MODE_OVERVIEW */
     struct cursor cursor;
 };

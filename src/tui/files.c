@@ -92,11 +92,16 @@ void files_open(struct app *app)
         app_fail(app, &err);
 }
 
-static bool write_export(struct app *app, struct error *err)
+static bool write_export(struct app *app, bool force, struct error *err)
 {
     const struct compare_state *state = app->comparing;
-    if (!export_write(state->export_format, state->picks, state->pick_count, state->options, TEXT_WIDTH,
-                      state->export_path, err))
+    const struct export_request request = {.format = state->export_format,
+                                           .width = TEXT_WIDTH,
+                                           .path = state->export_path,
+                                           .history_folder = app->history.folder,
+                                           .force = force,
+                                           .identify = state->export_identifies};
+    if (!export_write(&request, state->picks, state->pick_count, state->options, err))
         return false;
     app_say(app, "Wrote %s.", state->export_path);
     return true;
@@ -105,7 +110,7 @@ static bool write_export(struct app *app, struct error *err)
 static void overwrite(struct app *app)
 {
     struct error err;
-    if (!write_export(app, &err))
+    if (!write_export(app, true, &err))
         app_fail(app, &err);
 }
 
@@ -115,8 +120,11 @@ static bool accept_export(struct app *app, const char *text, struct error *err)
         return error_refuse(err, "Type a file name, or press Esc.");
     app->comparing->export_path = expand_home(app, text);
     if (!file_exists(app->comparing->export_path))
-        return write_export(app, err);
-    dialog_confirm(app, phrase_of("Replace %.60s?", text).text, overwrite);
+        return write_export(app, false, err);
+    const char *obstacle = export_obstacle(app->comparing->export_path, &(struct strings){0});
+    const struct phrase question = obstacle ? phrase_of("%.24s %s. Replace it?", path_name(text), obstacle)
+                                            : phrase_of("Replace %.60s?", text);
+    dialog_confirm(app, question.text, overwrite);
     return true;
 }
 
@@ -130,18 +138,28 @@ static void choose_format(struct app *app, const struct menu_item *item)
                accept_export);
 }
 
+static void switch_identify(struct app *app, const struct menu_item *item)
+{
+    (void)item;
+    app->comparing->export_identifies = !app->comparing->export_identifies;
+}
+
 static void fill_formats(const struct app *app, struct menu *menu)
 {
-    (void)app;
     for (const struct export_format *format = export_formats; format < export_formats + export_format_count;
          format++)
         menu_add(menu, (struct menu_item){format->name, format->summary,
                                           "Writes this comparison, with its options, as one file.",
                                           choose_format, format});
+    menu_add(menu, (struct menu_item){
+                       "identify", app->comparing->export_identifies ? "yes" : "no",
+                       "Keeps host names, boot lines, paths, secrets and trials' output in this export.",
+                       switch_identify, NULL});
 }
 
 void files_export(struct app *app)
 {
+    app->comparing->export_identifies = false;
     if (app->comparing->comparison)
         dialog_menu(app, "Export", fill_formats);
     else

@@ -95,7 +95,7 @@ def contents(mitibench, *files):
 def test_csv_loses_no_value_or_sample(mitibench, tmp_path, seed):
     rng = random.Random(seed)
     files = [random_session(rng, tmp_path / f"{n}.json") for n in range(1 + seed % 3)]
-    mitibench("export", *files, "-o", "out.csv")
+    mitibench("export", *files, "-o", "out.csv", "--identify")
     before, after = contents(mitibench, *files), contents(mitibench, "out.csv")
     if len(files) > 1:
         for item in before[1] + after[1]:
@@ -264,5 +264,5 @@ def test_output_is_whole_or_absent(mitibench, small, tmp_path):
     (tmp_path / "out").mkdir()
     page = tmp_path / "out" / "page.html"
     page.write_text("old")
-    assert "page.html" in mitibench("export", small, "-o", page, status=1, preexec_fn=fill_disk).stderr
+    assert "page.html" in mitibench("export", small, "-o", page, "--force", status=1, preexec_fn=fill_disk).stderr
     assert page.read_text() == "old" and list(page.parent.iterdir()) == [page]

@@ -70,7 +70,7 @@ def test_export_then_import_loses_nothing(mitibench, tmp_path, seed):
 def test_a_measured_session_keeps_its_verdict_and_settings(mitibench, tmp_path):
     mitibench("run", "alu", "--vary", "seccomp", "--rounds", 6)
     before = mitibench.json("show", 1)
-    mitibench("export", 1, "--output", "copy.xml")
+    mitibench("export", 1, "--output", "copy.xml", "--identify")
     after = mitibench.json("show", "./copy.xml")
     assert figures(after) == figures(before)
     assert after["overall"] == before["overall"]

@@ -1,5 +1,7 @@
 #include "views.h"
 
+#include "../../src/format/redact/redact.h"
+
 #include "mitibench/explanation.h"
 #include "mitibench/export.h"
 #include "mitibench/report.h"
@@ -94,11 +96,15 @@ void views_exercise(const struct session *session, uint64_t choices)
     /* A session beside itself is merged or pooled. */
     const struct pick picks[] = {{session, WHOLE_SESSION}, {session, WHOLE_SESSION}};
     const struct comparison_options options = choose_options(&choices);
-    struct comparison *comparison = comparison_build(picks, choose(&choices, 4) ? 1 : 2, &options, &err);
+    const int count = choose(&choices, 4) ? 1 : 2;
+    struct redactor *redactor = choose(&choices, 2) ? redactor_new(NULL) : NULL;
+    struct comparison *comparison =
+        comparison_build(redactor ? redact_picks(redactor, picks, count) : picks, count, &options, &err);
     if (comparison) {
         draw(&sheet, comparison);
         export_to_memory(&export_formats[choose(&choices, export_format_count)], comparison, sheet.width);
     }
     comparison_free(comparison);
+    redactor_free(redactor);
     arena_free(&arena);
 }

@@ -97,11 +97,12 @@ bool gather_within_limits(struct gather *gather, int line, struct error *err)
            error_prefix(err, "line %d", line);
 }
 
-void gather_machine(struct gather *gather, struct configuration *configuration, const char *cpu,
-                    const char *kernel)
+void gather_machine(struct gather *gather, struct configuration *configuration, const char *host,
+                    const char *cpu, const char *kernel)
 {
     struct arena *arena = &gather->session->arena;
     struct machine *machine = arena_alloc(arena, sizeof *machine);
+    machine->facts[FACT_HOSTNAME] = arena_copy(arena, text_or(host, NULL));
     machine->facts[FACT_CPU] = arena_copy(arena, text_or(cpu, NULL));
     machine->facts[FACT_KERNEL] = arena_copy(arena, text_or(kernel, NULL));
     configuration->machine = machine;

@@ -26,8 +26,8 @@ struct entry *gather_entry(struct gather *gather, struct heading heading, int co
 /* import_check_limits(), with the line in its message. */
 bool gather_within_limits(struct gather *gather, int line, struct error *err);
 /* Gives the configuration a machine of its own. Either fact may be NULL. */
-void gather_machine(struct gather *gather, struct configuration *configuration, const char *cpu,
-                    const char *kernel);
+void gather_machine(struct gather *gather, struct configuration *configuration, const char *host,
+                    const char *cpu, const char *kernel);
 /* "setting: machine", or the setting alone, in a form that a comparison splits at the right place. */
 const char *gather_label(struct gather *gather, const char *setting, const char *machine);
 /* The same in every format, so that one tool's timings stand beside another's. */

@@ -18,7 +18,7 @@ struct reading_state {
 /* What a row says besides its figures. None is NULL. */
 struct row_facts {
     struct caption benchmark;
-    const char *setting, *machine, *kernel, *cpu;
+    const char *setting, *machine, *kernel, *cpu, *host;
 };
 
 static const char *joined_cells(struct arena *arena, const struct table *table, const struct csv_row *row,
@@ -36,14 +36,19 @@ static struct row_facts facts_of(struct arena *arena, const struct table *table,
     struct row_facts facts = {caption_parse(arena, joined_cells(arena, table, row, ROLE_BENCHMARK)),
                               table_row_setting(arena, table, row),
                               joined_cells(arena, table, row, ROLE_MACHINE),
-                              joined_cells(arena, table, row, ROLE_KERNEL), ""};
+                              joined_cells(arena, table, row, ROLE_KERNEL),
+                              "",
+                              ""};
     facts.benchmark.unit = text_or(joined_cells(arena, table, row, ROLE_UNIT), facts.benchmark.unit);
     if (!facts.benchmark.direction)
         facts.benchmark.direction = direction_stated(joined_cells(arena, table, row, ROLE_DIRECTION));
-    EACH (column, table->columns)
-        if (column->role == ROLE_MACHINE &&
-            text_has_word("cpu processor", text_lower(arena, column->caption.name)))
+    EACH (column, table->columns) {
+        const char *name = column->role == ROLE_MACHINE ? text_lower(arena, column->caption.name) : NULL;
+        if (name && text_has_word("cpu processor", name))
             facts.cpu = cell_text(row, INDEX_OF(column, table->columns));
+        else if (name && text_has_word("host hostname", name))
+            facts.host = cell_text(row, INDEX_OF(column, table->columns));
+    }
     return facts;
 }
 
@@ -59,7 +64,7 @@ static int configuration_of(struct reading_state *state, const struct csv_row *r
     bool is_new;
     struct configuration *configuration = gather_configuration(gather, label, &is_new);
     if (is_new) {
-        gather_machine(gather, configuration, facts->cpu, table->wide ? NULL : facts->kernel);
+        gather_machine(gather, configuration, facts->host, facts->cpu, table->wide ? NULL : facts->kernel);
         for (int i = 0; !table->wide && i < table->columns.count; i++) {
             const struct table_column *column = &table->columns.items[i];
             if (column->role == ROLE_TOGGLE)

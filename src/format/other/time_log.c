@@ -120,7 +120,7 @@ static bool add_run(struct gather *gather, const struct timed_run *run, struct m
         gather_configuration(gather, gather_label(gather, meaning.setting, meaning.machine), &is_new);
     if (is_new) {
         setting_add_stated(session, configuration, meaning.setting);
-        gather_machine(gather, configuration, run->place.cpu,
+        gather_machine(gather, configuration, run->place.host, run->place.cpu,
                        kernel_in(&gather->scratch, meaning.setting, configuration->toggles.count));
         if (*meaning.command)
             named_set(&session->arena, &configuration->parameters, "command",

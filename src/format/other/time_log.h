@@ -17,7 +17,7 @@ enum level {
 
 /* Where in the log a run stands. */
 struct place {
-    const char *headings[LEVELS], *cpu, *command;
+    const char *headings[LEVELS], *host, *cpu, *command;
 };
 
 struct outline {

@@ -46,6 +46,8 @@ static void set_heading(struct outline *outline, int level, const char *text)
     for (int i = level; i < LEVELS; i++)
         headings[i] = NULL;
     headings[level] = text;
+    if (level == LEVEL_MACHINE)
+        outline->place.host = NULL;
     outline->place.command = NULL;
     outline->fresh_level = level;
 }
@@ -56,6 +58,8 @@ static bool take_machine(struct arena *arena, struct outline *outline, const cha
     static struct regex *named, *hardware, *cpu;
     if (regex_matches(regex_fixed(&named, "\\A(?:machine|host|hostname):\\h*+(.{1,100})\\z"), line)) {
         set_heading(outline, LEVEL_MACHINE, regex_group(arena, named, 1));
+        if (strncasecmp(line, "host", strlen("host")) == 0)
+            outline->place.host = outline->place.headings[LEVEL_MACHINE];
         outline->place.cpu = NULL;
         outline->new_machine = true;
         return true;

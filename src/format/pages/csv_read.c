@@ -293,6 +293,8 @@ static struct entry *add_entry(const struct parser *parser, struct result *resul
                                const struct record *record)
 {
     struct entry *entry = session_add_entry(parser->session, result, record->configuration_index);
+    if (parser->keeps_rounds)
+        import_round_limit(result, entry, count_of(parser, record->row, CSV_ROUND_LIMIT));
     entry->stated = number_of(parser, record->row, CSV_VALUE);
     entry->text = text_of(parser, record->row, CSV_TEXT);
     entry->error = text_of(parser, record->row, CSV_ERROR);

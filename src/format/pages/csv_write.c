@@ -48,8 +48,9 @@ static struct record record_of_column(struct arena *arena, const struct comparis
     set_count(&record, CSV_COMPARISONS, column->session->method.comparisons);
     set_number(&record, CSV_MARGIN, column->session->method.margin_pct);
     set_count(&record, CSV_CONFIGURATION_NUMBER, index + 1);
+    /* A pool is no listed session, and has the id of its first. */
     EACH (session, comparison->sessions)
-        if (*session == column->session)
+        if (*session == column->session || ((*session)->id && (*session)->id == column->session->id))
             set_count(&record, CSV_SESSION_NUMBER, INDEX_OF(session, comparison->sessions) + 1);
     return record;
 }
@@ -85,7 +86,7 @@ static void write_reading(FILE *stream, struct record shared, const struct readi
 {
     const struct entry *entry = reading->entry;
     set_number(&shared, CSV_VALUE, reading->value);
-    set_count(&shared, CSV_ROUND_LIMIT, reading->result->round_limit);
+    set_count(&shared, CSV_ROUND_LIMIT, reading_round_limit(reading));
     set_text(&shared, CSV_ERROR, entry->error ? text_or(entry->error, "failed") : NULL);
     if (!reading->reshaped)
         set_text(&shared, CSV_TEXT, entry->text);

@@ -119,7 +119,7 @@ static void restore_entry(struct pts_builder *builder, struct entry *entry, cons
         result->heading.secondary = json_flag(own, "secondary");
         result->heading.workload = text_or(json_copy_text(arena, own, "workload"), result->heading.workload);
         result->heading.clock = json_copy_text(arena, own, "clock");
-        result->round_limit = int_max(json_index(own, "round_limit", MAX_ROUNDS + 1), 0);
+        import_round_limit(result, entry, int_max(json_index(own, "round_limit", MAX_ROUNDS + 1), 0));
     }
 }
 

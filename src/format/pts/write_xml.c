@@ -169,7 +169,7 @@ static void put_entry(struct xml_export *out, const struct row *row, const struc
                 number_exact(sample->value).text);
     fputs("</RawString>\n", out->stream);
     add_trials(own, &reading->samples, out->comparison->sessions.count == 1);
-    add_heading(own, &row->heading, reading->result->round_limit);
+    add_heading(own, &row->heading, reading_round_limit(reading));
     if (json_object_size(own))
         json_object_set(details, PTS_OWN_KEY, own);
     json_decref(own);

@@ -1,0 +1,283 @@
+/* Copies sessions member by member: one that is not named here is left out of a default export. */
+#include "redact.h"
+
+#include "mitibench/regex.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The inverse of text_shell_join(). A mask may have taken a closing quote with it. */
+static struct strings split_command(struct arena *arena, const char *line)
+{
+    struct strings words = {0};
+    char *end = arena_alloc(arena, strlen(line) + 1);
+    strings_add(arena, &words, end);
+    for (bool quoted = false; *line; line++) {
+        if (*line == '\'')
+            quoted = !quoted;
+        else if (!quoted && *line == '\\' && line[1])
+            *end++ = *++line;
+        else if (!quoted && *line == ' ')
+            strings_add(arena, &words, ++end);
+        else
+            *end++ = *line;
+    }
+    return words;
+}
+
+static struct strings copy_texts(struct redactor *redactor, struct strings texts)
+{
+    struct strings copy = {0};
+    EACH (text, texts)
+        strings_add(&redactor->arena, &copy, redact_text(redactor, *text));
+    return copy;
+}
+
+static struct plan copy_plan(struct redactor *redactor, const struct session *session)
+{
+    struct arena *arena = &redactor->arena;
+    struct plan plan = session->plan;
+    /* As one line, because a word is often known to be secret only by the one before it. */
+    if (plan.command.count)
+        plan.command = split_command(arena, redact_text(redactor, text_shell_join(arena, &plan.command)));
+    plan.directory = redact_text(redactor, plan.directory);
+    plan.workloads = copy_texts(redactor, plan.workloads);
+    for (const struct field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
+        void *member = (char *)&plan + field->offset;
+        if (field->type == FIELD_TEXT)
+            *(const char **)member = redact_text(redactor, *(const char **)member);
+        else if (field->type == FIELD_LIST)
+            *(struct strings *)member = copy_texts(redactor, *(struct strings *)member);
+    }
+    /* A node set such as web[1-4] spells no host's name, yet gives them all away. */
+    struct strings hosts = {0};
+    EACH (part, session->parts)
+        if (part->host)
+            strings_add(arena, &hosts, host_names_neutral(&redactor->hosts, part->host));
+    plan.hosts = plan.hosts ? strings_join(arena, &hosts, ",") : NULL;
+    return plan;
+}
+
+static struct named_texts copy_named(struct redactor *redactor, struct named_texts list)
+{
+    struct named_texts copy = {0};
+    EACH (item, list) {
+        const struct named_text redacted = {item->name, redact_parameter(redactor, item->name, item->text)};
+        *VECTOR_ADD(&redactor->arena, copy) = redacted;
+    }
+    return copy;
+}
+
+static const char *copy_fact(struct redactor *redactor, enum fact fact, const char *text)
+{
+    switch (fact) {
+    case FACT_HOSTNAME:
+        return host_names_neutral(&redactor->hosts, text);
+    case FACT_BOOT_LINE:
+        return redact_boot_line(&redactor->arena, text);
+    case FACT_BOOT_ID:
+        return redact_boot_id(&redactor->arena, text);
+    default:
+        return fact_infos[fact].type == FACT_TEXT ? redact_distinct(redactor, text, NULL) : text;
+    }
+}
+
+static struct machine copy_machine(struct redactor *redactor, const struct machine *machine)
+{
+    struct machine copy = {.vulnerabilities = machine->vulnerabilities,
+                           .components = copy_named(redactor, machine->components)};
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        copy.facts[fact] = copy_fact(redactor, fact, machine->facts[fact]);
+    return copy;
+}
+
+static struct configuration copy_configuration(struct redactor *redactor, const struct configuration *from)
+{
+    struct machine *machine = ARENA_ARRAY(&redactor->arena, struct machine, 1);
+    *machine = copy_machine(redactor, from->machine);
+    return (struct configuration){.label = redact_distinct(redactor, from->label, NULL),
+                                  .machine = machine,
+                                  .toggles = from->toggles,
+                                  .parameters = copy_named(redactor, from->parameters),
+                                  .date = from->date,
+                                  .seconds = from->seconds,
+                                  .price = from->price,
+                                  .parts = from->parts,
+                                  .unfinished = from->unfinished};
+}
+
+/* A few errors quote what a trial or ssh printed. Each pattern matches the quotation. */
+static const char *copy_error(struct redactor *redactor, const char *error)
+{
+    static struct {
+        const char *pattern, *replacement;
+        struct regex *compiled;
+    } quotations[] = {
+        {"(?:lacks mitibench|no mitibench answered|the link ended)\\K \\((?s:.*\\)(?=[;.] )|.*)", "", NULL},
+        {"(?:the comma in|the pattern took) \\K'(?s:.*'(?= may mark|, which is not)|.*)", "a text", NULL},
+    };
+    for (int i = 0; error && i < COUNT_OF(quotations); i++) {
+        struct regex *regex = regex_fixed(&quotations[i].compiled, quotations[i].pattern);
+        if (regex_matches(regex, error))
+            error = arena_printf(&redactor->arena, "%.*s%s%s", (int)regex_start(regex), error,
+                                 quotations[i].replacement, error + regex_end(regex));
+    }
+    return redact_text(redactor, error);
+}
+
+static struct samples copy_samples(struct arena *arena, struct samples samples)
+{
+    bool has_boots = false;
+    EACH (sample, samples)
+        has_boots = has_boots || sample->boot;
+    if (!has_boots)
+        return samples;
+    struct samples copy = {ARENA_ARRAY(arena, struct sample, samples.count), samples.count, samples.count};
+    for (int i = 0; i < samples.count; i++) {
+        const struct sample *from = &samples.items[i];
+        const bool same_boot = i && text_equal(from->boot, from[-1].boot);
+        copy.items[i] =
+            (struct sample){.value = from->value,
+                            .round = from->round,
+                            .boot = same_boot ? copy.items[i - 1].boot : redact_boot_id(arena, from->boot),
+                            .usage = from->usage};
+    }
+    return copy;
+}
+
+static struct heading copy_heading(struct redactor *redactor, const struct heading *from)
+{
+    const char *workload = text_equal(from->workload, "command") ? NULL : from->workload;
+    return (struct heading){.workload = redact_distinct(redactor, from->workload, from->workload),
+                            .title = redact_distinct(redactor, from->title, workload),
+                            .description = redact_distinct(redactor, from->description, workload),
+                            .unit = from->unit,
+                            .version = redact_distinct(redactor, from->version, workload),
+                            .arguments = redact_distinct(redactor, from->arguments, workload),
+                            .clock = from->clock,
+                            .size = from->size,
+                            .stand_in = redact_text(redactor, from->stand_in),
+                            .direction = from->direction,
+                            .shape = from->shape,
+                            .secondary = from->secondary};
+}
+
+static struct result copy_result(struct redactor *redactor, const struct result *from)
+{
+    struct arena *arena = &redactor->arena;
+    const int count = from->entries.count;
+    struct result result = {.heading = copy_heading(redactor, &from->heading),
+                            .round_limit = from->round_limit,
+                            .entries = {ARENA_ARRAY(arena, struct entry, count), count, count}};
+    EACH (entry, from->entries)
+        result.entries.items[INDEX_OF(entry, from->entries)] =
+            (struct entry){.configuration = entry->configuration,
+                           .stated = entry->stated,
+                           .text = isnan(entry->stated) ? redact_text(redactor, entry->text) : entry->text,
+                           .samples = copy_samples(arena, entry->samples),
+                           .series = entry->series,
+                           .error = copy_error(redactor, entry->error),
+                           .round_limit = entry->round_limit};
+    return result;
+}
+
+static struct part copy_part(struct redactor *redactor, const struct part *from)
+{
+    struct part part = {.label = redact_distinct(redactor, from->label, NULL),
+                        .host = host_names_neutral(&redactor->hosts, from->host),
+                        .configurations = from->configurations,
+                        .state = from->state,
+                        .cause = copy_error(redactor, from->cause)};
+    if (from->session) {
+        part.session = ARENA_ARRAY(&redactor->arena, struct session, 1);
+        part.session->boot = redact_boot_id(&redactor->arena, from->session->boot);
+        part.session->trials = from->session->trials;
+    }
+    return part;
+}
+
+static const struct session *copy_session(struct redactor *redactor, const struct session *from)
+{
+    struct arena *arena = &redactor->arena;
+    struct session *session = ARENA_ARRAY(arena, struct session, 1);
+    *session = (struct session){.id = from->id,
+                                .status = from->status,
+                                .started = from->started,
+                                .seconds = from->seconds,
+                                .plan = copy_plan(redactor, from),
+                                .method = from->method,
+                                .boot = redact_boot_id(arena, from->boot),
+                                .trials = from->trials,
+                                .jobs = from->jobs};
+    EACH (result, from->results)
+        *VECTOR_ADD(arena, session->results) = copy_result(redactor, result);
+    session->machine = copy_machine(redactor, &from->machine);
+    EACH (configuration, from->configurations)
+        *VECTOR_ADD(arena, session->configurations) = copy_configuration(redactor, configuration);
+    EACH (part, from->parts)
+        *VECTOR_ADD(arena, session->parts) = copy_part(redactor, part);
+    EACH (note, from->notes)
+        strings_add(arena, &session->notes, copy_error(redactor, *note));
+    session->name = redact_text(redactor, from->name);
+    session->description = redact_text(redactor, from->description);
+    session->damage = redact_text(redactor, from->damage);
+    return session;
+}
+
+static bool has_boot_ids(const struct session *session)
+{
+    EACH (result, session->results)
+        EACH (entry, result->entries)
+            if (entry->samples.count && entry->samples.items[0].boot)
+                return true;
+    return false;
+}
+
+static void add_names(struct redactor *redactor, const struct session *session)
+{
+    static struct regex *labelled;
+    regex_fixed(&labelled, ": ([\\w.:@-]++)(?: #\\d++)?\\z");
+    EACH (part, session->parts)
+        redactor_add_host(redactor, part->host);
+    redactor_add_host(redactor, session->machine.facts[FACT_HOSTNAME]);
+    /* An imported export of a fleet has no parts, and names its hosts in the labels. */
+    const bool is_our_export = session->status == STATUS_IMPORTED && has_boot_ids(session);
+    EACH (configuration, session->configurations) {
+        redactor_add_host(redactor, configuration->machine->facts[FACT_HOSTNAME]);
+        if (is_our_export && regex_matches(labelled, configuration->label))
+            redactor_add_host(redactor, regex_group(&redactor->arena, labelled, 1));
+    }
+    /* Only a command's plan records its folder. For any other, ours is the best guess. */
+    char here[PATH_MAX];
+    if (session->plan.directory)
+        redactor_add_working_folder(redactor, session->plan.directory);
+    else if (getcwd(here, sizeof here) && strchr(here + 1, '/'))
+        redactor_add_working_folder(redactor, here);
+}
+
+static const struct pick *copy_picks(struct redactor *redactor, const struct pick *picks, int count)
+{
+    struct pick *copies = ARENA_ARRAY(&redactor->arena, struct pick, count);
+    for (int i = 0; i < count; i++) {
+        int first = 0;
+        while (picks[first].session != picks[i].session)
+            first++;
+        copies[i] = picks[i];
+        copies[i].session = first < i ? copies[first].session : copy_session(redactor, picks[i].session);
+    }
+    return copies;
+}
+
+const struct pick *redact_picks(struct redactor *redactor, const struct pick *picks, int count)
+{
+    for (int i = 0; i < count; i++)
+        add_names(redactor, picks[i].session);
+    const struct pick *copies = copy_picks(redactor, picks, count);
+    if (!redactor->has_found)
+        return copies;
+    /* A secret or user name may also stand in a text that was copied before it was found. */
+    redactor_restart(redactor);
+    return copy_picks(redactor, picks, count);
+}

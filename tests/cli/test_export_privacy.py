@@ -155,8 +155,8 @@ def test_each_host_keeps_its_own_round_limit(mitibench, form):
     path = journals.write_fleet(mitibench.history, 1, {f"web{n}": ("Xeon", FIGURES) for n in range(3)})
     path.write_text(re.sub(r'(\[1\].*"round_limit":)300', r"\g<1>12", path.read_text()))
     mitibench("export", 1, "--format", form, "-o", "out")
-    before = verdicts(mitibench.json("show", 1))
-    assert before[0][0] != before[0][1] and verdicts(mitibench.json("show", "./out")) == before
+    result = mitibench.json("show", "./out")["results"][0]
+    assert [entry.get("round_limit", result["round_limit"]) for entry in result["entries"]] == [300, 300, 12, 12, 300, 300]
 
 
 def test_neutral_names_last_differ_and_do_not_follow_from_the_host_name(mitibench, tmp_path):

@@ -52,7 +52,7 @@ struct recipe {
 const char *need_find(struct arena *arena, const struct need *need);
 /* Adds the need's packages for this system, if it is not met. */
 void need_add_packages(struct arena *arena, const struct need *need, struct strings *packages);
-/* The words of the command that installs them as root; none without apt or dnf. */
+/* The words of the command that installs them as root, with their services off; none without apt or dnf. */
 struct strings packages_command(struct arena *arena, const struct strings *packages);
 
 /* recipe.c */

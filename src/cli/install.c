@@ -28,18 +28,14 @@ bool install_confirm(const struct invocation *invocation, const char *deed, stru
 }
 
 /* On the user's terminal, where sudo can ask; standard output stays ours. */
-static bool run_as_root(struct arena *arena, const struct strings *command)
+static bool run_on_terminal(struct arena *arena, const struct strings *words)
 {
-    struct strings words = text_words(arena, geteuid() ? "sudo env" : "env");
     posix_spawn_file_actions_t actions;
     pid_t child;
     int status = -1;
-    strings_add(arena, &words, "DEBIAN_FRONTEND=noninteractive");
-    EACH (word, *command)
-        strings_add(arena, &words, *word);
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    if (posix_spawnp(&child, words.items[0], &actions, NULL, strings_argv(arena, &words), environ) == 0)
+    if (posix_spawnp(&child, words->items[0], &actions, NULL, strings_argv(arena, words), environ) == 0)
         TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
     posix_spawn_file_actions_destroy(&actions);
     return status == 0;
@@ -52,24 +48,19 @@ bool install_packages(struct invocation *invocation, const struct strings *packa
     if (!packages->count)
         return true;
     if (!command.count)
-        return error_fail(err, "found neither apt nor dnf; install your system's equivalents of: %s",
+        return error_fail(err,
+                          "found neither apt nor dnf; install your system's equivalents of these, and keep any "
+                          "service that they bring disabled: %s",
                           strings_join(arena, packages, " "));
-    const char *line =
-        arena_printf(arena, "%s%s", geteuid() ? "sudo " : "", text_shell_join(arena, &command));
-    if (!install_confirm(invocation,
-                         arena_printf(arena,
-                                      "run `%s`. A server's package may also start that server as a system "
-                                      "service, which mitibench does not use",
-                                      line),
-                         err))
-        return false;
-    if (text_equal(command.items[0],
-                   "apt-get")) { /* one unreachable source fails it, so its status says little */
-        const struct strings update = text_words(arena, "apt-get -qq update");
-        run_as_root(arena, &update);
-    }
-    return run_as_root(arena, &command) ||
-           error_fail(err, "`%s` failed; have an administrator run it, then try again", line);
+    struct strings words = text_words(arena, geteuid() ? "sudo" : "");
+    EACH (word, command)
+        strings_add(arena, &words, *word);
+    const char *line = text_shell_join(arena, &words);
+    const char *deed = arena_printf(
+        arena, "run `%s`, which installs these packages without starting or enabling their services", line);
+    return install_confirm(invocation, deed, err) &&
+           (run_on_terminal(arena, &words) ||
+            error_fail(err, "`%s` failed; have an administrator run it, then try again", line));
 }
 
 static bool on_signal(void *context)

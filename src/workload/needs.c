@@ -21,16 +21,18 @@ const char *need_find(struct arena *arena, const struct need *need)
     return found;
 }
 
-static bool has_manager(struct arena *arena, const char *name)
+static const char *package_manager(struct arena *arena)
 {
-    return path_find_program(arena, name, STEP_PATH) != NULL;
+    if (path_find_program(arena, "apt-get", STEP_PATH))
+        return "apt-get";
+    return path_find_program(arena, "dnf", STEP_PATH) ? "dnf" : NULL;
 }
 
 void need_add_packages(struct arena *arena, const struct need *need, struct strings *packages)
 {
     if (need_find(arena, need))
         return;
-    const bool uses_dnf = !has_manager(arena, "apt-get") && has_manager(arena, "dnf");
+    const bool uses_dnf = text_equal(package_manager(arena), "dnf");
     const struct strings names = text_words(arena, text_or(uses_dnf ? need->dnf : need->apt, ""));
     EACH (name, names)
         strings_add_once(arena, packages, *name);
@@ -38,12 +40,14 @@ void need_add_packages(struct arena *arena, const struct need *need, struct stri
 
 struct strings packages_command(struct arena *arena, const struct strings *packages)
 {
-    struct strings words =
-        text_words(arena, has_manager(arena, "apt-get")
-                              ? "apt-get install -y --no-install-recommends -o DPkg::Lock::Timeout=300"
-                          : has_manager(arena, "dnf") ? "dnf install -y"
-                                                      : "");
-    for (int i = 0; words.count && i < packages->count; i++)
-        strings_add(arena, &words, packages->items[i]);
+    struct strings words = {0};
+    const char *manager = package_manager(arena);
+    if (!manager)
+        return words;
+    strings_add(arena, &words, "sh");
+    strings_add(arena, &words, arena_printf(arena, "%s/install.sh", path_data(arena, "installer")));
+    strings_add(arena, &words, manager);
+    EACH (package, *packages)
+        strings_add(arena, &words, *package);
     return words;
 }

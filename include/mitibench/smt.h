@@ -9,6 +9,8 @@
 int smt_guard(struct error *err);
 /* Puts back the state of a run whose guard was killed too. */
 void smt_recover(void);
+/* Refuses where switching SMT off would take CPUs from cpusets for good. `root` is "" but in tests. */
+bool smt_check_cpusets(const char *root, struct error *err);
 /* Switches, reads back, and gives this process the CPUs that it then may use. */
 bool smt_set(enum switch_state state, struct error *err);
 /* The thread of this CPU's core that stays online with SMT off. */

@@ -3,6 +3,7 @@
 #include "internal.h"
 #include "mitibench/file.h"
 #include "mitibench/host.h"
+#include "mitibench/regex.h"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -130,10 +131,44 @@ static enum switch_state read_active(void)
     return state;
 }
 
+/* Cgroup v1 drops an offline CPU from every cpuset but the top one, and moves the tasks out of a cpuset that
+ * this empties. It undoes neither, and the second cannot be undone for tasks that have forked meanwhile. */
+bool smt_check_cpusets(const char *root, struct error *err)
+{
+    static struct regex *v1_with_children, *v2_mode;
+    struct arena scratch = {0};
+    struct error unread;
+    /* The columns are the controller, its hierarchy (0 for v2) and its number of cgroups. Unlike the mounted
+     * folders, they cover the whole machine in a container too. */
+    const char *controllers = text_or(file_value(&scratch, "%s/proc/cgroups", root), "");
+    const char *mounts =
+        file_read(&scratch, arena_printf(&scratch, "%s/proc/mounts", root), 64 * (size_t)MIB, NULL, &unread);
+    const bool narrows =
+        regex_matches(regex_fixed(&v1_with_children, "(?m)^cpuset\\t[1-9]\\d*\\t(?!1\\t)"), controllers) &&
+        !regex_matches(regex_fixed(&v2_mode, " cgroup \\S*,cpuset_v2_mode[, ]"), text_or(mounts, ""));
+    arena_free(&scratch);
+    return !narrows ||
+           error_refuse(err,
+                        "switching SMT off would take CPUs from this machine's cpusets for good, since they "
+                        "are under cgroup v1. Remove them, or boot with systemd.unified_cgroup_hierarchy=1, "
+                        "or reboot with and without nosmt and compare the sessions");
+}
+
+/* Going back to an SMT that was off takes nothing from a cpuset that it had before the run. */
+static bool began_off(void)
+{
+    struct arena scratch = {0};
+    const bool was_off = text_equal(file_value(&scratch, MARKER), "off");
+    arena_free(&scratch);
+    return was_off;
+}
+
 bool smt_set(enum switch_state state, struct error *err)
 {
     if (read_active() == state)
         return true;
+    if (state == SWITCH_OFF && !began_off() && !smt_check_cpusets("", err))
+        return false;
     if (!write_control(switch_name(state), err))
         return false;
     if (read_active() != state)

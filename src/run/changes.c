@@ -5,6 +5,33 @@
 
 #include <math.h>
 
+#define SMT_EXPOSURE                                                                                         \
+    "While it is on, any program or virtual machine here may read the secrets of another on the same core, " \
+    "on a CPU with MDS, L1TF or a like flaw."
+
+static bool asks_for_smt(const struct session *draft)
+{
+    EACH (configuration, draft->configurations) {
+        const struct setting *smt = configuration_setting(configuration, "smt");
+        if (smt && text_equal(smt->requested, "on"))
+            return true;
+    }
+    return false;
+}
+
+static void describe_smt(struct arena *arena, const struct session *draft, struct strings *changes)
+{
+    strings_add(arena, changes,
+                "Switch SMT off and on for the whole machine, which slows all else on it, and put it back at "
+                "the end. A program that is pinned to a sibling thread loses its pinning.");
+    if (!asks_for_smt(draft))
+        return;
+    if (draft->plan.hosts)
+        strings_add(arena, changes, "Turn SMT on also on a host where it is off for safety. " SMT_EXPOSURE);
+    else if (!text_equal(draft->machine.facts[FACT_SMT], "on"))
+        strings_add(arena, changes, "Turn SMT on, though it is off here, perhaps for safety. " SMT_EXPOSURE);
+}
+
 bool run_changes(struct arena *arena, const struct history *history, const struct session *draft,
                  struct strings *changes, struct error *err)
 {
@@ -12,9 +39,7 @@ bool run_changes(struct arena *arena, const struct history *history, const struc
     const struct setting *smt =
         draft->configurations.count ? configuration_setting(&draft->configurations.items[0], "smt") : NULL;
     if (smt && !smt->inherited && !text_equal(plan->via, "guest"))
-        strings_add(arena, changes,
-                    "Switch SMT off and on for the whole machine, which slows all else on it, and put it "
-                    "back at the end.");
+        describe_smt(arena, draft, changes);
     if (plan->hosts && text_equal(plan->via, "reboot"))
         strings_add(arena, changes,
                     arena_printf(arena,

@@ -68,6 +68,9 @@ static bool check_toggle(const struct site *site, struct session *session, int i
         smt_lasting_cpu((int)session->plan.cpu) != (int)session->plan.cpu)
         return error_refuse(err, "CPU %.0f goes offline with SMT; give --cpu %d", session->plan.cpu,
                             smt_lasting_cpu((int)session->plan.cpu));
+    if (offer.toggle->kind == TOGGLE_MACHINE && !elsewhere && offer.now == SWITCH_ON && !already_so &&
+        !smt_check_cpusets("", err))
+        return false;
     EACH (configuration, session->configurations) {
         struct setting *setting = &configuration->toggles.items[index];
         setting->mechanism = elsewhere ? offer.toggle->title : offer.mechanism;

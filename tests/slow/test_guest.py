@@ -285,3 +285,36 @@ def test_smt_comes_back_however_the_run_ends(guest: Mitibench) -> None:
     command = (*printing(ONLY_IN_A_GUEST + SMT_ENDINGS), "sh", guest.path)
     report = run(guest, "--set", "pti=off", "--via", "guest", "--boots", 1, "--rounds", 1, "--timeout", "10m", *command)
     assert values(report) == [4]
+
+
+SMT_AND_CPUSETS = """
+fail() { echo "$1"; cat log; exit 1; }
+control=/sys/devices/system/cpu/smt/control
+[ ! -e /run/passed ] || { echo =1; exit; }  # the warm-up has done it all
+mkdir -p /run/sets && mount -t cgroup -o cpuset none /run/sets || exit
+
+# A cpuset that appears once the run has begun.
+"$1" run --vary smt --rounds 4 --yes -- sh -c '
+    ! grep -q on $0 || [ -d /run/sets/other ] || { mkdir /run/sets/other; echo 0-1 >/run/sets/other/cpuset.cpus; }' $control >log 2>&1
+[ "$(cat /run/sets/other/cpuset.cpus)" = 0-1 ] || fail "a new cpuset was narrowed"
+grep -q 'cgroup v1' log || fail "the failed trial gives no cause"
+
+"$1" run alu --vary smt --rounds 2 --yes >log 2>&1
+[ $? = 2 ] && grep -q 'cgroup v1' log || fail "it was not refused"
+[ "$(cat /run/sets/other/cpuset.cpus)" = 0-1 ] || fail "the cpuset was narrowed"
+
+echo off >$control
+"$1" run alu --vary smt >log 2>&1
+[ $? = 2 ] && grep -q 'L1TF' log && grep -q off $control || fail "the question does not name the exposure"
+"$1" run alu --vary smt --rounds 2 --yes >log 2>&1 || fail "it did not run from SMT off, which narrows nothing"
+flock /run/mitibench-smt grep -q off $control || fail "SMT stayed on"
+echo on >$control
+touch /run/passed
+echo =1
+"""
+
+
+def test_smt_spares_v1_cpusets_and_names_its_exposure(guest: Mitibench) -> None:
+    command = (*printing(ONLY_IN_A_GUEST + SMT_AND_CPUSETS), "sh", guest.path)
+    report = run(guest, "--set", "pti=off", "--via", "guest", "--boots", 1, "--rounds", 1, "--timeout", "10m", *command)
+    assert values(report) == [1]

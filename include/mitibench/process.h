@@ -2,6 +2,7 @@
 #ifndef MITIBENCH_PROCESS_H
 #define MITIBENCH_PROCESS_H
 
+#include "mitibench/network.h"
 #include "mitibench/session.h"
 #include "mitibench/toggle.h"
 
@@ -11,9 +12,10 @@ struct launch {
     const char *path;
     char *const *argv;
     char *const *environment;
-    const char *directory;    /* NULL: ours */
-    struct controls controls; /* to set */
-    struct controls expected; /* to find when reading back */
+    const char *directory;         /* NULL: ours */
+    struct controls controls;      /* to set */
+    struct controls expected;      /* to find when reading back */
+    const struct network *network; /* NULL: ours */
     int cpu;
     uid_t user; /* 0: stay who we are */
     gid_t group;

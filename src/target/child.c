@@ -86,6 +86,8 @@ __attribute__((no_sanitize("address"))) static int become_program(void *argument
         return give_up(birth, "enter the working directory of");
     if (launch->cpu != ANY_CPU && !pin(launch->cpu))
         return give_up(birth, "pin");
+    if (launch->network && !network_enter(launch->network))
+        return give_up(birth, "enter the private network of");
     if (launch->user && !become_user(launch->user, launch->group))
         return give_up(birth, "give up root for");
     prctl(PR_SET_PDEATHSIG, launch->death_signal ? launch->death_signal : SIGKILL, 0, 0, 0);

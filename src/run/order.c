@@ -43,6 +43,31 @@ static struct plan plan_of_part(struct arena *arena, const struct session *sessi
     return plan;
 }
 
+static json_t *stand_ins_of(const struct session *session)
+{
+    json_t *stand_ins = json_object();
+    EACH (result, session->results)
+        json_object_set_new(stand_ins, result->heading.workload, json_boolean(result->heading.stand_in));
+    return stand_ins;
+}
+
+/* The whole session's titles are fixed, so a part's figures would be shown as the other program's. */
+static bool check_stand_ins(const struct session *draft, const json_t *planned, struct error *err)
+{
+    EACH (result, draft->results) {
+        const struct heading *heading = &result->heading;
+        const json_t *was_stand_in = json_object_get(planned, heading->workload);
+        if (was_stand_in && json_is_true(was_stand_in) != (heading->stand_in != NULL))
+            return error_refuse(err,
+                                "%s is a stand-in %s; leave it out, or make both sides alike, as `mitibench "
+                                "list` shows them",
+                                heading->workload,
+                                heading->stand_in ? "here, but not where the run was started"
+                                                  : "where the run was started, but not here");
+    }
+    return true;
+}
+
 json_t *order_make(const struct session *session, const struct part *part)
 {
     struct arena scratch = {0};
@@ -55,6 +80,7 @@ json_t *order_make(const struct session *session, const struct part *part)
             json_object_del(json_object_get(object, "parameters"), KERNEL_PARAMETER);
         json_array_append_new(configurations, object);
     }
+    json_put(order, "stand_ins", stand_ins_of(session));
     /* A host expands the plan itself, so that it can also resume it. */
     if (!part->host) {
         json_object_set(order, "configurations", configurations);
@@ -86,6 +112,10 @@ struct session *order_draft(struct arena *arena, const json_t *order, struct sit
     if (site->is_part) /* the load average of a machine that has just booted says nothing */
         site->warnings = (struct strings){0};
     struct session *draft = draft_configured(site, &plan, configurations, err);
+    if (draft && !check_stand_ins(draft, json_object_get(order, "stand_ins"), err)) {
+        session_free(draft);
+        return NULL;
+    }
     if (draft && configurations)
         draft->method.comparisons = int_max(json_index(order, "comparisons", MAX_READINGS), 1);
     if (draft)

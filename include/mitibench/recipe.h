@@ -41,7 +41,7 @@ struct recipe {
     VECTOR(struct check) checks;
     const char *progress_pattern, *progress_total; /* the total is a number or a parameter's name */
 
-    bool unprivileged, once_per_boot;
+    bool unprivileged, private_network, once_per_boot;
     double seconds, setup_seconds, prepare_seconds; /* estimates */
     double space_mib, cache_mib;
 };

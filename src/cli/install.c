@@ -48,10 +48,11 @@ bool install_packages(struct invocation *invocation, const struct strings *packa
     if (!packages->count)
         return true;
     if (!command.count)
-        return error_fail(err,
-                          "found neither apt nor dnf; install your system's equivalents of these, and keep any "
-                          "service that they bring disabled: %s",
-                          strings_join(arena, packages, " "));
+        return error_fail(
+            err,
+            "found neither apt nor dnf; install your system's equivalents of these, and keep any "
+            "service that they bring disabled: %s",
+            strings_join(arena, packages, " "));
     struct strings words = text_words(arena, geteuid() ? "sudo" : "");
     EACH (word, command)
         strings_add(arena, &words, *word);

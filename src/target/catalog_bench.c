@@ -50,6 +50,14 @@ static bool make_folder(struct bench *bench, struct error *err)
     return !recipe->unprivileged || geteuid() != 0 || hand_to_nobody(bench, err);
 }
 
+static bool use_private_network(struct bench *bench, struct error *err)
+{
+    const struct network *network = network_private(err);
+    for (int i = 0; i < bench->configurations->count; i++)
+        bench->launches[i].network = network;
+    return network != NULL;
+}
+
 /* The first dotted number that the step prints, whatever its exit status. */
 static enum outcome find_version(struct bench *bench, const struct kitchen *kitchen, struct error *err)
 {
@@ -67,7 +75,7 @@ static enum outcome find_version(struct bench *bench, const struct kitchen *kitc
 enum outcome catalog_bench_open(struct bench *bench, struct error *err)
 {
     const struct recipe *recipe = bench->workload->recipe;
-    if (!make_folder(bench, err))
+    if (!make_folder(bench, err) || (recipe->private_network && !use_private_network(bench, err)))
         return OUTCOME_FAILED;
     struct kitchen kitchen = kitchen_of(bench, 0);
     kitchen.base.controls = kitchen.base.expected = (struct controls){0};

@@ -3,6 +3,7 @@
 #include "catalog.h"
 
 #include "mitibench/file.h"
+#include "mitibench/network.h"
 
 #include <math.h>
 #include <signal.h>
@@ -76,6 +77,7 @@ static struct recipe read_recipe(struct arena *arena, const json_t *object)
         .progress_pattern = json_copy_text(arena, progress, "pattern"),
         .progress_total = json_copy_text(arena, progress, "total"),
         .unprivileged = json_flag(object, "unprivileged"),
+        .private_network = json_flag(object, "private_network"),
         .once_per_boot = json_flag(object, "once_per_boot"),
         .seconds = amount(object, "seconds", 1),
         .setup_seconds = amount(object, "setup_seconds", 0),
@@ -138,6 +140,7 @@ static bool check_whole(const struct recipe *recipe, const json_t *object, struc
 
 struct origin {
     const char *path, *family, *variant, *size;
+    bool runs_elsewhere;
 };
 
 static bool add_workload(struct arena *arena, const json_t *object, struct origin origin,
@@ -184,15 +187,27 @@ static bool add_variant(struct arena *arena, const json_t *family, const json_t 
     return added;
 }
 
+/* Whether the file's `otherwise` applies. */
+static bool falls_back(struct arena *arena, const json_t *file, bool runs_elsewhere)
+{
+    struct error refusal;
+    if (json_flag(file, "private_network"))
+        return !runs_elsewhere && !network_private(&refusal);
+    const struct needs needs = read_needs(arena, file);
+    EACH (need, needs)
+        if (!need_find(arena, need))
+            return true;
+    return false;
+}
+
 static bool add_family(struct arena *arena, const json_t *file, struct origin origin,
                        struct workloads *workloads, struct error *err)
 {
     const json_t *otherwise = json_object_get(file, "otherwise");
-    const struct needs needs = otherwise ? read_needs(arena, file) : (struct needs){0};
-    bool falls_back = false, added = true;
-    EACH (need, needs)
-        falls_back = falls_back || !need_find(arena, need);
-    json_t *family = overlaid(file, falls_back ? otherwise : NULL), *variant;
+    json_t *family =
+               overlaid(file, otherwise && falls_back(arena, file, origin.runs_elsewhere) ? otherwise : NULL),
+           *variant;
+    bool added = true;
     const char *name;
     json_object_foreach (json_object_get(family, "variants"), name, variant) {
         origin.variant = arena_copy(arena, name);
@@ -211,8 +226,8 @@ const char *catalog_family(struct arena *arena, const char *path)
     return name;
 }
 
-bool catalog_read(struct arena *arena, const char *path, const char *size, struct workloads *workloads,
-                  struct error *err)
+static bool read_file(struct arena *arena, const char *path, const char *size, bool runs_elsewhere,
+                      struct workloads *workloads, struct error *err)
 {
     json_t *file = json_read_object(path, err);
     if (!file)
@@ -222,11 +237,25 @@ bool catalog_read(struct arena *arena, const char *path, const char *size, struc
     json_t *checked = catalog_check(file, !ships, err);
     const int before = workloads->count;
     const bool read =
-        checked && add_family(arena, checked, (struct origin){path, catalog_family(arena, path), NULL, size},
+        checked && add_family(arena, checked,
+                              (struct origin){path, catalog_family(arena, path), NULL, size, runs_elsewhere},
                               workloads, err);
     if (!read)
         workloads->count = before;
     json_decref(checked);
     json_decref(file);
     return read || error_prefix(err, "%s", path);
+}
+
+bool catalog_read(struct arena *arena, const char *path, const char *size, struct workloads *workloads,
+                  struct error *err)
+{
+    return read_file(arena, path, size, false, workloads, err);
+}
+
+bool catalog_read_for(struct arena *arena, const char *path, const struct plan *plan,
+                      struct workloads *workloads, struct error *err)
+{
+    return read_file(arena, path, text_or(plan->size, "quick"), plan->hosts || text_equal(plan->via, "guest"),
+                     workloads, err);
 }

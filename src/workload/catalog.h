@@ -9,6 +9,10 @@ enum { CATALOG_FORMAT = 1 };
 /* Appends a file's variants at one size, or nothing. Errors name the file, key and cause. */
 bool catalog_read(struct arena *arena, const char *path, const char *size, struct workloads *workloads,
                   struct error *err);
+/* The same at the plan's size. Its guests or hosts are taken to allow a private network, whatever this
+ * machine does. */
+bool catalog_read_for(struct arena *arena, const char *path, const struct plan *plan,
+                      struct workloads *workloads, struct error *err);
 /* The family that a file's name gives. */
 const char *catalog_family(struct arena *arena, const char *path);
 

@@ -92,6 +92,7 @@ static const struct key workload_keys[] = {
     NESTED("reject", KIND_LIST, check_keys),
     NESTED("progress", KIND_OBJECT, progress_keys),
     KEY("unprivileged", KIND_FLAG),
+    KEY("private_network", KIND_FLAG),
     KEY("once_per_boot", KIND_FLAG),
     KEY("seconds", KIND_AMOUNT),
     KEY("setup_seconds", KIND_AMOUNT),

@@ -80,5 +80,7 @@ const char *workload_fingerprint(struct arena *arena, const struct workload *wor
     EACH (program, programs)
         strings_add(arena, &fingerprints,
                     text_or(*program ? file_fingerprint(arena, *program) : NULL, "unread"));
+    if (workload->recipe && workload->recipe->private_network) /* its stand-in runs the same programs */
+        strings_add(arena, &fingerprints, "private-network");
     return strings_join(arena, &fingerprints, " ");
 }

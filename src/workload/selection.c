@@ -13,10 +13,11 @@ struct selection {
     struct error *err;
 };
 
-static bool select_full_size(const struct selection *selection, const struct workload *quick)
+/* The registry holds only the quick size, as it would run on this machine. */
+static bool select_afresh(const struct selection *selection, const struct workload *quick)
 {
     struct workloads variants = {0};
-    if (!catalog_read(selection->arena, quick->recipe->path, "full", &variants, selection->err))
+    if (!catalog_read_for(selection->arena, quick->recipe->path, selection->plan, &variants, selection->err))
         return false;
     EACH (variant, variants)
         if (text_equal(variant->name, quick->name))
@@ -31,8 +32,9 @@ static bool select_workload(const struct selection *selection, const struct work
             return true;
     if (workload->mistake)
         return error_fail(selection->err, "%s", workload->mistake);
-    if (workload->recipe && text_equal(selection->plan->size, "full"))
-        return select_full_size(selection, workload);
+    if (workload->recipe &&
+        (text_equal(selection->plan->size, "full") || selection->plan->hosts || selection->plan->via))
+        return select_afresh(selection, workload);
     struct workload *copy = VECTOR_ADD(selection->arena, *selection->selected);
     *copy = *workload;
     if (workload->kind == WORKLOAD_BUILT_IN && selection->plan->metric) {

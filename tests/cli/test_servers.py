@@ -1,17 +1,22 @@
 """Servers give a figure, run under the toggle, and are gone however a run ends."""
 
+import contextlib
+import json
 import os
 import signal
 import socket
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from support import paths
+from support.mock_ssh import MockHosts, need_clush
 from support.runs import is_alive, wait_for
 from support.shipped import need_workload, read_family, run_once, write_copy
 from support.users import USERS, mitibench_as
+from support.workload_files import listed, write_workload
 
 SMALL = {
     "redis/lpop": ("--set", "requests=20000"),
@@ -74,6 +79,105 @@ def test_a_server_gives_a_figure(name, user):
         assert entry["value"] > 0 and not scratch_files(mitibench)
 
 
+def hold_trial(mitibench, name, *options):
+    """Starts a copy whose trial waits. Returns the front end, the trial's mark, the runner's id and the port."""
+    need_workload(mitibench, name)
+    family = name.partition("/")[0]
+    content = read_family(family)
+    held = {"trial": HELD_TRIAL, "figures": [], "require": []}
+    if family == "netperf":  # as iperf3
+        content["needs"] = [{"program": "not-installed"}]
+        content["otherwise"]["variants"]["tcp-stream"].update(held)
+    write_copy(mitibench, family, {**content, **held})
+    front = mitibench.start("run", name.replace(family, "copy"), "--rounds", 1, *options)
+    [mark] = wait_for(lambda: list(Path(mitibench.env["TMPDIR"]).glob("*/work/held")))
+    runner, port = map(int, mark.read_text().split())
+    return front, mark, runner, port
+
+
+def listening_ports(pid):
+    rows = [line.split() for line in Path(f"/proc/{pid}/net/tcp").read_text().splitlines()[1:]]
+    return {int(row[1].partition(":")[2], 16) for row in rows if row[3] == "0A"}
+
+
+@pytest.mark.parametrize("name", [*SMALL, "netperf/tcp-stream"])
+def test_no_server_runs_as_root_or_in_an_open_folder(name):
+    with mitibench_as("root") as mitibench:
+        front, mark, runner, _ = hold_trial(mitibench, name)
+        assert mark.parent.stat().st_mode & 0o077 == 0
+        servers = Path(f"/proc/{runner}/task/{runner}/children").read_text().split()
+        assert len(servers) >= 2 and not any("\nUid:\t0\t" in Path(f"/proc/{pid}/status").read_text() for pid in servers)
+        front.terminate()
+        front.wait(30)
+
+
+@pytest.mark.parametrize("user", USERS)
+def test_redis_listens_where_no_other_user_is(user):
+    with mitibench_as(user) as mitibench:
+        front, _, runner, port = hold_trial(mitibench, "redis/set")
+        server = Path(f"/proc/{runner}/task/{runner}/children").read_text().split()[0]
+        assert port not in listening_ports("self")
+        is_on_a_socket = "stand-in" in listed(mitibench)["copy/set"]["summary"].lower()
+        assert listening_ports(server) == (set() if is_on_a_socket else {port})
+        front.terminate()
+        front.wait(30)
+
+
+def without_namespaces(mitibench, *args):
+    """Runs in a user namespace below which no network namespace may be made."""
+    script = 'echo 0 >/proc/sys/user/max_net_namespaces && exec unshare --map-user=1 --map-group=1 "$@"'
+    if subprocess.run(["unshare", "-r", "sh", "-c", script, "sh", "true"], capture_output=True, check=False).returncode:
+        pytest.skip("there is no user namespace here in which to forbid private networks")
+    return subprocess.run(
+        ["unshare", "-r", "sh", "-c", script, "sh", mitibench.path, *args],
+        env=mitibench.env, cwd=mitibench.cwd, capture_output=True, text=True, check=False)
+
+
+def test_without_a_private_network_redis_is_a_stand_in_on_a_socket(mitibench):
+    need_workload(mitibench, "redis/get")
+    done = without_namespaces(mitibench, "run", "redis", "--rounds", "1", "--set", "requests=20000", "--json")
+    results = json.loads(done.stdout)["results"]
+    assert len(results) == 5
+    assert all("stand-in" in result["title"].lower() and result["entries"][0]["value"] > 0 for result in results)
+
+
+@pytest.fixture
+def hosts(mitibench):
+    need_clush()
+    with contextlib.closing(MockHosts(mitibench)) as mock:
+        yield mock
+
+
+def give_workload(hosts, host, text):
+    folder = Path(hosts.environment(host)["XDG_CONFIG_HOME"]) / "mitibench" / "workloads"
+    folder.mkdir(parents=True)
+    (folder / "mine.json").write_text(text)
+
+
+def test_a_host_has_its_private_network_though_this_machine_has_none(mitibench, hosts):
+    own = write_workload(mitibench, private_network=True, otherwise={"private_network": False, "stand_in": "echo", "trial": "echo =1"})
+    give_workload(hosts, "a", own.read_text())
+    done = without_namespaces(mitibench, "run", "mine", "--hosts", "a", "--rounds", "1", "--json")
+    [result] = json.loads(done.stdout)["results"]
+    assert (result["title"], result["entries"][0]["value"]) == ("mine", 7)
+
+
+def test_a_host_may_not_pass_a_stand_in_off_as_the_original(mitibench, hosts):
+    (mitibench.cwd / "original").touch()
+    own = write_workload(mitibench, needs=[{"file": str(mitibench.cwd / "original")}], otherwise={"needs": [], "stand_in": "echo"})
+    give_workload(hosts, "alike", own.read_text())
+    give_workload(hosts, "other", own.read_text().replace("original", "absent"))
+    alike, other = mitibench.json("run", "mine", "--hosts", "alike,other", "--rounds", 1, status=1)["session"]["parts"]
+    assert not alike["error"] and "mine is a stand-in here" in other["error"]
+
+
+def test_without_a_private_network_or_a_stand_in_nothing_runs(mitibench):
+    write_copy(mitibench, "none", {"private_network": True, "trial": f"touch {mitibench.cwd}/ran"})
+    done = without_namespaces(mitibench, "run", "copy")
+    assert done.returncode == 1 and "private network" in " ".join((done.stdout + done.stderr).split())
+    assert not (mitibench.cwd / "ran").exists()
+
+
 def test_the_server_runs_under_the_toggle(mitibench, toggle):
     need_workload(mitibench, "nginx")
     worker = "$(tr -d ' ' < /proc/$(cat nginx.pid)/task/$(cat nginx.pid)/children)"
@@ -101,13 +205,8 @@ ENDINGS = {"success": 0, "failure": 1, "timeout": 1, "ctrl-c": 130, "front end k
      ("pgbench/read-only", "runner killed")],
 )
 def test_nothing_remains(mitibench, name, ending):
-    need_workload(mitibench, name)
-    family = name.partition("/")[0]
-    write_copy(mitibench, family, {**read_family(family), "trial": HELD_TRIAL, "figures": [], "require": []})
     timeout = ("--timeout", "700ms") if ending == "timeout" else ()
-    front = mitibench.start("run", name.replace(family, "copy"), "--rounds", 1, *timeout)
-    [held] = wait_for(lambda: list(Path(mitibench.env["TMPDIR"]).glob("*/work/held")))
-    runner, port = map(int, held.read_text().split())
+    front, held, runner, port = hold_trial(mitibench, name, *timeout)
     pids = descendants(runner)
     assert len(pids) >= 2
     if ending in ("success", "failure"):

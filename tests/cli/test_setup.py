@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import tarfile
@@ -29,6 +30,7 @@ def installer(mitibench):
     for name, script in {"apt-get": manager, "dnf": manager, "sudo": 'exec "$@"'}.items():
         (folder / name).write_text(f"#!/bin/sh\n{script}\n")
         (folder / name).chmod(0o755)
+    mitibench.env["DPKG_ROOT"] = str(mitibench.cwd / "root")
     mitibench.env["PATH"] = f"{folder}{os.pathsep}{mitibench.env['PATH']}"
     write_workload(mitibench, needs=[{"file": str(folder / "brought"), "apt": "tool", "dnf": "tool"}])
     return folder / "log"
@@ -61,7 +63,8 @@ def test_it_asks_first(mitibench, installer, answer, status):
 
 
 def test_a_failed_installation_names_the_command(mitibench, installer):
-    assert "tool` failed" in mitibench("setup", "mine", "--yes", env={"INSTALLS": ""}, status=1).stderr
+    message = " ".join(mitibench("setup", "mine", "--yes", env={"INSTALLS": ""}, status=1).stderr.split())
+    assert re.search(r"`(sudo )?sh \S+/installer/install.sh (apt-get|dnf) tool` failed", message)
 
 
 def test_prepare_runs_once_even_for_two_runs_at_once(mitibench):

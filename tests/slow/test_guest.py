@@ -288,7 +288,7 @@ def test_smt_comes_back_however_the_run_ends(guest: Mitibench) -> None:
 
 
 SMT_AND_CPUSETS = """
-fail() { echo "$1"; cat log; exit 1; }
+fail() { cat log; echo "$1"; exit 1; }
 control=/sys/devices/system/cpu/smt/control
 [ ! -e /run/passed ] || { echo =1; exit; }  # the warm-up has done it all
 mkdir -p /run/sets && mount -t cgroup -o cpuset none /run/sets || exit

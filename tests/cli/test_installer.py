@@ -20,9 +20,12 @@ MOCKS = {
     "apt-get": f"""
         [ "$1" = install ] || exit 0
         for word; do case $word in DPkg::Pre-Install-Pkgs::=*) echo "$PWD/web.deb" | sh -c "${{word#*=}}" ;; esac; done
+        for word; do case $word in DPkg::Path=*) path=${{word#*=}}; PATH=${{path%%:*}}:$PATH ;; esac; done
         [ ! -e broken ] || exit 100
         {UNPACK}
-        configure""",
+        configure
+        invoke-rc.d web start""",
+    "invoke-rc.d": "touch started",
     "configure": f"""
         update-rc.d web defaults
         DPKG_MAINTSCRIPT_PACKAGE=web deb-systemd-helper enable {" ".join(UNITS)}
@@ -67,7 +70,8 @@ class System:
         link.symlink_to(f"/lib/systemd/system/{unit}")
 
     def start(self, *words):
-        return subprocess.Popen(words, cwd=self.folder, env=self.env, start_new_session=True)
+        # A shell cannot catch a signal that it inherits as ignored, as from tests that run in the background.
+        return subprocess.Popen(["env", "--default-signal", *words], cwd=self.folder, env=self.env, start_new_session=True)
 
     def install(self, manager):
         return self.start("sh", SCRIPT, manager, "web")
@@ -91,12 +95,14 @@ def system(tmp_path):
 def test_the_package_manager_alone_enables_them(system, manager):
     assert system.start(f"{system.folder}/mocks/{manager}", "install").wait() == 0
     assert set(UNITS) < set(system.enabled())
+    assert (system.folder / "started").exists() == (manager == "apt-get")
 
 
 @pytest.mark.parametrize("manager", ["apt-get", "dnf"])
 def test_nothing_new_is_enabled_and_the_rest_stays(system, manager):
     assert system.install(manager).wait() == 0
     assert system.enabled() == ["old.service"] and not system.presets()
+    assert not (system.folder / "started").exists()
     assert (system.folder / "offline").read_text() == "1\n"
     assert (system.root / "usr/sbin/policy-rc.d").read_text() == "exit 0\n"
     if manager == "dnf":

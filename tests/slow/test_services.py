@@ -77,8 +77,8 @@ def test_servers_are_installed_but_never_run_and_can_still_be_enabled(guest):
     assert guest("cat /usr/sbin/policy-rc.d") == POLICY
     assert guest("find /etc -name '*mitibench*'; ls /etc/postgresql") == ""
 
-    # As an upgrade would, this runs the packages' scripts again.
-    guest("DEBIAN_FRONTEND=noninteractive dpkg-reconfigure nginx-common nginx redis-server")
+    # As an upgrade would, this runs the packages' scripts again. POLICY would start any disabled service then.
+    guest("rm /usr/sbin/policy-rc.d; DEBIAN_FRONTEND=noninteractive dpkg-reconfigure nginx-common nginx redis-server")
     assert guest(LISTENING) == before[0]
     reboot(guest)
     assert [guest(script) for script in (LISTENING, ENABLED)] == before[:2]

@@ -100,9 +100,13 @@ with_apt() {
     trap finish_apt EXIT
     export DEBIAN_FRONTEND=noninteractive NEEDRESTART_SUSPEND=1 MITIBENCH_INSTALLER
     MITIBENCH_INSTALLER=$(realpath "$0")
+    # A policy-rc.d that allows everything would have invoke-rc.d start even a disabled service.
+    mkdir -p "$work/bin"
+    ln -sf /bin/true "$work/bin/invoke-rc.d"
     apt-get -qq update 9>&- || true # one unreachable source fails it, so its status says little
     # shellcheck disable=SC2016 # apt's shell expands it
     SYSTEMD_OFFLINE=1 apt-get install -y --no-install-recommends --no-upgrade --no-remove -o DPkg::Lock::Timeout=300 \
+        -o "DPkg::Path=$work/bin:/usr/sbin:/usr/bin:/sbin:/bin" \
         -o 'DPkg::Pre-Install-Pkgs::=sh "$MITIBENCH_INSTALLER" hook' "$@" 9>&-
 }
 

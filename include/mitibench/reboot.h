@@ -3,6 +3,7 @@
 #define MITIBENCH_REBOOT_H
 
 #include "mitibench/file.h"
+#include "mitibench/machine.h"
 
 /* On the kernel's command line. The kernel passes a name with a dot to no program. */
 #define REBOOT_TOKEN "mitibench.boot="
@@ -25,6 +26,8 @@ bool system_write(const struct system *system, const char *path, const char *byt
 /* Each is empty when there is none. */
 const char *system_boot_id(const struct system *system);
 const char *system_boot_token(const struct system *system);
+/* The parameters of this boot that switch a mitigation off. */
+struct strings system_switched_off(const struct system *system);
 
 /* One boot to come. */
 struct one_shot {
@@ -55,8 +58,9 @@ bool reboot_check_system(const struct system *system, struct error *err);
 /* By name or, for NULL, by the boot loader. */
 const struct reboot_method *reboot_method_find(const struct system *system, const char *name,
                                                struct error *err);
-/* The present parameters, without those that would contradict the toggles, then `added` and panic=10. */
-struct strings reboot_parameters(const struct system *system, const struct strings *toggle_names,
+/* `sides` gives "on" or "off" for boot toggles, by name. Returns the present parameters, without those that
+ * would contradict them; then those of `added` that are not there already, and panic=10. */
+struct strings reboot_parameters(const struct system *system, const struct named_texts *sides,
                                  const char *added);
 /* As the kernel reads them. */
 const char *reboot_command_line(struct arena *arena, const struct strings *parameters);

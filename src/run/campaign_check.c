@@ -20,17 +20,17 @@ bool campaign_prepare_boot(const struct system *system, const struct session *se
                            struct error *err)
 {
     struct arena *arena = system->arena;
-    struct strings names = {0};
+    struct named_texts sides = {0};
     EACH (setting, session->configurations.items[part->configurations.items[0]].toggles) {
         const struct toggle *toggle = toggle_find(setting->name);
         if (toggle && toggle->kind == TOGGLE_BOOT)
-            strings_add(arena, &names, toggle->name);
+            named_set(arena, &sides, toggle->name, setting->requested);
     }
     const char *added =
         arena_printf(arena, "%s " REBOOT_TOKEN "%s", boot_parameters(arena, session, part), token);
     *shot = (struct one_shot){.method = reboot_method_find(system, session->plan.boot_method, err),
                               .kernel = boot_kernel(session, part),
-                              .parameters = reboot_parameters(system, &names, added)};
+                              .parameters = reboot_parameters(system, &sides, added)};
     return shot->method && reboot_prepare(system, shot, err);
 }
 

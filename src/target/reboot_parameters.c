@@ -12,6 +12,23 @@ static const struct named_text synonyms[] = {
     {"spec_store_bypass_disable", "nospec_store_bypass_disable ssbd"},
 };
 
+/* Parameters that do all that a toggle's own "on" does, also with more after a comma. Others, such as
+ * pti=auto or tsa=vm, may leave the toggle off or half on. */
+static const struct named_text at_least_on[] = {
+    {"retpoline", "spectre_v2=retpoline"},
+    {"spectre_v2", "spectre_v2=on spectre_v2=retpoline spectre_v2=eibrs spectre_v2=ibrs"},
+    {"spec_store_bypass_disable", "ssbd=force-on"},
+    {"l1tf", "l1tf=flush l1tf=full"},
+    {"mds", "mds=full"},
+    {"tsx_async_abort", "tsx_async_abort=full"},
+    {"mmio_stale_data", "mmio_stale_data=full"},
+    {"retbleed", "retbleed=auto retbleed=unret retbleed=ibpb retbleed=stuff retbleed=force"},
+    {"spec_rstack_overflow", "spec_rstack_overflow=ibpb"},
+    {"gather_data_sampling", "gather_data_sampling=force"},
+    {"indirect_target_selection", "indirect_target_selection=force indirect_target_selection=stuff"},
+    {"vmscape", "vmscape=force"},
+};
+
 /* As the kernel splits them: double quotes keep spaces, and are dropped. */
 static struct strings present_parameters(const struct system *system)
 {
@@ -42,37 +59,94 @@ static const char *name_of(struct arena *arena, const char *parameter)
     return text_replace(arena, arena_copy_bytes(arena, parameter, strcspn(parameter, "=")), "-", "_");
 }
 
-/* The boot loader's own additions go too: it makes them anew. */
-static const char *names_to_drop(struct arena *arena, const struct strings *toggle_names)
+/* "=full" of "l1tf=full,force"; empty without a value. */
+static const char *first_value(struct arena *arena, const char *parameter)
 {
-    struct strings names = text_words(arena, "BOOT_IMAGE initrd panic");
-    strings_add(arena, &names, name_of(arena, REBOOT_TOKEN));
-    for (const struct toggle *toggle = toggles; toggle < toggles + toggle_count; toggle++)
-        if (toggle->kind == TOGGLE_BOOT &&
-            (strings_find(toggle_names, toggle->name) >= 0 || strings_find(toggle_names, "mitigations") >= 0))
-            strings_add(arena, &names, name_of(arena, toggle->setting));
-    for (int i = 0; i < COUNT_OF(synonyms); i++)
-        if (strings_find(&names, synonyms[i].name) >= 0)
-            strings_add(arena, &names, synonyms[i].text);
-    return strings_join(arena, &names, " ");
+    const char *value = parameter + strcspn(parameter, "=");
+    return arena_copy_bytes(arena, value, strcspn(value, ","));
 }
 
-struct strings reboot_parameters(const struct system *system, const struct strings *toggle_names,
+static bool belongs_to(struct arena *arena, const char *parameter, const struct toggle *toggle)
+{
+    if (toggle->kind != TOGGLE_BOOT)
+        return false;
+    const char *name = name_of(arena, parameter), *own = name_of(arena, toggle->setting);
+    for (int i = 0; i < COUNT_OF(synonyms); i++)
+        if (text_equal(synonyms[i].name, own) && text_has_word(synonyms[i].text, name))
+            return true;
+    return text_equal(name, own);
+}
+
+static bool is_about_mitigations(struct arena *arena, const char *parameter)
+{
+    for (int i = 0; i < toggle_count; i++)
+        if (belongs_to(arena, parameter, &toggles[i]))
+            return true;
+    return false;
+}
+
+static bool switches_off(struct arena *arena, const char *parameter)
+{
+    return is_about_mitigations(arena, parameter) &&
+           (text_starts(parameter, "no") ||
+            text_has_word("=off =force-off =0 =n =no", first_value(arena, parameter)));
+}
+
+struct strings system_switched_off(const struct system *system)
+{
+    struct arena *arena = system->arena;
+    const struct strings words = present_parameters(system);
+    struct strings found = {0};
+    EACH (word, words)
+        if (switches_off(arena, *word))
+            strings_add(arena, &found, *word);
+    return found;
+}
+
+static bool is_at_least_on(struct arena *arena, const char *parameter, const char *toggle)
+{
+    const char *start = arena_printf(arena, "%s%s", name_of(arena, parameter), first_value(arena, parameter));
+    for (int i = 0; i < COUNT_OF(at_least_on); i++)
+        if (text_equal(at_least_on[i].name, toggle))
+            return text_has_word(at_least_on[i].text, start);
+    return false;
+}
+
+/* Whether one of the machine's own parameters stays on a side. */
+static bool is_kept(struct arena *arena, const char *parameter, const struct named_texts *sides)
+{
+    /* The boot loader makes its own additions anew. */
+    if (text_has_word("BOOT_IMAGE initrd panic", name_of(arena, parameter)) ||
+        text_starts(parameter, REBOOT_TOKEN))
+        return false;
+    if (!sides->count || !is_about_mitigations(arena, parameter))
+        return true;
+    EACH (side, *sides)
+        if (!text_equal(side->name, "mitigations") && belongs_to(arena, parameter, toggle_find(side->name)))
+            return text_equal(side->text, "on") && is_at_least_on(arena, parameter, side->name);
+    const char *all = named_get(sides, "mitigations");
+    if (all)
+        return text_equal(all, "on") && !switches_off(arena, parameter);
+    /* Many kernels let mitigations=off win over a single mitigation's "on". */
+    return !text_starts(parameter, "mitigations=off");
+}
+
+struct strings reboot_parameters(const struct system *system, const struct named_texts *sides,
                                  const char *added)
 {
     struct arena *arena = system->arena;
     const struct strings present = present_parameters(system);
     const struct strings own = text_words(arena, arena_printf(arena, "%s panic=10", added));
-    const char *dropped = names_to_drop(arena, toggle_names);
-    struct strings words = {0};
+    struct strings words = {0}, kept_names = {0};
     int i = 0;
-    /* Many kernels let mitigations=off win over a single mitigation's "on". */
     for (; i < present.count && !text_equal(present.items[i], "--"); i++)
-        if (!text_has_word(dropped, name_of(arena, present.items[i])) &&
-            !(toggle_names->count && text_equal(present.items[i], "mitigations=off")))
+        if (is_kept(arena, present.items[i], sides)) {
             strings_add(arena, &words, present.items[i]);
+            strings_add(arena, &kept_names, name_of(arena, present.items[i]));
+        }
     EACH (word, own)
-        strings_add(arena, &words, *word);
+        if (strings_find(&kept_names, name_of(arena, *word)) < 0) /* the later one would win */
+            strings_add(arena, &words, *word);
     for (; i < present.count; i++) /* these are for init */
         strings_add(arena, &words, present.items[i]);
     return words;

@@ -63,17 +63,18 @@ static void boot(const char *id, const char *parameters)
     put("/proc/cmdline", parameters);
 }
 
-static void make_session(void)
+static void make_session(const char *toggle)
 {
     struct plan plan = plan_default();
     strings_add(&arena, &plan.command, "/bin/true");
-    strings_add(&arena, &plan.vary, "pti");
+    strings_add(&arena, &plan.vary, toggle);
     plan.via = "reboot";
     plan.directory = "/srv";
     plan.scratch = "/var/tmp";
     plan.boots = 2;
     struct site site = site_survey(&arena, &plan, registry_load(&arena));
     site.machine.facts[FACT_ARCHITECTURE] = "x86_64";
+    site.machine.vulnerabilities = (struct named_texts){0}; /* this CPU may be "not affected" */
     require((draft = draft_session(&site, &plan, &err)));
     draft_seal(&site, draft);
     history = history_at(&arena, system_path(&machine, "/history"));
@@ -105,7 +106,7 @@ static int make_machine(void **state)
     const struct strings quiet = text_words(&arena, "cp chmod sync systemctl systemd-run timeout");
     EACH (name, quiet)
         mock_command(*name, "");
-    make_session();
+    make_session("pti");
     return 0;
 }
 
@@ -159,24 +160,52 @@ static void cancel(void)
     assert_as_it_was();
 }
 
-static const char *parameters(const char *present, const char *names, const char *added)
+/* The command line of one side, without the words that every boot gets. */
+static const char *parameters(const char *present, const char *toggle, const char *side)
 {
+    struct one_shot shot;
     boot("first", present);
-    const struct strings list = text_words(&arena, names), words = reboot_parameters(&machine, &list, added);
-    return reboot_command_line(&arena, &words);
+    session_free(draft);
+    make_session(toggle);
+    const bool is_first = text_ends(draft->parts.items[0].label, side);
+    require(campaign_prepare_boot(&machine, draft, &draft->parts.items[is_first ? 0 : 1], "t", &shot, &err));
+    return text_replace(&arena, reboot_command_line(&arena, &shot.parameters), " mitibench.boot=t panic=10", "");
 }
 
 TEST(only_conflicting_parameters_go)
 {
-    assert_string_equal(
-        parameters("ro nopti pti=auto mds=off panic=0 initrd=\\a mitigations=off", "pti", "pti=on"),
-        "ro mds=off pti=on panic=10");
-    assert_string_equal(parameters("nospectre_v2 spectre-v2=off spectre_v2_user=on", "retpoline", "x"),
-                        "spectre_v2_user=on x panic=10");
-    assert_string_equal(parameters("nopti mds=off nospectre_v1 nosmt", "mitigations", "x"),
-                        "nosmt x panic=10");
-    assert_string_equal(parameters("a=\"b nopti\" -- nopti\n", "pti", "x"),
-                        "\"a=b nopti\" x panic=10 -- nopti");
+    assert_string_equal(parameters("ro nopti pti=auto mds=off panic=0 initrd=\\a mitigations=off", "pti", "on"),
+                        "ro mds=off pti=on");
+    assert_string_equal(parameters("nospectre_v2 spectre-v2=off spectre_v2_user=on", "retpoline", "on"),
+                        "spectre_v2_user=on spectre_v2=retpoline");
+    assert_string_equal(parameters("nopti mds=off nospectre_v1 kpti=0 ssbd=force-off nosmt", "mitigations", "on"),
+                        "nosmt mitigations=auto");
+    assert_string_equal(parameters("a=\"b nopti\" -- nopti\n", "pti", "off"), "\"a=b nopti\" pti=off -- nopti");
+}
+
+TEST(the_on_side_keeps_the_hosts_own_protection)
+{
+    static const char hardened[] = "ro mitigations=auto,nosmt l1tf=full,force pti=on spectre_v2_user=on";
+    assert_string_equal(parameters(hardened, "mitigations", "on"), hardened);
+    assert_string_equal(parameters(hardened, "mitigations", "off"), "ro mitigations=off");
+    assert_string_equal(parameters("mds=full,nosmt", "mitigations", "on"), "mds=full,nosmt mitigations=auto");
+    static const char *const cases[][3] = {
+        {"l1tf", "l1tf=full,force", "l1tf=full,force"},
+        {"mds", "mds=full,nosmt", "mds=full,nosmt"},
+        {"tsx_async_abort", "tsx-async-abort=full,nosmt", "tsx-async-abort=full,nosmt"},
+        {"retbleed", "retbleed=ibpb,nosmt", "retbleed=ibpb,nosmt"},
+        {"spectre_v2", "spectre_v2=on", "spectre_v2=on"},
+        {"gather_data_sampling", "gather_data_sampling=force", "gather_data_sampling=force"},
+        {"retpoline", "spectre_v2=retpoline,generic", "spectre_v2=retpoline,generic"},
+        /* These would not switch the toggle on. */
+        {"retpoline", "spectre_v2=eibrs", "spectre_v2=retpoline"},
+        {"spectre_v2_user", "spectre_v2_user=prctl", "spectre_v2_user=on"},
+        {"spec_rstack_overflow", "spec_rstack_overflow=microcode", "spec_rstack_overflow=safe-ret"},
+        {"l1tf", "l1tf=off", "l1tf=flush"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(parameters(cases[i][1], cases[i][0], "on"), cases[i][2]);
+    assert_string_equal(parameters("l1tf=full,force mds=full,nosmt", "l1tf", "off"), "mds=full,nosmt l1tf=off");
 }
 
 TEST(the_steps_are_told_and_nothing_is_changed)
@@ -362,6 +391,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(only_conflicting_parameters_go, make_machine, remove_machine),
+        cmocka_unit_test_setup_teardown(the_on_side_keeps_the_hosts_own_protection, make_machine, remove_machine),
         cmocka_unit_test_setup_teardown(the_steps_are_told_and_nothing_is_changed, make_machine,
                                         remove_machine),
         cmocka_unit_test_setup_teardown(a_choice_that_would_stick_is_refused, make_machine, remove_machine),

@@ -57,7 +57,7 @@ const struct command commands[] = {
     {"restore", "DELETED...", 1, -1, 0, "put deleted sessions back", command_restore},
     {PART_COMMAND, "ORDER", 1, 1, 0, NULL, command_part},
     {HOST_COMMAND, "ORDER", 1, 1, 0, NULL, command_host},
-    {CAMPAIGN_COMMAND, "", 0, 0, 0, NULL, command_campaign},
+    {CAMPAIGN_COMMAND, "", 0, 1, 0, NULL, command_campaign},
     {"completions", "bash|zsh|fish", 1, 1, 0, "print a shell's completion script", command_completions},
     {"internal-complete", "WORD...", 2, -1, 0, NULL, command_complete},
     {"internal-manual", "", 0, 0, 0, NULL, command_manual},

@@ -18,6 +18,8 @@ from support import paths
 
 FOLDER = paths.BUILD / "machine-image"
 DISK, KEY = FOLDER / "disk.raw", FOLDER / "key"
+USUAL_RELEASE = "bookworm"
+RELEASE_WITH_SYSTEMD_257 = "trixie"
 PACKAGES = (
     "systemd,systemd-sysv,udev,kmod,linux-image-cloud-amd64,tiny-initramfs-core,grub-pc-bin,grub2-common,"
     "kexec-tools,openssh-server,libncursesw6,dbus,klibc-utils"
@@ -64,12 +66,16 @@ LINKS = {
 }
 
 
-def obstacle() -> Optional[str]:
+def _disk_of(release: str) -> Path:
+    return DISK if release == USUAL_RELEASE else FOLDER / f"{release}.raw"
+
+
+def obstacle(release: str = USUAL_RELEASE) -> Optional[str]:
     """Why the image cannot be built or run here."""
     missing = [tool for tool in TOOLS if not shutil.which(tool)]
     if missing:
         return f"not installed: {', '.join(missing)}"
-    return None if DISK.exists() or os.geteuid() == 0 else "only root can build the machine image"
+    return None if _disk_of(release).exists() or os.geteuid() == 0 else "only root can build the machine image"
 
 
 def _run(*words: object) -> str:
@@ -92,8 +98,8 @@ def _furnish(root: Path) -> str:
     (root / "install-grub").chmod(0o755)
     (root / "etc/machine-id").write_text(os.urandom(16).hex() + "\n")
     (root / "root/.ssh").mkdir(exist_ok=True)
-    KEY.unlink(missing_ok=True)
-    _run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "", "-f", KEY)
+    if not KEY.exists():
+        _run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "", "-f", KEY)
     shutil.copy(f"{KEY}.pub", root / "root/.ssh/authorized_keys")
     for name, target in LINKS.items():
         (root / name).parent.mkdir(exist_ok=True)
@@ -105,7 +111,7 @@ def _furnish(root: Path) -> str:
     return version
 
 
-def make_disk(root: Path) -> None:
+def make_disk(root: Path, release: str = USUAL_RELEASE) -> None:
     """Without loop devices: mke2fs fills the partition, and GRUB installs itself in a boot of the bare kernel."""
     version, draft, console = _furnish(root), FOLDER / "draft.raw", FOLDER / "install.log"
     with draft.open("wb") as disk:
@@ -120,24 +126,24 @@ def make_disk(root: Path) -> None:
         *("-append", "console=ttyS0 quiet cryptomgr.notests root=/dev/vda1 panic=1 init=/install-grub"),
     )
     assert "GRUB is installed" in console.read_text(errors="replace"), console.read_text(errors="replace")
-    draft.rename(DISK)
+    draft.rename(_disk_of(release))
 
 
-def build() -> None:
+def build(release: str = USUAL_RELEASE) -> None:
     """Does nothing when the image is there; delete its folder to have it built again."""
-    if DISK.exists():
+    if _disk_of(release).exists():
         return
     FOLDER.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=FOLDER) as folder:
         root = Path(folder) / "root"
-        _run("debootstrap", "--variant=minbase", f"--include={PACKAGES}", "bookworm", root)
-        make_disk(root)
+        _run("debootstrap", "--variant=minbase", f"--include={PACKAGES}", release, root)
+        make_disk(root, release)
 
 
 class Machine:
     """A guest on its own copy of the image. Its console is kept across reboots and power cuts."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, release: str = USUAL_RELEASE) -> None:
         self.folder = folder
         self._disk, self._console = folder / "disk.qcow2", folder / "console.log"
         self._qemu: Optional[subprocess.Popen] = None
@@ -145,7 +151,7 @@ class Machine:
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self._console.touch()
-        _run("qemu-img", "create", "-q", "-f", "qcow2", "-F", "raw", "-b", DISK, self._disk)
+        _run("qemu-img", "create", "-q", "-f", "qcow2", "-F", "raw", "-b", _disk_of(release), self._disk)
 
     def power_on(self) -> None:
         network = f"user,model=virtio-net-pci,restrict=on,hostfwd=tcp:127.0.0.1:{self.port}-:22"

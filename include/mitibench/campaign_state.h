@@ -9,6 +9,10 @@
 #define CAMPAIGN_UNIT "mitibench-campaign.service"
 /* The hidden subcommand that the unit runs. */
 #define CAMPAIGN_COMMAND "internal-campaign"
+#define CAMPAIGN_PROGRAM CAMPAIGN_FOLDER "/mitibench"
+/* Its arguments: when the unit has ended, in whatever way; and when the reboot into an armed boot is due. */
+#define CAMPAIGN_DEPART "depart"
+#define CAMPAIGN_REBOOT "reboot"
 
 struct campaign {
     const char *history;
@@ -16,6 +20,7 @@ struct campaign {
     const char *method;
     struct strings environment; /* NAME=VALUE */
     int boots_left;
+    int returns;          /* attempts to get back to the default entry; with any, the campaign is over */
     int part;             /* that the awaited boot, or else this one, is for */
     const char *boot_id;  /* in which this was written */
     const char *token;    /* of the awaited boot; NULL when nothing is armed */
@@ -40,6 +45,8 @@ bool campaign_arm(const struct system *system, struct campaign *campaign, const 
 enum arrival campaign_arrival(const struct system *system, const struct campaign *campaign);
 /* Puts the boot configuration back as it was. The token is then spent. */
 bool campaign_disarm(const struct system *system, struct campaign *campaign, struct error *err);
+/* Counts an attempt to return, and lets go of the session. The unit and the folder stay. */
+bool campaign_retire(const struct system *system, struct campaign *campaign, struct error *err);
 /* Disarms, and removes the unit and the folder. They stay if disarming fails. */
 bool campaign_remove(const struct system *system, struct campaign *campaign, struct error *err);
 

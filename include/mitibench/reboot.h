@@ -8,6 +8,10 @@
 /* On the kernel's command line. The kernel passes a name with a dot to no program. */
 #define REBOOT_TOKEN "mitibench.boot="
 
+/* Without these, `systemctl reboot` may keep the running kernel, or start one that was loaded for kexec. */
+#define REBOOT_NOT_SOFTLY "SYSTEMCTL_SKIP_AUTO_SOFT_REBOOT=1"
+#define REBOOT_NOT_BY_KEXEC "SYSTEMCTL_SKIP_AUTO_KEXEC=1"
+
 /* The machine to work on. Paths are as that machine spells them: `root` goes before each only for access. */
 struct system {
     struct arena *arena;
@@ -66,8 +70,19 @@ struct strings reboot_parameters(const struct system *system, const struct named
 const char *reboot_command_line(struct arena *arena, const struct strings *parameters);
 /* Completes a shot that has its method and parameters. Without a kernel, it takes the running one. */
 bool reboot_prepare(const struct system *system, struct one_shot *shot, struct error *err);
-/* Has systemd run `systemctl VERB` after a delay, in which reboot_call_off() can prevent it. */
-bool reboot_schedule(const struct system *system, const char *verb, int seconds, struct error *err);
-void reboot_call_off(const struct system *system);
+
+/* Refuses while a program holds a lock against shutdown. */
+bool reboot_check_inhibitors(const struct system *system, struct error *err);
+/* Has systemd run `PROGRAM COMMAND ARGUMENT` after a delay. That is to reboot into the armed boot. */
+bool reboot_schedule_onward(const struct system *system, const char *program, const char *command,
+                            const char *argument, int seconds, struct error *err);
+/* Has systemd reboot into the default entry after a delay, and try again for as long as the machine is up.
+ * A return that is due already stays as it is. */
+bool reboot_schedule_return(const struct system *system, int seconds, struct error *err);
+
+enum reboot_goal { REBOOT_ONWARD, REBOOT_RETURN };
+bool reboot_is_due(const struct system *system, enum reboot_goal goal);
+bool reboot_call_off(const struct system *system, enum reboot_goal goal, struct error *err);
+bool reboot_has_begun(const struct system *system);
 
 #endif

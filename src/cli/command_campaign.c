@@ -27,15 +27,44 @@ static const char *run_this_boot(struct invocation *invocation, const struct cam
     return text_or(failure, "its runner ended");
 }
 
-enum exit_status command_campaign(struct invocation *invocation)
+static bool measure(struct invocation *invocation, const struct system *system, struct error *err)
 {
-    const struct system system = {&invocation->arena, ""};
     struct campaign campaign;
-    struct error err;
-    if (!reboot_check_system(&system, &err) || !campaign_arrive(&system, &campaign, &err))
-        return output_error(&err);
+    if (!campaign_arrive(system, &campaign, err))
+        return false;
+    if (campaign.returns)
+        return true;
     const int signals = watch_catch_signals();
     const char *cause = run_this_boot(invocation, &campaign, signals);
     close(signals);
-    return campaign_depart(&system, cause, &err) ? EXIT_DONE : output_error(&err);
+    return campaign_depart(system, cause, err);
+}
+
+static bool depart(const struct system *system, struct error *err)
+{
+    const bool departed = campaign_depart(system, "its unit was stopped or killed", err);
+    const char *warning = reboot_is_due(system, REBOOT_RETURN) ? campaign_warning(system) : NULL;
+    if (warning)
+        output_message("%s", warning);
+    return departed;
+}
+
+static bool act(struct invocation *invocation, const struct system *system, struct error *err)
+{
+    if (!invocation->operands.count)
+        return measure(invocation, system, err);
+    const char *step = invocation->operands.items[0];
+    if (text_equal(step, CAMPAIGN_DEPART))
+        return depart(system, err);
+    if (text_equal(step, CAMPAIGN_REBOOT))
+        return campaign_reboot(system, CAMPAIGN_REBOOT_SECONDS, err);
+    return error_refuse(err, "a campaign has no step '%s'", step);
+}
+
+enum exit_status command_campaign(struct invocation *invocation)
+{
+    const struct system system = {&invocation->arena, ""};
+    struct error err;
+    return reboot_check_system(&system, &err) && act(invocation, &system, &err) ? EXIT_DONE
+                                                                                : output_error(&err);
 }

@@ -1,6 +1,7 @@
 /* `status` and `list`: what this machine offers. */
 #include "invocation.h"
 
+#include "mitibench/campaign.h"
 #include "mitibench/draft.h"
 #include "mitibench/host.h"
 #include "mitibench/report.h"
@@ -44,13 +45,18 @@ static void draw_offer(struct sheet *sheet, const struct offer *offer, bool live
 }
 
 static void print_status(struct invocation *invocation, const struct machine *machine,
-                         const struct offer *offers, bool live, const struct strings *warnings)
+                         const struct offer *offers, bool live, const char *unprotected,
+                         const struct strings *warnings)
 {
     static const char *const titles[] = {[TOGGLE_PROCESS] = " Toggles of a process",
                                          [TOGGLE_BUILD] = " Toggles of a build",
                                          [TOGGLE_MACHINE] = " Toggles of the whole machine",
                                          [TOGGLE_BOOT] = " Toggles set at boot"};
     struct sheet sheet = output_sheet(invocation, &invocation->arena);
+    if (unprotected) {
+        sheet_wrap(&sheet, ROLE_ERROR, " ! ", unprotected);
+        sheet_line(&sheet);
+    }
     line_add(sheet_line(&sheet), ROLE_TITLE, live ? " This machine" : " The machine in that file");
     report_machine(&sheet, machine);
     for (enum toggle_kind kind = live ? TOGGLE_PROCESS : TOGGLE_MACHINE; kind <= TOGGLE_BOOT; kind++) {
@@ -77,19 +83,20 @@ enum exit_status command_status(struct invocation *invocation)
         return output_error(&err);
     if (!dump)
         host_noise_warnings(arena, "", &site.machine, &warnings);
+    const char *unprotected = dump ? NULL : campaign_warning(&(struct system){arena, ""});
     struct offer *offers = ARENA_ARRAY(arena, struct offer, toggle_count);
     for (int i = 0; i < toggle_count; i++)
         offers[i] = toggle_offer(arena, toggles[i].name, &site.machine, dump ? NULL : &site.probe);
     if (!option_given(invocation, "json")) {
-        print_status(invocation, &site.machine, offers, !dump, &warnings);
+        print_status(invocation, &site.machine, offers, !dump, unprotected, &warnings);
         return EXIT_DONE;
     }
     json_t *machine = machine_to_json(&site.machine), *list = json_array();
     for (int i = 0; i < toggle_count; i++)
         json_array_append_new(list, offer_json(&offers[i]));
-    output_json(json_pack("{si so sO so so}", "format", 1, "machine", machine, "vulnerabilities",
+    output_json(json_pack("{si so sO so so so}", "format", 1, "machine", machine, "vulnerabilities",
                           json_object_get(machine, "vulnerabilities"), "toggles", list, "warnings",
-                          json_of_strings(&warnings)));
+                          json_of_strings(&warnings), "unprotected", json_of_text(unprotected)));
     return EXIT_DONE;
 }
 

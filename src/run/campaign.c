@@ -99,19 +99,18 @@ static bool go_on(const struct system *system, struct runner *runner, struct cam
         campaign_arm(system, campaign, &shot, token, &err);
     if (armed && is_stopping(runner))
         return false;
-    if (armed && reboot_schedule(system, shot.method->verb, delay, &err))
+    if (armed &&
+        reboot_schedule_onward(system, CAMPAIGN_PROGRAM, CAMPAIGN_COMMAND, CAMPAIGN_REBOOT, delay, &err))
         return true;
     fail(runner, &err);
     return false;
 }
 
-/* A stop leaves the machine up, for whoever asked for it. Otherwise nobody is there to reboot it. */
-static void end(const struct system *system, struct runner *runner, struct campaign *campaign, bool rebooted)
+/* Only the return after the last boot was announced; any other comes with time to call it off. */
+static void end(const struct system *system, struct runner *runner, struct campaign *campaign)
 {
     struct error err;
-    const bool was_stopped = runner->stopping && !runner->progress.failure[0];
-    if (!campaign_remove(system, campaign, &err) ||
-        (rebooted && !was_stopped && !reboot_schedule(system, "reboot", 2, &err)))
+    if (!campaign_end(system, campaign, runner->stopping ? CAMPAIGN_RETURN_SECONDS : 2, &err))
         fail(runner, &err);
 }
 
@@ -128,12 +127,12 @@ void campaign_run(struct runner *runner)
     if (!(rebooted ? campaign_load(&system, &campaign, &err)
                    : begin(&system, runner->session, &campaign, &err))) {
         fail(runner, &err);
-    } else {
+    } else if (!campaign.returns) { /* otherwise it was cancelled as this runner started */
         if (rebooted && !runner->stopping && campaign.part >= 0 &&
             campaign.part < runner->session->parts.count)
             boot_run(runner, campaign.part);
         if (!go_on(&system, runner, &campaign, rebooted ? 1 : CAMPAIGN_NOTICE_SECONDS))
-            end(&system, runner, &campaign, rebooted);
+            end(&system, runner, &campaign);
     }
     umask(mask);
     if (runner->progress.failure[0]) /* no front end may be there to show it */

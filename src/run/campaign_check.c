@@ -175,12 +175,14 @@ bool campaign_describe(const struct system *system, const struct history *histor
     struct arena *arena = system->arena;
     struct strings arms = {0};
     struct one_shot shot = {0};
-    if (!reboot_check_system(system, err) || !campaign_check_none(system, err))
+    if (!reboot_check_system(system, err))
         return false;
     if (*system_boot_token(system))
-        return error_refuse(err, "this boot was made for a campaign, and its parameters are not the "
-                                 "machine's own; run `systemctl reboot` first");
-    if (!check_places(system, history, draft, err) || !check_workloads(system, draft, err) ||
+        return error_refuse(err,
+                            "this boot was made for a campaign, and its parameters are not the "
+                            "machine's own; wait for the default entry, or run `systemctl reboot` first");
+    if (!campaign_check_none(system, err) || !reboot_check_inhibitors(system, err) ||
+        !check_places(system, history, draft, err) || !check_workloads(system, draft, err) ||
         !describe_arms(system, draft, &arms, &shot, err))
         return false;
     if (!shot.method) /* only its end is left to record */
@@ -201,7 +203,8 @@ bool campaign_describe(const struct system *system, const struct history *histor
     EACH (arm, arms)
         strings_add(arena, steps, *arm);
     strings_add(arena, steps,
-                "Remove all that, and reboot into the default entry. After a power cut or a panic, the "
+                "Reboot into the default entry, also after a stop or a failure, and remove all that. After a "
+                "power cut or a panic, the "
                 "default boot only cleans up, and the session waits for `mitibench resume`.");
     return true;
 }

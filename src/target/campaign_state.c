@@ -25,7 +25,9 @@ static const char UNIT[] = "[Unit]\n"
                            "After=remote-fs.target\n\n"
                            "[Service]\n"
                            "Type=simple\n"
-                           "ExecStart=/usr/bin/env " CAMPAIGN_FOLDER "/mitibench " CAMPAIGN_COMMAND "\n"
+                           "ExecStart=/usr/bin/env " CAMPAIGN_PROGRAM " " CAMPAIGN_COMMAND "\n"
+                           "ExecStopPost=/bin/sh -c 'test ! -e " CAMPAIGN_PROGRAM " || exec " CAMPAIGN_PROGRAM
+                           " " CAMPAIGN_COMMAND " " CAMPAIGN_DEPART "'\n"
                            "SyslogIdentifier=mitibench\n"
                            "StandardOutput=journal+console\n"
                            "KillMode=mixed\n"
@@ -60,8 +62,8 @@ static bool remove_file(const struct system *system, const char *path, struct er
 static bool save(const struct system *system, const char *folder, const struct campaign *campaign,
                  struct error *err)
 {
-    json_t *object = json_pack("{si si si}", "session", campaign->session, "boots_left", campaign->boots_left,
-                               "part", campaign->part);
+    json_t *object = json_pack("{si si si si}", "session", campaign->session, "boots_left",
+                               campaign->boots_left, "part", campaign->part, "returns", campaign->returns);
     json_put_text(object, "history", campaign->history);
     json_put_text(object, "method", campaign->method);
     json_put_text(object, "boot_id", system_boot_id(system));
@@ -89,6 +91,7 @@ bool campaign_load(const struct system *system, struct campaign *campaign, struc
         .method = json_copy_text(arena, object, "method"),
         .environment = json_copy_strings(arena, json_object_get(object, "environment")),
         .boots_left = json_index(object, "boots_left", INT_MAX),
+        .returns = int_max(json_index(object, "returns", INT_MAX), 0),
         .part = json_index(object, "part", INT_MAX),
         .boot_id = json_copy_text(arena, object, "boot_id"),
         .token = json_copy_text(arena, object, "token"),
@@ -213,6 +216,12 @@ bool campaign_disarm(const struct system *system, struct campaign *campaign, str
     campaign->token = NULL;
     campaign->saved = (struct strings){0};
     return save(system, CAMPAIGN_FOLDER, campaign, err);
+}
+
+bool campaign_retire(const struct system *system, struct campaign *campaign, struct error *err)
+{
+    campaign->returns++;
+    return remove_file(system, CAMPAIGN_FOLDER HOLD, err) && save(system, CAMPAIGN_FOLDER, campaign, err);
 }
 
 bool campaign_remove(const struct system *system, struct campaign *campaign, struct error *err)

@@ -1,13 +1,9 @@
-/* Chooses the method and the kernel, and asks systemd for the reboot. */
+/* Chooses the method and the kernel. */
 #include "reboot_methods.h"
-
-#include "mitibench/number.h"
 
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define TIMER "mitibench-reboot"
 
 /* The first that recognises the boot loader is the default. */
 static const struct reboot_method *const methods[] = {&reboot_systemd_boot, &reboot_grubby, &reboot_grub,
@@ -83,17 +79,4 @@ bool reboot_check_images(const struct system *system, const struct one_shot *sho
                                         "there is no initramfs beside %s; install that kernel as the "
                                         "distribution does, or use --via guest",
                                         shot->kernel);
-}
-
-bool reboot_schedule(const struct system *system, const char *verb, int seconds, struct error *err)
-{
-    return system_run(system, err, "systemd-run", "--quiet", "--collect", "--unit=" TIMER,
-                      phrase_of("--on-active=%d", seconds).text, "--timer-property=AccuracySec=100ms",
-                      "systemctl", verb, NULL) != NULL;
-}
-
-void reboot_call_off(const struct system *system)
-{
-    struct error none_is_due;
-    system_run(system, &none_is_due, "systemctl", "stop", TIMER ".timer", NULL);
 }

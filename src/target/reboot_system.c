@@ -34,6 +34,8 @@ bool system_has_program(const struct system *system, const char *name)
 static bool spawn_and_wait(const char *path, char *const *argv, const int outputs[2])
 {
     static char search[] = "PATH=" STEP_PATH, language[] = "LC_ALL=C";
+    static char not_softly[] = REBOOT_NOT_SOFTLY, not_by_kexec[] = REBOOT_NOT_BY_KEXEC;
+    char *const environment[] = {search, language, not_softly, not_by_kexec, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t none;
@@ -46,7 +48,7 @@ static bool spawn_and_wait(const char *path, char *const *argv, const int output
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, outputs[0], STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, outputs[1], STDERR_FILENO);
-    if (posix_spawn(&child, path, &actions, &attributes, argv, (char *[]){search, language, NULL}) == 0)
+    if (posix_spawn(&child, path, &actions, &attributes, argv, environment) == 0)
         TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);

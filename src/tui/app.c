@@ -1,6 +1,8 @@
 /* Dispatches input, and holds the actions that every screen has. */
 #include "app.h"
 
+#include "mitibench/campaign.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -21,6 +23,7 @@ void app_open(struct app *app, struct site site, struct history history)
                         .theme_changed = true,
                         .options = plan_default(),
                         .run = {.link = -1}};
+    app->exposure = campaign_exposure(&(struct system){&app->arena, ""});
     for (enum screen screen = 0; screen < SCREEN_COUNT; screen++)
         views[screen]->open(app);
 }

@@ -94,6 +94,7 @@ struct app {
     struct arena arena;
     struct site site;
     struct history history;
+    const char *exposure; /* shown on every screen in a campaign's boot; otherwise NULL */
     struct theme theme;
     bool theme_changed, quitting;
     int width, height;

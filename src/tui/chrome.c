@@ -111,6 +111,8 @@ static void draw_whole(struct app *app)
     const struct sheet message = message_lines(app);
     frame->body_end = app->height - 1 - message.count;
     draw_tabs(app);
+    if (app->exposure)
+        line_printf(sheet_line(&frame->screen), ROLE_ERROR, " ! %s; see `mitibench status`", app->exposure);
     if (app->panel.title)
         panel_draw(app);
     else

@@ -17,13 +17,20 @@ FOOTPRINT = (
 JOURNAL = "/root/.local/share/mitibench/sessions/1.jsonl"
 IN_DEFAULT_BOOT = "! grep -q mitibench.boot /proc/cmdline && ! test -e /var/lib/mitibench-campaign"
 
+# Both sides switch something off, so that the order of the boots does not matter.
+LONG_RUN = f"{RUN} --set spectre_v1=off --boots 1 --rounds 2000"
+LOCK = "systemd-run --quiet --unit=backup systemd-inhibit --what=shutdown --who=backup --why=copying sleep infinity"
+RETURNS = "reboots into the default entry within 60 seconds"
+with_systemd_257 = pytest.mark.parametrize("guest", [machine_image.RELEASE_WITH_SYSTEMD_257], indirect=True)
+
 
 @pytest.fixture
-def guest(tmp_path):
-    if machine_image.obstacle():
-        pytest.skip(machine_image.obstacle())
-    machine_image.build()
-    machine = machine_image.Machine(tmp_path)
+def guest(tmp_path, request):
+    release = getattr(request, "param", machine_image.USUAL_RELEASE)
+    if machine_image.obstacle(release):
+        pytest.skip(machine_image.obstacle(release))
+    machine_image.build(release)
+    machine = machine_image.Machine(tmp_path, release)
     machine.power_on()
     try:
         machine.wait_until("true")
@@ -89,11 +96,66 @@ def test_a_power_cut_keeps_the_trials_and_a_cancel_leaves_nothing(guest):
     assert "running, " in told and "unprotected" not in told
     assert guest(f"sleep 12; {FOOTPRINT}") == before
 
-    # In one of the campaign's boots.
-    guest("mitibench resume 1 --yes")
+
+def warning(guest):
+    return json.loads(guest("mitibench status --json"))["unprotected"]
+
+
+def test_a_stop_returns_to_the_protected_boot_unless_told_to_stay(guest):
+    before = guest(FOOTPRINT)
+    guest(LONG_RUN)
     guest.wait_for_console("measuring in boot 1 of 2")
-    assert "`systemctl reboot` returns to the default entry" in guest("mitibench stop 1")
+    told = guest("mitibench stop 1")
+    assert RETURNS in told and "UNPROTECTED" in told and "nospectre_v1" in told
     assert status(guest) == "interrupted"
-    guest.attempt("systemctl reboot")
+
+    assert "No reboot is due" in guest("mitibench stop 1 --stay")
+    guest("sleep 65; grep -q mitibench.boot /proc/cmdline")
+    assert "UNPROTECTED" in guest("mitibench status") and "No reboot is due" in warning(guest)
+
+    assert RETURNS in guest("mitibench stop 1")
+    guest.wait_until(IN_DEFAULT_BOOT)
+    assert guest(FOOTPRINT) == before and warning(guest) is None
+
+
+@pytest.mark.parametrize("verb", ["stop", "kill --signal=KILL --kill-whom=main"], ids=["stopped", "killed"])
+def test_the_end_of_the_unit_returns_to_the_protected_boot(guest, verb):
+    before = guest(FOOTPRINT)
+    guest(LONG_RUN)
+    guest.wait_for_console("measuring in boot 1 of 2")
+    guest(f"systemctl {verb} mitibench-campaign")
+    guest.wait_for_console(RETURNS)
+    guest.wait_until(IN_DEFAULT_BOOT)
+    assert guest(FOOTPRINT) == before and status(guest) == "interrupted"
+
+
+def start_logind(guest):
+    guest("systemctl unmask dbus.service dbus.socket systemd-logind.service && systemctl start dbus systemd-logind")
+
+
+def block_reboots(guest):
+    guest(LOCK)
+    guest.wait_until("systemd-inhibit --list | grep -q copying")
+
+
+@with_systemd_257
+def test_an_inhibitor_is_refused_at_the_start_and_outwaited_at_the_end(guest):
+    start_logind(guest)
+    before = guest(FOOTPRINT)
+    block_reboots(guest)
+    assert "'backup' (process " in guest(f"{RUN} --dry-run", status=2)
+    guest("systemctl stop backup")
+
+    # The lock is taken in a campaign's boot, so that neither the next boot nor the default one can follow.
+    guest(f"{RUN} --set spectre_v1=off --boots 1 --rounds 5 --detach")
+    guest.wait_until("grep -q mitibench.boot /proc/cmdline")
+    block_reboots(guest)
+    guest.wait_until("mitibench show 1 | grep -q 'did not happen'")
+    guest.wait_until("test $(systemctl show --property=NRestarts --value mitibench-return) -gt 0")
+    assert "UNPROTECTED" in warning(guest) and "'backup' (process " in warning(guest)
+    guest("test -e /etc/systemd/system/mitibench-campaign.service")
+    assert status(guest) == "interrupted"
+
+    guest("systemctl stop backup")
     guest.wait_until(IN_DEFAULT_BOOT)
     assert guest(FOOTPRINT) == before

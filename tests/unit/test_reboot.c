@@ -14,6 +14,7 @@
 #define EFI(name) "/sys/firmware/efi/efivars/" name "-4a67b082-0a4c-41cf-b6c7-440b29bb8c4f"
 #define ENTRY "/boot/loader/entries/A-mitibench.conf"
 #define OPTIONS "root=/dev/sda1 ro pti=off mitibench.boot=t1 panic=10"
+#define RETURN "/run/due/mitibench-return.timer"
 #define UNIT "/etc/systemd/system/" CAMPAIGN_UNIT
 
 static struct arena arena;
@@ -61,6 +62,7 @@ static void boot(const char *id, const char *parameters)
 {
     put("/proc/sys/kernel/random/boot_id", id);
     put("/proc/cmdline", parameters);
+    file_remove_tree(system_path(&machine, "/run/due"));
 }
 
 static void make_session(const char *toggle)
@@ -103,9 +105,14 @@ static int make_machine(void **state)
     mock_probe("", "ext2");
     mock_command("grub-mkrelpath", "echo \"${1#/boot}\"");
     mock_command("grub-reboot", "printf '\\nnext_entry=%s\\n' \"$1\" >> boot/grub/grubenv");
-    const struct strings quiet = text_words(&arena, "cp chmod sync systemctl systemd-run timeout");
+    const struct strings quiet = text_words(&arena, "cp chmod sync timeout");
     EACH (name, quiet)
         mock_command(*name, "");
+    /* A file in /run/due stands for a timer. */
+    mock_command("systemd-run", "mkdir -p run/due; echo \"$*\" > run/due/$4.timer");
+    mock_command("systemctl", "case $1,$2 in stop,*) rm run/due/$2;;\n"
+                              "show,*=ActiveState) test -e run/due/$4 && echo active || echo inactive;;\n"
+                              "show,*) cat run/state;; esac");
     make_session("pti");
     return 0;
 }
@@ -156,8 +163,43 @@ static void assert_as_it_was(void)
 static void cancel(void)
 {
     require(campaign_cancel(&machine, &history, draft->id, &err));
-    assert_contains(get("/calls"), "systemctl stop mitibench-reboot.timer\n");
+    assert_contains(get("/calls"), "systemctl stop mitibench-reboot.timer mitibench-reboot.service\n");
     assert_as_it_was();
+}
+
+static void arrive_unprotected(void)
+{
+    require(begin("grub"));
+    boot("second", OPTIONS);
+    require(campaign_arrive(&machine, &campaign, &err));
+}
+
+/* The return is due, and what can bring it about again stays until the default boot has come. */
+static void assert_returns(void)
+{
+    assert_contains(get(RETURN), "--on-active=60 ");
+    assert_contains(get(RETURN), "--property=Restart=always ");
+    assert_true(text_ends(get(RETURN), " systemctl reboot\n"));
+    assert_string_equal(get("/boot/grub/grubenv"), GRUBENV);
+    assert_true(has(UNIT));
+    assert_false(has(CAMPAIGN_FOLDER "/journal"));
+    boot("last", "root=/dev/sda1");
+    require(campaign_arrive(&machine, &campaign, &err));
+    assert_int_not_equal(campaign.returns, 0);
+    assert_false(has(RETURN));
+    assert_null(campaign_warning(&machine));
+    assert_as_it_was();
+}
+
+static void mock_lock(const char *what, const char *mode)
+{
+    mock_command(
+        "busctl",
+        arena_printf(
+            &arena,
+            "echo "
+            "'{\"data\":[[[\"sleep\",\"a\",\"b\",\"block\",0,1],[\"%s\",\"apt\",\"upgrade\",\"%s\",0,42]]]}'",
+            what, mode));
 }
 
 /* The command line of one side, without the words that every boot gets. */
@@ -169,18 +211,22 @@ static const char *parameters(const char *present, const char *toggle, const cha
     make_session(toggle);
     const bool is_first = text_ends(draft->parts.items[0].label, side);
     require(campaign_prepare_boot(&machine, draft, &draft->parts.items[is_first ? 0 : 1], "t", &shot, &err));
-    return text_replace(&arena, reboot_command_line(&arena, &shot.parameters), " mitibench.boot=t panic=10", "");
+    return text_replace(&arena, reboot_command_line(&arena, &shot.parameters), " mitibench.boot=t panic=10",
+                        "");
 }
 
 TEST(only_conflicting_parameters_go)
 {
-    assert_string_equal(parameters("ro nopti pti=auto mds=off panic=0 initrd=\\a mitigations=off", "pti", "on"),
-                        "ro mds=off pti=on");
+    assert_string_equal(
+        parameters("ro nopti pti=auto mds=off panic=0 initrd=\\a mitigations=off", "pti", "on"),
+        "ro mds=off pti=on");
     assert_string_equal(parameters("nospectre_v2 spectre-v2=off spectre_v2_user=on", "retpoline", "on"),
                         "spectre_v2_user=on spectre_v2=retpoline");
-    assert_string_equal(parameters("nopti mds=off nospectre_v1 kpti=0 ssbd=force-off nosmt", "mitigations", "on"),
-                        "nosmt mitigations=auto");
-    assert_string_equal(parameters("a=\"b nopti\" -- nopti\n", "pti", "off"), "\"a=b nopti\" pti=off -- nopti");
+    assert_string_equal(
+        parameters("nopti mds=off nospectre_v1 kpti=0 ssbd=force-off nosmt", "mitigations", "on"),
+        "nosmt mitigations=auto");
+    assert_string_equal(parameters("a=\"b nopti\" -- nopti\n", "pti", "off"),
+                        "\"a=b nopti\" pti=off -- nopti");
 }
 
 TEST(the_on_side_keeps_the_hosts_own_protection)
@@ -205,7 +251,8 @@ TEST(the_on_side_keeps_the_hosts_own_protection)
     };
     for (int i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(parameters(cases[i][1], cases[i][0], "on"), cases[i][2]);
-    assert_string_equal(parameters("l1tf=full,force mds=full,nosmt", "l1tf", "off"), "mds=full,nosmt l1tf=off");
+    assert_string_equal(parameters("l1tf=full,force mds=full,nosmt", "l1tf", "off"),
+                        "mds=full,nosmt l1tf=off");
 }
 
 TEST(the_steps_are_told_and_nothing_is_changed)
@@ -353,12 +400,12 @@ TEST(a_token_serves_once_and_the_boots_run_out)
     boot("second", OPTIONS);
     require(campaign_arrive(&machine, &campaign, &err));
     assert_false(has("/boot/grub/custom.cfg"));
-    assert_contains(campaign_warning(&machine), "may be unprotected");
+    assert_contains(campaign_warning(&machine), "UNPROTECTED: a campaign booted with pti=off.");
     assert_false(arm("t2"));
     assert_contains(err.message, "all the reboots");
     boot("third", OPTIONS);
     assert_false(campaign_arrive(&machine, &campaign, &err));
-    assert_as_it_was();
+    assert_returns();
 }
 
 TEST(the_default_boot_only_cleans_up)
@@ -378,39 +425,136 @@ TEST(the_default_boot_only_cleans_up)
 
 TEST(a_dead_runner_leads_back_to_the_default_boot)
 {
-    require(begin("grub"));
-    require(campaign_depart(&machine, "unused", &err) && has(UNIT));
-    boot("second", OPTIONS);
-    require(campaign_arrive(&machine, &campaign, &err) && campaign_depart(&machine, "it crashed", &err));
-    assert_true(text_ends(get("/calls"), " systemctl reboot\n"));
+    arrive_unprotected();
+    require(campaign_depart(&machine, "it crashed", &err));
     assert_contains(get("/history/sessions/1.jsonl"), "it crashed");
+    assert_returns();
+}
+
+TEST(an_armed_boot_stays_only_while_its_reboot_is_coming)
+{
+    arrive_unprotected();
+    campaign.boots_left = 1;
+    require(arm("t2"));
+    put("/run/state", "stopping");
+    require(campaign_depart(&machine, "unused", &err));
+    put("/run/state", "running");
+    put("/run/due/mitibench-reboot.timer", "");
+    require(campaign_depart(&machine, "unused", &err));
+    assert_contains(get("/boot/grub/grubenv"), "next_entry=");
+    boot("second", OPTIONS);
+    require(campaign_depart(&machine, "it was killed", &err));
+    assert_returns();
+}
+
+TEST(a_stop_returns_unless_told_to_stay)
+{
+    arrive_unprotected();
+    assert_contains(campaign_warning(&machine), "at its end, or after `mitibench stop 1`");
+    require(campaign_cancel(&machine, &history, draft->id + 1, &err));
+    assert_false(has(RETURN));
+    require(campaign_cancel(&machine, &history, draft->id, &err));
+    assert_contains(campaign_warning(&machine), "within 60 seconds; `mitibench stop 1 --stay`");
+    require(campaign_stay(&machine, &history, draft->id, &err) && campaign_depart(&machine, "unused", &err));
+    assert_false(has(RETURN));
+    assert_contains(campaign_warning(&machine),
+                    "UNPROTECTED: a campaign booted with pti=off. No reboot is due");
+    require(campaign_cancel(&machine, &history, draft->id, &err));
+    assert_returns();
+}
+
+TEST(a_stop_before_the_unit_starts_is_final)
+{
+    require(begin("grub"));
+    boot("second", OPTIONS);
+    require(campaign_cancel(&machine, &history, draft->id, &err));
+    assert_false(campaign_arrive(&machine, &campaign, &err));
+    assert_returns();
+}
+
+TEST(a_return_that_cannot_be_scheduled_is_an_error)
+{
+    arrive_unprotected();
+    mock_command("systemd-run", "echo no memory; false");
+    assert_false(campaign_cancel(&machine, &history, draft->id, &err));
+    assert_contains(err.message, "needs `systemctl reboot`");
+    assert_contains(err.message, "no memory");
+    assert_true(has(UNIT));
+}
+
+TEST(parameters_that_stick_cause_no_loop_of_reboots)
+{
+    arrive_unprotected();
+    require(campaign_depart(&machine, "it crashed", &err));
+    boot("third", OPTIONS);
+    require(campaign_arrive(&machine, &campaign, &err));
+    assert_true(has(RETURN));
+    boot("fourth", OPTIONS);
+    assert_false(campaign_arrive(&machine, &campaign, &err));
+    assert_contains(err.message, "reboots keep its parameters");
+    require(campaign_depart(&machine, "unused", &err));
+    assert_false(has(RETURN));
+}
+
+TEST(only_a_lock_that_blocks_shutdown_is_refused)
+{
+    mock_lock("sleep:shutdown", "block");
+    assert_contains(steps(), "refused: 'apt' (process 42) blocks reboots, because of 'upgrade'");
+    mock_lock("shutdown", "delay");
+    assert_false(text_starts(steps(), "refused"));
+    mock_lock("shutdown", "block-weak");
+    assert_false(text_starts(steps(), "refused"));
+}
+
+TEST(a_first_reboot_that_does_not_happen_leaves_nothing)
+{
+    require(begin("grub"));
+    assert_false(campaign_reboot(&machine, 0, &err));
+    assert_contains(get("/calls"), "systemctl reboot\n");
+    assert_contains(get("/history/sessions/1.jsonl"), "the reboot did not happen");
+    assert_false(has(RETURN));
     assert_as_it_was();
 }
+
+TEST(a_later_reboot_that_does_not_happen_keeps_the_way_back)
+{
+    arrive_unprotected();
+    campaign.boots_left = 1;
+    require(arm("t2"));
+    mock_lock("shutdown", "block");
+    assert_false(campaign_reboot(&machine, 0, &err));
+    assert_contains(get("/history/sessions/1.jsonl"), "did not happen: 'apt'");
+    assert_contains(campaign_warning(&machine), "as soon as it can, but 'apt' (process 42) blocks");
+    assert_returns();
+}
+
+#define ON_A_MACHINE(test) cmocka_unit_test_setup_teardown(test, make_machine, remove_machine)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(only_conflicting_parameters_go, make_machine, remove_machine),
-        cmocka_unit_test_setup_teardown(the_on_side_keeps_the_hosts_own_protection, make_machine, remove_machine),
-        cmocka_unit_test_setup_teardown(the_steps_are_told_and_nothing_is_changed, make_machine,
-                                        remove_machine),
-        cmocka_unit_test_setup_teardown(a_choice_that_would_stick_is_refused, make_machine, remove_machine),
-        cmocka_unit_test_setup_teardown(an_unfit_machine_is_refused, make_machine, remove_machine),
-        cmocka_unit_test_setup_teardown(what_another_user_can_change_is_refused, make_machine,
-                                        remove_machine),
-        cmocka_unit_test_setup_teardown(links_are_followed_and_sticky_folders_serve_only_as_scratch,
-                                        make_machine, remove_machine),
-        cmocka_unit_test_setup_teardown(grub_keeps_the_owners_entries, make_machine, remove_machine),
-        cmocka_unit_test_setup_teardown(grubby_copies_the_entry_and_guards_the_default, make_machine,
-                                        remove_machine),
-        cmocka_unit_test_setup_teardown(systemd_boot_sets_and_clears_its_variable, make_machine,
-                                        remove_machine),
-        cmocka_unit_test_setup_teardown(kexec_loads_and_unloads, make_machine, remove_machine),
-        cmocka_unit_test_setup_teardown(a_token_serves_once_and_the_boots_run_out, make_machine,
-                                        remove_machine),
-        cmocka_unit_test_setup_teardown(the_default_boot_only_cleans_up, make_machine, remove_machine),
-        cmocka_unit_test_setup_teardown(a_dead_runner_leads_back_to_the_default_boot, make_machine,
-                                        remove_machine),
+        ON_A_MACHINE(only_conflicting_parameters_go),
+        ON_A_MACHINE(the_on_side_keeps_the_hosts_own_protection),
+        ON_A_MACHINE(the_steps_are_told_and_nothing_is_changed),
+        ON_A_MACHINE(a_choice_that_would_stick_is_refused),
+        ON_A_MACHINE(an_unfit_machine_is_refused),
+        ON_A_MACHINE(what_another_user_can_change_is_refused),
+        ON_A_MACHINE(links_are_followed_and_sticky_folders_serve_only_as_scratch),
+        ON_A_MACHINE(grub_keeps_the_owners_entries),
+        ON_A_MACHINE(grubby_copies_the_entry_and_guards_the_default),
+        ON_A_MACHINE(systemd_boot_sets_and_clears_its_variable),
+        ON_A_MACHINE(kexec_loads_and_unloads),
+        ON_A_MACHINE(a_token_serves_once_and_the_boots_run_out),
+        ON_A_MACHINE(the_default_boot_only_cleans_up),
+        ON_A_MACHINE(a_dead_runner_leads_back_to_the_default_boot),
+        ON_A_MACHINE(an_armed_boot_stays_only_while_its_reboot_is_coming),
+        ON_A_MACHINE(a_stop_returns_unless_told_to_stay),
+        ON_A_MACHINE(a_stop_before_the_unit_starts_is_final),
+        ON_A_MACHINE(a_return_that_cannot_be_scheduled_is_an_error),
+        ON_A_MACHINE(parameters_that_stick_cause_no_loop_of_reboots),
+        ON_A_MACHINE(only_a_lock_that_blocks_shutdown_is_refused),
+        ON_A_MACHINE(a_first_reboot_that_does_not_happen_leaves_nothing),
+        ON_A_MACHINE(a_later_reboot_that_does_not_happen_keeps_the_way_back),
     };
     text_init();
     return cmocka_run_group_tests(tests, NULL, NULL);

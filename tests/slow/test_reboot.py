@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from support import machine_image
+from support import machine_image, ssh_fleet
+from support.mock_ssh import need_clush
 
 pytestmark = pytest.mark.boot
 
@@ -127,6 +128,21 @@ def test_the_end_of_the_unit_returns_to_the_protected_boot(guest, verb):
     guest.wait_for_console(RETURNS)
     guest.wait_until(IN_DEFAULT_BOOT)
     assert guest(FOOTPRINT) == before and status(guest) == "interrupted"
+
+
+def test_a_fleets_stop_returns_its_host_to_the_protected_boot(mitibench, guest):
+    need_clush()
+    before = guest(FOOTPRINT)
+    (mitibench.cwd / "known_hosts").write_text("guest " + guest("cat /etc/ssh/ssh_host_ed25519_key.pub"))
+    ssh_fleet.configure_ssh(mitibench, mitibench.cwd, machine_image.KEY,
+                            f"Host guest\nHostName 127.0.0.1\nPort {guest.port}\nUser root\nHostKeyAlias guest")
+    mitibench.start(*LONG_RUN.split()[1:], "--hosts", "guest", "--boot-timeout", "15m")
+    guest.wait_for_console("measuring in boot 1 of 2")
+    assert "does not reach other hosts" in mitibench("stop", 1, "--stay", status=2).stderr
+    assert "reboots into its default entry" in mitibench("stop", 1).stderr
+    guest.wait_for_console(RETURNS)
+    guest.wait_until(IN_DEFAULT_BOOT)
+    assert guest(FOOTPRINT) == before
 
 
 def start_logind(guest):

@@ -10,6 +10,7 @@ import socket
 import struct
 import subprocess
 import tempfile
+import threading
 import time
 from pathlib import Path
 from typing import Optional
@@ -147,22 +148,36 @@ class Machine:
         self.folder = folder
         self._disk, self._console = folder / "disk.qcow2", folder / "console.log"
         self._qemu: Optional[subprocess.Popen] = None
+        self._power = threading.Lock()
         self._heard = 0
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self._console.touch()
         _run("qemu-img", "create", "-q", "-f", "qcow2", "-F", "raw", "-b", _disk_of(release), self._disk)
 
-    def power_on(self) -> None:
+    def _start(self) -> subprocess.Popen:
         network = f"user,model=virtio-net-pci,restrict=on,hostfwd=tcp:127.0.0.1:{self.port}-:22"
-        self._qemu = subprocess.Popen(
-            [*_qemu(f"file={self._disk},format=qcow2", self._console), "-nic", network], stdin=subprocess.DEVNULL
-        )
+        words = [*_qemu(f"file={self._disk},format=qcow2", self._console), "-nic", network, "-no-reboot"]
+        return subprocess.Popen(words, stdin=subprocess.DEVNULL)
+
+    def _restart_at_each_reboot(self, qemu: subprocess.Popen) -> None:
+        """After a reset within one QEMU, GRUB can take many minutes to move the kernel into place."""
+        while qemu.wait() == 0:
+            with self._power:
+                if self._qemu is not qemu:
+                    return
+                qemu = self._qemu = self._start()
+
+    def power_on(self) -> None:
+        self._qemu = self._start()
+        threading.Thread(target=self._restart_at_each_reboot, args=(self._qemu,), daemon=True).start()
 
     def cut_power(self) -> None:
-        if self._qemu:
-            self._qemu.kill()
-            self._qemu.wait()
+        with self._power:
+            qemu, self._qemu = self._qemu, None
+        if qemu:
+            qemu.kill()
+            qemu.wait()
 
     def ssh_command(self) -> list[str]:
         options = "BatchMode=yes StrictHostKeyChecking=no UserKnownHostsFile=/dev/null LogLevel=ERROR ConnectTimeout=30"

@@ -119,7 +119,7 @@ void campaign_run(struct runner *runner)
     const struct system system = {&runner->arena, ""};
     /* The unit's copy of the program never begins a campaign, so a cancelled one stays cancelled. */
     const bool rebooted = campaign_is_own_copy(&runner->arena);
-    struct campaign campaign;
+    struct campaign campaign = {0};
     struct error err;
     if (!rebooted && (runner->stopping || !parts_open(runner->session)))
         return;

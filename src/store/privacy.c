@@ -24,7 +24,7 @@ static void close_to_others(const char *path, int open_flags, uid_t owner)
 
 static bool is_own_file(const char *name)
 {
-    return text_equal(name, COUNTER_FILE) || text_equal(name, CACHE_FILE) ||
+    return text_equal(name, COUNTER_FILE) || text_equal(name, CACHE_FILE) || text_equal(name, "host-names") ||
            text_starts(name, TURN_FILE_PREFIX);
 }
 

@@ -77,12 +77,12 @@ def test_a_failed_export_keeps_the_old_file(mitibench, disk):
     page.write_text("old")
     page.chmod(0o600)
     disk.fill()
-    assert NO_SPACE in mitibench("export", 1, "--output", page, status=1).stderr
+    assert NO_SPACE in mitibench("export", 1, "--output", page, "--force", status=1).stderr
     with open(disk.path / "printed", "w") as printed:
         assert "No space" in mitibench("export", 1, "--format", "csv", stdout=printed, status=1).stderr
     assert page.read_text() == "old" and sorted(os.listdir(disk.path)) == ["filler", "page.html", "printed"]
     disk.free()
-    mitibench("export", 1, "--output", page)
+    mitibench("export", 1, "--output", page, "--force")
     assert "alu" in page.read_text() and stat.S_IMODE(page.stat().st_mode) == 0o600
 
 

@@ -1,4 +1,4 @@
-# One non-recursive build. Each module lists its sources and unit tests in its own module.am.
+# One non-recursive build. Each folder lists its sources in its own module.am.
 
 WARNINGS = -std=gnu11 -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wno-format-nonliteral -Wno-format-truncation
@@ -29,16 +29,24 @@ CLEANFILES =
 DATA_FOLDERS = themes src/report/tables
 
 include src/util/module.am
+include src/helpers/module.am
 include src/model/module.am
+include src/compare/module.am
 include src/host/module.am
-include src/micro/module.am
-include src/standin/module.am
-include src/inputs/module.am
 include src/workload/module.am
-include src/target/module.am
+include src/process/module.am
+include src/builder/module.am
+include src/trial/module.am
+include src/boot/module.am
+include src/guest/module.am
+include src/observe/module.am
 include src/store/module.am
+include src/analysis/module.am
 include src/report/module.am
 include src/format/module.am
+include src/planner/module.am
+include src/measure/module.am
+include src/subrun/module.am
 include src/run/module.am
 include src/tui/module.am
 include src/cli/module.am

@@ -5,7 +5,6 @@
 
 #include "mitibench/comparison.h"
 #include "mitibench/history.h"
-#include "mitibench/sheet.h"
 #include "mitibench/toggle.h"
 
 /* What one event costs under a toggle on this machine, in a tight loop and in a heavy one. */
@@ -54,7 +53,6 @@ bool explanation_applies(const struct comparison *comparison);
 /* It points into the comparison. */
 struct explanation explanation_make(struct arena *arena, const struct comparison *comparison,
                                     const struct history *history);
-void explanation_draw(struct sheet *sheet, const struct explanation *explanation);
 
 /* forecast.c */
 void forecast_calibrate(struct arena *arena, const struct history *history, const struct machine *machine,

@@ -4,6 +4,7 @@
 #define MITIBENCH_REPORT_H
 
 #include "mitibench/comparison.h"
+#include "mitibench/explanation.h"
 #include "mitibench/history.h"
 #include "mitibench/sheet.h"
 
@@ -66,6 +67,7 @@ void report_cost_grid(struct sheet *sheet, const struct comparison *comparison);
 struct phrase report_short_cost(const struct estimate *estimate);
 /* A line for each machine of comparison->by_machine, and a column for each result. */
 void report_host_grid(struct sheet *sheet, const struct comparison *comparison);
+void explanation_draw(struct sheet *sheet, const struct explanation *explanation);
 /* The geometric mean of each pair. */
 void report_overall(struct sheet *sheet, const struct comparison *comparison);
 /* The means, wins, systems and runs that the options ask for. */

@@ -1,6 +1,6 @@
 /* Where an export is written, and what it may replace there. */
 #include "formats.h"
-#include "pages/csv_columns.h"
+#include "native/csv_columns.h"
 
 #include "mitibench/file.h"
 #include "mitibench/regex.h"

@@ -4,8 +4,9 @@
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
 #include "mitibench/process.h"
+#include "mitibench/runner.h"
 #include "mitibench/smt.h"
-#include "runner.h"
+#include "warden.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,7 @@
 /* The runner process: takes a locked journal, and runs what that session still lacks. */
-#include "runner.h"
+#include "mitibench/run.h"
+#include "mitibench/subrun.h"
+#include "warden.h"
 
 #include "mitibench/clock.h"
 #include "mitibench/host.h"

@@ -4,7 +4,7 @@
 #include "mitibench/campaign.h"
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
-#include "runner.h"
+#include "mitibench/runner.h"
 
 #include <poll.h>
 #include <signal.h>

@@ -1,6 +1,8 @@
 /* The runner's parent. It sleeps through the run, and is there for when the runner is killed and no front end
  * is left: the kernel would end the trial, but not the trial's own children. */
-#include "runner.h"
+#include "warden.h"
+
+#include "mitibench/runner.h"
 
 #include "mitibench/clock.h"
 #include "mitibench/scratch.h"

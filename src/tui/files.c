@@ -1,5 +1,5 @@
 /* Opening other people's files, and exporting the comparison. */
-#include "compare.h"
+#include "screens/compare_state.h"
 
 #include "mitibench/export.h"
 #include "mitibench/file.h"

@@ -1,5 +1,5 @@
 /* The Options menu: the theme, and the fields of the plan or, in Compare, of the comparison. */
-#include "compare.h"
+#include "screens/compare_state.h"
 
 #include <string.h>
 

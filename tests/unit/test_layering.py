@@ -6,7 +6,8 @@ from pathlib import Path
 from support.paths import SOURCE
 
 # A module may include only those to its right.
-LAYERS = "main cli tui run format report store target workload host micro standin inputs model util".split()
+LAYERS = ("main cli tui run subrun measure planner format report analysis store observe guest boot trial builder process "
+          "workload host compare model helpers util").split()
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 HEADERS = sorted((SOURCE / "include").rglob("*.h"))
 FILES = sorted((SOURCE / "src").rglob("*.[ch]")) + HEADERS
@@ -14,7 +15,7 @@ FILES = sorted((SOURCE / "src").rglob("*.[ch]")) + HEADERS
 
 def owners(header: Path) -> list[str]:
     name = str(header.relative_to(SOURCE))
-    return [listing.parent.name for listing in SOURCE.glob("src/*/module.am") if name in listing.read_text().split()]
+    return [listing.relative_to(SOURCE).parts[1] for listing in SOURCE.glob("src/**/module.am") if name in listing.read_text().split()]
 
 
 def module_of(path: Path) -> str:

@@ -1,0 +1,61 @@
+/* The runner process's own state, shared by its parts. */
+#ifndef MITIBENCH_RUNNER_H
+#define MITIBENCH_RUNNER_H
+
+#include "mitibench/draft.h"
+#include "mitibench/history.h"
+#include "mitibench/local.h"
+#include "mitibench/progress.h"
+
+enum { RUNNER_JOURNAL_FD = 3, RUNNER_LINK_FD = 4, RUNNER_GUARD_FD = 5, RUNNER_TURN_FD = 6, RUNNER_FDS = 4 };
+/* How long a runner may take to end after it was told to. */
+enum { STOP_WAIT_MS = 15000 };
+
+struct runner {
+    struct arena arena;
+    struct session *session; /* the journal, folded as it is written */
+    struct registry registry;
+    struct supervisor supervisor;
+    int link;    /* -1 when detached */
+    int turn;    /* -1 when the trials are on other machines */
+    int signals; /* that ask us to end */
+    struct progress progress;
+    bool stopping, skipping, paused, suspended, has_synced;
+    bool may_postpone; /* this is the first pass over the workloads */
+    bool broken;       /* the journal cannot be written */
+    double origin;     /* the clock's reading at which the session's running time was zero */
+    double last_report, last_sync, trial_started; /* clock readings */
+    double expected_seconds;                      /* of the trial in flight, or NAN */
+};
+
+/* runner_link.c: the journal and the front end. */
+bool runner_connect(struct runner *runner, struct error *err);
+/* Writes and folds an event, and releases it. A failure stops the run. */
+void runner_emit(struct runner *runner, json_t *event);
+void runner_emit_line(struct runner *runner, struct event_line line);
+void runner_give_up(struct runner *runner, const char *cause);
+/* The same for an event from elsewhere: one that does not fold is not written, and the run goes on. */
+bool runner_try_emit(struct runner *runner, json_t *event, struct error *err);
+/* Ends the session as failed, because what it was to compare does not differ. */
+void runner_refuse(struct runner *runner, const char *cause);
+void runner_sync(struct runner *runner);
+/* While the trials are elsewhere: syncs and reports when due, and never waits. */
+void runner_report(struct runner *runner);
+double runner_seconds(const struct runner *runner);
+/* All that may not happen while a trial is timed: the report, a pause, and fsync. `expected_seconds` is the
+ * next trial's length, or NAN. Returns false when the workload is to end. */
+bool runner_between_trials(struct runner *runner, double expected_seconds);
+
+/* Waits until no other run of this history measures on this machine. Returns whether it had to. */
+bool runner_await_turn(struct runner *runner);
+
+/* rounds.c */
+void rounds_run_job(struct runner *runner, int job, const struct workload *workload);
+
+/* activity.c: counts what the workload does, in untimed trials. */
+void activity_count(struct runner *runner, struct bench *bench, int job);
+
+/* canary.c: notes each toggle that the kernel accepted and that changed nothing, not even its canary loop. */
+void canary_check(struct runner *runner);
+
+#endif

@@ -1,0 +1,203 @@
+/* `run`, `explain` and `resume`. */
+#include "../watch.h"
+
+#include "install.h"
+#include "mitibench/campaign.h"
+#include "mitibench/report.h"
+
+#include <math.h>
+#include <unistd.h>
+
+static bool read_plan_file(struct arena *arena, const char *path, struct plan *plan, struct error *err)
+{
+    json_t *object = json_read_object(path, err);
+    const bool read = object && (plan_from_json(arena, object, plan, err) || error_prefix(err, "%s", path));
+    json_decref(object);
+    return read;
+}
+
+static bool build_plan(struct invocation *invocation, struct plan *plan, struct error *err)
+{
+    const char *file = option_text(invocation, "plan");
+    *plan = plan_default();
+    if (file && !read_plan_file(&invocation->arena, file, plan, err))
+        return false;
+    const char *name = option_text(invocation, "name");
+    if (!text_empty(name) && !history_check_name(name, err))
+        return false;
+    EACH (option, invocation->options) {
+        const struct field *field = plan_field_find(option->name);
+        if (field && !plan_set(&invocation->arena, plan, field, option->text, err))
+            return false;
+    }
+    plan->explain = plan->explain || text_equal(invocation->command->name, "explain");
+    if (invocation->operands.count)
+        plan->workloads = invocation->operands;
+    if (invocation->trailing.count) {
+        plan->command = invocation->trailing;
+        plan->directory = NULL;
+    }
+    return true;
+}
+
+static void draw_changes(struct sheet *sheet, const struct strings *changes)
+{
+    if (changes->count)
+        line_add(sheet_line(sheet), ROLE_TITLE, " Beyond its own processes, this run will:");
+    EACH (change, *changes)
+        sheet_wrap(sheet, ROLE_WARNING, phrase_of(" %2d. ", INDEX_OF(change, *changes) + 1).text, *change);
+}
+
+static bool get_consent(struct invocation *invocation, const struct strings *changes, struct error *err)
+{
+    struct sheet sheet = output_sheet(invocation, &invocation->arena);
+    draw_changes(&sheet, changes);
+    output_print(invocation, &sheet, stderr);
+    return !changes->count || install_confirm(invocation, "change the whole machine, as listed", err);
+}
+
+static enum exit_status print_dry_run(struct invocation *invocation, const struct session *draft,
+                                      const struct strings *changes)
+{
+    if (option_given(invocation, "json")) {
+        output_json(plan_to_json(&draft->plan));
+        return EXIT_DONE;
+    }
+    struct arena *arena = &invocation->arena;
+    struct sheet sheet = output_sheet(invocation, arena);
+    struct strings names = {0};
+    EACH (job, draft->jobs)
+        strings_add(arena, &names, job->workload);
+    sheet_wrap(&sheet, ROLE_TITLE, " ",
+               arena_printf(arena, "%s; %s", draft_describe(arena, draft), draft_duration(draft).text));
+    sheet_wrap(&sheet, ROLE_TEXT, " Workloads: ", strings_join(arena, &names, " "));
+    line_add(sheet_line(&sheet), ROLE_TEXT, " Configurations:");
+    struct strings mechanisms = {0};
+    EACH (configuration, draft->configurations) {
+        line_printf(sheet_line(&sheet), ROLE_TEXT, "   %s%s", configuration->label,
+                    configuration == draft->configurations.items && draft->configurations.count > 1
+                        ? " (baseline)"
+                        : "");
+        EACH (setting, configuration->toggles)
+            strings_add_once(arena, &mechanisms,
+                             arena_printf(arena, "%s: %s", setting->name,
+                                          text_or(setting->mechanism, "mechanism unknown")));
+    }
+    EACH (mechanism, mechanisms)
+        sheet_wrap(&sheet, ROLE_QUIET, " ", *mechanism);
+    draw_changes(&sheet, changes);
+    report_notes(&sheet, &draft->notes);
+    line_printf(sheet_line(&sheet), ROLE_TEXT, " $ %s", plan_command_line(arena, &draft->plan));
+    output_print(invocation, &sheet, stdout);
+    return EXIT_DONE;
+}
+
+static void report_failed_workloads(const struct session *session)
+{
+    EACH (job, session->jobs)
+        EACH (entry, session->results.items[job->first_result].entries)
+            if (entry->error && entry->output) {
+                output_message("%s failed in %s: %s", job->workload,
+                               session->configurations.items[entry->configuration].label, entry->error);
+                break;
+            }
+}
+
+static enum exit_status follow(struct invocation *invocation, struct run *run, int signals)
+{
+    const struct session *session = run->reader.session;
+    enum exit_status status = EXIT_DONE;
+    if (run->runner)
+        watch_run(invocation, run, signals);
+    else if (run->progress.waits_for)
+        watch_say_waiting(run);
+    const bool reboots = campaign_is_under_way(session) && !run->progress.failure[0];
+    if (reboots)
+        output_message("%s", campaign_notice(&invocation->arena, session->id));
+    if ((reboots || option_given(invocation, "detach")) && !option_given(invocation, "json"))
+        printf("Session %d is running; `mitibench show %d` shows it, and `mitibench stop %d` ends it.\n",
+               session->id, session->id, session->id);
+    else
+        status = results_print(invocation, &(struct pick){session, WHOLE_SESSION}, 1);
+    report_failed_workloads(session);
+    if (run->progress.refused || (run->progress.failure[0] && session->status != STATUS_INTERRUPTED))
+        output_message("%s.", run->progress.failure);
+    else if (run->progress.failure[0])
+        output_message("%s. Every finished trial is kept; `mitibench resume %d` goes on from there.",
+                       run->progress.failure, session->id);
+    if (run->progress.refused)
+        status = EXIT_USAGE;
+    else if (session->status == STATUS_INTERRUPTED)
+        status = run->progress.failure[0] && !text_starts(run->progress.failure, "the runner was killed")
+                     ? EXIT_FAILED
+                     : EXIT_INTERRUPTED;
+    else if (session_has_failure(session) || run->progress.failure[0])
+        status = EXIT_FAILED;
+    run_close(run);
+    close(signals);
+    return status;
+}
+
+/* A wrong --baseline must not wait for the end of the run. */
+static bool check_baseline(const struct invocation *invocation, const struct session *draft,
+                           struct error *err)
+{
+
+    struct comparison *comparison =
+        comparison_build(&(struct pick){draft, WHOLE_SESSION}, 1, &invocation->view, err);
+    comparison_free(comparison);
+    return comparison != NULL;
+}
+
+enum exit_status command_run(struct invocation *invocation)
+{
+    struct error err;
+    struct plan plan;
+    if (!build_plan(invocation, &plan, &err) || !results_check_options(invocation, &err))
+        return output_error(&err);
+    const struct site site =
+        site_survey(&invocation->arena, &plan, registry_load_for(&invocation->arena, &plan));
+    struct session *draft = draft_session(&site, &plan, &err);
+    *VECTOR_ADD(&invocation->arena, invocation->sessions) = draft;
+    struct strings changes = {0};
+    if (!draft || !check_baseline(invocation, draft, &err) ||
+        !run_changes(&invocation->arena, &invocation->history, draft, &changes, &err))
+        return output_error(&err);
+    if (option_given(invocation, "dry-run"))
+        return print_dry_run(invocation, draft, &changes);
+    if (!get_consent(invocation, &changes, &err))
+        return output_error(&err);
+    draft->gate = invocation->gate;
+    struct run run;
+    const int signals = watch_catch_signals();
+    if (!run_start(&invocation->history, &site, draft, option_given(invocation, "detach"), &run, &err))
+        return output_error(&err);
+    return follow(invocation, &run, signals);
+}
+
+enum exit_status command_resume(struct invocation *invocation)
+{
+    struct error err;
+    struct run run;
+    const struct session *session = results_check_options(invocation, &err)
+                                        ? results_open(invocation, invocation->operands.items[0], &err)
+                                        : NULL;
+    if (!session)
+        return output_error(&err);
+    if (session->status == STATUS_COMPLETE) { /* so that a script may resume without asking first */
+        output_message("session %d is already complete", session->id);
+        return results_print(invocation, &(struct pick){session, WHOLE_SESSION}, 1);
+    }
+    struct strings changes = {0};
+    if (session->status == STATUS_INTERRUPTED &&
+        (!run_changes(&invocation->arena, &invocation->history, session, &changes, &err) ||
+         !get_consent(invocation, &changes, &err)))
+        return output_error(&err);
+    if (session->status == STATUS_INTERRUPTED && !isnan(invocation->gate.limit_pct) &&
+        !history_set_gate(&invocation->history, session->id, &invocation->gate, &err))
+        return output_error(&err);
+    const int signals = watch_catch_signals();
+    if (!run_resume(&invocation->history, session->id, option_given(invocation, "detach"), &run, &err))
+        return output_error(&err);
+    return follow(invocation, &run, signals);
+}

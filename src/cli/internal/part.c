@@ -1,0 +1,84 @@
+/* The hidden command by which a guest, or a boot of this machine, runs its part of a plan. It prints the
+ * journal as it grows, between trials, with lines of progress among the events. */
+#include "../watch.h"
+
+#include "mitibench/boots.h"
+#include "mitibench/file.h"
+#include "mitibench/scratch.h"
+#include "mitibench/signals.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+void part_print(json_t *line)
+{
+    json_dumpf(line, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
+    putchar('\n');
+    json_decref(line);
+}
+
+enum exit_status part_refuse(const struct error *err)
+{
+    part_print(json_pack("{ss so}", "event", "refusal", "cause", json_of_text(err->message)));
+    return EXIT_USAGE;
+}
+
+static void print_news(const struct run *run, off_t *printed)
+{
+    char block[16 * KIB];
+    while (*printed < run->reader.offset) {
+        const off_t left = run->reader.offset - *printed;
+        const ssize_t got =
+            pread(run->reader.fd, block, left < (off_t)sizeof block ? (size_t)left : sizeof block, *printed);
+        if (got <= 0)
+            break;
+        fwrite(block, 1, (size_t)got, stdout);
+        *printed += got;
+    }
+    part_print(json_pack("{ss si si sb so}", "event", "progress", "workload", run->progress.job,
+                         "configuration", run->progress.configuration, "warming_up", run->progress.warming_up,
+                         "fraction", json_of_number(run->progress.fraction)));
+    fflush(stdout);
+}
+
+static void relay(struct run *run, int signals)
+{
+    off_t printed = 0;
+    while (run->runner) {
+        struct pollfd fds[] = {{run->link, POLLIN, 0}, {signals, POLLIN, 0}};
+        poll(fds, COUNT_OF(fds), -1);
+        if (signals_next(signals) || ferror(stdout))
+            run_order(run, ORDER_STOP);
+        if (!fds[0].revents)
+            continue;
+        run_receive(run);
+        print_news(run, &printed);
+        run_proceed(run);
+    }
+    if (run->progress.failure[0])
+        puts(run->progress.failure);
+}
+
+enum exit_status command_part(struct invocation *invocation)
+{
+    struct error err;
+    struct site site;
+    struct scratch scratch = {0};
+    struct run run;
+    json_t *order = json_read_object(invocation->operands.items[0], &err);
+    struct session *draft = order ? order_draft(&invocation->arena, order, &site, &err) : NULL;
+    json_decref(order);
+    *VECTOR_ADD(&invocation->arena, invocation->sessions) = draft;
+    if (!draft || !scratch_make(&invocation->arena, scratch_parent(&draft->plan), &scratch, &err))
+        return part_refuse(&err);
+    const struct history history = history_at(&invocation->arena, scratch.path);
+    const int signals = watch_catch_signals();
+    const bool started = run_start(&history, &site, draft, false, &run, &err);
+    if (started) {
+        relay(&run, signals);
+        run_close(&run);
+    }
+    close(signals);
+    scratch_remove(&scratch);
+    return started ? EXIT_DONE : part_refuse(&err);
+}

@@ -1,0 +1,184 @@
+/* Gives each pair its costs, by the strongest design that the data really support. */
+#include "steps.h"
+
+#include <math.h>
+
+const char *comparison_obstacle(const struct row *row, const struct pair *pair)
+{
+    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    if (!a->result || !b->result)
+        return a->result ? "not measured" : "the baseline lacks it";
+    if (a->entry->error || b->entry->error)
+        return b->entry->error ? "failed" : "the baseline failed";
+    if (row->heading.shape != SHAPE_SCALAR)
+        return row->heading.shape == SHAPE_SERIES ? "a series" : "not a number";
+    if (isnan(a->value) || isnan(b->value))
+        return "no figure";
+    if (a->value <= 0 || b->value <= 0)
+        return "a value is not above zero";
+    return row->heading.direction ? NULL : "direction unknown";
+}
+
+static bool all_positive(const struct samples *samples)
+{
+    EACH (sample, *samples)
+        if (!(sample->value > 0))
+            return false;
+    return true;
+}
+
+static struct values log_times(struct arena *arena, const struct samples *samples, enum direction direction)
+{
+    double *times = ARENA_ARRAY(arena, double, samples->count);
+    for (int i = 0; i < samples->count; i++)
+        times[i] = log_time(samples->items[i].value, direction);
+    return (struct values){times, samples->count};
+}
+
+/* One unit a boot: the median of its y. NAN for a boot in which this result has no sample. */
+static struct values boot_units(struct arena *arena, const struct samples *samples, enum direction direction,
+                                const struct strings *boots)
+{
+    json_t *numbers = json_object(); /* from 1; the samples of any other boot gather at 0 */
+    for (int i = 0; i < boots->count; i++)
+        tally(numbers, boots->items[i], i + 1);
+    struct samples *by_boot = ARENA_ARRAY(arena, struct samples, boots->count + 1);
+    EACH (sample, *samples) {
+        struct samples *own = &by_boot[sample->boot ? tally(numbers, sample->boot, 0) : 0];
+        *VECTOR_ADD(arena, *own) = *sample;
+    }
+    json_decref(numbers);
+    double *units = ARENA_ARRAY(arena, double, boots->count);
+    for (int i = 0; i < boots->count; i++)
+        units[i] = statistics_median(log_times(arena, &by_boot[i + 1], direction));
+    return (struct values){units, boots->count};
+}
+
+static struct estimate estimate_apart(struct arena *arena, const struct reading *a, const struct reading *b,
+                                      enum direction direction, struct method method, bool may_judge)
+{
+    if (!may_judge || a->reshaped || b->reshaped || a->samples.count < 2 || b->samples.count < 2 ||
+        !all_positive(&a->samples) || !all_positive(&b->samples)) {
+        struct estimate estimate = estimate_none(method);
+        estimate.cost = log_time(b->value, direction) - log_time(a->value, direction);
+        return estimate;
+    }
+    const struct strings a_boots = samples_boots(arena, &a->samples),
+                         b_boots = samples_boots(arena, &b->samples);
+    if (a_boots.count >= 2 && b_boots.count >= 2)
+        return estimate_unpaired(boot_units(arena, &a->samples, direction, &a_boots),
+                                 boot_units(arena, &b->samples, direction, &b_boots), DESIGN_BOOTS, method);
+    return estimate_unpaired(log_times(arena, &a->samples, direction),
+                             log_times(arena, &b->samples, direction), DESIGN_RUNS, method);
+}
+
+/* An imported report of ours may hold rounds from several sessions; only those of one boot were run together.
+ */
+static bool share_rounds(const struct reading *a, const struct reading *b)
+{
+    return a->result == b->result && !a->reshaped && !b->reshaped && a->samples.count &&
+           a->samples.items[0].round && b->samples.count && b->samples.items[0].round &&
+           text_equal(a->samples.items[0].boot, b->samples.items[0].boot);
+}
+
+double comparison_side_value(const struct row *row, const struct pair *pair, int column)
+{
+    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    const struct reading *side = &row->readings[column];
+    if (comparison_obstacle(row, pair) || a->reshaped || b->reshaped || !isnan(side->entry->stated))
+        return side->value;
+    struct arena scratch = {0};
+    struct samples shared = side->samples;
+    shared.count = int_min(a->samples.count, b->samples.count);
+    const struct strings boots = samples_boots(&scratch, &side->samples);
+    const double value =
+        share_rounds(a, b)
+            ? statistics_median(samples_values(&scratch, boots.count > 1 ? &side->samples : &shared))
+            : exp(statistics_mean(boots.count > 1
+                                      ? boot_units(&scratch, &side->samples, DIRECTION_LOWER, &boots)
+                                      : log_times(&scratch, &side->samples, DIRECTION_LOWER)));
+    arena_free(&scratch);
+    return value;
+}
+
+static struct estimate estimate_row(const struct comparison *comparison, const struct row *row,
+                                    const struct pair *pair, struct method method)
+{
+    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    if (comparison->options.without_costs || comparison_obstacle(row, pair))
+        return estimate_none(method);
+    if (share_rounds(a, b))
+        return samples_estimate_rounds(&a->samples, &b->samples, row->heading.direction,
+                                       reading_round_limit(a),
+                                       comparison->columns.items[pair->baseline].session->method);
+    struct arena scratch = {0};
+    /* Welch's interval does not hold under repeated looks, so it waits for the last boot. */
+    const bool is_final = !comparison->columns.items[pair->baseline].configuration->unfinished &&
+                          !comparison->columns.items[pair->other].configuration->unfinished;
+    const struct estimate estimate = estimate_apart(&scratch, a, b, row->heading.direction, method, is_final);
+    arena_free(&scratch);
+    return estimate;
+}
+
+/* Each boot's units averaged over the rows; a boot that lacks a row gives NAN, and so no interval. */
+static struct values average_boot_units(struct arena *arena, const struct row *const *rows, int count,
+                                        int column)
+{
+    const struct strings boots = samples_boots(arena, &rows[0]->readings[column].samples);
+    double *averages = ARENA_ARRAY(arena, double, boots.count);
+    for (int row = 0; row < count; row++) {
+        const struct values units =
+            boot_units(arena, &rows[row]->readings[column].samples, rows[row]->heading.direction, &boots);
+        for (int i = 0; i < units.count; i++)
+            averages[i] += units.items[i] / count;
+    }
+    return (struct values){averages, boots.count};
+}
+
+struct estimate comparison_estimate_overall(const struct comparison *comparison, int index,
+                                            const bool *included, int *results)
+{
+    struct arena scratch = {0};
+    const struct pair *pair = &comparison->pairs.items[index];
+    struct estimate *counted = ARENA_ARRAY(&scratch, struct estimate, comparison->rows.count);
+    const struct row **rows = ARENA_ARRAY(&scratch, const struct row *, comparison->rows.count);
+    bool all_boots = true;
+    *results = 0;
+    EACH (row, comparison->rows) {
+        const struct estimate *estimate = &row->estimates[index];
+        if (row->heading.secondary || isnan(estimate->cost) ||
+            (included && !included[INDEX_OF(row, comparison->rows)]))
+            continue;
+        rows[*results] = row;
+        counted[(*results)++] = *estimate;
+        all_boots = all_boots && estimate->design == DESIGN_BOOTS && estimate_has_interval(estimate);
+    }
+    struct estimate overall = estimate_overall(counted, *results, pair->method);
+    if (*results && all_boots) {
+        const struct estimate by_boots = estimate_unpaired(
+            average_boot_units(&scratch, rows, *results, pair->baseline),
+            average_boot_units(&scratch, rows, *results, pair->other), DESIGN_BOOTS, pair->method);
+        if (estimate_has_interval(&by_boots))
+            overall = by_boots;
+    }
+    arena_free(&scratch);
+    return overall;
+}
+
+void comparison_estimate_rows(struct comparison *comparison)
+{
+    /* For unpaired data, the 5% is shared by all that is compared with the same baseline. */
+    int *against = ARENA_ARRAY(&comparison->arena, int, comparison->columns.count);
+    EACH (row, comparison->rows) {
+        row->estimates = ARENA_ARRAY(&comparison->arena, struct estimate, comparison->pairs.count);
+        EACH (pair, comparison->pairs)
+            against[pair->baseline] += !row->heading.secondary && !comparison_obstacle(row, pair);
+    }
+    EACH (pair, comparison->pairs) {
+        pair->method = (struct method){against[pair->baseline],
+                                       comparison->columns.items[pair->baseline].session->method.margin_pct};
+        EACH (row, comparison->rows)
+            row->estimates[INDEX_OF(pair, comparison->pairs)] =
+                estimate_row(comparison, row, pair, pair->method);
+    }
+}

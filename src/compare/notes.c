@@ -1,0 +1,244 @@
+/* Finds what differs between the sides of each pair, and whatever else weakens a figure. */
+#include "steps.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A stall of half a trial in every tenth trial moves the mean this far, and the median hardly at all. */
+static const double STALL_SHARE = 0.045;
+enum { STALL_MIN_SAMPLES = 10 };
+
+/* What a configuration had for a toggle: the read-back or an imported file's word, else what its machine
+ * hands down. */
+static const char *state_of(const struct configuration *configuration, const char *name)
+{
+    const struct setting *setting = configuration_setting(configuration, name);
+    if (setting)
+        return text_or(setting->read_back, setting->requested);
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        if (fact_infos[fact].type == FACT_SWITCH && text_equal(fact_infos[fact].label, name))
+            return configuration->machine->facts[fact];
+    return NULL;
+}
+
+static void add_difference(struct arena *arena, struct differences *list, struct difference difference)
+{
+    EACH (known, *list)
+        if (text_equal(known->what, difference.what))
+            return;
+    if (difference.from && difference.to && !text_equal(difference.from, difference.to))
+        *VECTOR_ADD(arena, *list) = difference;
+}
+
+/* The full size is the published one. */
+static const char *size_of(const struct heading *heading)
+{
+    return !heading->size || text_equal(heading->size, "full") ? "as published" : heading->size;
+}
+
+static void add_test_differences(struct arena *arena, struct differences *list, const struct heading *from,
+                                 const struct heading *to)
+{
+    enum { MOST_LISTED = 60 };
+    if (list->count >= MOST_LISTED)
+        return;
+    add_difference(arena, list, (struct difference){"clock", from->clock, to->clock, false});
+    if (from->size || to->size)
+        add_difference(arena, list,
+                       (struct difference){arena_printf(arena, "%s size", heading_test(arena, from)),
+                                           size_of(from), size_of(to), false});
+    if (!text_equal(heading_version(from), heading_version(to)))
+        add_difference(arena, list,
+                       (struct difference){arena_printf(arena, "%s version", heading_test(arena, from)),
+                                           text_or(heading_version(from), "unstated"),
+                                           text_or(heading_version(to), "unstated"), false});
+}
+
+/* A file keeps a test's versions in separate results, each of which one side lacks. */
+static void find_test_differences(struct comparison *comparison, struct pair *pair)
+{
+    struct arena scratch = {0};
+    json_t *lone_rows = json_object();
+    EACH (row, comparison->rows)
+        if (row->readings[pair->baseline].result && !row->readings[pair->other].result)
+            json_object_set_new_nocheck(lone_rows, heading_key(&scratch, &row->heading),
+                                        json_integer(INDEX_OF(row, comparison->rows)));
+    EACH (row, comparison->rows) {
+        const struct result *from = row->readings[pair->baseline].result,
+                            *to = row->readings[pair->other].result;
+        const json_t *twin =
+            to && !from ? json_object_get(lone_rows, heading_key(&scratch, &row->heading)) : NULL;
+        if (twin)
+            from = comparison->rows.items[json_integer_value(twin)].readings[pair->baseline].result;
+        if (from && to && from != to)
+            add_test_differences(&comparison->arena, &pair->differences, &from->heading, &to->heading);
+    }
+    json_decref(lone_rows);
+    arena_free(&scratch);
+}
+
+static void find_differences(struct comparison *comparison, struct pair *pair)
+{
+    struct arena *arena = &comparison->arena;
+    const struct configuration *a = comparison->columns.items[pair->baseline].configuration;
+    const struct configuration *b = comparison->columns.items[pair->other].configuration;
+    for (int side = 0; side < 2; side++) {
+        EACH (setting, (side ? b : a)->toggles)
+            add_difference(arena, &pair->differences,
+                           (struct difference){setting->name, state_of(a, setting->name),
+                                               state_of(b, setting->name), true});
+        EACH (parameter, (side ? b : a)->parameters)
+            add_difference(arena, &pair->differences,
+                           (struct difference){parameter->name, named_get(&a->parameters, parameter->name),
+                                               named_get(&b->parameters, parameter->name), false});
+    }
+    struct differences machines = {0};
+    machine_compare(arena, a->machine, b->machine, &machines);
+    EACH (difference, machines)
+        if (!configuration_setting(a, difference->what) && !configuration_setting(b, difference->what))
+            add_difference(arena, &pair->differences, *difference);
+    find_test_differences(comparison, pair);
+}
+
+static bool is_boot_pair(const struct comparison *comparison, const struct pair *pair)
+{
+    const struct machine *a = comparison->columns.items[pair->baseline].configuration->machine;
+    const struct machine *b = comparison->columns.items[pair->other].configuration->machine;
+    return a->facts[FACT_BOOT_ID] && b->facts[FACT_BOOT_ID] &&
+           !text_equal(a->facts[FACT_BOOT_ID], b->facts[FACT_BOOT_ID]);
+}
+
+/* One boot parameter often moves several mitigations. */
+static void note_moved(struct comparison *comparison, const struct pair *pair)
+{
+    const struct column *a = &comparison->columns.items[pair->baseline],
+                        *b = &comparison->columns.items[pair->other];
+    struct strings moved = {0};
+    EACH (difference, pair->differences)
+        if (!configuration_setting(b->configuration, difference->what) &&
+            !named_get(&b->configuration->parameters, difference->what))
+            strings_add(&comparison->arena, &moved,
+                        arena_printf(&comparison->arena, "%s (%s, then %s)", difference->what,
+                                     difference->from, difference->to));
+    if (moved.count)
+        comparison_note(comparison, "From %s to %s, the kernel reports these changes: %s.", a->setting,
+                        b->setting, strings_join(&comparison->arena, &moved, "; "));
+}
+
+static int most_boots(struct comparison *comparison, int column)
+{
+    struct arena scratch = {0};
+    int most = 0;
+    EACH (row, comparison->rows)
+        most = int_max(most, samples_boots(&scratch, &row->readings[column].samples).count);
+    arena_free(&scratch);
+    return most;
+}
+
+static void note_missing_boots(struct comparison *comparison, const struct pair *pair)
+{
+    enum { LEAST_BOOTS = 2 };
+    const struct column *a = &comparison->columns.items[pair->baseline],
+                        *b = &comparison->columns.items[pair->other];
+    const int lacking[] = {int_max(LEAST_BOOTS - most_boots(comparison, pair->baseline), 0),
+                           int_max(LEAST_BOOTS - most_boots(comparison, pair->other), 0)};
+    if (a->configuration->unfinished || b->configuration->unfinished)
+        comparison_note(comparison, "Costs between boots get their intervals after the last boot.");
+    else if (pair->results && lacking[0] + lacking[1])
+        comparison_note(comparison,
+                        "A verdict needs %d more boot%s: %d as in %s, and %d as in %s. Decide on the number "
+                        "first; 4 a side is usual.",
+                        lacking[0] + lacking[1], text_plural(lacking[0] + lacking[1]), lacking[0], a->label,
+                        lacking[1], b->label);
+}
+
+static void note_confounders(struct comparison *comparison, const struct pair *pair)
+{
+    const struct column *a = &comparison->columns.items[pair->baseline],
+                        *b = &comparison->columns.items[pair->other];
+    if (is_boot_pair(comparison, pair) && pair->differences.count)
+        note_missing_boots(comparison, pair);
+    if (is_boot_pair(comparison, pair) && a->session == b->session && a->session->parts.count)
+        note_moved(comparison, pair);
+    if (a->session == b->session && a->session->status != STATUS_IMPORTED)
+        return; /* whatever differs there was planned */
+    struct strings others = {0};
+    EACH (difference, pair->differences)
+        if (!difference->is_mitigation)
+            strings_add(&comparison->arena, &others,
+                        arena_printf(&comparison->arena, "%s (%s, then %s)", difference->what,
+                                     difference->from, difference->to));
+    if (others.count)
+        comparison_note(comparison, "%s differs from %s in more than mitigations: %s.", b->label, a->label,
+                        strings_join(&comparison->arena, &others, "; "));
+    if (!pair->results && a->session != b->session)
+        comparison_note(comparison, "%s and %s have no result in common that can be compared.", a->label,
+                        b->label);
+}
+
+/* How far the mean time lies above the median time, as a share of it. */
+static double stall_share(const struct reading *reading, enum direction direction)
+{
+    if (reading->samples.count < STALL_MIN_SAMPLES || !reading->samples.items[0].round ||
+        !(reading->value > 0) ||
+        !text_equal(reading->samples.items[0].boot, reading->samples.items[reading->samples.count - 1].boot))
+        return 0;
+    double sum = 0;
+    EACH (sample, reading->samples)
+        sum +=
+            direction == DIRECTION_HIGHER ? reading->value / sample->value : sample->value / reading->value;
+    return sum / reading->samples.count - 1;
+}
+
+static void note_stalls(struct comparison *comparison)
+{
+    struct strings stalled = {0};
+    EACH (row, comparison->rows) {
+        double worst = 0;
+        for (int i = 0; i < comparison->columns.count; i++)
+            worst = fmax(worst, stall_share(&row->readings[i], row->heading.direction));
+        if (worst > STALL_SHARE && !row->heading.secondary)
+            strings_add(&comparison->arena, &stalled,
+                        arena_printf(&comparison->arena, "%s by %.0f%%",
+                                     text_or(row->heading.workload, row->heading.title), worst * 100));
+    }
+    if (stalled.count)
+        comparison_note(
+            comparison,
+            "The mean is far from the median (%s): rare stalls, which a verdict on the typical trial "
+            "does not count. Quiet the machine, or use longer trials if the stalls matter.",
+            strings_join(&comparison->arena, &stalled, ", "));
+}
+
+static void note_session(struct comparison *comparison, const struct session *session)
+{
+    const char *prefix =
+        comparison->sessions.count > 1 ? arena_printf(&comparison->arena, "%s: ", session->name) : "";
+    if (session->damage)
+        comparison_note(comparison, "Session %d is damaged: %s", session->id, session->damage);
+    if (session->status == STATUS_INTERRUPTED && session->id)
+        comparison_note(comparison, "Session %d was interrupted; `mitibench resume %d` finishes it.",
+                        session->id, session->id);
+    EACH (note, session->notes)
+        comparison_note(comparison, "%s%s", prefix, *note);
+}
+
+void comparison_annotate(struct comparison *comparison)
+{
+    EACH (row, comparison->rows)
+        if (heading_is_emulated(&row->heading))
+            comparison_note(comparison, "Emulated: the mitigations' states are real, but these timings are "
+                                        "the emulator's, and no hardware cost.");
+    EACH (session, comparison->sessions)
+        note_session(comparison, *session);
+    EACH (pair, comparison->pairs) {
+        find_differences(comparison, pair);
+        note_confounders(comparison, pair);
+    }
+    EACH (row, comparison->rows)
+        if (row->heading.stand_in)
+            comparison_note(comparison,
+                            "%s is measured with %s, and is not comparable with the original's figures.",
+                            row->heading.title, row->heading.stand_in);
+    note_stalls(comparison);
+}

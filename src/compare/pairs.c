@@ -1,0 +1,165 @@
+/* Decides which columns are compared with which.
+ *
+ * A family is the columns of one pick on one machine; picks of a single column form a family together.
+ * Each family is compared with its own baseline, and each later pick with its like in the first. */
+#include "steps.h"
+
+#include "mitibench/regex.h"
+
+static void add_pair(struct comparison *comparison, int baseline, int other)
+{
+    if (baseline != other)
+        *VECTOR_ADD(&comparison->arena, comparison->pairs) =
+            (struct pair){.baseline = baseline, .other = other};
+}
+
+static bool is_alone(const struct comparison *comparison, int index)
+{
+    const struct column *columns = comparison->columns.items;
+    return (index == 0 || columns[index - 1].pick != columns[index].pick) &&
+           (index + 1 == comparison->columns.count || columns[index + 1].pick != columns[index].pick);
+}
+
+/* Gives each column the number of its family's first column. */
+static int *find_families(struct comparison *comparison)
+{
+    int *families = ARENA_ARRAY(&comparison->arena, int, comparison->columns.count);
+    json_t *firsts = json_object();
+    for (int i = 0; i < comparison->columns.count; i++) {
+        const struct column *column = &comparison->columns.items[i];
+        const char *key =
+            arena_printf(&comparison->arena, "%d %s", is_alone(comparison, i) ? -1 : column->pick,
+                         text_or(column->group, ""));
+        if (!json_object_get(firsts, key))
+            json_object_set_new_nocheck(firsts, key, json_integer(i));
+        families[i] = (int)json_integer_value(json_object_get(firsts, key));
+    }
+    json_decref(firsts);
+    return families;
+}
+
+/* Our own sessions put their baseline first; in other people's files the settings or the label have to tell.
+ */
+static int unprotected_signs(const struct column *column)
+{
+    static struct regex *words;
+    if (column->session->status != STATUS_IMPORTED)
+        return 0;
+    int signs = 0;
+    EACH (setting, column->configuration->toggles)
+        signs += text_equal(setting->requested, text_equal(setting->name, "smt") ? "on" : "off");
+    return column->configuration->toggles.count
+               ? signs
+               : regex_matches(regex_fixed(&words, "(?<![a-z])(?:off|disabled|stock)(?![a-z])"),
+                               column->setting);
+}
+
+/* The family's column with the wanted setting, else the first of those that say most plainly that they are
+ * unprotected. */
+static int family_baseline(const struct comparison *comparison, const int *families, int family,
+                           const char *wanted)
+{
+    int best = -1, most = wanted ? 0 : -1;
+    for (int i = family; i < comparison->columns.count; i++) {
+        const struct column *column = &comparison->columns.items[i];
+        const int signs = families[i] != family ? -1
+                          : wanted              ? text_equal(column->setting, wanted)
+                                                : unprotected_signs(column);
+        if (signs > most) {
+            most = signs;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static void pair_within_families(struct comparison *comparison, const int *families, const char *wanted)
+{
+    for (int family = 0; family < comparison->columns.count; family++) {
+        if (families[family] != family)
+            continue;
+        const int baseline = family_baseline(comparison, families, family, wanted);
+        const int pairs_before = comparison->pairs.count;
+        for (int i = family; baseline >= 0 && i < comparison->columns.count; i++)
+            if (families[i] == family)
+                add_pair(comparison, baseline, i);
+        const struct column *first = &comparison->columns.items[family];
+        if (first->group && comparison->pairs.count == pairs_before)
+            comparison_note(
+                comparison,
+                "%s has no baseline, so it has no cost: nothing on that machine pairs with \"%s\".",
+                first->group, first->setting);
+    }
+}
+
+static int namesake_in_first_pick(const struct comparison *comparison, const struct column *column)
+{
+    EACH (candidate, comparison->columns)
+        if (candidate->pick == comparison->columns.items[0].pick &&
+            text_equal(candidate->configuration->label, column->configuration->label))
+            return INDEX_OF(candidate, comparison->columns);
+    return -1;
+}
+
+static void pair_across_picks(struct comparison *comparison, const int *families)
+{
+    const struct column *columns = comparison->columns.items;
+    for (int start = 0, end = 0; start < comparison->columns.count; start = end) {
+        while (end < comparison->columns.count && columns[end].pick == columns[start].pick)
+            end++;
+        if (families[start] == 0)
+            continue;
+        const int pairs_before = comparison->pairs.count;
+        for (int i = start; i < end; i++) {
+            const int namesake = namesake_in_first_pick(comparison, &columns[i]);
+            if (namesake >= 0)
+                add_pair(comparison, namesake, i);
+        }
+        if (comparison->pairs.count == pairs_before && families[start] == start &&
+            !(columns[start].group && is_alone(comparison, start)))
+            add_pair(comparison, family_baseline(comparison, families, 0, NULL),
+                     family_baseline(comparison, families, start, NULL));
+    }
+}
+
+static int find_baseline(const struct comparison *comparison, const char *wanted)
+{
+    EACH (column, comparison->columns)
+        if (text_equal(column->label, wanted))
+            return INDEX_OF(column, comparison->columns);
+    EACH (column, comparison->columns)
+        if (text_equal(column->configuration->label, wanted) || text_equal(column->session->name, wanted) ||
+            (column->session->id && text_equal(phrase_of("%d", column->session->id).text, wanted)))
+            return INDEX_OF(column, comparison->columns);
+    return -1;
+}
+
+static bool pair_with_chosen(struct comparison *comparison, const int *families, const char *wanted,
+                             struct error *err)
+{
+    struct strings labels = {0};
+    EACH (column, comparison->columns) {
+        strings_add(&comparison->arena, &labels, column->label);
+        if (column->group && text_equal(column->setting, wanted)) {
+            pair_within_families(comparison, families, wanted);
+            return true;
+        }
+    }
+    const int baseline = find_baseline(comparison, wanted);
+    if (baseline < 0)
+        return error_refuse(err, "no configuration is labelled '%s'; the labels are: %s", wanted,
+                            strings_join(&comparison->arena, &labels, "; "));
+    for (int i = 0; i < comparison->columns.count; i++)
+        add_pair(comparison, baseline, i);
+    return true;
+}
+
+bool comparison_choose_pairs(struct comparison *comparison, struct error *err)
+{
+    const int *families = find_families(comparison);
+    if (comparison->options.baseline)
+        return pair_with_chosen(comparison, families, comparison->options.baseline, err);
+    pair_across_picks(comparison, families);
+    pair_within_families(comparison, families, NULL);
+    return true;
+}

@@ -1,0 +1,142 @@
+/* Someone who reboots by hand has a session for each boot. Sessions of equal state become one, whose samples
+ * keep their boot ids. That is done only where states differ: sessions of one state are compared as they are.
+ */
+#include "steps.h"
+
+#include <math.h>
+
+static bool can_pool(const struct pick *pick)
+{
+    return pick->configuration == WHOLE_SESSION && pick->session->jobs.count && !pick->session->parts.count;
+}
+
+static bool have_same_settings(const struct configuration *a, const struct configuration *b)
+{
+    bool same = a->toggles.count == b->toggles.count && a->parameters.count == b->parameters.count;
+    EACH (setting, a->toggles)
+        same = same && configuration_setting(b, setting->name) &&
+               text_equal(configuration_setting(b, setting->name)->requested, setting->requested);
+    EACH (parameter, a->parameters)
+        same = same && text_equal(named_get(&b->parameters, parameter->name), parameter->text);
+    return same;
+}
+
+static int count_differences(const struct session *a, const struct session *b)
+{
+    struct arena scratch = {0};
+    struct differences differences = {0};
+    machine_compare(&scratch, &a->machine, &b->machine, &differences);
+    arena_free(&scratch);
+    return differences.count;
+}
+
+static bool have_same_state(const struct session *a, const struct session *b)
+{
+    bool same = a->configurations.count == b->configurations.count && !count_differences(a, b) &&
+                text_equal(a->machine.facts[FACT_HOSTNAME], b->machine.facts[FACT_HOSTNAME]);
+    for (int i = 0; same && i < a->configurations.count; i++)
+        same = have_same_settings(&a->configurations.items[i], &b->configurations.items[i]);
+    return same;
+}
+
+static struct result *pooled_result(struct session *pooled, const struct heading *heading)
+{
+    EACH (result, pooled->results) {
+        const struct heading *known = &result->heading;
+        if (text_equal(known->title, heading->title) &&
+            text_equal(known->description, heading->description) && text_equal(known->unit, heading->unit) &&
+            text_equal(known->version, heading->version) && text_equal(known->size, heading->size) &&
+            text_equal(known->clock, heading->clock))
+            return result;
+    }
+    struct result *result = session_add_result(pooled, *heading);
+    for (int i = 0; i < pooled->configurations.count; i++)
+        session_add_entry(pooled, result, i);
+    return result;
+}
+
+static void absorb(struct session *pooled, const struct session *session)
+{
+    EACH (from, session->results) {
+        struct result *to = pooled_result(pooled, &from->heading);
+        int first_round = 0;
+        EACH (entry, to->entries)
+            first_round = int_max(first_round, samples_last_round(&entry->samples));
+        to->round_limit = int_min(to->round_limit + from->round_limit, MAX_ROUNDS);
+        EACH (entry, from->entries) {
+            struct entry *into = &to->entries.items[entry->configuration];
+            samples_append(&pooled->arena, &into->samples, &entry->samples, 0, first_round);
+            into->error = text_or(into->error, entry->error);
+            into->output = text_or(into->output, entry->output);
+        }
+    }
+}
+
+static struct session *open_pool(struct comparison *comparison, const struct session *first)
+{
+    struct session *pooled = *VECTOR_ADD(&comparison->arena, comparison->pools) = session_new();
+    pooled->id = first->id;
+    pooled->name = first->name;
+    pooled->status = first->status;
+    pooled->started = first->started;
+    pooled->method = first->method;
+    pooled->machine = first->machine;
+    pooled->configurations = first->configurations;
+    return pooled;
+}
+
+/* Pools picks[first] with the later ones of its state, which it marks as taken. */
+static const struct session *pool_from(struct comparison *comparison, const struct pick *picks, int first,
+                                       int count, bool *taken)
+{
+    const struct session *session = picks[first].session;
+    struct session *pooled = NULL;
+    struct strings ids = {0}, boots = {0};
+    for (int i = first; i < count && can_pool(&picks[first]); i++) {
+        if (taken[i] || !can_pool(&picks[i]) || !have_same_state(session, picks[i].session))
+            continue;
+        taken[i] = true;
+        const char *id = arena_printf(&comparison->arena, "%d", picks[i].session->id);
+        if (strings_find(&ids, id) >= 0)
+            continue;
+        strings_add(&comparison->arena, &ids, id);
+        strings_add_once(&comparison->arena, &boots, picks[i].session->boot);
+        if (i > first && !pooled)
+            absorb(pooled = open_pool(comparison, session), session);
+        if (i > first)
+            absorb(pooled, picks[i].session);
+    }
+    if (pooled)
+        comparison_note(comparison,
+                        "Sessions %s ran in the same state, and are pooled as %d: %d boot%s. --separate "
+                        "keeps them apart.",
+                        strings_join(&comparison->arena, &ids, ", "), session->id, boots.count,
+                        text_plural(boots.count));
+    return pooled ? pooled : session;
+}
+
+int comparison_pool(struct comparison *comparison, const struct pick *picks, int count, struct pick *pooled)
+{
+    bool states_differ = false, *taken = ARENA_ARRAY(&comparison->arena, bool, count);
+    const struct session *first = NULL;
+    for (int i = 0; i < count; i++) {
+        bool known = false;
+        EACH (session, comparison->sessions)
+            known = known || *session == picks[i].session;
+        if (!known)
+            *VECTOR_ADD(&comparison->arena, comparison->sessions) = picks[i].session;
+        if (can_pool(&picks[i]) && !first)
+            first = picks[i].session;
+        states_differ = states_differ || (can_pool(&picks[i]) && count_differences(first, picks[i].session));
+    }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        if (taken[i])
+            continue;
+        pooled[kept] = picks[i];
+        if (states_differ && !comparison->options.separate)
+            pooled[kept].session = pool_from(comparison, picks, i, count, taken);
+        kept++;
+    }
+    return kept;
+}

@@ -1,0 +1,133 @@
+/* The options that change values: before the costs are estimated, and afterwards. */
+#include "steps.h"
+
+#include <math.h>
+
+static const double OUTLIER_DEVIATIONS = 1.5;
+
+/* Returns how many samples went. */
+static int remove_outliers(struct arena *arena, struct reading *reading)
+{
+    const struct values values = samples_values(arena, &reading->samples);
+    const double mean = statistics_mean(values), reach = OUTLIER_DEVIATIONS * statistics_deviation(values);
+    struct samples kept = {0};
+    EACH (sample, reading->samples)
+        if (!(fabs(sample->value - mean) > reach))
+            *VECTOR_ADD(arena, kept) = *sample;
+    if (kept.count == values.count)
+        return 0;
+    const struct values rest = samples_values(arena, &kept);
+    reading->value = isnan(reading->entry->stated) ? statistics_median(rest) : statistics_mean(rest);
+    reading->samples = kept;
+    reading->reshaped = true;
+    return values.count - kept.count;
+}
+
+static void take_series_means(const struct comparison *comparison, struct row *row)
+{
+    row->heading.shape = SHAPE_SCALAR;
+    for (struct reading *reading = row->readings; reading < row->readings + comparison->columns.count;
+         reading++)
+        if (reading->result && reading->entry->series.count) {
+            reading->value =
+                statistics_mean((struct values){reading->entry->series.items, reading->entry->series.count});
+            reading->reshaped = true;
+        }
+}
+
+void comparison_prepare_readings(struct comparison *comparison)
+{
+    const struct comparison_options *options = &comparison->options;
+    int removed = 0, undirected = 0;
+    EACH (row, comparison->rows) {
+        if (options->scalar && row->heading.shape == SHAPE_SERIES)
+            take_series_means(comparison, row);
+        if (row->heading.shape != SHAPE_SCALAR)
+            continue;
+        if (!row->heading.direction)
+            row->heading.direction = direction_from_name(options->direction);
+        undirected += !row->heading.direction;
+        for (int i = 0; options->remove_outliers && i < comparison->columns.count; i++)
+            if (!isnan(row->readings[i].value))
+                removed += remove_outliers(&comparison->arena, &row->readings[i]);
+    }
+    if (options->remove_outliers)
+        comparison_note(comparison, "%d outlying sample%s removed. A cost that lost one has no interval.",
+                        removed, removed == 1 ? " was" : "s were");
+    if (undirected && comparison->pairs.count)
+        comparison_note(comparison,
+                        "%d result%s not say whether lower or higher is better, and so no cost. Give it with "
+                        "--direction.",
+                        undirected, undirected == 1 ? " does" : "s do");
+}
+
+static void set_value(struct reading *reading, double value)
+{
+    reading->value = value;
+    reading->samples = (struct samples){0};
+    reading->reshaped = true;
+}
+
+static void divide_by_price(struct comparison *comparison, struct row *row)
+{
+    const bool is_rate = row->heading.direction == DIRECTION_HIGHER;
+    row->heading.unit =
+        arena_printf(&comparison->arena, "%s %s Dollar", row->heading.unit, is_rate ? "Per" : "x");
+    for (int i = 0; i < comparison->columns.count; i++) {
+        const double value = row->readings[i].value, price = comparison->columns.items[i].price;
+        set_value(&row->readings[i], is_rate ? value / price : value * price);
+    }
+}
+
+/* `baselines` has each column's own, or -1. */
+static void normalize(struct comparison *comparison, struct row *row, const int *baselines)
+{
+    double *values = ARENA_ARRAY(&comparison->arena, double, comparison->columns.count);
+    for (int i = 0; i < comparison->columns.count; i++) {
+        const double base = baselines[i] < 0 ? NAN : row->readings[baselines[i]].value;
+        const double value = row->readings[i].value;
+        values[i] =
+            base > 0 && value > 0
+                ? exp(log_time(base, row->heading.direction) - log_time(value, row->heading.direction))
+                : NAN;
+    }
+    for (int i = 0; i < comparison->columns.count; i++)
+        set_value(&row->readings[i], values[i]);
+    row->heading.unit =
+        comparison->options.per_dollar ? "Relative Performance Per Dollar" : "Relative Performance";
+    row->heading.direction = DIRECTION_HIGHER;
+}
+
+static int *find_baselines(struct comparison *comparison)
+{
+    int *baselines = ARENA_ARRAY(&comparison->arena, int, comparison->columns.count);
+    for (int i = 0; i < comparison->columns.count; i++) {
+        const int pair = comparison_pair_of(comparison, i);
+        baselines[i] = pair >= 0 ? comparison->pairs.items[pair].baseline
+                       : comparison_is_baseline(comparison, i) || !comparison->pairs.count ? i
+                                                                                           : -1;
+    }
+    return baselines;
+}
+
+bool comparison_rescale(struct comparison *comparison, struct error *err)
+{
+    const struct comparison_options *options = &comparison->options;
+    EACH (column, comparison->columns)
+        if (options->per_dollar && !(column->price > 0))
+            return error_refuse(err, "--per-dollar needs every price; give it with --price '%s=DOLLARS'",
+                                column->label);
+    if (options->per_dollar && comparison->pairs.count)
+        comparison_note(comparison,
+                        "The values are per dollar; costs, means and wins still compare speed alone.");
+    const int *baselines = options->normalize ? find_baselines(comparison) : NULL;
+    EACH (row, comparison->rows) {
+        if (row->heading.shape != SHAPE_SCALAR || !row->heading.direction)
+            continue;
+        if (options->per_dollar)
+            divide_by_price(comparison, row);
+        if (baselines)
+            normalize(comparison, row, baselines);
+    }
+    return true;
+}

@@ -1,0 +1,69 @@
+/* Our own JSON report. Its costs are computed again from the samples, never believed. */
+#include "../formats.h"
+
+#include <math.h>
+
+static bool recognises(const struct source *source)
+{
+    return json_object_get(source->json, "format") &&
+           json_is_array(json_object_get(source->json, "configurations")) &&
+           json_is_array(json_object_get(source->json, "results"));
+}
+
+static bool read_result(struct session *session, const json_t *object, const json_t *columns,
+                        bool keeps_rounds, struct error *err)
+{
+    struct result *result = session_add_result(session, heading_from_json(&session->arena, object));
+    result->round_limit = int_max(json_index(object, "round_limit", MAX_ROUNDS + 1), 0);
+    size_t index;
+    const json_t *item;
+    json_array_foreach (json_object_get(object, "entries"), index, item) {
+        const char *label = text_or(json_text(item, "configuration"), "");
+        const int configuration = json_index(columns, label, session->configurations.count);
+        if (configuration < 0)
+            return error_fail(err, "an entry names the configuration '%s', which is not listed", label);
+        struct entry *entry = session_add_entry(session, result, configuration);
+        if (!entry_from_json(&session->arena, item, entry, err))
+            return false;
+        for (int i = 0; !keeps_rounds && i < entry->samples.count; i++)
+            entry->samples.items[i].round = 0;
+    }
+    return result_check_entries(result, err) && import_check_limits(session, err);
+}
+
+static bool read_body(const json_t *report, struct session *session, json_t *columns, struct error *err)
+{
+    /* Round 3 of one session was not run beside round 3 of another. */
+    const bool keeps_rounds = json_array_size(json_object_get(report, "sessions")) <= 1;
+    size_t index;
+    const json_t *item;
+    json_array_foreach (json_object_get(report, "configurations"), index, item) {
+        if (!configuration_from_json(session, item, err))
+            return error_prefix(err, "configuration %zu", index + 1);
+        json_put_number(columns, json_text(item, "label"), (double)index);
+    }
+    json_array_foreach (json_object_get(report, "results"), index, item)
+        if (!read_result(session, item, columns, keeps_rounds, err))
+            return error_prefix(err, "result %zu", index + 1);
+    return true;
+}
+
+static bool read_report(const struct source *source, struct session *session, struct error *err)
+{
+    const json_t *about = json_object_get(source->json, "session");
+    if (!json_check_format(json_object_get(source->json, "format"), REPORT_FORMAT, err))
+        return error_prefix(err, "key \"format\"");
+    session->name = json_copy_text(&session->arena, about, "name");
+    session->description = json_copy_text(&session->arena, about, "description");
+    session->started = json_copy_text(&session->arena, about, "started");
+    session->method.comparisons = int_max(json_index(about, "comparisons", MAX_READINGS), 1);
+    if (json_number(about, "margin_pct") > 0)
+        session->method.margin_pct = json_number(about, "margin_pct");
+    session->notes = json_copy_strings(&session->arena, json_object_get(about, "notes"));
+    json_t *columns = json_object();
+    const bool read = read_body(source->json, session, columns, err);
+    json_decref(columns);
+    return read;
+}
+
+const struct reader own_json_reader = {"mitibench JSON", recognises, read_report};

@@ -1,0 +1,77 @@
+/* A table is read in three steps: finding its rows, giving each column a role, and taking its figures. */
+#ifndef MITIBENCH_TABLE_H
+#define MITIBENCH_TABLE_H
+
+#include "../csv_rows.h"
+#include "../gather.h"
+
+enum role {
+    ROLE_FIGURE,
+    ROLE_BENCHMARK,
+    ROLE_NAME, /* of a configuration */
+    ROLE_TOGGLE,
+    ROLE_KERNEL,
+    ROLE_PARAMETER,
+    ROLE_MACHINE,
+    ROLE_UNIT,
+    ROLE_DIRECTION,
+    ROLE_RUN,   /* numbers the samples */
+    ROLE_UNUSED /* derived figures and remarks */
+};
+
+/* A header such as "Latency (ms, lower is better)", taken apart. */
+struct caption {
+    const char *name, *unit; /* never NULL */
+    enum direction direction;
+};
+
+struct table_column {
+    struct caption caption;
+    enum role role;
+    bool in_label;
+};
+
+struct table {
+    const char *title; /* the line above it, or NULL */
+    struct csv_row header;
+    struct csv_rows rows;
+    VECTOR(struct table_column) columns; /* one for each cell of the header */
+    bool wide;                           /* each column of figures is a configuration */
+    enum decimal_mark decimal;
+};
+
+struct tables {
+    struct table *items;
+    int count, capacity;
+    int other_lines;
+};
+
+/* The tables that hold figures. */
+bool table_find(struct arena *arena, const char *text, struct tables *tables, struct error *err);
+bool table_assign_roles(struct arena *arena, struct table *table, struct error *err);
+/* The settings of a row as a label, such as "STIBP on, jobs 5". */
+const char *table_row_setting(struct arena *arena, const struct table *table, const struct csv_row *row);
+/* Whether a header only says that its column holds figures, as "Result" and "Run 2" do. */
+bool table_name_is_generic(const char *name);
+
+enum cell_kind { CELL_TEXT, CELL_MISSING, CELL_FAILED, CELL_FIGURE, CELL_AMBIGUOUS };
+
+struct cell {
+    enum cell_kind kind;
+    double value;
+    struct phrase unit;     /* empty when it has none; durations are in "seconds" */
+    enum decimal_mark mark; /* that its spelling proves */
+};
+
+/* Without the empty cells at its end. */
+int row_width(const struct csv_row *row);
+/* "" past the end of a short row. */
+const char *cell_text(const struct csv_row *row, int column);
+struct cell cell_parse(const char *text, enum decimal_mark convention);
+enum cell_kind cell_kind_of(const char *text);
+struct caption caption_parse(struct arena *arena, const char *text);
+enum direction direction_stated(const char *text);
+/* How many of the unit make a second; NAN when it is no unit of time. */
+double unit_in_a_second(const char *unit);
+
+#endif

@@ -1,0 +1,163 @@
+/* The virtual machine: whether it can boot, and QEMU's command line. */
+#include "internal.h"
+
+#include "mitibench/file.h"
+#include "mitibench/host.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+enum { MOST_MEMORY_MIB = 4096, MOST_MEMORY_32_BIT_MIB = 768, MOST_KVM_CPUS = 64 };
+
+const char *guest_cached(struct arena *arena, const char *name)
+{
+    struct error homeless; /* set-up says so */
+    return arena_printf(arena, "%s/guest/%s", text_or(path_cache(arena, &homeless), "/nonexistent"), name);
+}
+
+const char *guest_kit(struct arena *arena, const char *architecture, const char *name)
+{
+    return guest_cached(
+        arena, arena_printf(arena, "%s%s%s", text_or(architecture, "x86_64"), *name ? "/" : "", name));
+}
+
+struct launch guest_script(struct arena *arena, const struct strings *words)
+{
+    struct strings all = text_words(arena, "sh");
+    strings_add(arena, &all, arena_printf(arena, "%s/%s", path_data(arena, "guest"), words->items[0]));
+    for (int i = 1; i < words->count; i++)
+        strings_add(arena, &all, words->items[i]);
+    return (struct launch){
+        .path = "/bin/sh", .argv = strings_argv(arena, &all), .environment = environ, .cpu = ANY_CPU};
+}
+
+bool guest_suits_host(struct error *err)
+{
+    struct utsname host;
+    return uname(&host) != 0 || text_equal(host.machine, "x86_64") ||
+           error_refuse(err, "guests need an x86-64 machine, and this is %s; use --via reboot", host.machine);
+}
+
+static const char *missing_piece(struct arena *arena, const char *architecture)
+{
+    if (!path_find_program(arena, GUEST_QEMU, getenv("PATH")))
+        return "QEMU";
+    if (!path_find_program(arena, "cpio", getenv("PATH")))
+        return "cpio";
+    if (!file_exists(guest_kit(arena, architecture, "vmlinuz")))
+        return "a kernel and busybox";
+    if (architecture &&
+        !text_equal(
+            text_or(file_fingerprint(arena, guest_kit(arena, architecture, "bin/" GUEST_SOURCES)), ""),
+            file_fingerprint(arena, path_data(arena, GUEST_SOURCES))))
+        return "a 32-bit build of this mitibench";
+    return NULL;
+}
+
+const char *guest_obstacle(struct arena *arena, const struct plan *plan)
+{
+    struct error err;
+    if (!guest_suits_host(&err))
+        return arena_copy(arena, err.message);
+    const char *missing = missing_piece(arena, plan->architecture);
+    if (missing)
+        return arena_printf(arena, "a guest needs %s. Run: mitibench setup guest%s", missing,
+                            plan->architecture ? " --arch i686" : "");
+    EACH (kernel, plan->kernels)
+        if (!guest_kernel_modules(arena, *kernel, plan->architecture, &err))
+            return arena_copy(arena, err.message);
+    return NULL;
+}
+
+bool guest_is_emulated(void)
+{
+    struct arena scratch = {0};
+    const bool probed =
+        text_equal(file_value(&scratch, "%s", guest_cached(&scratch, GUEST_KVM_ANSWER)), GUEST_KVM_WORKS);
+    arena_free(&scratch);
+    return !probed || access("/dev/kvm", R_OK | W_OK) != 0;
+}
+
+/* The kernel offers these on an emulated EPYC, and not on Nehalem. */
+static bool needs_epyc(const struct configuration *configuration)
+{
+    for (int i = 0; configuration && i < configuration->toggles.count; i++) {
+        const struct toggle *toggle = toggle_find(configuration->toggles.items[i].name);
+        if (toggle && toggle->vulnerability &&
+            text_has_word("spec_store_bypass retbleed spec_rstack_overflow", toggle->vulnerability))
+            return true;
+    }
+    return false;
+}
+
+/* KVM's virtual CPUs are not tied to sibling threads, so they are not presented as such. */
+static const char *processor_options(struct arena *arena, const struct guest_boot *boot)
+{
+    if (!boot->emulated)
+        return arena_printf(arena, "-accel kvm -cpu host -smp %d",
+                            int_min(host_usable_cpus(), MOST_KVM_CPUS));
+    return needs_epyc(boot->configuration) ? "-accel tcg -cpu EPYC,check=off -smp 2"
+                                           : "-accel tcg -cpu Nehalem -smp 2,threads=2";
+}
+
+static int memory_mib(const struct plan *plan)
+{
+    const double host = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / MIB;
+    return int_min((int)(host / 2), plan->architecture ? MOST_MEMORY_32_BIT_MIB : MOST_MEMORY_MIB);
+}
+
+/* Its files are named from the boot's folder, so that no path needs QEMU's quoting. */
+static void add_qemu(struct arena *arena, const struct guest_boot *boot, struct strings *words)
+{
+    const struct strings options = text_words(
+        arena,
+        arena_printf(arena,
+                     GUEST_QEMU " %s -m %d -nodefaults -no-user-config -nic none -display none -no-reboot "
+                                "-chardev file,id=console,append=on,path=" GUEST_CONSOLE
+                                " -serial chardev:console -serial file:/dev/stdout "
+                                "-chardev file,id=stream,path=/dev/stdout -device virtio-serial-pci "
+                                "-device virtserialport,chardev=stream,name=stream "
+                                "-kernel kernel -initrd initrd -append",
+                     processor_options(arena, boot), memory_mib(boot->plan)));
+    EACH (option, options)
+        strings_add(arena, words, *option);
+    /* The timer check fails by chance on a busy host. */
+    strings_add(
+        arena, words,
+        arena_printf(arena, "console=ttyS0 quiet panic=-1 oops=panic no_timer_check %s", boot->parameters));
+}
+
+bool guest_launch_job(struct arena *arena, const struct guest_boot *boot, const struct guest_job *job,
+                      struct launch *launch, struct error *err)
+{
+    const char *architecture = boot->plan->architecture;
+    const char *modules = boot->kernel ? guest_kernel_modules(arena, boot->kernel, architecture, err)
+                                       : guest_kit(arena, architecture, "modules");
+    const char *script = arena_printf(arena, "%s\n", strings_join(arena, &job->lines, "\n"));
+    if (!modules ||
+        !file_replace(arena_printf(arena, "%s/job.sh", boot->folder), script, strlen(script), err))
+        return false;
+    struct strings words = text_words(arena, "boot.sh");
+    strings_add(arena, &words, text_or(boot->kernel, guest_kit(arena, architecture, "vmlinuz")));
+    strings_add(arena, &words, modules);
+    strings_add(arena, &words, guest_kit(arena, architecture, "busybox"));
+    add_qemu(arena, boot, &words);
+    EACH (option, job->options)
+        strings_add(arena, &words, *option);
+    *launch = guest_script(arena, &words);
+    launch->directory = boot->folder;
+    return true;
+}
+
+bool guest_launch(struct arena *arena, const struct guest_boot *boot, struct launch *launch,
+                  struct error *err)
+{
+    if (!boot->emulated && guest_is_emulated())
+        return error_fail(err,
+                          "this session began under KVM, which cannot be used now; check /dev/kvm and run "
+                          "`mitibench setup guest`");
+    const struct guest_job job = guest_job_of(arena, boot->plan);
+    return guest_launch_job(arena, boot, &job, launch, err);
+}

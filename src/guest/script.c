@@ -1,0 +1,151 @@
+/* What of the host a guest sees, and the command that it runs. The lines call functions of guest/init.sh. */
+#include "internal.h"
+
+#include "mitibench/file.h"
+#include "mitibench/toggle.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct view {
+    struct arena *arena;
+    struct strings folders;   /* without links in their paths */
+    struct named_texts links; /* from a path as the host knows it, to one of the folders */
+    const char *copied;       /* the one that the guest may write in, or NULL */
+};
+
+static const char *real_path(struct arena *arena, const char *path)
+{
+    char *real = path ? realpath(path, NULL) : NULL;
+    const char *kept = real ? arena_copy(arena, real) : NULL;
+    free(real);
+    return kept;
+}
+
+static bool is_within(const char *path, const char *folder)
+{
+    return text_starts(path, folder) && (!path[strlen(folder)] || path[strlen(folder)] == '/');
+}
+
+/* Returns the folder's real path, or NULL when it is missing or must remain the guest's own. */
+static const char *show(struct view *view, const char *folder)
+{
+    const char *real = real_path(view->arena, folder);
+    if (!real || text_equal(real, "/") || text_equal(real, "/dev") || is_within(real, "/proc") ||
+        is_within(real, "/sys"))
+        return NULL;
+    strings_add_once(view->arena, &view->folders, real);
+    if (*folder == '/' && !text_equal(real, folder))
+        named_set(view->arena, &view->links, folder, real);
+    return real;
+}
+
+/* The folder of a file, and that of the file to which it is a link. */
+static void show_file(struct view *view, const char *path)
+{
+    const char *real = real_path(view->arena, path);
+    if (!real)
+        return;
+    show(view, path_parent(view->arena, path));
+    show(view, path_parent(view->arena, real));
+}
+
+static void show_files(struct view *view, const char *folder)
+{
+    const struct strings names = file_list(view->arena, folder);
+    EACH (name, names)
+        show_file(view, arena_printf(view->arena, "%s/%s", folder, *name));
+}
+
+static void show_programs(struct view *view, const struct plan *plan, const char *cache, const char *config)
+{
+    struct arena *arena = view->arena;
+    const struct strings system = text_words(arena, "/usr /bin /sbin /lib /lib64 /etc/alternatives");
+    EACH (folder, system)
+        show(view, *folder);
+    show_file(view, path_self(arena));
+    show_file(view, path_helper(arena, MICRO_PLAIN));
+    show(view, cache);
+    const struct strings families = file_list(arena, arena_printf(arena, "%s/sources", cache));
+    EACH (family, families)
+        show_files(view, arena_printf(arena, "%s/sources/%s", cache, *family));
+    if (config)
+        show_files(view, arena_printf(arena, "%s/workloads", config));
+    if (!plan->command.count)
+        return;
+    view->copied = show(view, plan->directory);
+    const char *program = plan->command.items[0];
+    if (*program != '/' && strchr(program, '/'))
+        program = arena_printf(arena, "%s/%s", plan->directory, program);
+    show_file(view, path_find_program(arena, program, getenv("PATH")));
+}
+
+static bool is_covered(const struct view *view, const char *path)
+{
+    EACH (folder, view->folders)
+        if (!text_equal(*folder, path) && is_within(path, *folder))
+            return true;
+    return false;
+}
+
+static void add_share(struct arena *arena, struct guest_job *job, const char *function, const char *folder)
+{
+    const int tag = job->lines.count;
+    strings_add(arena, &job->options, "-virtfs");
+    strings_add(arena, &job->options,
+                arena_printf(arena,
+                             "local,path=%s,mount_tag=host%d,security_model=none,readonly=on,multidevs=remap",
+                             text_replace(arena, folder, ",", ",,"), tag));
+    strings_add(arena, &job->lines,
+                arena_printf(arena, "%s host%d %s", function, tag, text_shell_quote(arena, folder)));
+}
+
+static void add_variable(struct arena *arena, struct strings *words, const char *name, const char *value)
+{
+    if (value)
+        strings_add(arena, words, arena_printf(arena, "%s=%s", name, value));
+}
+
+static const char *command_line(struct arena *arena, const char *program, const char *cache,
+                                const char *config)
+{
+    struct strings words = text_words(arena, "run HOME=/root TMPDIR=/.guest/scratch");
+    add_variable(arena, &words, "PATH", getenv("PATH"));
+    add_variable(arena, &words, "LANG", getenv("LANG"));
+    add_variable(arena, &words, "XDG_CACHE_HOME", path_parent(arena, cache));
+    add_variable(arena, &words, "XDG_CONFIG_HOME", config ? path_parent(arena, config) : NULL);
+    /* By way of a link, since env would take a path with '=' for a variable. */
+    return arena_printf(
+        arena, "ln -s %s /.guest/mitibench\n%s /.guest/mitibench " PART_COMMAND " /.guest/order.json",
+        text_shell_quote(arena, program), text_shell_join(arena, &words));
+}
+
+struct guest_job guest_job_of(struct arena *arena, const struct plan *plan)
+{
+    struct error homeless;
+    struct view view = {.arena = arena};
+    struct guest_job job = {0};
+    const char *cache = path_cache(arena, &homeless), *config = path_config(arena, &homeless);
+    const char *data = path_parent(arena, path_data(arena, "guest"));
+    named_set(arena, &view.links, "/.guest/data", text_or(show(&view, data), data));
+    if (plan->architecture)
+        show(&view, cache);
+    else
+        show_programs(&view, plan, cache, config);
+
+    EACH (folder, view.folders)
+        if (!is_covered(&view, *folder) && !text_equal(*folder, view.copied))
+            add_share(arena, &job, "share", *folder);
+    if (view.copied)
+        add_share(arena, &job, "share_copy", view.copied);
+    EACH (link, view.links)
+        strings_add(arena, &job.lines,
+                    arena_printf(arena, "also_at %s %s", text_shell_quote(arena, link->text),
+                                 text_shell_quote(arena, link->name)));
+    strings_add(arena, &job.lines,
+                command_line(arena,
+                             plan->architecture ? guest_kit(arena, plan->architecture, "bin/mitibench")
+                                                : path_self(arena),
+                             cache, config));
+    return job;
+}

@@ -1,0 +1,72 @@
+/* Why a workload pays: two untimed trials of the baseline. The first is undisturbed, and gives times and
+ * faults. The second is traced, and gives system calls and switches. */
+#include "mitibench/runner.h"
+
+#include <math.h>
+
+/* The kernel splits CPU time by sampling at its tick, which says little of a short trial. A loop is made
+ * longer, which also dwarfs its start. */
+static const double LEAST_SPLIT_SECONDS = 0.05;
+enum { LONGER_LOOP = 30 };
+
+struct pass {
+    struct trial trial;
+    struct meter meter;
+};
+
+static bool run_pass(struct runner *runner, struct bench *bench, bool traces, struct pass *pass)
+{
+    struct error ignored; /* the rounds have shown how it fails */
+    enum outcome outcome = OUTCOME_ABANDONED;
+    meter_open(&pass->meter, traces);
+    bench->meter = &pass->meter;
+    while (outcome == OUTCOME_ABANDONED && runner_between_trials(runner, NAN))
+        outcome = bench_trial(bench, &pass->trial, &ignored);
+    bench->meter = NULL;
+    meter_close(&pass->meter);
+    return outcome == OUTCOME_DONE;
+}
+
+static struct activity activity_of(const struct pass *plain, const struct pass *traced,
+                                   const struct workload *workload)
+{
+    const enum direction direction = workload->figures.items[0].heading.direction;
+    const bool is_built_in = workload->kind == WORKLOAD_BUILT_IN;
+    const struct usage *usage = &plain->trial.usage, *servers = &plain->meter.servers;
+    const double system = usage->system + servers->system, cpu = system + usage->user + servers->user;
+    /* A trial that is sized by its work does the same when traced. One that is sized by time does less, by
+     * its figure. */
+    const double slowdown =
+        exp(log_time(traced->trial.values[0], direction) - log_time(plain->trial.values[0], direction));
+    const double stretch = traced->trial.usage.elapsed / usage->elapsed;
+    const double scale =
+        fabs(log(stretch)) < fabs(log(slowdown)) / 4 && !is_built_in ? slowdown / stretch : 1;
+    double switches = round(traced->meter.counts[METER_SWITCHES] * scale);
+    if (isnan(switches) && !plain->meter.has_servers)
+        switches = usage->voluntary_switches + usage->involuntary_switches;
+    return (struct activity){
+        .seconds = usage->elapsed,
+        .cpu_seconds = cpu,
+        .kernel_share = cpu >= LEAST_SPLIT_SECONDS ? system / cpu : NAN,
+        .counts = {[ACTIVITY_CALLS] = round(traced->meter.counts[METER_CALLS] * scale),
+                   [ACTIVITY_SWITCHES] = switches,
+                   [ACTIVITY_PROCESS_SWITCHES] = round(switches * traced->meter.process_share),
+                   [ACTIVITY_FAULTS] = usage->minor_faults + usage->major_faults + servers->minor_faults +
+                                       servers->major_faults}};
+}
+
+void activity_count(struct runner *runner, struct bench *bench, int job)
+{
+    struct pass plain = {0}, traced = {0};
+    struct error ignored;
+    if (bench->workload->kind == WORKLOAD_BUILT_IN) {
+        bench_close(bench);
+        bench->iterations *= LONGER_LOOP;
+        if (bench_open(bench, 0, &ignored) != OUTCOME_DONE)
+            return;
+    }
+    if (!run_pass(runner, bench, false, &plain) || !run_pass(runner, bench, true, &traced))
+        return;
+    const struct activity activity = activity_of(&plain, &traced, bench->workload);
+    runner_emit(runner, event_activity(job, &activity));
+}

@@ -1,0 +1,83 @@
+/* The read-back shows what the kernel believes; a hypervisor or an emulator may still ignore the request.
+ * So before a toggle looks free, a loop that is known to react to it has to react. */
+#include "mitibench/runner.h"
+
+#include <math.h>
+
+enum { CANARY_TRIAL_MS = 1, LEAST_PAIRS = 3, MOST_PAIRS = 25 };
+static const double REACTION = 1.05;
+
+static bool differs_from_baseline(const struct session *session, int configuration, int setting)
+{
+    const struct setting *base = &session->configurations.items[0].toggles.items[setting];
+    const struct setting *other = &session->configurations.items[configuration].toggles.items[setting];
+    return base->read_back && other->read_back && !text_equal(base->read_back, other->read_back);
+}
+
+static bool needs_canary(const struct session *session, int setting)
+{
+    bool varied = false;
+    for (int configuration = 1; configuration < session->configurations.count; configuration++) {
+        if (!differs_from_baseline(session, configuration, setting))
+            continue;
+        varied = true;
+        EACH (job, session->jobs) {
+            const struct estimate estimate = job_estimate(session, job, configuration);
+            if (estimate.low > estimate.margin)
+                return false;
+        }
+    }
+    return varied;
+}
+
+/* Compares the fastest trial of each side, which load cannot move. Returns true only for a canary that ran
+ * and stayed flat. */
+static bool stays_flat(struct runner *runner, struct bench *bench)
+{
+    struct error err;
+    double fastest[2] = {INFINITY, INFINITY};
+    if (bench_open(bench, CANARY_TRIAL_MS, &err) != OUTCOME_DONE)
+        return false;
+    for (int pair = 1; pair <= MOST_PAIRS; pair++) {
+        for (int side = 0; side < 2; side++) {
+            struct trial trial = {.configuration = side, .round = pair};
+            if (!runner_between_trials(runner, 0) || bench_trial(bench, &trial, &err) != OUTCOME_DONE)
+                return false;
+            fastest[side] = fmin(fastest[side], trial.values[0]);
+        }
+        if (pair >= LEAST_PAIRS && fastest[1] > fastest[0] * REACTION)
+            return false;
+    }
+    return true;
+}
+
+static void check_toggle(struct runner *runner, const char *name, const char *canary)
+{
+    struct setting sides[] = {{.name = name, .requested = "off"}, {.name = name, .requested = "on"}};
+    struct configuration pair[] = {{.toggles = {&sides[0], 1, 1}}, {.toggles = {&sides[1], 1, 1}}};
+    struct bench bench = {.supervisor = &runner->supervisor,
+                          .plan = &runner->session->plan,
+                          .workload = registry_find(&runner->registry, canary),
+                          .configurations = &(struct configurations){pair, 2, 2},
+                          .iterations = NAN};
+    if (bench.workload && stays_flat(runner, &bench))
+        runner_emit(
+            runner,
+            event_note(arena_printf(
+                &runner->arena,
+                "%s was accepted by the kernel, with no effect observed, not even on %s, which is known to "
+                "react. A hypervisor may ignore or force it; do not read this as free.",
+                name, canary)));
+    bench_close(&bench);
+}
+
+void canary_check(struct runner *runner)
+{
+    const struct configuration *baseline = &runner->session->configurations.items[0];
+    runner->skipping = false;
+    for (int i = 0; i < baseline->toggles.count && !runner->stopping; i++) {
+        const struct toggle *toggle = toggle_find(baseline->toggles.items[i].name);
+        if (toggle && toggle->canary && needs_canary(runner->session, i))
+            check_toggle(runner, baseline->toggles.items[i].name, toggle->canary);
+    }
+}

@@ -1,0 +1,279 @@
+/* The Compare screen: costs pair by pair, a bar for each configuration, or the summary. */
+#include "compare_state.h"
+
+#include "mitibench/explanation.h"
+
+#include <math.h>
+
+static const struct compare_item *selected(const struct app *app)
+{
+    const struct compare_state *state = app->comparing;
+    return state->items.count ? &state->items.items[int_min(state->cursor.at, state->items.count - 1)] : NULL;
+}
+
+static const struct row *selected_row(const struct app *app)
+{
+    const struct compare_item *item = selected(app);
+    return item && item->row != OVERALL_ROW ? &app->comparing->comparison->rows.items[item->row] : NULL;
+}
+
+/* The selected item's pair, else the first; NULL without any. */
+static const struct pair *selected_pair(const struct app *app)
+{
+    const struct comparison *comparison = app->comparing->comparison;
+    if (!comparison || !comparison->pairs.count)
+        return NULL;
+    return &comparison->pairs.items[selected(app) ? int_max(selected(app)->pair, 0) : 0];
+}
+
+static int draw_cost_item(const struct app *app, struct sheet *sheet, int index)
+{
+    const struct compare_state *state = app->comparing;
+    const struct comparison *comparison = state->comparison;
+    const struct compare_item *item = &state->items.items[index];
+    const struct cost_table *table = &state->tables[item->pair];
+    const int first = sheet->count;
+    if (comparison->pairs.count > 1 && (!index || item[-1].pair != item->pair)) {
+        struct line *line = sheet_line(sheet);
+        line_printf(line, ROLE_TITLE, " %s",
+                    report_pair_label(sheet->arena, comparison, &comparison->pairs.items[item->pair]));
+        line_end_with(line, ROLE_QUIET, phrase_of("axis to %.0f%%", table->highest_pct).text,
+                      sheet->width - 1);
+    }
+    if (item->row == OVERALL_ROW)
+        cost_table_overall(sheet, table);
+    else
+        cost_table_row(sheet, table, item->row);
+    return sheet->count - first - 1;
+}
+
+static int draw_bars_item(const struct app *app, struct sheet *sheet, int index)
+{
+    const struct comparison *comparison = app->comparing->comparison;
+    const struct row *row = &comparison->rows.items[app->comparing->items.items[index].row];
+    report_graph(sheet, comparison, row, report_row_extent(comparison, row).text);
+    return 0;
+}
+
+static int draw_summary_line(const struct app *app, struct sheet *sheet, int index)
+{
+    line_join(sheet_line(sheet), app->comparing->summary.items[index]);
+    return 0;
+}
+
+static void fill_summary(struct sheet *sheet, const struct comparison *comparison)
+{
+    report_overall(sheet, comparison);
+    report_sections(sheet, comparison);
+    report_notes(sheet, &comparison->notes);
+    report_read_back(sheet, comparison);
+    EACH (pair, comparison->pairs) {
+        sheet_wrap(sheet, ROLE_TITLE, " ", report_pair_label(sheet->arena, comparison, pair));
+        sheet_wrap(sheet, ROLE_TEXT, "   ", report_differences(sheet->arena, comparison, pair));
+    }
+}
+
+static void fill_overview(const struct app *app, struct sheet *sheet, const struct comparison *comparison)
+{
+    if (explanation_applies(comparison)) {
+        const struct explanation explanation = explanation_make(sheet->arena, comparison, &app->history);
+        explanation_draw(sheet, &explanation);
+    } else {
+        report_host_grid(sheet, comparison);
+    }
+    EACH (session, comparison->sessions)
+        report_part_failures(sheet, *session);
+}
+
+static void draw_context(struct app *app)
+{
+    const struct comparison *comparison = app->comparing->comparison;
+    const struct pair *pair = selected_pair(app);
+    struct sheet *screen = &app->frame.screen;
+    struct line *line = sheet_line(screen);
+    const bool two_sides = pair && compare_mode(app->comparing) == MODE_COSTS;
+    for (int side = 0; two_sides && side < 2; side++) {
+        const struct column *column = &comparison->columns.items[side ? pair->other : pair->baseline];
+        line_add(line, ROLE_MARK, side ? " B " : " A ");
+        line_left(line, ROLE_TEXT,
+                  arena_printf(screen->arena, "%s (%ssession %d)", column->label, side ? "" : "baseline, ",
+                               column->session->id),
+                  app->width / 2 - 3);
+    }
+    if (two_sides) {
+        line_left(sheet_line(screen), ROLE_QUIET,
+                  arena_printf(screen->arena, " %s", report_differences(screen->arena, comparison, pair)),
+                  app->width - 1);
+        return;
+    }
+    EACH (session, comparison->sessions)
+        line_printf(line, ROLE_QUIET, " %d %s  ", (*session)->id, (*session)->name);
+}
+
+static struct sheet row_details(struct app *app)
+{
+    const struct comparison *comparison = app->comparing->comparison;
+    const struct row *row = selected_row(app);
+    const struct pair *pair = selected_pair(app);
+    struct sheet sheet = frame_sheet(&app->frame);
+    const struct estimate *estimate =
+        row ? &row->estimates[INDEX_OF(pair, comparison->pairs)] : &pair->overall;
+    sheet_rule(&sheet,
+               row ? report_row_title(sheet.arena, row) : "Geometric mean: it describes these workloads only",
+               row ? report_row_extent(comparison, row).text : NULL);
+    struct line *verdict = sheet_line(&sheet);
+    line_printf(verdict, report_verdict_role(estimate), " %s", estimate_wording(estimate).text);
+    if (row && !isnan(estimate->cost) && row->heading.direction == DIRECTION_LOWER) {
+        const struct shown_unit unit = report_unit(comparison, row);
+        const double change = (comparison_side_value(row, pair, pair->other) -
+                               comparison_side_value(row, pair, pair->baseline)) *
+                              unit.factor;
+        line_printf(verdict, ROLE_TEXT, "; %s%s %s", change < 0 ? "" : "+", number_figure(change).text,
+                    unit.name);
+    }
+    if (row) {
+        report_failures(&sheet, comparison, row);
+        report_samples(&sheet, comparison, row, pair);
+    }
+    while (sheet.count < 5)
+        sheet_line(&sheet);
+    return sheet;
+}
+
+static void draw(struct app *app)
+{
+    static const char *const orders[] = {
+        [ORDER_BY_COST] = "largest first", [ORDER_BY_PLAN] = "in the order run", [ORDER_BY_NAME] = "by name"};
+    struct compare_state *state = app->comparing;
+    struct frame *frame = &app->frame;
+    struct sheet about = frame_sheet(frame);
+    struct list list = {.cursor = &state->cursor, .count = state->items.count, .draw = draw_bars_item};
+    if (!state->comparison) {
+        sheet_line(&frame->screen);
+        sheet_rule(&frame->screen, "Compare", NULL);
+        sheet_wrap(&frame->screen, ROLE_TEXT, " ",
+                   "Nothing to compare yet. Press 1 to choose workloads, then r; or i to open a file.");
+        return;
+    }
+    draw_context(app);
+    if (compare_mode(state) == MODE_COSTS) {
+        sheet_rule(&frame->screen, "Cost of B: extra time for the same work", orders[state->order]);
+        cost_table_heading(&frame->screen, &state->tables[selected(app)->pair]);
+        about = row_details(app);
+        list.draw = draw_cost_item;
+    } else if (compare_mode(state) == MODE_BARS) {
+        sheet_rule(&frame->screen, "One bar for each configuration",
+                   phrase_of("%d result%s", list.count, text_plural(list.count)).text);
+    } else {
+        const bool is_summary = compare_mode(state) == MODE_SUMMARY;
+        sheet_rule(&frame->screen,
+                   is_summary                               ? "Summary"
+                   : explanation_applies(state->comparison) ? "Which mitigation costs, and why"
+                                                            : "Each machine",
+                   NULL);
+        if (state->summary.width != app->width) {
+            state->summary = sheet_new(&state->arena, app->width);
+            if (is_summary)
+                fill_summary(&state->summary, state->comparison);
+            else
+                fill_overview(app, &state->summary, state->comparison);
+        }
+        list.count = state->summary.count;
+        list.draw = draw_summary_line;
+    }
+    frame_list_and_details(frame, app, list, &about);
+}
+
+static void details(const struct app *app, struct sheet *sheet)
+{
+    if (selected_row(app))
+        result_page(sheet, app->comparing->comparison, selected_row(app));
+    else if (app->comparing->comparison)
+        fill_summary(sheet, app->comparing->comparison);
+}
+
+static const char *hint(struct app *app)
+{
+    const struct compare_state *state = app->comparing;
+    struct arena *arena = &app->frame.arena;
+    if (!state->comparison)
+        return NULL;
+    const int notes = state->comparison->notes.count;
+    const char *tally = compare_mode(state) == MODE_COSTS
+                            ? cost_table_summary(arena, &state->tables[selected(app)->pair])
+                            : "";
+    if (!state->comparison->pairs.count && !notes)
+        return "One configuration has no cost. Mark it and another in History (3).";
+    return notes && compare_mode(state) != MODE_SUMMARY
+               ? arena_printf(arena, "! %d note%s (Enter). %s", notes, text_plural(notes), tally)
+               : tally;
+}
+
+static struct cursor *cursor(struct app *app)
+{
+    return &app->comparing->cursor;
+}
+
+static void cycle_order(struct app *app)
+{
+    app->comparing->order = (app->comparing->order + 1) % COST_ORDER_COUNT;
+    compare_list(app);
+}
+
+static void cycle_mode(struct app *app)
+{
+    app->comparing->mode = (compare_mode(app->comparing) + 1) % COMPARE_MODE_COUNT;
+    app->comparing->cursor = (struct cursor){0};
+    compare_list(app);
+}
+
+static void swap_baseline(struct app *app)
+{
+    const struct pair *pair = selected_pair(app);
+    struct comparison_options options = app->comparing->options;
+    struct error err;
+    if (!pair)
+        return;
+    const struct column *column = &app->comparing->comparison->columns.items[pair->other];
+    options.baseline = arena_copy(&app->arena, column->group ? column->setting : column->label);
+    if (!compare_rebuild(app, options, &err))
+        app_fail(app, &err);
+}
+
+static void next_pair(struct app *app)
+{
+    struct compare_state *state = app->comparing;
+    const struct compare_item *item = selected(app);
+    if (!item)
+        return;
+    int at = INDEX_OF(item, state->items);
+    while (at < state->items.count && state->items.items[at].pair == item->pair)
+        at++;
+    state->cursor.at = state->cursor.top = at % state->items.count;
+}
+
+static const struct binding bindings[] = {
+    {{INPUT_F(4), 'e'},
+     "Export",
+     "Write this comparison as a page, a table or another tool's file",
+     files_export},
+
+    {{INPUT_F(6), 's'}, "Sort", "Sort by cost, by name, or as run", cycle_order},
+    {{'x'}, "Swap", "Make B the baseline", swap_baseline},
+    {{'v'},
+     "View",
+     "An explanation or a grid of machines, the costs, the graphs, or the summary",
+     cycle_mode},
+    {{INPUT_TAB}, NULL, "The next pair of configurations", next_pair},
+};
+
+const struct view compare_view = {.name = "Compare",
+                                  .keymap = KEYMAP(bindings),
+                                  .open = compare_open,
+                                  .close = compare_close,
+                                  .enter = compare_load,
+                                  .refilter = compare_list,
+                                  .draw = draw,
+                                  .cursor = cursor,
+                                  .details = details,
+                                  .hint = hint};

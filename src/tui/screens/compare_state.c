@@ -1,0 +1,157 @@
+#include "compare_state.h"
+
+#include "mitibench/explanation.h"
+
+#include <string.h>
+
+void compare_open(struct app *app)
+{
+    app->comparing = ARENA_ARRAY(&app->arena, struct compare_state, 1);
+}
+
+void compare_close(struct app *app)
+{
+    struct compare_state *state = app->comparing;
+    comparison_free(state->comparison);
+    state->comparison = NULL;
+    for (int i = 0; i < state->pick_count; i++)
+        session_free(state->sessions[i]);
+    state->pick_count = 0;
+    compare_list(app);
+}
+
+enum compare_mode compare_mode(const struct compare_state *state)
+{
+    const struct comparison *comparison = state->comparison;
+    if (state->mode == MODE_OVERVIEW && comparison &&
+        (explanation_applies(comparison) || comparison->by_machine.count))
+        return MODE_OVERVIEW;
+    if (state->mode > MODE_COSTS)
+        return state->mode;
+    return comparison && !comparison->pairs.count ? MODE_BARS : MODE_COSTS;
+}
+
+static void add_item(struct app *app, int pair, int row)
+{
+    struct compare_state *state = app->comparing;
+    const struct heading *heading = row == OVERALL_ROW ? NULL : &state->comparison->rows.items[row].heading;
+    if (!heading || app_filter_passes(app, SCREEN_COMPARE, heading->title, heading->description) ||
+        app_filter_passes(app, SCREEN_COMPARE, text_or(heading->workload, ""), ""))
+        *VECTOR_ADD(&state->arena, state->items) = (struct compare_item){pair, row};
+}
+
+void compare_list(struct app *app)
+{
+    struct compare_state *state = app->comparing;
+    const struct comparison *comparison = state->comparison;
+    arena_free(&state->arena);
+    memset(&state->items, 0, sizeof state->items);
+    state->summary = sheet_new(&state->arena, 0);
+    if (!comparison || compare_mode(state) == MODE_SUMMARY || compare_mode(state) == MODE_OVERVIEW)
+        return;
+    if (compare_mode(state) == MODE_BARS) {
+        for (int row = 0; row < comparison->rows.count; row++)
+            add_item(app, -1, row);
+        return;
+    }
+    state->tables = ARENA_ARRAY(&state->arena, struct cost_table, comparison->pairs.count);
+    for (int pair = 0; pair < comparison->pairs.count; pair++) {
+        state->tables[pair] = cost_table_make(&state->arena, comparison, pair, state->order);
+        for (int i = 0; i < state->tables[pair].row_count; i++)
+            add_item(app, pair, state->tables[pair].rows[i]);
+        add_item(app, pair, OVERALL_ROW);
+    }
+}
+
+bool compare_rebuild(struct app *app, struct comparison_options options, struct error *err)
+{
+    struct compare_state *state = app->comparing;
+    struct comparison *comparison =
+        state->pick_count ? comparison_build(state->picks, state->pick_count, &options, err) : NULL;
+    if (state->pick_count && !comparison)
+        return false;
+    comparison_free(state->comparison);
+    state->comparison = comparison;
+    state->options = options;
+    compare_list(app);
+    return true;
+}
+
+static int count_sections(const struct comparison_options *options)
+{
+    return options->geomean + options->categories + options->harmonic + options->wins + options->systems +
+           options->runs;
+}
+
+bool compare_change(struct app *app, struct comparison_options options, struct error *err)
+{
+    struct compare_state *state = app->comparing;
+    const struct comparison_options before = state->options;
+    options.category_patterns = (struct named_texts){0};
+    if (!categories_load(&app->arena, &options, err) || !compare_rebuild(app, options, err))
+        return false;
+    const enum compare_mode mode =
+        count_sections(&options) > count_sections(&before) ? MODE_SUMMARY
+        : !text_equal(options.graph, before.graph) || options.condense_options > before.condense_options ||
+                options.highlight.count > before.highlight.count || options.order.count > before.order.count
+            ? MODE_BARS
+            : state->mode;
+    if (mode != state->mode) {
+        state->mode = mode;
+        state->cursor = (struct cursor){0};
+        compare_list(app);
+    }
+    return true;
+}
+
+static bool add_pick(struct app *app, struct mark mark, struct error *err)
+{
+    struct compare_state *state = app->comparing;
+    const struct session *session = NULL;
+    for (int i = 0; i < state->pick_count; i++)
+        if (state->picks[i].session->id == mark.session)
+            session = state->picks[i].session;
+    state->sessions[state->pick_count] = session ? NULL : history_load(&app->history, mark.session, err);
+    if (!session && !(session = state->sessions[state->pick_count]))
+        return false;
+    state->marks[state->pick_count] = mark;
+    state->picks[state->pick_count++] = (struct pick){session, mark.configuration};
+    return true;
+}
+
+static int unmarked_session(struct app *app)
+{
+    struct error none;
+    const int opened = app->opened_session
+                           ? history_resolve(&app->history, phrase_of("%d", app->opened_session).text, &none)
+                           : 0;
+    return opened ? opened : history_resolve(&app->history, "last", &none);
+}
+
+void compare_load(struct app *app)
+{
+    struct compare_state *state = app->comparing;
+    const struct mark fallback = {app->mark_count ? 0 : unmarked_session(app), WHOLE_SESSION};
+    const struct mark *marks = app->mark_count ? app->marks : &fallback;
+    const int count = app->mark_count ? app->mark_count : fallback.session != 0;
+    bool is_new = false;
+    struct error err;
+    if (count != state->pick_count || memcmp(marks, state->marks, sizeof *marks * (size_t)count) != 0) {
+        state->options = (struct comparison_options){0};
+        state->mode = MODE_COSTS;
+        is_new = true;
+        state->cursor = (struct cursor){0};
+    }
+    compare_close(app);
+    for (int i = 0; i < count; i++)
+        if (!add_pick(app, marks[i], &err))
+            app_fail(app, &err);
+    if (!compare_rebuild(app, state->options, &err) &&
+        !compare_rebuild(app, (struct comparison_options){0}, &err))
+        app_fail(app, &err);
+    if (is_new && state->pick_count == 1 &&
+        (state->picks[0].session->plan.explain || state->picks[0].session->plan.hosts)) {
+        state->mode = MODE_OVERVIEW;
+        compare_list(app);
+    }
+}

@@ -1,0 +1,50 @@
+/* What the Compare screen shows: its sessions, their comparison, and the rows of the present view. */
+#ifndef MITIBENCH_COMPARE_H
+#define MITIBENCH_COMPARE_H
+
+#include "../app.h"
+
+/* The overview is an explanation or a grid of machines, where the comparison has one. */
+enum compare_mode { MODE_OVERVIEW, MODE_COSTS, MODE_BARS, MODE_SUMMARY, COMPARE_MODE_COUNT };
+
+/* In the cost view an item is a row of one pair's table, or that pair's geometric mean. */
+enum { OVERALL_ROW = -1 };
+
+struct compare_item {
+    int pair, row;
+};
+
+struct compare_state {
+    struct mark marks[MAX_MARKS];
+    struct pick picks[MAX_MARKS];
+    struct session *sessions[MAX_MARKS]; /* NULL where an earlier pick has the same one */
+    int pick_count;
+    struct comparison_options options; /* its texts are in the app's arena */
+    struct comparison *comparison;     /* NULL when there is nothing to show */
+
+    enum compare_mode mode;
+    enum cost_order order;
+    struct arena arena; /* of the items and tables */
+    struct cost_table *tables;
+    VECTOR(struct compare_item) items;
+    const struct export_format *export_format; /* while its file is being named */
+    const char *export_path;
+    bool export_identifies;
+    struct sheet summary; /* the lines of MODE_SUMMARY or MODE_OVERVIEW */
+    struct cursor cursor;
+};
+
+void compare_open(struct app *app);
+void compare_close(struct app *app);
+/* Reads the marked sessions; without marks, the one last opened, else the newest. */
+void compare_load(struct app *app);
+/* Builds the comparison under new options. On failure the old ones stay. */
+bool compare_rebuild(struct app *app, struct comparison_options options, struct error *err);
+/* The same for the user's choice: it turns to the view in which the change shows. */
+bool compare_change(struct app *app, struct comparison_options options, struct error *err);
+/* Lists the items of the present view. */
+void compare_list(struct app *app);
+/* The view that is really shown: without a pair, there are only bars. */
+enum compare_mode compare_mode(const struct compare_state *state);
+
+#endif

@@ -1,0 +1,394 @@
+/* The Setup screen: workloads on the left, toggles on the right, and the plan below. */
+#include "setup_state.h"
+
+#include <math.h>
+
+enum { PLAN_LINES = 3, DETAIL_LINES = 4, ROUNDS_STEP = 5 };
+
+static int selected(const struct app *app, enum pane pane)
+{
+    const struct setup_state *setup = app->setup;
+    const int at = int_min(setup->cursors[pane].at, setup->shown[pane].count - 1);
+    return at < 0 ? -1 : setup->shown[pane].items[at];
+}
+
+static void refilter(struct app *app)
+{
+    struct setup_state *setup = app->setup;
+    const struct workloads *workloads = &app->site.registry.workloads;
+    setup->shown[PANE_WORKLOADS].count = setup->shown[PANE_TOGGLES].count = 0;
+    if (app_filter_passes(app, SCREEN_SETUP, "command", text_or(setup->command, "")))
+        setup->shown[PANE_WORKLOADS].items[setup->shown[PANE_WORKLOADS].count++] = workloads->count;
+    for (int i = 0; i < workloads->count; i++)
+        if (app_filter_passes(app, SCREEN_SETUP, workloads->items[i].name, workloads->items[i].summary) ||
+            app_filter_passes(app, SCREEN_SETUP, workloads->items[i].group, ""))
+            setup->shown[PANE_WORKLOADS].items[setup->shown[PANE_WORKLOADS].count++] = i;
+    for (int i = 0; i < toggle_count; i++)
+        if (app_filter_passes(app, SCREEN_SETUP, toggles[i].name, toggles[i].title) ||
+            app_filter_passes(app, SCREEN_SETUP, text_or(toggles[i].alias, ""), ""))
+            setup->shown[PANE_TOGGLES].items[setup->shown[PANE_TOGGLES].count++] = i;
+    if (!setup->shown[setup->pane].count)
+        setup->pane = setup->shown[PANE_TOGGLES].count ? PANE_TOGGLES : PANE_WORKLOADS;
+}
+
+static void open_view(struct app *app)
+{
+    setup_open(app);
+    refilter(app);
+    app->setup->cursors[PANE_WORKLOADS].at = 1;
+}
+
+static int draw_workload(const struct app *app, struct sheet *sheet, int item)
+{
+    const struct setup_state *setup = app->setup;
+    const struct workloads *workloads = &app->site.registry.workloads;
+    const int index = setup->shown[PANE_WORKLOADS].items[item],
+              before = item ? setup->shown[PANE_WORKLOADS].items[item - 1] : workloads->count;
+    const struct workload *workload = index < workloads->count ? &workloads->items[index] : NULL;
+    const bool opens_group = workload && (before == workloads->count ||
+                                          !text_equal(workloads->items[before].group, workload->group));
+    if (opens_group)
+        line_printf(sheet_line(sheet), ROLE_TITLE, " %s", workload->group);
+    struct line *line = sheet_line(sheet);
+    line_add(line, setup->ticked[index] ? ROLE_MARK : ROLE_TEXT, setup->ticked[index] ? "  [x] " : "  [ ] ");
+    line_add(line, ROLE_TEXT, workload ? workload->name : "command");
+    line_fit(line, int_max(line->count + 1, 20));
+    const char *summary = workload ? workload->summary : text_or(setup->command, "your own: press c");
+    if (sheet->width - line->count >= 10)
+        line_left(line, setup->obstacles[index] ? ROLE_WARNING : ROLE_QUIET,
+                  setup->obstacles[index] ? "not ready" : summary, sheet->width - line->count - 1);
+    return opens_group;
+}
+
+/* A build toggle is set per process too, so it has no heading of its own. */
+static enum toggle_kind heading_kind(int toggle)
+{
+    return toggles[toggle].kind == TOGGLE_BUILD ? TOGGLE_PROCESS : toggles[toggle].kind;
+}
+
+static int draw_toggle(const struct app *app, struct sheet *sheet, int item)
+{
+    static const char *const choices[] = {[CHOICE_KEEP] = "  keep",
+                                          [CHOICE_OFF] = "< off >",
+                                          [CHOICE_ON] = "< on >",
+                                          [CHOICE_BOTH] = "< both >"};
+    static const char *const headings[] = {
+        [TOGGLE_PROCESS] = "Per process", [TOGGLE_MACHINE] = "Whole machine", [TOGGLE_BOOT] = "Set at boot"};
+    const struct setup_state *setup = app->setup;
+    const int index = setup->shown[PANE_TOGGLES].items[item];
+    const struct offer *offer = &setup->offers[index];
+    const int name_width = int_clamp(sheet->width - 22, 16, 27),
+              state_width = int_clamp(sheet->width - name_width - 11, 5, 14);
+    const int first = sheet->count;
+    if (!item || heading_kind(setup->shown[PANE_TOGGLES].items[item - 1]) != heading_kind(index)) {
+        struct line *heading = sheet_line(sheet);
+        line_left(heading, ROLE_TITLE, phrase_of(" %s", headings[heading_kind(index)]).text, name_width + 2);
+        line_left(heading, ROLE_QUIET, "now", state_width);
+        line_add(heading, ROLE_QUIET, "run with");
+    }
+    struct line *line = sheet_line(sheet);
+    line_fit(line, 2);
+    line_left(line, ROLE_TEXT, offer->toggle->name, name_width - 1);
+    line_add(line, ROLE_TEXT, " ");
+    const bool open = setup_can_choose(app, index);
+    line_left(line, open ? ROLE_TEXT : ROLE_QUIET, offer->state,
+              open ? state_width : sheet->width - line->count);
+    if (open)
+        line_add(line, setup->choices[index] ? ROLE_MARK : ROLE_TEXT, choices[setup->choices[index]]);
+    return sheet->count - first - 1;
+}
+
+static void describe_workload(const struct app *app, struct sheet *sheet, int index)
+{
+    if (index == setup_command_index(app)) {
+        sheet_rule(sheet, "command", NULL);
+        sheet_wrap(sheet, ROLE_TEXT, " ",
+                   "Any command, timed from exec to exit. To take a figure from its output instead, set "
+                   "pattern and unit under Options (o).");
+        return;
+    }
+    const struct workload *workload = &app->site.registry.workloads.items[index];
+    sheet_rule(sheet, workload->name, NULL);
+    if (app->setup->obstacles[index])
+        sheet_wrap(sheet, ROLE_WARNING, " ", app->setup->obstacles[index]);
+    if (workload->mistake)
+        return;
+    const struct heading *heading = &workload->figures.items[0].heading;
+    sheet_wrap(sheet, ROLE_TEXT, " ",
+               arena_printf(sheet->arena, "%s. %s, in %s; %s is better.%s", workload->summary,
+                            text_or(heading->description, heading->title), heading->unit,
+                            direction_name(heading->direction),
+                            workload->recipe
+                                ? phrase_of(" A quick trial takes about %s.",
+                                            number_duration(workload->recipe->seconds).text)
+                                      .text
+                                : " A built-in loop: each trial is the same work, about 10 ms on one CPU."));
+    if (heading->stand_in)
+        sheet_wrap(sheet, ROLE_WARNING, " The original is not installed. Its stand-in is ",
+                   heading->stand_in);
+    struct strings parameters = {0};
+    for (int i = 0; workload->recipe && i < workload->recipe->parameters.count; i++)
+        strings_add(sheet->arena, &parameters, workload->recipe->parameters.items[i].name);
+    if (parameters.count)
+        sheet_wrap(sheet, ROLE_QUIET, " To vary or set (o): ", strings_join(sheet->arena, &parameters, ", "));
+}
+
+static void describe_toggle(const struct app *app, struct sheet *sheet, int index)
+{
+    const struct offer *offer = &app->setup->offers[index];
+    const struct toggle *toggle = offer->toggle;
+    sheet_rule(sheet, toggle->name, toggle->title);
+    if (offer->available)
+        sheet_wrap(sheet, ROLE_TEXT, " ",
+                   arena_printf(sheet->arena, "Here, on means %s. %s", offer->mechanism, toggle->protects));
+    else if (toggle->kind == TOGGLE_BOOT)
+        sheet_wrap(sheet, ROLE_TEXT, " ",
+                   text_equal(app->options.via, "reboot")
+                       ? "Switched by rebooting this machine; b uses guests instead."
+                       : "Switched in QEMU guests; b reboots this machine instead.");
+    else
+        sheet_wrap(sheet, ROLE_WARNING, " ", offer->reason);
+    if (!offer->available)
+        sheet_wrap(sheet, ROLE_TEXT, " ", toggle->protects);
+    sheet_wrap(sheet, ROLE_QUIET, " Set with ", toggle->setting);
+}
+
+static void describe(const struct app *app, struct sheet *sheet)
+{
+    const int index = selected(app, app->setup->pane);
+    if (index < 0)
+        sheet_rule(sheet, "Nothing matches the filter", NULL);
+    else if (app->setup->pane == PANE_WORKLOADS)
+        describe_workload(app, sheet, index);
+    else
+        describe_toggle(app, sheet, index);
+}
+
+static void details(const struct app *app, struct sheet *sheet)
+{
+    describe(app, sheet);
+    sheet_rule(sheet, "Plan", NULL);
+    if (!app->setup->draft)
+        sheet_wrap(sheet, ROLE_ERROR, " ", app->setup->refusal.message);
+    sheet_wrap(sheet, ROLE_TEXT, " $ ", plan_command_line(sheet->arena, &app->setup->plan));
+    report_notes(sheet, &app->site.warnings);
+    sheet_rule(sheet, "This machine", NULL);
+    report_machine(sheet, &app->site.machine);
+}
+
+static void draw_panes(struct app *app, int height)
+{
+    struct frame *frame = &app->frame;
+    struct setup_state *setup = app->setup;
+    const int right = int_max((app->width - 1) * 48 / 100, 35);
+    const int widths[] = {app->width - 1 - right, right};
+    int ticked = 0;
+    for (int i = 0; i <= setup_command_index(app); i++)
+        ticked += setup->ticked[i];
+    struct sheet rules[] = {sheet_new(&frame->arena, widths[0]), sheet_new(&frame->arena, widths[1])};
+    sheet_rule(&rules[0], "Workloads",
+               phrase_of("%d of %d", ticked, setup_command_index(app) + !!setup->command).text);
+    sheet_rule(&rules[1], "Mitigations", NULL);
+    line_repeat(rules[0].items[0], ROLE_RULE, GLYPH_TEE_DOWN, 1);
+    line_join(rules[0].items[0], rules[1].items[0]);
+    sheet_append(&frame->screen, &rules[0]);
+
+    struct sheet panes[PANE_COUNT];
+    for (enum pane pane = 0; pane < PANE_COUNT; pane++)
+        panes[pane] = frame_list(frame, app,
+                                 (struct list){&setup->cursors[pane], setup->shown[pane].count,
+                                               pane ? draw_toggle : draw_workload, pane != setup->pane,
+                                               pane ? widths[0] + 1 : 0, widths[pane], height});
+    for (int y = 0; y < height; y++) {
+        line_repeat(panes[0].items[y], ROLE_RULE, GLYPH_POST, 1);
+        line_join(panes[0].items[y], panes[1].items[y]);
+    }
+    sheet_append(&frame->screen, &panes[0]);
+}
+
+static void draw(struct app *app)
+{
+    struct frame *frame = &app->frame;
+    const struct setup_state *setup = app->setup;
+    struct sheet about = frame_sheet(frame), plan = frame_sheet(frame);
+    line_printf(sheet_line(&frame->screen), ROLE_QUIET, " %s",
+                machine_headline(&frame->arena, &app->site.machine));
+    const int detail_lines = app->height >= 28 ? DETAIL_LINES + 1 : app->height >= 22 ? DETAIL_LINES : 0;
+    draw_panes(app, frame_room(frame) - 1 - detail_lines - PLAN_LINES);
+    describe(app, &about);
+    frame_put(frame, &about, detail_lines);
+    sheet_rule(&plan, "Plan", setup->draft ? draft_duration(setup->draft).text : NULL);
+    if (setup->draft) {
+        line_printf(sheet_line(&plan), ROLE_TEXT, " %s", draft_describe(&frame->arena, setup->draft));
+        sheet_wrap(&plan, ROLE_QUIET, " $ ", plan_command_line(&frame->arena, &setup->plan));
+    } else {
+        sheet_wrap(&plan, ROLE_ERROR, " ", setup->refusal.message);
+    }
+    frame_put(frame, &plan, PLAN_LINES);
+}
+
+static const char *hint(struct app *app)
+{
+    if (app->site.warnings.count)
+        return arena_printf(&app->frame.arena, "! %s", app->site.warnings.items[0]);
+    return app->setup->draft ? "Press r to run this plan." : NULL;
+}
+
+static struct cursor *cursor(struct app *app)
+{
+    return &app->setup->cursors[app->setup->pane];
+}
+
+static void type_command(struct app *app)
+{
+    dialog_ask(app, "Command:", text_or(app->setup->command, ""), setup_set_command);
+}
+
+static void change(struct app *app)
+{
+    struct setup_state *setup = app->setup;
+    const int index = selected(app, setup->pane);
+    if (index < 0)
+        return;
+    if (setup->pane == PANE_TOGGLES && !setup_can_choose(app, index) && !setup->choices[index])
+        app_say(app, "%s is locked. %s", toggles[index].name, setup->offers[index].reason);
+    else if (setup->pane == PANE_TOGGLES)
+        setup_cycle_toggle(app, index);
+    else if (index == setup_command_index(app) && !setup->command)
+        type_command(app);
+    else
+        setup->ticked[index] = !setup->ticked[index];
+    if (setup->pane == PANE_WORKLOADS)
+        setup_drop_build_toggles(app);
+    setup_replan(app);
+}
+
+/* Clears the pane's rows if any is set, and otherwise sets all that can run. */
+static void all_or_none(struct app *app)
+{
+    struct setup_state *setup = app->setup;
+    const bool of_toggles = setup->pane == PANE_TOGGLES;
+    bool any = false;
+    EACH (index, setup->shown[setup->pane])
+        any = any || (of_toggles ? setup->choices[*index] != CHOICE_KEEP : setup->ticked[*index]);
+    EACH (index, setup->shown[setup->pane]) {
+        if (of_toggles)
+            setup->choices[*index] =
+                !any && setup->offers[*index].available && toggles[*index].kind <= TOGGLE_BUILD ? CHOICE_BOTH
+                                                                                                : CHOICE_KEEP;
+        else
+            setup->ticked[*index] =
+                !any && !setup->obstacles[*index] && (*index != setup_command_index(app) || setup->command);
+    }
+    setup_drop_build_toggles(app);
+    setup_replan(app);
+}
+
+static void switch_pane(struct app *app)
+{
+    app->setup->pane = (app->setup->pane + 1) % PANE_COUNT;
+}
+
+static void left_pane(struct app *app)
+{
+    app->setup->pane = PANE_WORKLOADS;
+}
+
+static void right_pane(struct app *app)
+{
+    app->setup->pane = PANE_TOGGLES;
+}
+
+static void add_rounds(struct app *app, int steps)
+{
+    const double rounds = (isnan(app->options.rounds) ? 0 : app->options.rounds) + steps * ROUNDS_STEP;
+    app->options.rounds = rounds < 1 ? NAN : fmin(rounds, MAX_ROUNDS);
+    setup_replan(app);
+}
+
+static void more_rounds(struct app *app)
+{
+    add_rounds(app, isnan(app->options.rounds) ? 2 : 1);
+}
+
+static void fewer_rounds(struct app *app)
+{
+    add_rounds(app, -1);
+}
+
+static void choose_suite(struct app *app, const struct menu_item *item)
+{
+    setup_tick_suite(app, item->data);
+    app->panel = (struct panel){0};
+}
+
+static void fill_suites(const struct app *app, struct menu *menu)
+{
+    EACH (suite, app->site.registry.suites)
+        menu_add(menu,
+                 (struct menu_item){suite->name, suite->summary,
+                                    strings_join(menu->arena, &suite->members, " "), choose_suite, suite});
+}
+
+static void switch_via(struct app *app)
+{
+    app->options.via = app->options.via ? NULL : "reboot";
+    app_say(app, app->options.via ? "Boot toggles now reboot this machine. It asks first."
+                                  : "Boot toggles now boot guests.");
+    setup_replan(app);
+}
+
+static void show_suites(struct app *app)
+{
+    dialog_menu(app, "Suites", fill_suites);
+}
+
+static void start(struct app *app)
+{
+    if (app->setup->draft)
+        app_start(app, &app->setup->plan);
+    else
+        app_fail(app, &app->setup->refusal);
+}
+
+/* Toggles that the user has not touched are left to `explain`, which takes all that it can switch. */
+static void explain(struct app *app)
+{
+    struct plan plan = app->setup->plan;
+    struct strings names = {0};
+    for (int i = 0; app->setup->has_chosen && i < toggle_count; i++)
+        if (app->setup->choices[i] == CHOICE_BOTH)
+            strings_add(&app->arena, &names, toggles[i].name);
+    plan.explain = true;
+    plan.vary = (struct strings){0};
+    plan.each = names;
+    if (app->setup->draft)
+        app_start(app, &plan);
+    else
+        app_fail(app, &app->setup->refusal);
+}
+
+static const struct binding bindings[] = {
+    {{INPUT_F(5), 'r'}, "Run", "Run the plan", start},
+    {{'x'}, "Explain", "Find which mitigation costs these workloads, and why", explain},
+    {{' '}, "Change", "Tick a workload; cycle a toggle through keep, off, on and both", change},
+    {{INPUT_TAB}, "Pane", "The other pane", switch_pane},
+    {{INPUT_LEFT, 'h'}, NULL, "The workloads", left_pane},
+    {{INPUT_RIGHT, 'l'}, NULL, "The mitigations", right_pane},
+    {{'a'}, NULL, "All or none of the rows in this pane", all_or_none},
+    {{'c'}, NULL, "Type a command of your own", type_command},
+    {{'b'}, NULL, "Switch boot toggles in guests, or by rebooting this machine", switch_via},
+    {{'s'}, NULL, "Choose a suite", show_suites},
+    {{'+', '='}, NULL, "A fixed number of rounds, or more of them", more_rounds},
+    {{'-'}, NULL, "Fewer rounds; below that, stop when each is clear", fewer_rounds},
+};
+
+const struct view setup_view = {.name = "Setup",
+                                .keymap = KEYMAP(bindings),
+                                .open = open_view,
+                                .close = setup_close,
+                                .refilter = refilter,
+                                .draw = draw,
+                                .cursor = cursor,
+                                .details = details,
+                                .hint = hint};

@@ -1,0 +1,187 @@
+#include "setup_state.h"
+
+#include <string.h>
+
+void setup_drop_build_toggles(struct app *app)
+{
+    const struct workloads *workloads = &app->site.registry.workloads;
+    bool foreign = app->setup->ticked[workloads->count];
+    for (int i = 0; i < workloads->count; i++)
+        foreign = foreign || (app->setup->ticked[i] && workloads->items[i].kind != WORKLOAD_BUILT_IN);
+    for (int i = 0; foreign && i < toggle_count; i++)
+        if (toggles[i].kind == TOGGLE_BUILD)
+            app->setup->choices[i] = CHOICE_KEEP;
+}
+
+bool setup_can_choose(const struct app *app, int toggle)
+{
+    return app->setup->offers[toggle].available || toggles[toggle].kind == TOGGLE_BOOT ||
+           text_equal(app->setup->plan.via, "guest") || app->options.hosts;
+}
+
+void setup_cycle_toggle(struct app *app, int toggle)
+{
+    struct setup_state *setup = app->setup;
+    /* Whoever first turns to SMT or a boot wants to compare that, not also all that the console opened with.
+     */
+    const bool is_first = toggles[toggle].kind >= TOGGLE_MACHINE && !setup->has_chosen;
+    for (int i = 0; is_first && i < toggle_count; i++)
+        setup->choices[i] = CHOICE_KEEP;
+    setup->choices[toggle] = is_first ? CHOICE_BOTH : (setup->choices[toggle] + 1) % CHOICE_COUNT;
+    setup->has_chosen = true;
+}
+
+void setup_tick_suite(struct app *app, const struct suite *suite)
+{
+    const struct workloads *workloads = &app->site.registry.workloads;
+    int unready = 0;
+    for (int i = 0; i <= workloads->count; i++) {
+        const bool member =
+            i < workloads->count && strings_find(&suite->members, workloads->items[i].name) >= 0;
+        app->setup->ticked[i] = member && !app->setup->obstacles[i];
+        unready += member && app->setup->obstacles[i];
+    }
+    if (unready)
+        app_say(app, "%d of its workloads are not ready, and are left out. Run: mitibench setup %s", unready,
+                suite->name);
+    setup_drop_build_toggles(app);
+    setup_replan(app);
+}
+
+void setup_open(struct app *app)
+{
+    struct arena *arena = &app->arena;
+    const struct workloads *workloads = &app->site.registry.workloads;
+    struct setup_state *setup = app->setup = ARENA_ARRAY(arena, struct setup_state, 1);
+    setup->ticked = ARENA_ARRAY(arena, bool, workloads->count + 1);
+    setup->obstacles = ARENA_ARRAY(arena, const char *, workloads->count + 1);
+    setup->offers = ARENA_ARRAY(arena, struct offer, toggle_count);
+    setup->choices = ARENA_ARRAY(arena, enum choice, toggle_count);
+    setup->shown[PANE_WORKLOADS].items = ARENA_ARRAY(arena, int, workloads->count + 1);
+    setup->shown[PANE_TOGGLES].items = ARENA_ARRAY(arena, int, toggle_count);
+    for (int i = 0; i < workloads->count; i++)
+        setup->obstacles[i] = workload_obstacle(arena, &workloads->items[i]);
+    for (int i = 0; i < toggle_count; i++) {
+        setup->offers[i] = toggle_offer(arena, toggles[i].name, &app->site.machine, &app->site.probe);
+        if (setup->offers[i].available && toggles[i].kind <= TOGGLE_BUILD)
+            setup->choices[i] = CHOICE_BOTH;
+    }
+
+    setup_tick_suite(app, &app->site.registry.suites.items[0]);
+}
+
+void setup_close(struct app *app)
+{
+    session_free(app->setup->draft);
+    arena_free(&app->setup->plan_arena);
+}
+
+bool setup_set_command(struct app *app, const char *text, struct error *err)
+{
+    (void)err;
+    struct setup_state *setup = app->setup;
+    const bool is_new = !setup->command && *text;
+    setup->command = *text ? arena_copy(&app->arena, text) : NULL;
+    /* Whoever types a command wants to measure that. */
+    for (int i = 0; is_new && i < setup_command_index(app); i++)
+        setup->ticked[i] = false;
+    setup->ticked[setup_command_index(app)] = *text != '\0';
+    setup_drop_build_toggles(app);
+    setup_replan(app);
+    return true;
+}
+
+/* A plain command runs without a shell, whose start-up would be timed with it. */
+static struct strings command_words(struct arena *arena, const char *text)
+{
+    struct strings words = text_words(arena, text);
+    if (strpbrk(text, "|&;<>()$`\\\"'*?[#~") || (words.count && strchr(words.items[0], '='))) {
+        words = text_words(arena, "sh -c");
+        strings_add(arena, &words, text);
+    }
+    return words;
+}
+
+/* The ticked workloads, or the name of the suite that has just those. */
+static struct strings ticked_names(const struct app *app, struct arena *arena)
+{
+    struct strings names = {0};
+    EACH (workload, app->site.registry.workloads)
+        if (app->setup->ticked[INDEX_OF(workload, app->site.registry.workloads)])
+            strings_add(arena, &names, workload->name);
+    EACH (suite, app->site.registry.suites) {
+        bool same = suite->members.count == names.count && names.count > 1;
+        EACH (member, suite->members)
+            same = same && strings_find(&names, *member) >= 0;
+        if (same)
+            return text_words(arena, suite->name);
+    }
+    return names;
+}
+
+static void add_toggles(const struct setup_state *setup, struct arena *arena, struct plan *plan)
+{
+    struct strings varied = {0};
+    for (int i = 0; i < toggle_count; i++) {
+        if (setup->choices[i] == CHOICE_BOTH)
+            strings_add(arena, &varied, toggles[i].name);
+        else if (setup->choices[i] != CHOICE_KEEP)
+            strings_add(
+                arena, &plan->set,
+                arena_printf(arena, "%s=%s", toggles[i].name, setup->choices[i] == CHOICE_ON ? "on" : "off"));
+    }
+    if (varied.count > 1 && setup->combining == COMBINE_EACH)
+        strings_add(arena, &plan->each, strings_join(arena, &varied, ","));
+    else if (varied.count > 1 && setup->combining == COMBINE_TOGETHER)
+        strings_add(arena, &plan->vary, strings_join(arena, &varied, "+"));
+    else
+        EACH (name, varied)
+            strings_add(arena, &plan->vary, *name);
+}
+
+void setup_replan(struct app *app)
+{
+    struct setup_state *setup = app->setup;
+    struct arena *arena = &setup->plan_arena;
+    setup_close(app);
+    setup->draft = NULL;
+    setup->plan = app->options;
+    /* Full lists are copied at the next addition, so the options keep their own. */
+    setup->plan.vary.capacity = setup->plan.vary.count;
+    setup->plan.each.capacity = setup->plan.each.count;
+    setup->plan.set.capacity = setup->plan.set.count;
+    setup->plan.workloads = ticked_names(app, arena);
+    if (setup->ticked[setup_command_index(app)])
+        setup->plan.command = command_words(arena, setup->command);
+    add_toggles(setup, arena, &setup->plan);
+    for (int i = 0; i < toggle_count; i++) /* a guest is the safe way */
+        if (toggles[i].kind == TOGGLE_BOOT && setup->choices[i] != CHOICE_KEEP &&
+            setup->choices[i] != (setup->offers[i].now == SWITCH_ON    ? CHOICE_ON
+                                  : setup->offers[i].now == SWITCH_OFF ? CHOICE_OFF
+                                                                       : CHOICE_KEEP))
+            setup->plan.via = text_or(setup->plan.via, "guest");
+    if (setup->plan.workloads.count || setup->plan.command.count)
+        setup->draft = draft_session(&app->site, &setup->plan, &setup->refusal);
+    else
+        error_refuse(&setup->refusal,
+                     "No workload is ticked. Tick one with Space, or type a command with c.");
+}
+
+static void cycle_combining(struct app *app, const struct menu_item *item)
+{
+    (void)item;
+    app->setup->combining = (app->setup->combining + 1) % COMBINING_COUNT;
+    setup_replan(app);
+}
+
+void setup_fill_options(const struct app *app, struct menu *menu)
+{
+    static const char *const names[] = {[COMBINE_EACH] = "each alone",
+                                        [COMBINE_TOGETHER] = "all together",
+                                        [COMBINE_ALL] = "every combination"};
+    menu_add(menu,
+             (struct menu_item){
+                 "several toggles", names[app->setup->combining],
+                 "How toggles at \"both\" combine: each on alone, all on together, or in every combination.",
+                 cycle_combining, NULL});
+}

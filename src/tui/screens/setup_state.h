@@ -1,0 +1,52 @@
+/* What is ticked on the Setup screen, and the plan that follows from it. */
+#ifndef MITIBENCH_SETUP_H
+#define MITIBENCH_SETUP_H
+
+#include "../app.h"
+
+enum choice { CHOICE_KEEP, CHOICE_OFF, CHOICE_ON, CHOICE_BOTH, CHOICE_COUNT };
+/* How several toggles at "both" make configurations. */
+enum combining { COMBINE_EACH, COMBINE_TOGETHER, COMBINE_ALL, COMBINING_COUNT };
+enum pane { PANE_WORKLOADS, PANE_TOGGLES, PANE_COUNT };
+
+struct setup_state {
+    bool *ticked;           /* for each workload of the registry, then for the command */
+    const char **obstacles; /* likewise */
+    const char *command;    /* as typed */
+    struct offer *offers;   /* for each toggle */
+    enum choice *choices;
+    enum combining combining;
+    bool has_chosen; /* the user has changed a toggle */
+
+    enum pane pane;
+    struct cursor cursors[PANE_COUNT];
+    struct {
+        int *items; /* what passes the filter */
+        int count;
+    } shown[PANE_COUNT];
+
+    struct arena plan_arena;
+    struct plan plan;
+    struct session *draft; /* NULL when the plan cannot run */
+    struct error refusal;
+};
+
+/* The index that stands for the user's command among the workloads. */
+static inline int setup_command_index(const struct app *app)
+{
+    return app->site.registry.workloads.count;
+}
+
+void setup_open(struct app *app);
+void setup_close(struct app *app);
+/* What this machine cannot switch, another boot or host still may. */
+bool setup_can_choose(const struct app *app, int toggle);
+void setup_cycle_toggle(struct app *app, int toggle);
+void setup_tick_suite(struct app *app, const struct suite *suite);
+/* mitibench builds only its own loops, so once anything else is ticked, the build toggles go back to "keep".
+ */
+void setup_drop_build_toggles(struct app *app);
+/* Takes a command as typed, and ticks it. An empty text removes it. */
+bool setup_set_command(struct app *app, const char *text, struct error *err);
+
+#endif

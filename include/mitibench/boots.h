@@ -2,16 +2,16 @@
 #ifndef MITIBENCH_BOOTS_H
 #define MITIBENCH_BOOTS_H
 
-#include "mitibench/draft.h"
+#include "mitibench/planner.h"
 
-/* An arm is the configurations that one boot can run. Adds a part for each boot of each arm. */
-bool boots_plan(struct session *draft, struct error *err);
+/* An arm is the configurations that one boot can run. Adds a subrun for each boot of each arm. */
+bool boots_plan(struct session *planned_session, struct error *err);
 /* Draws the order of the arms anew for each turn, from the plan's seed. */
-void boots_shuffle(struct session *draft);
+void boots_shuffle(struct session *planned_session);
 /* What to add to the kernel's command line; it may be empty. */
-const char *boot_parameters(struct arena *arena, const struct session *session, const struct part *part);
+const char *boot_parameters(struct arena *arena, const struct session *session, const struct subrun *subrun);
 /* The kernel's file, or NULL for the usual one. */
-const char *boot_kernel(const struct session *session, const struct part *part);
+const char *boot_kernel(const struct session *session, const struct subrun *subrun);
 /* The time that one boot may spend on trials. */
 double boot_budget(const struct session *session);
 
@@ -29,9 +29,11 @@ double boot_patience(const struct plan *plan);
 #define HOST_ALIVE "mitibench is running"
 #define HOST_HALTED "mitibench has halted"
 
-/* An order is all that mitibench needs in order to run a part elsewhere. Returns a new reference. */
-json_t *order_make(const struct session *session, const struct part *part);
-/* Returns a draft to release with session_free(), or NULL with the reason why it cannot run here. */
-struct session *order_draft(struct arena *arena, const json_t *order, struct site *site, struct error *err);
+/* An order is all that mitibench needs in order to run a subrun elsewhere. Returns a new reference. */
+json_t *subrun_request_make(const struct session *session, const struct subrun *subrun);
+/* Returns a planned session to release with session_free(), or NULL with the reason why it cannot run here.
+ */
+struct session *subrun_request_plan(struct arena *arena, const json_t *request, struct survey *survey,
+                                    struct error *err);
 
 #endif

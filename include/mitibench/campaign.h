@@ -1,5 +1,5 @@
-/* A plan whose parts are boots of this very machine. Each boot has a runner of its own, which runs one part
- * and arms the next boot. */
+/* A plan whose subruns are boots of this very machine. Each boot has a runner of its own, which runs one
+ * subrun and arms the next boot. */
 #ifndef MITIBENCH_CAMPAIGN_H
 #define MITIBENCH_CAMPAIGN_H
 
@@ -16,9 +16,9 @@ enum { CAMPAIGN_REBOOT_SECONDS = 60 };
 /* Refuses where a campaign would not be safe. Otherwise appends what it will do to this machine, a step a
  * line. */
 bool campaign_describe(const struct system *system, const struct history *history,
-                       const struct session *draft, struct strings *steps, struct error *err);
+                       const struct session *planned_session, struct strings *steps, struct error *err);
 bool campaign_prepare_boot(const struct system *system, const struct session *session,
-                           const struct part *part, const char *token, struct one_shot *shot,
+                           const struct subrun *subrun, const char *token, struct one_shot *shot,
                            struct error *err);
 /* Whether this process is the copy of the program that the unit runs. */
 bool campaign_is_own_copy(struct arena *arena);

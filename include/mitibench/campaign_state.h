@@ -21,7 +21,7 @@ struct campaign {
     struct strings environment; /* NAME=VALUE */
     int boots_left;
     int returns;          /* attempts to get back to the default entry; with any, the campaign is over */
-    int part;             /* that the awaited boot, or else this one, is for */
+    int subrun;           /* that the awaited boot, or else this one, is for */
     const char *boot_id;  /* in which this was written */
     const char *token;    /* of the awaited boot; NULL when nothing is armed */
     struct strings saved; /* the files that arming has changed */

@@ -125,7 +125,7 @@ int comparison_pair_of(const struct comparison *comparison, int column);
 const char *comparison_pair_cpu(const struct comparison *comparison, int pair);
 bool comparison_is_baseline(const struct comparison *comparison, int column);
 /* Why a row has no cost for a pair; NULL when it has one. */
-const char *comparison_obstacle(const struct row *row, const struct pair *pair);
+const char *comparison_why_unavailable(const struct row *row, const struct pair *pair);
 /* The value that a pair's cost rests on: the median over the rounds that both sides ran, the geometric mean
  * of unpaired samples, or what an imported file states. */
 double comparison_side_value(const struct row *row, const struct pair *pair, int column);

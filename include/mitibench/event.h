@@ -1,5 +1,5 @@
-/* The events of a run. The journal is their stream as JSON Lines, and a session is that stream folded:
- * the runner, the live screen, the history and `resume` all read it through event_fold(). */
+/* The events of a run. The journal is their stream as JSON Lines, and a session is that stream applied:
+ * the runner, the live screen, the history and `resume` all read it through event_apply(). */
 #ifndef MITIBENCH_EVENT_H
 #define MITIBENCH_EVENT_H
 
@@ -7,24 +7,25 @@
 
 enum { JOURNAL_FORMAT = 1 };
 
-/* Each returns a new reference. `job` and `configuration` count from 0; `seconds` is the session's running
- * time. */
-json_t *event_begin(const struct session *draft);
+/* Each returns a new reference. `workload run` and `configuration` count from 0; `seconds` is the session's
+ * running time. */
+json_t *event_begin(const struct session *planned_session);
 json_t *event_resume(const char *boot_id);
 json_t *event_gate(const struct gate *gate);
 json_t *event_state(int configuration, const char *toggle, const char *read_back);
 /* Fixes a workload's round limit and loop count, after its first warm-up. */
-json_t *event_start(int job, int round_limit, double iterations);
-json_t *event_failure(int job, int configuration, const char *cause, const char *output);
-json_t *event_finish(int job, enum job_state state, double seconds);
+json_t *event_start(int workload_run, int round_limit, double iterations);
+json_t *event_failure(int workload_run, int configuration, const char *cause, const char *output);
+json_t *event_finish(int workload_run, enum workload_run_state state, double seconds);
 /* A whole result of an import. */
 json_t *event_result(const struct result *result);
 /* The user's word for the results whose direction is unknown. */
 json_t *event_direction(enum direction direction);
-json_t *event_part(int part, enum part_state state, const char *cause, const char *output, double seconds);
-/* Takes over an event of the part's own session, and addresses it. */
-json_t *event_of_part(int part, json_t *event);
-json_t *event_activity(int job, const struct activity *activity);
+json_t *event_subrun(int subrun, enum subrun_state state, const char *cause, const char *output,
+                     double seconds);
+/* Takes over an event of the subrun's own session, and addresses it. */
+json_t *event_of_subrun(int subrun, json_t *event);
+json_t *event_activity(int workload_run, const struct activity *activity);
 json_t *event_note(const char *text);
 json_t *event_rename(const char *name);
 json_t *event_end(enum session_status status, double seconds);
@@ -36,12 +37,12 @@ struct event_line {
     char text[768];
 };
 /* Round 0 is a warm-up, which is recorded and never counted. */
-struct event_line event_trial(int job, const struct trial *trial, int figures);
-struct event_line event_round(int job, int round, double seconds);
+struct event_line event_trial(int workload_run, const struct trial *trial, int figures);
+struct event_line event_round(int workload_run, int round, double seconds);
 
 /* Applies one event. It trusts nothing in it; events of unknown kinds are passed over. */
-bool event_fold(struct session *session, const json_t *event, struct error *err);
+bool event_apply(struct session *session, const json_t *event, struct error *err);
 /* The same for a line, which may be blank. Its '\n' must be there, and does not count in `length`. */
-bool event_fold_line(struct session *session, const char *line, size_t length, struct error *err);
+bool event_apply_line(struct session *session, const char *line, size_t length, struct error *err);
 
 #endif

@@ -19,7 +19,7 @@ struct calibration {
 struct forecast {
     const struct calibration *calibration;
     double low_pct, high_pct;        /* NAN when there is none */
-    const char *obstacle;            /* and then why */
+    const char *why_unavailable;     /* and then why */
     const struct estimate *measured; /* or NULL */
 };
 

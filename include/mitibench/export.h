@@ -33,7 +33,7 @@ struct export_request {
     const char *path;           /* NULL for standard output */
     struct strings inputs;      /* the files that the sessions were read from */
     const char *history_folder; /* keeps the hosts' neutral names; may be NULL */
-    bool force;                 /* replaces the file in spite of export_obstacle() */
+    bool force;                 /* replaces the file in spite of export_why_unavailable() */
     bool identify;              /* keeps host names, boot lines and ids, paths, secrets and trials' output */
 };
 
@@ -42,7 +42,7 @@ bool export_write(const struct export_request *request, const struct pick *picks
                   struct comparison_options options, struct error *err);
 /* Why writing to `path` would lose something, in words that follow its name: "is read-only". NULL for a new
  * or empty file, a pipe, a device, or an earlier export that is not among the inputs. */
-const char *export_obstacle(const char *path, const struct strings *inputs);
+const char *export_why_unavailable(const char *path, const struct strings *inputs);
 
 /* The JSON report of docs/json.md, and the `session` object within it. Each returns a new reference. */
 json_t *export_report(const struct comparison *comparison);

@@ -1,11 +1,11 @@
-/* Booting a kernel under QEMU, in which mitibench runs one part of a plan. */
+/* Booting a kernel under QEMU, in which mitibench runs one subrun of a plan. */
 #ifndef MITIBENCH_GUEST_H
 #define MITIBENCH_GUEST_H
 
 #include "mitibench/process.h"
 
 /* Why the plan's guest cannot boot, with the remedy; NULL when it can. */
-const char *guest_obstacle(struct arena *arena, const struct plan *plan);
+const char *guest_why_unavailable(struct arena *arena, const struct plan *plan);
 /* False only when the probe of `setup guest` booted under KVM, and this user can still use it. */
 bool guest_is_emulated(void);
 
@@ -26,10 +26,10 @@ struct guest_boot {
     const char *folder; /* private, and removed afterwards; the console goes to GUEST_CONSOLE there */
 };
 
-#define PART_COMMAND "internal-part"
+#define SUBRUN_COMMAND "internal-part"
 #define GUEST_CONSOLE "console.log"
 
-/* The guest runs `mitibench PART_COMMAND` on the folder's order.json. Gives a process whose output is that
+/* The guest runs `mitibench SUBRUN_COMMAND` on the folder's order.json. Gives a process whose output is that
  * command's standard output, and which ends when the guest does. */
 bool guest_launch(struct arena *arena, const struct guest_boot *boot, struct launch *launch,
                   struct error *err);

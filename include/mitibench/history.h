@@ -25,7 +25,7 @@ const char *history_journal_path(struct arena *arena, const struct history *hist
 int history_create(const struct history *history, json_t *events, int *id, struct error *err);
 /* Returns a session's journal, locked and mended for appending, or -1. */
 int history_reopen(const struct history *history, int id, struct error *err);
-/* Starts reading a session, and folds what is there. */
+/* Starts reading a session, and applies what is there. */
 bool history_follow(const struct history *history, int id, struct journal_reader *reader, struct error *err);
 /* Returns a session to release with session_free(), or NULL. A damaged one is returned, marked. */
 struct session *history_load(const struct history *history, int id, struct error *err);

@@ -27,14 +27,14 @@ bool journal_mend_tail(int fd, struct error *err);
 /* Follows a journal that may still be growing. */
 struct journal_reader {
     int fd;
-    off_t offset; /* of the first line not yet folded */
+    off_t offset; /* of the first line not yet applied */
     int lines;
     struct session *session;
 };
 
 /* The reader owns the descriptor and the session until journal_reader_close(). */
 struct journal_reader journal_reader_open(int fd, int id);
-/* Folds the lines that have arrived, and sets the session's status. At a bad line it stops for good, and
+/* Applies the lines that have arrived, and sets the session's status. At a bad line it stops for good, and
  * marks the session as damaged; all that came before stays. */
 void journal_reader_catch_up(struct journal_reader *reader);
 void journal_reader_close(struct journal_reader *reader);

@@ -4,22 +4,22 @@
 
 #include <stdbool.h>
 
-enum order {
-    ORDER_PROCEED, /* the report has been shown */
-    ORDER_PAUSE,   /* after the trial in flight */
-    ORDER_SUSPEND, /* at once; the trial in flight is repeated */
-    ORDER_CONTINUE,
-    ORDER_SKIP,
-    ORDER_STOP,
+enum runner_command {
+    RUNNER_PROCEED, /* the report has been shown */
+    RUNNER_PAUSE,   /* after the trial in flight */
+    RUNNER_SUSPEND, /* at once; the trial in flight is repeated */
+    RUNNER_CONTINUE,
+    RUNNER_SKIP,
+    RUNNER_STOP,
 };
 
 /* Sent between trials, at most ten times a second, and once a second during a long trial. */
 struct progress {
-    int job, configuration, part;
+    int workload_run, configuration, subrun;
     int waits_for; /* the session whose run has to end first, or 0 */
     bool refused;  /* the failure is a toggle that turned out not to switch */
     bool warming_up, paused;
-    bool awaits_order;                    /* no trial starts until ORDER_PROCEED */
+    bool awaits_command;                  /* no trial starts until RUNNER_PROCEED */
     double seconds, seconds_left;         /* what is left is an upper bound, or NAN */
     double fraction;                      /* of the whole plan */
     double trial_seconds, trial_fraction; /* of the trial in flight; NAN between trials, or when unknown */

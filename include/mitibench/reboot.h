@@ -40,7 +40,7 @@ struct one_shot {
     struct strings parameters; /* without quotes */
 
     /* What the method found out. */
-    struct strings files; /* all that arming changes; putting them back is the caller's job */
+    struct strings files; /* all that arming changes; putting them back is the caller's workload run */
     const char *entry_path, *entry, *how;
     const char *tools; /* "grub" or "grub2" */
 };

@@ -61,7 +61,7 @@ bool recipe_has_source(const struct recipe *recipe);
 const char *recipe_source_folder(struct arena *arena, const struct recipe *recipe);
 const char *recipe_source(struct arena *arena, const struct recipe *recipe);
 /* Why it cannot run here, with the remedy; NULL when it can. */
-const char *recipe_obstacle(struct arena *arena, const struct recipe *recipe, const char *name);
+const char *recipe_why_unavailable(struct arena *arena, const struct recipe *recipe, const char *name);
 /* Whether a step reads the variable. */
 bool step_mentions(const char *step, const char *name);
 /* The plan's value, else the file's. */

@@ -1,12 +1,12 @@
-/* Results as bars and tables, for the console and the command line alike. Each function appends to a sheet,
+/* Results as bars and tables, for the console and the command line alike. Each function appends to a canvas,
  * and draws one row at a time, so that a view of a large comparison draws only what is visible. */
 #ifndef MITIBENCH_REPORT_H
 #define MITIBENCH_REPORT_H
 
+#include "mitibench/canvas.h"
 #include "mitibench/comparison.h"
 #include "mitibench/explanation.h"
 #include "mitibench/history.h"
-#include "mitibench/sheet.h"
 
 /* Where the options ask for categories, reads their table: the user's own, else the one that ships. */
 bool categories_load(struct arena *arena, struct comparison_options *options, struct error *err);
@@ -34,60 +34,60 @@ struct row report_shared_rounds(struct arena *arena, const struct comparison *co
                                 const struct row *row);
 
 /* A result's name, unit and direction, with `status` at its right. */
-void report_heading(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+void report_heading(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                     const char *status);
 /* Starts a line with a column's label, and dots up to `width`. */
-struct line *report_label(struct sheet *sheet, const struct column *column, int width);
+struct line *report_label(struct canvas *canvas, const struct column *column, int width);
 /* A column's verdicts. The first goes at the end of `beside` if it fits there; any other gets a line. */
-void report_verdicts(struct sheet *sheet, struct line *beside, const struct comparison *comparison,
+void report_verdicts(struct canvas *canvas, struct line *beside, const struct comparison *comparison,
                      const struct row *row, int column);
 /* A result in the kind of graph that the options and its shape ask for. */
-void report_graph(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+void report_graph(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                   const char *status);
 /* The heading, and for each column a bar from zero and the verdict. */
-void report_bars(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+void report_bars(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                  const char *status);
 /* "20 rounds", "3 runs": what stands behind a row. */
 struct phrase report_row_extent(const struct comparison *comparison, const struct row *row);
 /* Whether all there is to say of a failure fits in its bar's place. */
-bool report_failure_is_short(const struct sheet *sheet, const struct entry *entry);
+bool report_failure_is_short(const struct canvas *canvas, const struct entry *entry);
 /* The cause and last output of every other failed entry. */
-void report_failures(struct sheet *sheet, const struct comparison *comparison, const struct row *row);
+void report_failures(struct canvas *canvas, const struct comparison *comparison, const struct row *row);
 /* Every sample on a common axis, a line for each column; only those of `pair`, unless that is NULL. */
-void report_samples(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+void report_samples(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                     const struct pair *pair);
 /* The medians of time, faults, switches and memory a trial. */
-void report_usage(struct sheet *sheet, const struct comparison *comparison, const struct row *row);
+void report_usage(struct canvas *canvas, const struct comparison *comparison, const struct row *row);
 /* "ssbd=on against ssbd=off" */
 const char *report_pair_label(struct arena *arena, const struct comparison *comparison,
                               const struct pair *pair);
 /* A line for each result, and a column for each pair. */
-void report_cost_grid(struct sheet *sheet, const struct comparison *comparison);
+void report_cost_grid(struct canvas *canvas, const struct comparison *comparison);
 /* "+7.3%" when it is confirmed, "~+0.2%" when unclear, "?+4.6%" when nothing confirms it, or "-". */
 struct phrase report_short_cost(const struct estimate *estimate);
 /* A line for each machine of comparison->by_machine, and a column for each result. */
-void report_host_grid(struct sheet *sheet, const struct comparison *comparison);
-void explanation_draw(struct sheet *sheet, const struct explanation *explanation);
+void report_host_grid(struct canvas *canvas, const struct comparison *comparison);
+void explanation_draw(struct canvas *canvas, const struct explanation *explanation);
 /* The geometric mean of each pair. */
-void report_overall(struct sheet *sheet, const struct comparison *comparison);
+void report_overall(struct canvas *canvas, const struct comparison *comparison);
 /* The means, wins, systems and runs that the options ask for. */
-void report_sections(struct sheet *sheet, const struct comparison *comparison);
+void report_sections(struct canvas *canvas, const struct comparison *comparison);
 /* All that is known of a configuration's machine and settings, by name. */
 struct named_texts report_system(struct arena *arena, const struct configuration *configuration);
 /* A column's time in tests: as its file states it, else the sum of its trials; 0 when unknown. */
 double report_column_seconds(const struct comparison *comparison, int column);
 /* What each toggle was read back as, and what it means on that machine. */
-void report_read_back(struct sheet *sheet, const struct comparison *comparison);
-void report_notes(struct sheet *sheet, const struct strings *notes);
+void report_read_back(struct canvas *canvas, const struct comparison *comparison);
+void report_notes(struct canvas *canvas, const struct strings *notes);
 /* "[#####.....]", `width` columns in all. */
 void report_progress_bar(struct line *line, double fraction, int width);
 
 /* "boot 3 of 8 (pti=off)", or the host. */
-struct phrase report_part_name(const struct session *session, const struct part *part);
+struct phrase report_subrun_name(const struct session *session, const struct subrun *subrun);
 /* A host's line of progress. */
-void report_host_progress(struct sheet *sheet, const struct part *part);
+void report_host_progress(struct canvas *canvas, const struct subrun *subrun);
 /* Each part that failed or was lost, with its cause and last output. */
-void report_part_failures(struct sheet *sheet, const struct session *session);
+void report_subrun_failures(struct canvas *canvas, const struct session *session);
 
 /* The cost table of one pair. */
 enum cost_order { ORDER_BY_COST, ORDER_BY_PLAN, ORDER_BY_NAME, COST_ORDER_COUNT };
@@ -104,9 +104,9 @@ struct cost_table {
 
 struct cost_table cost_table_make(struct arena *arena, const struct comparison *comparison, int pair,
                                   enum cost_order order);
-void cost_table_heading(struct sheet *sheet, const struct cost_table *table);
-void cost_table_row(struct sheet *sheet, const struct cost_table *table, int row);
-void cost_table_overall(struct sheet *sheet, const struct cost_table *table);
+void cost_table_heading(struct canvas *canvas, const struct cost_table *table);
+void cost_table_row(struct canvas *canvas, const struct cost_table *table, int row);
+void cost_table_overall(struct canvas *canvas, const struct cost_table *table);
 /* "In B: 6 slower, 2 inconclusive." */
 const char *cost_table_summary(struct arena *arena, const struct cost_table *table);
 /* "Differs: pti off -> on   Same: CPU, kernel" */
@@ -114,11 +114,11 @@ const char *report_differences(struct arena *arena, const struct comparison *com
                                const struct pair *pair);
 
 /* The list of sessions. `mark` is 0 or a letter. */
-void report_history_heading(struct sheet *sheet);
-void report_history_session(struct sheet *sheet, const struct summary *summary, char mark);
-void report_history_configuration(struct sheet *sheet, const struct summary_line *configuration, char mark);
+void report_history_heading(struct canvas *canvas);
+void report_history_session(struct canvas *canvas, const struct summary *summary, char mark);
+void report_history_configuration(struct canvas *canvas, const struct summary_line *configuration, char mark);
 
 /* Every known fact of a machine, and its vulnerabilities. */
-void report_machine(struct sheet *sheet, const struct machine *machine);
+void report_machine(struct canvas *canvas, const struct machine *machine);
 
 #endif

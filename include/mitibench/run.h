@@ -4,8 +4,8 @@
 #ifndef MITIBENCH_RUN_H
 #define MITIBENCH_RUN_H
 
-#include "mitibench/draft.h"
 #include "mitibench/history.h"
+#include "mitibench/planner.h"
 #include "mitibench/progress.h"
 
 /* The hidden subcommand by which the program becomes a runner. */
@@ -18,20 +18,20 @@ struct run {
     int link;     /* poll it for input; -1 once the runner has ended */
 };
 
-/* Appends what running the draft would change outside its own processes, a sentence each. If there is any,
- * ask first. */
-bool run_changes(struct arena *arena, const struct history *history, const struct session *draft,
+/* Appends what running the planned session would change outside its own processes, a sentence each. If there
+ * is any, ask first. */
+bool run_changes(struct arena *arena, const struct history *history, const struct session *planned_session,
                  struct strings *changes, struct error *err);
-/* Seals and stores the draft, and starts its runner. A detached runner goes on alone, and the run has no
- * link. */
-bool run_start(const struct history *history, const struct site *site, struct session *draft, bool detach,
-               struct run *run, struct error *err);
+/* Seals and stores the planned session, and starts its runner. A detached runner goes on alone, and the run
+ * has no link. */
+bool run_start(const struct history *history, const struct survey *survey, struct session *planned_session,
+               bool detach, struct run *run, struct error *err);
 bool run_resume(const struct history *history, int id, bool detach, struct run *run, struct error *err);
 /* Call when the link has input: brings the session and the progress up to date. After showing them, call
  * run_proceed(). When the runner has ended, it ends whatever that left behind. */
 void run_receive(struct run *run);
 void run_proceed(struct run *run);
-void run_order(const struct run *run, enum order order);
+void run_command(const struct run *run, enum runner_command command);
 /* Stops the runner if it is still there, waits for it, and releases the session. */
 void run_close(struct run *run);
 /* Stops the runner of a session that was started elsewhere, and waits until it has ended. */

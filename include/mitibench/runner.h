@@ -1,10 +1,10 @@
-/* The runner process's own state, shared by its parts. */
+/* The runner process's own state, shared by its subruns. */
 #ifndef MITIBENCH_RUNNER_H
 #define MITIBENCH_RUNNER_H
 
-#include "mitibench/draft.h"
+#include "mitibench/executor.h"
 #include "mitibench/history.h"
-#include "mitibench/local.h"
+#include "mitibench/planner.h"
 #include "mitibench/progress.h"
 
 enum { RUNNER_JOURNAL_FD = 3, RUNNER_LINK_FD = 4, RUNNER_GUARD_FD = 5, RUNNER_TURN_FD = 6, RUNNER_FDS = 4 };
@@ -13,7 +13,7 @@ enum { STOP_WAIT_MS = 15000 };
 
 struct runner {
     struct arena arena;
-    struct session *session; /* the journal, folded as it is written */
+    struct session *session; /* the journal, applied as it is written */
     struct registry registry;
     struct supervisor supervisor;
     int link;    /* -1 when detached */
@@ -30,11 +30,11 @@ struct runner {
 
 /* runner_link.c: the journal and the front end. */
 bool runner_connect(struct runner *runner, struct error *err);
-/* Writes and folds an event, and releases it. A failure stops the run. */
+/* Writes and applies an event, and releases it. A failure stops the run. */
 void runner_emit(struct runner *runner, json_t *event);
 void runner_emit_line(struct runner *runner, struct event_line line);
 void runner_give_up(struct runner *runner, const char *cause);
-/* The same for an event from elsewhere: one that does not fold is not written, and the run goes on. */
+/* The same for an event from elsewhere: one that does not apply is not written, and the run goes on. */
 bool runner_try_emit(struct runner *runner, json_t *event, struct error *err);
 /* Ends the session as failed, because what it was to compare does not differ. */
 void runner_refuse(struct runner *runner, const char *cause);
@@ -50,10 +50,10 @@ bool runner_between_trials(struct runner *runner, double expected_seconds);
 bool runner_await_turn(struct runner *runner);
 
 /* rounds.c */
-void rounds_run_job(struct runner *runner, int job, const struct workload *workload);
+void rounds_run_workload(struct runner *runner, int workload_run, const struct workload *workload);
 
 /* activity.c: counts what the workload does, in untimed trials. */
-void activity_count(struct runner *runner, struct bench *bench, int job);
+void activity_count(struct runner *runner, struct executor *executor, int workload_run);
 
 /* canary.c: notes each toggle that the kernel accepted and that changed nothing, not even its canary loop. */
 void canary_check(struct runner *runner);

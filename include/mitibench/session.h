@@ -69,7 +69,7 @@ struct configuration {
     const char *date;
     double seconds; /* how long its tests ran */
     double price;
-    int parts;       /* that run it */
+    int subruns;     /* that run it */
     bool unfinished; /* some of its boots are still to come */
 };
 
@@ -115,7 +115,13 @@ struct result {
     VECTOR(struct entry) entries; /* when measured here, one for each configuration, in order */
 };
 
-enum job_state { JOB_WAITING, JOB_RUNNING, JOB_DONE, JOB_SKIPPED, JOB_FAILED };
+enum workload_run_state {
+    WORKLOAD_RUN_WAITING,
+    WORKLOAD_RUN_RUNNING,
+    WORKLOAD_RUN_DONE,
+    WORKLOAD_RUN_SKIPPED,
+    WORKLOAD_RUN_FAILED
+};
 
 struct trial {
     int configuration, round;
@@ -142,11 +148,11 @@ struct activity {
 };
 
 /* The progress of one planned workload. Its figures are consecutive results. */
-struct job {
+struct workload_run {
     const char *workload;
     const char *program; /* a fingerprint of what it runs */
     int first_result, result_count;
-    enum job_state state;
+    enum workload_run_state state;
     const struct activity *activity; /* NULL unless it was counted */
     double least_seconds;   /* a workload file's estimate for the fewest rounds that it will run; else 0 */
     double iterations;      /* of a built-in loop, the same in every trial */
@@ -155,18 +161,18 @@ struct job {
 };
 
 /* A lost part may still be running on its host. */
-enum part_state { PART_WAITING, PART_RUNNING, PART_LOST, PART_DONE, PART_FAILED };
+enum subrun_state { SUBRUN_WAITING, SUBRUN_RUNNING, SUBRUN_LOST, SUBRUN_DONE, SUBRUN_FAILED };
 
 /* One boot, or one host: see part.h. */
-struct part {
+struct subrun {
     const char *label;
     const char *host;           /* NULL for a boot */
     VECTOR(int) configurations; /* of the whole, in the order of its own */
-    enum part_state state;
+    enum subrun_state state;
     const char *cause, *output; /* of a failure or loss */
     struct session *session;    /* its latest attempt; NULL before the first */
     int events, notes_copied;   /* of that attempt */
-    struct part_row *rows;
+    struct subrun_row *rows;
     double fraction; /* of a boot, as it last reported; only the runner knows it */
 };
 
@@ -200,8 +206,8 @@ struct session {
     int trials;
     struct configurations configurations;
     VECTOR(struct result) results;
-    VECTOR(struct job) jobs; /* none in an import */
-    VECTOR(struct part) parts;
+    VECTOR(struct workload_run) workload_runs; /* none in an import */
+    VECTOR(struct subrun) subruns;
     VECTOR(struct session *) attempts; /* of its parts; owned */
     struct strings left_out;           /* families of its suites that could not run here */
     struct strings notes;
@@ -215,8 +221,8 @@ struct configuration *session_add_configuration(struct session *session, const c
 struct result *session_add_result(struct session *session, struct heading heading);
 struct entry *session_add_entry(struct session *session, struct result *result, int configuration);
 /* Adds a workload's results, each with an entry for every configuration. */
-struct job *session_add_job(struct session *session, const char *workload, const struct heading *headings,
-                            int count);
+struct workload_run *session_add_workload_run(struct session *session, const char *workload,
+                                              const struct heading *headings, int count);
 /* A repeated note is kept once. Past MAX_NOTES, one note says that there are more. */
 void session_note(struct session *session, const char *format, ...) PRINTF_LIKE(2, 3);
 bool session_has_failure(const struct session *session);
@@ -226,7 +232,7 @@ bool session_check_properties(const struct session *session, struct error *err);
 bool result_check_entries(const struct result *result, struct error *err);
 
 const char *session_status_name(enum session_status status);
-const char *job_state_name(enum job_state state);
+const char *workload_run_state_name(enum workload_run_state state);
 /* "lower", "higher", or NULL. */
 const char *direction_name(enum direction direction);
 enum direction direction_from_name(const char *name);
@@ -249,11 +255,13 @@ double log_time(double value, enum direction direction);
 /* Pairs two sides' samples by round. */
 struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,
                                         enum direction direction, int limit, struct method method);
-/* The first figure of a job, in one configuration against another. */
-struct estimate job_estimate_against(const struct session *session, const struct job *job, int baseline,
-                                     int configuration);
+/* The first figure of a workload run, in one configuration against another. */
+struct estimate workload_run_estimate_against(const struct session *session,
+                                              const struct workload_run *workload_run, int baseline,
+                                              int configuration);
 /* The same against the first configuration. */
-struct estimate job_estimate(const struct session *session, const struct job *job, int configuration);
+struct estimate workload_run_estimate(const struct session *session, const struct workload_run *workload_run,
+                                      int configuration);
 
 /* The JSON forms that the journal and the report share. */
 json_t *configuration_to_json(const struct configuration *configuration);

@@ -6,7 +6,7 @@
 #include "mitibench/recipe.h"
 
 /* Where and with what a recipe's steps run. */
-struct kitchen {
+struct step_context {
     struct supervisor *supervisor;
     const struct recipe *recipe;
     const struct named_texts *parameters; /* the plan's */
@@ -16,10 +16,10 @@ struct kitchen {
     bool downloads; /* the user's proxy settings are passed on */
 };
 
-struct launch step_launch(struct arena *arena, const struct kitchen *kitchen, const char *script);
+struct launch step_launch(struct arena *arena, const struct step_context *step_context, const char *script);
 /* Runs an untimed step, if there is one, and shows `doing` meanwhile. The caller ends what it left behind. */
-enum outcome step_run(const struct kitchen *kitchen, const char *doing, const char *script, double timeout,
-                      struct error *err);
+enum outcome step_run(const struct step_context *step_context, const char *doing, const char *script,
+                      double timeout, struct error *err);
 /* A generous limit for a step that is expected to take `seconds`. */
 double step_timeout(double seconds);
 /* Fails when `folder`, or the nearest folder above it, lacks the room. */
@@ -37,10 +37,10 @@ struct server {
     pid_t pid; /* 0 when there is none */
 };
 
-/* Chooses the kitchen's port, and returns when the server is ready and warm. */
-enum outcome server_start(struct kitchen *kitchen, struct server *server, struct error *err);
+/* Chooses the step context's port, and returns when the server is ready and warm. */
+enum outcome server_start(struct step_context *step_context, struct server *server, struct error *err);
 /* Reads the toggles back from every thread of the server's processes. */
-bool server_verify(const struct kitchen *kitchen, struct error *err);
-void server_stop(const struct kitchen *kitchen, struct server *server);
+bool server_verify(const struct step_context *step_context, struct error *err);
+void server_stop(const struct step_context *step_context, struct server *server);
 
 #endif

@@ -10,10 +10,10 @@ void hosts_run(struct runner *runner);
 /* boot_run.c */
 /* So that no boot spends its time on that, and a guest can read them. */
 void boot_prepare_inputs(struct runner *runner, const struct workloads *workloads);
-/* Runs one part to its end, in a guest or else in this very boot, and records its state. */
+/* Runs one subrun to its end, in a guest or else in this very boot, and records its state. */
 void boot_run(struct runner *runner, int index);
-/* Fails the part untried, if the same arm has failed to boot and never succeeded. */
-bool boot_is_hopeless(struct runner *runner, int part);
+/* Fails the subrun untried, if the same arm has failed to boot and never succeeded. */
+bool boot_is_hopeless(struct runner *runner, int subrun);
 void boot_run_guests(struct runner *runner);
 
 /* campaign.c: does what this boot has to do, and arranges the next. Parts that it leaves open stay for later.

@@ -2,8 +2,8 @@
 #ifndef MITIBENCH_THEME_H
 #define MITIBENCH_THEME_H
 
+#include "mitibench/canvas.h"
 #include "mitibench/error.h"
-#include "mitibench/sheet.h"
 
 enum { THEME_FORMAT = 1, COLOUR_DEFAULT = -1 };
 

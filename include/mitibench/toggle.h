@@ -85,7 +85,7 @@ struct probe toggle_probe(void);
 int retpoline_count_thunks(const char *path);
 
 /* What one toggle amounts to on one machine. */
-struct offer {
+struct toggle_support {
     const struct toggle *toggle;
     enum switch_state now;
     const char *state; /* for a table, at most 13 columns: "off", "forced on", "not affected", "retpolines" */
@@ -97,8 +97,8 @@ struct offer {
 /* `name` is the toggle's name or alias as typed: "stibp" is only available where the kernel really applies
  * STIBP. `probe` is NULL for a machine that is known only from a saved dump, on which nothing is available.
  */
-struct offer toggle_offer(struct arena *arena, const char *name, const struct machine *machine,
-                          const struct probe *probe);
+struct toggle_support toggle_support_of(struct arena *arena, const char *name, const struct machine *machine,
+                                        const struct probe *probe);
 
 /* The word for the kernel's command line; empty where that side is the kernel's default. */
 const char *toggle_boot_parameter(struct arena *arena, const struct toggle *toggle, enum switch_state state,

@@ -55,7 +55,7 @@ bool registry_select(struct arena *arena, const struct registry *registry, const
                      struct workloads *selected, struct strings *skipped, struct error *err);
 
 /* Why the workload cannot run here, with the remedy; NULL when it can. */
-const char *workload_obstacle(struct arena *arena, const struct workload *workload);
+const char *workload_why_unavailable(struct arena *arena, const struct workload *workload);
 bool workload_has_parameter(const struct workload *workload, const char *name);
 /* The file that a trial executes, or NULL when it cannot be found. */
 const char *workload_program(struct arena *arena, const struct workload *workload,

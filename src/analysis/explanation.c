@@ -80,9 +80,9 @@ struct explanation explanation_make(struct arena *arena, const struct comparison
             continue;
         struct breakdown *breakdown = VECTOR_ADD(arena, explanation.breakdowns);
         breakdown->row = row;
-        EACH (job, session->jobs)
-            if (text_equal(job->workload, row->heading.workload))
-                breakdown->activity = job->activity;
+        EACH (workload_run, session->workload_runs)
+            if (text_equal(workload_run->workload, row->heading.workload))
+                breakdown->activity = workload_run->activity;
         add_shares(arena, comparison, breakdown);
         find_remainder(breakdown);
         EACH (calibration, explanation.calibrations)

@@ -22,10 +22,10 @@ static bool can_calibrate(const struct session *session, const struct machine *m
     for (int i = 0; i < COUNT_OF(same); i++)
         if (!text_equal(session->machine.facts[same[i]], machine->facts[same[i]]))
             return false;
-    EACH (job, session->jobs)
+    EACH (workload_run, session->workload_runs)
         for (int i = 0; !session->plan.hosts && i < COUNT_OF(models); i++)
-            if (text_equal(job->workload, models[i].loops[0]) ||
-                text_equal(job->workload, models[i].loops[1]))
+            if (text_equal(workload_run->workload, models[i].loops[0]) ||
+                text_equal(workload_run->workload, models[i].loops[1]))
                 return true;
     return false;
 }
@@ -108,8 +108,8 @@ void forecast_calibrate(struct arena *arena, const struct history *history, cons
         session_free(sessions[--used]);
 }
 
-static const char *find_obstacle(struct arena *arena, const struct calibration *calibration,
-                                 const struct breakdown *breakdown)
+static const char *why_unavailable(struct arena *arena, const struct calibration *calibration,
+                                   const struct breakdown *breakdown)
 {
     if (heading_is_emulated(&breakdown->row->heading))
         return "emulated rates say nothing of real hardware";
@@ -128,11 +128,11 @@ struct forecast forecast_make(struct arena *arena, const struct calibration *cal
                               const struct breakdown *breakdown, const struct configuration *counted_in)
 {
     static const double MOST_SHARE = 0.9;
-    struct forecast forecast = {calibration, NAN, NAN, find_obstacle(arena, calibration, breakdown), NULL};
+    struct forecast forecast = {calibration, NAN, NAN, why_unavailable(arena, calibration, breakdown), NULL};
     EACH (share, breakdown->shares)
         if (share->toggle == calibration->toggle)
             forecast.measured = share->estimate;
-    if (forecast.obstacle)
+    if (forecast.why_unavailable)
         return forecast;
     const struct activity *activity = breakdown->activity;
     const struct setting *setting = configuration_setting(counted_in, calibration->toggle->name);

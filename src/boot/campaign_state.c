@@ -63,7 +63,7 @@ static bool save(const struct system *system, const char *folder, const struct c
                  struct error *err)
 {
     json_t *object = json_pack("{si si si si}", "session", campaign->session, "boots_left",
-                               campaign->boots_left, "part", campaign->part, "returns", campaign->returns);
+                               campaign->boots_left, "part", campaign->subrun, "returns", campaign->returns);
     json_put_text(object, "history", campaign->history);
     json_put_text(object, "method", campaign->method);
     json_put_text(object, "boot_id", system_boot_id(system));
@@ -92,7 +92,7 @@ bool campaign_load(const struct system *system, struct campaign *campaign, struc
         .environment = json_copy_strings(arena, json_object_get(object, "environment")),
         .boots_left = json_index(object, "boots_left", INT_MAX),
         .returns = int_max(json_index(object, "returns", INT_MAX), 0),
-        .part = json_index(object, "part", INT_MAX),
+        .subrun = json_index(object, "part", INT_MAX),
         .boot_id = json_copy_text(arena, object, "boot_id"),
         .token = json_copy_text(arena, object, "token"),
         .saved = json_copy_strings(arena, json_object_get(object, "saved")),

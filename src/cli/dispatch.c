@@ -55,7 +55,7 @@ const struct command commands[] = {
     {"rename", "SESSION NAME", 2, 2, 0, "give a session another name", command_rename},
     {"delete", "SESSION...", 1, -1, GROUP_DELETE, "move sessions to the trash", command_delete},
     {"restore", "DELETED...", 1, -1, 0, "put deleted sessions back", command_restore},
-    {PART_COMMAND, "ORDER", 1, 1, 0, NULL, command_part},
+    {SUBRUN_COMMAND, "ORDER", 1, 1, 0, NULL, command_subrun},
     {HOST_COMMAND, "ORDER", 1, 1, 0, NULL, command_host},
     {CAMPAIGN_COMMAND, "", 0, 1, 0, NULL, command_campaign},
     {"completions", "bash|zsh|fish", 1, 1, 0, "print a shell's completion script", command_completions},

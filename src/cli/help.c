@@ -2,51 +2,51 @@
 
 enum { TERM_WIDTH = 28 };
 
-static void add_term(struct sheet *sheet, const char *term, const char *help)
+static void add_term(struct canvas *canvas, const char *term, const char *help)
 {
     const bool fits = text_width(term) < TERM_WIDTH - 1;
     if (!fits)
-        line_printf(sheet_line(sheet), ROLE_TEXT, "  %s", term);
-    sheet_wrap(sheet, ROLE_TEXT, phrase_of("  %-*s", TERM_WIDTH, fits ? term : "").text, help);
+        line_printf(canvas_line(canvas), ROLE_TEXT, "  %s", term);
+    canvas_wrap(canvas, ROLE_TEXT, phrase_of("  %-*s", TERM_WIDTH, fits ? term : "").text, help);
 }
 
-static void add_title(struct sheet *sheet, const char *title)
+static void add_title(struct canvas *canvas, const char *title)
 {
-    sheet_line(sheet);
-    line_add(sheet_line(sheet), ROLE_TITLE, title);
+    canvas_line(canvas);
+    line_add(canvas_line(canvas), ROLE_TITLE, title);
 }
 
 void help_print(struct invocation *invocation)
 {
     struct arena *arena = &invocation->arena;
-    struct sheet sheet = output_sheet(invocation, arena);
+    struct canvas canvas = output_canvas(invocation, arena);
     const struct command *command = invocation->command;
     if (*command->name) {
-        line_printf(sheet_line(&sheet), ROLE_TEXT, "Usage: mitibench %s [OPTIONS] %s", command->name,
+        line_printf(canvas_line(&canvas), ROLE_TEXT, "Usage: mitibench %s [OPTIONS] %s", command->name,
                     command->operands);
-        sheet_wrap(&sheet, ROLE_TEXT, "       ", command->help);
+        canvas_wrap(&canvas, ROLE_TEXT, "       ", command->help);
     } else {
-        line_add(sheet_line(&sheet), ROLE_TEXT, "Usage: mitibench [COMMAND] [OPTIONS]");
-        sheet_wrap(&sheet, ROLE_TEXT, "",
-                   "Measures what CPU vulnerability mitigations cost on this machine and your workload. "
-                   "Without a command, it opens the console.");
-        add_title(&sheet, "Commands");
+        line_add(canvas_line(&canvas), ROLE_TEXT, "Usage: mitibench [COMMAND] [OPTIONS]");
+        canvas_wrap(&canvas, ROLE_TEXT, "",
+                    "Measures what CPU vulnerability mitigations cost on this machine and your workload. "
+                    "Without a command, it opens the console.");
+        add_title(&canvas, "Commands");
         for (int i = 1; i < command_count; i++)
             if (commands[i].help)
-                add_term(&sheet, arena_printf(arena, "%s %s", commands[i].name, commands[i].operands),
+                add_term(&canvas, arena_printf(arena, "%s %s", commands[i].name, commands[i].operands),
                          commands[i].help);
     }
-    add_title(&sheet, "Options");
+    add_title(&canvas, "Options");
     const struct option_table table = options_of(arena, command);
     EACH (option, table)
-        add_term(&sheet,
+        add_term(&canvas,
                  arena_printf(arena, "%s %s", option_spelling(option).text, text_or(option->argument, "")),
                  option->help);
-    sheet_line(&sheet);
-    sheet_wrap(&sheet, ROLE_TEXT, "",
-               "SESSION is a number, a name, `last`, or a file that can be imported. Exit status: 0 done; 1 "
-               "a workload or file failed; 2 wrong usage, or a toggle that cannot be switched here; 3 "
-               "--fail-above was exceeded; 4 --fail-above cannot tell; 130 interrupted.");
-    sheet_wrap(&sheet, ROLE_TEXT, "Example: ", "mitibench run --vary ssbd -- gzip -kf big.log");
-    output_print(invocation, &sheet, stdout);
+    canvas_line(&canvas);
+    canvas_wrap(&canvas, ROLE_TEXT, "",
+                "SESSION is a number, a name, `last`, or a file that can be imported. Exit status: 0 done; 1 "
+                "a workload or file failed; 2 wrong usage, or a toggle that cannot be switched here; 3 "
+                "--fail-above was exceeded; 4 --fail-above cannot tell; 130 interrupted.");
+    canvas_wrap(&canvas, ROLE_TEXT, "Example: ", "mitibench run --vary ssbd -- gzip -kf big.log");
+    output_print(invocation, &canvas, stdout);
 }

@@ -2,9 +2,9 @@
 #ifndef MITIBENCH_INVOCATION_H
 #define MITIBENCH_INVOCATION_H
 
+#include "mitibench/canvas.h"
 #include "mitibench/comparison.h"
 #include "mitibench/history.h"
-#include "mitibench/sheet.h"
 #include "mitibench/theme.h"
 
 #include <stdio.h>
@@ -101,11 +101,11 @@ bool option_number(const struct invocation *invocation, const char *name, double
 void help_print(struct invocation *invocation);
 
 /* output.c */
-/* A sheet as wide as the terminal, or as --width says. */
-struct sheet output_sheet(const struct invocation *invocation, struct arena *arena);
+/* A canvas as wide as the terminal, or as --width says. */
+struct canvas output_canvas(const struct invocation *invocation, struct arena *arena);
 int output_terminal_width(FILE *stream);
 void output_line(const struct invocation *invocation, const struct line *line, FILE *stream);
-void output_print(const struct invocation *invocation, const struct sheet *sheet, FILE *stream);
+void output_print(const struct invocation *invocation, const struct canvas *canvas, FILE *stream);
 /* Redraws the one line of progress, where standard error is a terminal; NULL erases it. */
 void output_status(const struct invocation *invocation, struct line *line);
 /* Prints and releases the value. */
@@ -132,17 +132,17 @@ enum exit_status results_print(struct invocation *invocation, const struct pick 
 /* Checks those options before any work is done. */
 bool results_check_options(struct invocation *invocation, struct error *err);
 
-/* command_part.c: one line of a part's stream, which it releases; and the line that says why the part cannot
- * run. */
-void part_print(json_t *line);
-enum exit_status part_refuse(const struct error *err);
+/* command_subrun.c: one line of a subrun's stream, which it releases; and the line that says why the subrun
+ * cannot run. */
+void subrun_print(json_t *line);
+enum exit_status subrun_refuse(const struct error *err);
 
 enum exit_status command_status(struct invocation *invocation);
 enum exit_status command_list(struct invocation *invocation);
 enum exit_status command_setup(struct invocation *invocation);
 enum exit_status command_run(struct invocation *invocation);
 enum exit_status command_campaign(struct invocation *invocation);
-enum exit_status command_part(struct invocation *invocation);
+enum exit_status command_subrun(struct invocation *invocation);
 enum exit_status command_host(struct invocation *invocation);
 enum exit_status command_resume(struct invocation *invocation);
 enum exit_status command_stop(struct invocation *invocation);

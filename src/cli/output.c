@@ -11,12 +11,12 @@ int output_terminal_width(FILE *stream)
     return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
 }
 
-struct sheet output_sheet(const struct invocation *invocation, struct arena *arena)
+struct canvas output_canvas(const struct invocation *invocation, struct arena *arena)
 {
     struct error checked_before;
     double width = int_clamp(output_terminal_width(stdout), 40, 200);
     option_number(invocation, "width", 20, 1000, &width, &checked_before);
-    return sheet_new(arena, (int)width);
+    return canvas_new(arena, (int)width);
 }
 
 static void print_colour(FILE *stream, int colour, int base)
@@ -70,9 +70,9 @@ void output_line(const struct invocation *invocation, const struct line *line, F
     arena_free(&scratch);
 }
 
-void output_print(const struct invocation *invocation, const struct sheet *sheet, FILE *stream)
+void output_print(const struct invocation *invocation, const struct canvas *canvas, FILE *stream)
 {
-    EACH (line, *sheet) {
+    EACH (line, *canvas) {
         output_line(invocation, *line, stream);
         fputc('\n', stream);
     }

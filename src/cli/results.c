@@ -45,33 +45,36 @@ bool results_report_damage(const struct pick *picks, int count)
     return damaged;
 }
 
-static void draw_session_heading(struct sheet *sheet, const struct session *session)
+static void draw_session_heading(struct canvas *canvas, const struct session *session)
 {
-    struct line *line = sheet_line(sheet);
+    struct line *line = canvas_line(canvas);
     if (session->id)
         line_printf(line, ROLE_TITLE, " Session %d:", session->id);
     line_printf(line, ROLE_TITLE, " %s", session->name);
     line_printf(line, ROLE_TEXT, "   %s", session_status_name(session->status));
-    if (session->jobs.count)
+    if (session->workload_runs.count)
         line_printf(line, ROLE_TEXT, ", %s, %s", clock_local(session->started).text,
                     number_duration(session->seconds).text);
-    const char *machine = machine_headline(sheet->arena, session->plan.via && !session->plan.hosts &&
-                                                                 session->configurations.count
-                                                             ? session->configurations.items[0].machine
-                                                             : &session->machine);
+    const char *machine = machine_headline(canvas->arena, session->plan.via && !session->plan.hosts &&
+                                                                  session->configurations.count
+                                                              ? session->configurations.items[0].machine
+                                                              : &session->machine);
     if (*machine && !session->plan.hosts)
-        sheet_wrap(sheet, ROLE_QUIET, " ", machine);
+        canvas_wrap(canvas, ROLE_QUIET, " ", machine);
 }
 
 static const char *row_status(struct arena *arena, const struct comparison *comparison, const struct row *row)
 {
     const struct phrase extent = report_row_extent(comparison, row);
     EACH (session, comparison->sessions)
-        EACH (job, (*session)->jobs)
-            if (comparison->sessions.count == 1 && text_equal(job->workload, row->heading.workload) &&
-                job->state != JOB_DONE)
+        EACH (workload_run, (*session)->workload_runs)
+            if (comparison->sessions.count == 1 &&
+                text_equal(workload_run->workload, row->heading.workload) &&
+                workload_run->state != WORKLOAD_RUN_DONE)
                 return arena_printf(arena, "%s%s%s",
-                                    job->state == JOB_RUNNING ? "unfinished" : job_state_name(job->state),
+                                    workload_run->state == WORKLOAD_RUN_RUNNING
+                                        ? "unfinished"
+                                        : workload_run_state_name(workload_run->state),
                                     *extent.text ? ", " : "", extent.text);
     return arena_copy(arena, extent.text);
 }
@@ -80,16 +83,16 @@ static void print_bars(struct invocation *invocation, const struct comparison *c
 {
     EACH (row, comparison->rows) {
         struct arena scratch = {0};
-        struct sheet sheet = output_sheet(invocation, &scratch);
+        struct canvas canvas = output_canvas(invocation, &scratch);
         if (!row->condensed.continues)
-            sheet_line(&sheet);
-        report_graph(&sheet, comparison, row, row_status(&scratch, comparison, row));
-        report_failures(&sheet, comparison, row);
+            canvas_line(&canvas);
+        report_graph(&canvas, comparison, row, row_status(&scratch, comparison, row));
+        report_failures(&canvas, comparison, row);
         if (with_samples) {
-            report_samples(&sheet, comparison, row, NULL);
-            report_usage(&sheet, comparison, row);
+            report_samples(&canvas, comparison, row, NULL);
+            report_usage(&canvas, comparison, row);
         }
-        output_print(invocation, &sheet, stdout);
+        output_print(invocation, &canvas, stdout);
         arena_free(&scratch);
     }
 }
@@ -97,21 +100,21 @@ static void print_bars(struct invocation *invocation, const struct comparison *c
 static void print_cost_table(struct invocation *invocation, const struct comparison *comparison, int index)
 {
     struct arena scratch = {0};
-    struct sheet sheet = output_sheet(invocation, &scratch);
+    struct canvas canvas = output_canvas(invocation, &scratch);
     const struct pair *pair = &comparison->pairs.items[index];
     const struct cost_table table = cost_table_make(&scratch, comparison, index, ORDER_BY_COST);
-    sheet_line(&sheet);
-    sheet_wrap(&sheet, ROLE_TITLE, " ",
-               arena_printf(&scratch, "Cost of B (%s) against A (%s)",
-                            comparison->columns.items[pair->other].label,
-                            comparison->columns.items[pair->baseline].label));
-    sheet_wrap(&sheet, ROLE_QUIET, " ", report_differences(&scratch, comparison, pair));
-    cost_table_heading(&sheet, &table);
+    canvas_line(&canvas);
+    canvas_wrap(&canvas, ROLE_TITLE, " ",
+                arena_printf(&scratch, "Cost of B (%s) against A (%s)",
+                             comparison->columns.items[pair->other].label,
+                             comparison->columns.items[pair->baseline].label));
+    canvas_wrap(&canvas, ROLE_QUIET, " ", report_differences(&scratch, comparison, pair));
+    cost_table_heading(&canvas, &table);
     for (int i = 0; i < table.row_count; i++)
-        cost_table_row(&sheet, &table, table.rows[i]);
-    cost_table_overall(&sheet, &table);
-    sheet_wrap(&sheet, ROLE_TEXT, "  ", cost_table_summary(&scratch, &table));
-    output_print(invocation, &sheet, stdout);
+        cost_table_row(&canvas, &table, table.rows[i]);
+    cost_table_overall(&canvas, &table);
+    canvas_wrap(&canvas, ROLE_TEXT, "  ", cost_table_summary(&scratch, &table));
+    output_print(invocation, &canvas, stdout);
     arena_free(&scratch);
 }
 
@@ -120,20 +123,20 @@ static bool print_overview(struct invocation *invocation, const struct compariso
                            const char *view)
 {
     struct arena *arena = &invocation->arena;
-    struct sheet sheet = output_sheet(invocation, arena);
+    struct canvas canvas = output_canvas(invocation, arena);
     if (!view && explanation_applies(comparison)) {
         const struct explanation explanation = explanation_make(arena, comparison, &invocation->history);
-        explanation_draw(&sheet, &explanation);
+        explanation_draw(&canvas, &explanation);
     } else if (comparison->by_machine.count &&
                (view ? text_equal(view, "grid") : comparison->sessions.items[0]->plan.hosts != NULL)) {
-        report_host_grid(&sheet, comparison);
+        report_host_grid(&canvas, comparison);
     } else {
         return false;
     }
     EACH (row, comparison->rows)
-        report_failures(&sheet, comparison, row);
+        report_failures(&canvas, comparison, row);
     putchar('\n');
-    output_print(invocation, &sheet, stdout);
+    output_print(invocation, &canvas, stdout);
     return true;
 }
 
@@ -152,7 +155,7 @@ static void print_text(struct invocation *invocation, const struct comparison *c
 {
     const char *view = option_text(invocation, "view");
     const bool costs = view ? text_equal(view, "costs") : text_equal(invocation->command->name, "compare");
-    struct sheet top = output_sheet(invocation, &invocation->arena), summary = top, bottom = top;
+    struct canvas top = output_canvas(invocation, &invocation->arena), summary = top, bottom = top;
     EACH (session, comparison->sessions)
         draw_session_heading(&top, *session);
     output_print(invocation, &top, stdout);
@@ -166,12 +169,12 @@ static void print_text(struct invocation *invocation, const struct comparison *c
     report_sections(&summary, comparison);
     report_read_back(&bottom, comparison);
     EACH (session, comparison->sessions)
-        report_part_failures(&bottom, *session);
+        report_subrun_failures(&bottom, *session);
     report_notes(&bottom, &comparison->notes);
-    for (const struct sheet *sheet = &summary; sheet; sheet = sheet == &summary ? &bottom : NULL) {
-        if (sheet->count)
+    for (const struct canvas *canvas = &summary; canvas; canvas = canvas == &summary ? &bottom : NULL) {
+        if (canvas->count)
             putchar('\n');
-        output_print(invocation, sheet, stdout);
+        output_print(invocation, canvas, stdout);
     }
 }
 

@@ -1,8 +1,8 @@
 #include "watch.h"
 
-#include "mitibench/part.h"
 #include "mitibench/report.h"
 #include "mitibench/signals.h"
+#include "mitibench/subrun_state.h"
 
 #include <math.h>
 #include <poll.h>
@@ -24,11 +24,12 @@ int watch_catch_signals(void)
     return signals_catch(caught, COUNT_OF(caught) - survives_hang_up());
 }
 
-static void describe_job(struct line *line, const struct session *session, const struct job *job,
-                         const struct progress *progress)
+static void describe_workload_run(struct line *line, const struct session *session,
+                                  const struct workload_run *workload_run, const struct progress *progress)
 {
-    line_printf(line, ROLE_TITLE, " %s", job->workload);
-    line_printf(line, ROLE_TEXT, progress->warming_up ? " warming up" : " round %d", job->rounds + 1);
+    line_printf(line, ROLE_TITLE, " %s", workload_run->workload);
+    line_printf(line, ROLE_TEXT, progress->warming_up ? " warming up" : " round %d",
+                workload_run->rounds + 1);
     if (progress->doing[0])
         line_printf(line, ROLE_TEXT, " (%s, %s)", progress->doing,
                     number_stopwatch(progress->trial_seconds).text);
@@ -37,11 +38,12 @@ static void describe_job(struct line *line, const struct session *session, const
                     isnan(progress->trial_fraction)
                         ? number_stopwatch(progress->trial_seconds).text
                         : phrase_of("%.0f%%", progress->trial_fraction * 100).text);
-    if (job->rounds && session->configurations.count == 2) {
-        const struct estimate estimate = job_estimate(session, job, 1);
+    if (workload_run->rounds && session->configurations.count == 2) {
+        const struct estimate estimate = workload_run_estimate(session, workload_run, 1);
         line_printf(line, report_verdict_role(&estimate), "  %s%s",
-                    heading_is_emulated(&session->results.items[job->first_result].heading) ? EMULATED_MARK
-                                                                                            : "",
+                    heading_is_emulated(&session->results.items[workload_run->first_result].heading)
+                        ? EMULATED_MARK
+                        : "",
                     estimate_wording(&estimate).text);
     }
 }
@@ -50,9 +52,9 @@ static void draw_progress(const struct invocation *invocation, const struct run 
 {
     const struct session *session = run->reader.session;
     const struct progress *progress = &run->progress;
-    if (progress->job >= session->jobs.count)
+    if (progress->workload_run >= session->workload_runs.count)
         return;
-    const struct job *job = &session->jobs.items[progress->job];
+    const struct workload_run *workload_run = &session->workload_runs.items[progress->workload_run];
     struct arena scratch = {0};
     struct line line = {.arena = &scratch};
     const int width = output_terminal_width(stderr) - 1;
@@ -62,14 +64,15 @@ static void draw_progress(const struct invocation *invocation, const struct run 
         line_printf(&line, ROLE_QUIET, " <%s", number_stopwatch(ceil(progress->seconds_left)).text);
     if (session->plan.hosts)
         line_printf(&line, ROLE_TEXT, " %d of %d hosts done, %d failed or lost; %d trials",
-                    parts_count(session, PART_DONE), session->parts.count,
-                    parts_count(session, PART_FAILED) + parts_count(session, PART_LOST), session->trials);
-    else if (progress->part < session->parts.count)
+                    subruns_count(session, SUBRUN_DONE), session->subruns.count,
+                    subruns_count(session, SUBRUN_FAILED) + subruns_count(session, SUBRUN_LOST),
+                    session->trials);
+    else if (progress->subrun < session->subruns.count)
         line_printf(&line, ROLE_TEXT, " %s: %s",
-                    report_part_name(session, &session->parts.items[progress->part]).text,
-                    text_or(progress->doing, job->workload));
+                    report_subrun_name(session, &session->subruns.items[progress->subrun]).text,
+                    text_or(progress->doing, workload_run->workload));
     else
-        describe_job(&line, session, job, progress);
+        describe_workload_run(&line, session, workload_run, progress);
     output_status(invocation, &line);
     arena_free(&scratch);
 }
@@ -80,13 +83,13 @@ static void take_signal(const struct invocation *invocation, struct run *run, in
     if (!number)
         return;
     if (number != SIGTSTP) {
-        run_order(run, ORDER_STOP);
+        run_command(run, RUNNER_STOP);
         return;
     }
-    run_order(run, ORDER_SUSPEND);
+    run_command(run, RUNNER_SUSPEND);
     output_status(invocation, NULL);
     raise(SIGSTOP);
-    run_order(run, ORDER_CONTINUE);
+    run_command(run, RUNNER_CONTINUE);
 }
 
 void watch_say_waiting(const struct run *run)
@@ -111,7 +114,7 @@ void watch_run(const struct invocation *invocation, struct run *run, int signals
         if (fds[1].revents)
             take_signal(invocation, run, signals);
         if (fds[2].revents) {
-            run_order(run, ORDER_STOP);
+            run_command(run, RUNNER_STOP);
             terminal = -1;
         }
         if (!fds[0].revents)

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-const char *comparison_obstacle(const struct row *row, const struct pair *pair)
+const char *comparison_why_unavailable(const struct row *row, const struct pair *pair)
 {
     const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
     if (!a->result || !b->result)
@@ -85,7 +85,7 @@ double comparison_side_value(const struct row *row, const struct pair *pair, int
 {
     const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
     const struct reading *side = &row->readings[column];
-    if (comparison_obstacle(row, pair) || a->reshaped || b->reshaped || !isnan(side->entry->stated))
+    if (comparison_why_unavailable(row, pair) || a->reshaped || b->reshaped || !isnan(side->entry->stated))
         return side->value;
     struct arena scratch = {0};
     struct samples shared = side->samples;
@@ -105,7 +105,7 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
                                     const struct pair *pair, struct method method)
 {
     const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
-    if (comparison->options.without_costs || comparison_obstacle(row, pair))
+    if (comparison->options.without_costs || comparison_why_unavailable(row, pair))
         return estimate_none(method);
     if (share_rounds(a, b))
         return samples_estimate_rounds(&a->samples, &b->samples, row->heading.direction,
@@ -172,7 +172,7 @@ void comparison_estimate_rows(struct comparison *comparison)
     EACH (row, comparison->rows) {
         row->estimates = ARENA_ARRAY(&comparison->arena, struct estimate, comparison->pairs.count);
         EACH (pair, comparison->pairs)
-            against[pair->baseline] += !row->heading.secondary && !comparison_obstacle(row, pair);
+            against[pair->baseline] += !row->heading.secondary && !comparison_why_unavailable(row, pair);
     }
     EACH (pair, comparison->pairs) {
         pair->method = (struct method){against[pair->baseline],

@@ -33,9 +33,9 @@ static void judge_session(struct judgement *judgement, const struct session *ses
     else if (session->status == STATUS_INTERRUPTED)
         add_finding(judgement, doubts, "session %d was interrupted; `mitibench resume %d` finishes it",
                     session->id, session->id);
-    EACH (job, session->jobs)
-        if (job->state == JOB_SKIPPED)
-            add_finding(judgement, doubts, "%s was skipped; run it again to its end", job->workload);
+    EACH (workload_run, session->workload_runs)
+        if (workload_run->state == WORKLOAD_RUN_SKIPPED)
+            add_finding(judgement, doubts, "%s was skipped; run it again to its end", workload_run->workload);
     EACH (name, session->left_out)
         add_finding(
             judgement, doubts,
@@ -86,7 +86,7 @@ static void judge_cost(struct judgement *judgement, const struct comparison *com
     if (isnan(estimate->cost)) {
         add_finding(judgement, &judgement->doubts,
                     "%s, %s has no cost (%s); measure both sides, or leave it out with --exclude", name,
-                    label, text_or(comparison_obstacle(row, pair), "no round in common"));
+                    label, text_or(comparison_why_unavailable(row, pair), "no round in common"));
         return;
     }
     judgement->costs++;

@@ -158,7 +158,7 @@ static void note_confounders(struct comparison *comparison, const struct pair *p
                         *b = &comparison->columns.items[pair->other];
     if (is_boot_pair(comparison, pair) && pair->differences.count)
         note_missing_boots(comparison, pair);
-    if (is_boot_pair(comparison, pair) && a->session == b->session && a->session->parts.count)
+    if (is_boot_pair(comparison, pair) && a->session == b->session && a->session->subruns.count)
         note_moved(comparison, pair);
     if (a->session == b->session && a->session->status != STATUS_IMPORTED)
         return; /* whatever differs there was planned */

@@ -7,7 +7,8 @@
 
 static bool can_pool(const struct pick *pick)
 {
-    return pick->configuration == WHOLE_SESSION && pick->session->jobs.count && !pick->session->parts.count;
+    return pick->configuration == WHOLE_SESSION && pick->session->workload_runs.count &&
+           !pick->session->subruns.count;
 }
 
 static bool have_same_settings(const struct configuration *a, const struct configuration *b)

@@ -81,11 +81,11 @@ static bool compare_and_write(const struct export_request *request, const struct
 bool export_write(const struct export_request *request, const struct pick *picks, int count,
                   struct comparison_options options, struct error *err)
 {
-    const char *obstacle =
-        request->path && !request->force ? export_obstacle(request->path, &request->inputs) : NULL;
-    if (obstacle)
+    const char *why_unavailable =
+        request->path && !request->force ? export_why_unavailable(request->path, &request->inputs) : NULL;
+    if (why_unavailable)
         return error_refuse(err, "%s %s; choose another name, or give --force to replace it", request->path,
-                            obstacle);
+                            why_unavailable);
     if (request->identify)
         return compare_and_write(request, picks, count, options, err);
     struct redactor *redactor = redactor_new(request->history_folder);

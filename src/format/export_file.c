@@ -89,7 +89,7 @@ static bool is_stream(const char *path, const struct stat *target)
            (fstat(STDOUT_FILENO, &output) == 0 && is_same_file(&output, target));
 }
 
-const char *export_obstacle(const char *path, const struct strings *inputs)
+const char *export_why_unavailable(const char *path, const struct strings *inputs)
 {
     struct stat target, input;
     if (stat(path, &target) != 0 || is_stream(path, &target))

@@ -39,7 +39,7 @@ void gather_end(struct gather *gather)
 }
 
 /* A command's options keep their case: `ls -l` is not `ls -L`. */
-static const char *folded(struct gather *gather, const char *name)
+static const char *applied(struct gather *gather, const char *name)
 {
     return gather->any_case && !strstr(name, " -") ? text_lower(&gather->passing, name) : name;
 }
@@ -57,7 +57,7 @@ static int index_of(json_t *indexes, const char *name, int next)
 struct configuration *gather_configuration(struct gather *gather, const char *label, bool *is_new)
 {
     struct session *session = gather->session;
-    const int index = index_of(gather->configurations, folded(gather, label), session->configurations.count);
+    const int index = index_of(gather->configurations, applied(gather, label), session->configurations.count);
     *is_new = index == session->configurations.count;
     return *is_new ? session_add_configuration(session, arena_copy(&session->arena, label))
                    : &session->configurations.items[index];
@@ -67,7 +67,7 @@ struct entry *gather_entry(struct gather *gather, struct heading heading, int co
 {
     struct session *session = gather->session;
     gather->figures++;
-    const char *key = arena_printf(&gather->passing, "%s\x1F%s\x1F%s\x1F%u", folded(gather, heading.title),
+    const char *key = arena_printf(&gather->passing, "%s\x1F%s\x1F%s\x1F%u", applied(gather, heading.title),
                                    text_or(heading.description, ""), heading.unit, heading.direction);
     const int row = index_of(gather->results, key, session->results.count);
     if (row == session->results.count) {

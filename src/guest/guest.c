@@ -56,7 +56,7 @@ static const char *missing_piece(struct arena *arena, const char *architecture)
     return NULL;
 }
 
-const char *guest_obstacle(struct arena *arena, const struct plan *plan)
+const char *guest_why_unavailable(struct arena *arena, const struct plan *plan)
 {
     struct error err;
     if (!guest_suits_host(&err))
@@ -129,8 +129,8 @@ static void add_qemu(struct arena *arena, const struct guest_boot *boot, struct 
         arena_printf(arena, "console=ttyS0 quiet panic=-1 oops=panic no_timer_check %s", boot->parameters));
 }
 
-bool guest_launch_job(struct arena *arena, const struct guest_boot *boot, const struct guest_job *job,
-                      struct launch *launch, struct error *err)
+bool guest_launch_script(struct arena *arena, const struct guest_boot *boot, const struct guest_script *job,
+                         struct launch *launch, struct error *err)
 {
     const char *architecture = boot->plan->architecture;
     const char *modules = boot->kernel ? guest_kernel_modules(arena, boot->kernel, architecture, err)
@@ -158,6 +158,6 @@ bool guest_launch(struct arena *arena, const struct guest_boot *boot, struct lau
         return error_fail(err,
                           "this session began under KVM, which cannot be used now; check /dev/kvm and run "
                           "`mitibench setup guest`");
-    const struct guest_job job = guest_job_of(arena, boot->plan);
-    return guest_launch_job(arena, boot, &job, launch, err);
+    const struct guest_script job = guest_script_of(arena, boot->plan);
+    return guest_launch_script(arena, boot, &job, launch, err);
 }

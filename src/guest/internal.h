@@ -1,6 +1,6 @@
 /* What the guest's source files share. */
-#ifndef MITIBENCH_GUEST_PARTS_H
-#define MITIBENCH_GUEST_PARTS_H
+#ifndef MITIBENCH_GUEST_INTERNAL_H
+#define MITIBENCH_GUEST_INTERNAL_H
 
 #include "mitibench/guest.h"
 
@@ -18,15 +18,15 @@ const char *guest_cached(struct arena *arena, const char *name);
 struct launch guest_script(struct arena *arena, const struct strings *words);
 
 /* What a guest does once it is up: lines of shell, and QEMU's options for the folders that they mount. */
-struct guest_job {
+struct guest_script {
     struct strings lines, options;
 };
 
-bool guest_launch_job(struct arena *arena, const struct guest_boot *boot, const struct guest_job *job,
-                      struct launch *launch, struct error *err);
+bool guest_launch_script(struct arena *arena, const struct guest_boot *boot, const struct guest_script *job,
+                         struct launch *launch, struct error *err);
 
-/* guest_job.c */
-struct guest_job guest_job_of(struct arena *arena, const struct plan *plan);
+/* guest_script.c */
+struct guest_script guest_script_of(struct arena *arena, const struct plan *plan);
 
 /* guest_kernel.c. Gives the folder of the image's modules, "" when none is found, or NULL when the file is no
  * kernel for this guest. */

@@ -88,7 +88,7 @@ static bool is_covered(const struct view *view, const char *path)
     return false;
 }
 
-static void add_share(struct arena *arena, struct guest_job *job, const char *function, const char *folder)
+static void add_share(struct arena *arena, struct guest_script *job, const char *function, const char *folder)
 {
     const int tag = job->lines.count;
     strings_add(arena, &job->options, "-virtfs");
@@ -116,15 +116,15 @@ static const char *command_line(struct arena *arena, const char *program, const 
     add_variable(arena, &words, "XDG_CONFIG_HOME", config ? path_parent(arena, config) : NULL);
     /* By way of a link, since env would take a path with '=' for a variable. */
     return arena_printf(
-        arena, "ln -s %s /.guest/mitibench\n%s /.guest/mitibench " PART_COMMAND " /.guest/order.json",
+        arena, "ln -s %s /.guest/mitibench\n%s /.guest/mitibench " SUBRUN_COMMAND " /.guest/order.json",
         text_shell_quote(arena, program), text_shell_join(arena, &words));
 }
 
-struct guest_job guest_job_of(struct arena *arena, const struct plan *plan)
+struct guest_script guest_script_of(struct arena *arena, const struct plan *plan)
 {
     struct error homeless;
     struct view view = {.arena = arena};
-    struct guest_job job = {0};
+    struct guest_script job = {0};
     const char *cache = path_cache(arena, &homeless), *config = path_config(arena, &homeless);
     const char *data = path_parent(arena, path_data(arena, "guest"));
     named_set(arena, &view.links, "/.guest/data", text_or(show(&view, data), data));

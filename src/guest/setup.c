@@ -62,7 +62,7 @@ static enum outcome boot_under_kvm(struct arena *arena, struct supervisor *super
 {
     struct plan plan = plan_default();
     struct scratch scratch = {0};
-    struct guest_job job = {0};
+    struct guest_script job = {0};
     struct launch launch;
     plan.architecture = architecture;
     strings_add(arena, &job.lines, "run /.guest/bin/echo " PROBE_GREETING);
@@ -72,9 +72,9 @@ static enum outcome boot_under_kvm(struct arena *arena, struct supervisor *super
         error_fail(why, file_exists("/dev/kvm") ? "this user may not open /dev/kvm; join its group"
                                                 : "there is no /dev/kvm");
     else if (scratch_make(arena, scratch_parent(&plan), &scratch, why) &&
-             guest_launch_job(arena,
-                              &(struct guest_boot){.plan = &plan, .parameters = "", .folder = scratch.path},
-                              &job, &launch, why))
+             guest_launch_script(
+                 arena, &(struct guest_boot){.plan = &plan, .parameters = "", .folder = scratch.path}, &job,
+                 &launch, why))
         outcome = run_launch(supervisor, &launch, "booting under KVM", PROBE_SECONDS, why);
     if (outcome == OUTCOME_DONE && !strstr(capture_tail(arena, &supervisor->capture), PROBE_GREETING)) {
         error_fail(why, "a guest under KVM ended before it was up");

@@ -14,15 +14,15 @@ struct pass {
     struct meter meter;
 };
 
-static bool run_pass(struct runner *runner, struct bench *bench, bool traces, struct pass *pass)
+static bool run_pass(struct runner *runner, struct executor *executor, bool traces, struct pass *pass)
 {
     struct error ignored; /* the rounds have shown how it fails */
     enum outcome outcome = OUTCOME_ABANDONED;
     meter_open(&pass->meter, traces);
-    bench->meter = &pass->meter;
+    executor->meter = &pass->meter;
     while (outcome == OUTCOME_ABANDONED && runner_between_trials(runner, NAN))
-        outcome = bench_trial(bench, &pass->trial, &ignored);
-    bench->meter = NULL;
+        outcome = executor_trial(executor, &pass->trial, &ignored);
+    executor->meter = NULL;
     meter_close(&pass->meter);
     return outcome == OUTCOME_DONE;
 }
@@ -55,18 +55,18 @@ static struct activity activity_of(const struct pass *plain, const struct pass *
                                        servers->major_faults}};
 }
 
-void activity_count(struct runner *runner, struct bench *bench, int job)
+void activity_count(struct runner *runner, struct executor *executor, int workload_run)
 {
     struct pass plain = {0}, traced = {0};
     struct error ignored;
-    if (bench->workload->kind == WORKLOAD_BUILT_IN) {
-        bench_close(bench);
-        bench->iterations *= LONGER_LOOP;
-        if (bench_open(bench, 0, &ignored) != OUTCOME_DONE)
+    if (executor->workload->kind == WORKLOAD_BUILT_IN) {
+        executor_close(executor);
+        executor->iterations *= LONGER_LOOP;
+        if (executor_open(executor, 0, &ignored) != OUTCOME_DONE)
             return;
     }
-    if (!run_pass(runner, bench, false, &plain) || !run_pass(runner, bench, true, &traced))
+    if (!run_pass(runner, executor, false, &plain) || !run_pass(runner, executor, true, &traced))
         return;
-    const struct activity activity = activity_of(&plain, &traced, bench->workload);
-    runner_emit(runner, event_activity(job, &activity));
+    const struct activity activity = activity_of(&plain, &traced, executor->workload);
+    runner_emit(runner, event_activity(workload_run, &activity));
 }

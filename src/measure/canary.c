@@ -21,8 +21,8 @@ static bool needs_canary(const struct session *session, int setting)
         if (!differs_from_baseline(session, configuration, setting))
             continue;
         varied = true;
-        EACH (job, session->jobs) {
-            const struct estimate estimate = job_estimate(session, job, configuration);
+        EACH (workload_run, session->workload_runs) {
+            const struct estimate estimate = workload_run_estimate(session, workload_run, configuration);
             if (estimate.low > estimate.margin)
                 return false;
         }
@@ -32,16 +32,16 @@ static bool needs_canary(const struct session *session, int setting)
 
 /* Compares the fastest trial of each side, which load cannot move. Returns true only for a canary that ran
  * and stayed flat. */
-static bool stays_flat(struct runner *runner, struct bench *bench)
+static bool stays_flat(struct runner *runner, struct executor *executor)
 {
     struct error err;
     double fastest[2] = {INFINITY, INFINITY};
-    if (bench_open(bench, CANARY_TRIAL_MS, &err) != OUTCOME_DONE)
+    if (executor_open(executor, CANARY_TRIAL_MS, &err) != OUTCOME_DONE)
         return false;
     for (int pair = 1; pair <= MOST_PAIRS; pair++) {
         for (int side = 0; side < 2; side++) {
             struct trial trial = {.configuration = side, .round = pair};
-            if (!runner_between_trials(runner, 0) || bench_trial(bench, &trial, &err) != OUTCOME_DONE)
+            if (!runner_between_trials(runner, 0) || executor_trial(executor, &trial, &err) != OUTCOME_DONE)
                 return false;
             fastest[side] = fmin(fastest[side], trial.values[0]);
         }
@@ -55,12 +55,12 @@ static void check_toggle(struct runner *runner, const char *name, const char *ca
 {
     struct setting sides[] = {{.name = name, .requested = "off"}, {.name = name, .requested = "on"}};
     struct configuration pair[] = {{.toggles = {&sides[0], 1, 1}}, {.toggles = {&sides[1], 1, 1}}};
-    struct bench bench = {.supervisor = &runner->supervisor,
-                          .plan = &runner->session->plan,
-                          .workload = registry_find(&runner->registry, canary),
-                          .configurations = &(struct configurations){pair, 2, 2},
-                          .iterations = NAN};
-    if (bench.workload && stays_flat(runner, &bench))
+    struct executor executor = {.supervisor = &runner->supervisor,
+                                .plan = &runner->session->plan,
+                                .workload = registry_find(&runner->registry, canary),
+                                .configurations = &(struct configurations){pair, 2, 2},
+                                .iterations = NAN};
+    if (executor.workload && stays_flat(runner, &executor))
         runner_emit(
             runner,
             event_note(arena_printf(
@@ -68,7 +68,7 @@ static void check_toggle(struct runner *runner, const char *name, const char *ca
                 "%s was accepted by the kernel, with no effect observed, not even on %s, which is known to "
                 "react. A hypervisor may ignore or force it; do not read this as free.",
                 name, canary)));
-    bench_close(&bench);
+    executor_close(&executor);
 }
 
 void canary_check(struct runner *runner)

@@ -20,15 +20,15 @@ double runner_seconds(const struct runner *runner)
     return round((clock_now() - runner->origin) * 1e3) / 1e3;
 }
 
-static void send_progress(struct runner *runner, bool awaits_order)
+static void send_progress(struct runner *runner, bool awaits_command)
 {
     runner->progress.seconds = runner_seconds(runner);
     runner->progress.paused = runner->paused;
-    runner->progress.awaits_order = awaits_order && runner->link >= 0;
+    runner->progress.awaits_command = awaits_command && runner->link >= 0;
     /* A front end that has stopped reading must not block a trial's timeout. */
     if (runner->link >= 0 &&
         send(runner->link, &runner->progress, sizeof runner->progress, MSG_NOSIGNAL | MSG_DONTWAIT) < 0)
-        runner->progress.awaits_order = false;
+        runner->progress.awaits_command = false;
 }
 
 void runner_give_up(struct runner *runner, const char *cause)
@@ -50,18 +50,18 @@ void runner_emit(struct runner *runner, json_t *event)
 void runner_emit_line(struct runner *runner, struct event_line line)
 {
     struct error err;
-    if (!runner->broken && !(event_fold_line(runner->session, line.text, line.length - 1, &err) &&
+    if (!runner->broken && !(event_apply_line(runner->session, line.text, line.length - 1, &err) &&
                              journal_append_line(RUNNER_JOURNAL_FD, line.text, line.length, &err)))
         runner_give_up(runner, err.message);
 }
 
 bool runner_try_emit(struct runner *runner, json_t *event, struct error *err)
 {
-    const bool folded = event_fold(runner->session, event, err);
-    if (folded && !runner->broken && !journal_append(RUNNER_JOURNAL_FD, json_incref(event), err))
+    const bool applied = event_apply(runner->session, event, err);
+    if (applied && !runner->broken && !journal_append(RUNNER_JOURNAL_FD, json_incref(event), err))
         runner_give_up(runner, err->message);
     json_decref(event);
-    return folded;
+    return applied;
 }
 
 void runner_refuse(struct runner *runner, const char *cause)
@@ -71,18 +71,18 @@ void runner_refuse(struct runner *runner, const char *cause)
     send_progress(runner, false);
 }
 
-static void obey(struct runner *runner, enum order order)
+static void obey(struct runner *runner, enum runner_command command)
 {
-    runner->progress.awaits_order = runner->progress.awaits_order && order != ORDER_PROCEED;
+    runner->progress.awaits_command = runner->progress.awaits_command && command != RUNNER_PROCEED;
     runner->paused =
-        order == ORDER_PAUSE || (runner->paused && order != ORDER_CONTINUE && order != ORDER_SKIP);
-    runner->suspended = order == ORDER_SUSPEND || (runner->suspended && order != ORDER_CONTINUE);
-    runner->skipping = runner->skipping || order == ORDER_SKIP;
-    runner->stopping = runner->stopping || order == ORDER_STOP;
+        command == RUNNER_PAUSE || (runner->paused && command != RUNNER_CONTINUE && command != RUNNER_SKIP);
+    runner->suspended = command == RUNNER_SUSPEND || (runner->suspended && command != RUNNER_CONTINUE);
+    runner->skipping = runner->skipping || command == RUNNER_SKIP;
+    runner->stopping = runner->stopping || command == RUNNER_STOP;
 }
 
 /* Returns false when the trial in flight is to be abandoned. */
-static bool take_orders(void *context)
+static bool take_commands(void *context)
 {
     struct runner *runner = context;
 
@@ -90,16 +90,16 @@ static bool take_orders(void *context)
     if (signals_next(runner->signals))
         runner->stopping = true;
     while (runner->link >= 0) {
-        enum order order;
-        const ssize_t got = recv(runner->link, &order, sizeof order, MSG_DONTWAIT);
+        enum runner_command command;
+        const ssize_t got = recv(runner->link, &command, sizeof command, MSG_DONTWAIT);
         if (got < 0 && (errno == EAGAIN || errno == EINTR))
             break;
-        if (got != sizeof order) { /* the front end is gone */
+        if (got != sizeof command) { /* the front end is gone */
             runner->stopping = true;
             break;
         }
-        obey(runner, order);
-        disturbed = disturbed || order == ORDER_SUSPEND;
+        obey(runner, command);
+        disturbed = disturbed || command == RUNNER_SUSPEND;
     }
     return !runner->stopping && !runner->skipping && !disturbed;
 }
@@ -142,7 +142,7 @@ bool runner_connect(struct runner *runner, struct error *err)
         return error_system(err, "cannot start the runner");
     return supervisor_open(
         &runner->supervisor,
-        (struct watcher){{runner->link, runner->signals}, take_orders, report_long_trial, runner}, err);
+        (struct watcher){{runner->link, runner->signals}, take_commands, report_long_trial, runner}, err);
 }
 
 bool runner_await_turn(struct runner *runner)
@@ -159,7 +159,7 @@ bool runner_await_turn(struct runner *runner)
         }
         struct pollfd fds[] = {{runner->link, POLLIN, 0}, {runner->signals, POLLIN, 0}};
         poll(fds, COUNT_OF(fds), RETRY_MS);
-        take_orders(runner);
+        take_commands(runner);
     }
     runner->progress.waits_for = 0;
     runner->origin = clock_now() - runner->session->seconds; /* waiting does not use up the budget */
@@ -168,7 +168,7 @@ bool runner_await_turn(struct runner *runner)
 
 static bool must_wait(const struct runner *runner)
 {
-    return !runner->stopping && (runner->progress.awaits_order || runner->paused || runner->suspended);
+    return !runner->stopping && (runner->progress.awaits_command || runner->paused || runner->suspended);
 }
 
 static void report_and_wait(struct runner *runner)
@@ -182,8 +182,8 @@ static void report_and_wait(struct runner *runner)
         /* A pause, or a front end that was stopped, does not use up the budget. */
         if (resting || clock_now() - before > SYNC_SECONDS)
             runner->origin += clock_now() - before;
-        take_orders(runner);
-        if (!runner->progress.awaits_order && runner->paused != runner->progress.paused)
+        take_commands(runner);
+        if (!runner->progress.awaits_command && runner->paused != runner->progress.paused)
             send_progress(runner, true);
     }
     runner->last_report = clock_now();

@@ -49,20 +49,20 @@ struct entry *session_add_entry(struct session *session, struct result *result, 
     return entry;
 }
 
-struct job *session_add_job(struct session *session, const char *workload, const struct heading *headings,
-                            int count)
+struct workload_run *session_add_workload_run(struct session *session, const char *workload,
+                                              const struct heading *headings, int count)
 {
-    struct job *job = VECTOR_ADD(&session->arena, session->jobs);
-    *job = (struct job){.workload = workload,
-                        .first_result = session->results.count,
-                        .result_count = count,
-                        .iterations = NAN};
+    struct workload_run *workload_run = VECTOR_ADD(&session->arena, session->workload_runs);
+    *workload_run = (struct workload_run){.workload = workload,
+                                          .first_result = session->results.count,
+                                          .result_count = count,
+                                          .iterations = NAN};
     for (int i = 0; i < count; i++) {
         struct result *result = session_add_result(session, headings[i]);
         for (int configuration = 0; configuration < session->configurations.count; configuration++)
             session_add_entry(session, result, configuration);
     }
-    return job;
+    return workload_run;
 }
 
 void session_note(struct session *session, const char *format, ...)
@@ -79,12 +79,12 @@ void session_note(struct session *session, const char *format, ...)
 
 bool session_has_failure(const struct session *session)
 {
-    for (int i = 0; session->jobs.count && i < session->results.count; i++)
+    for (int i = 0; session->workload_runs.count && i < session->results.count; i++)
         EACH (entry, session->results.items[i].entries)
             if (entry->error)
                 return true;
-    EACH (part, session->parts)
-        if (part->state == PART_FAILED)
+    EACH (subrun, session->subruns)
+        if (subrun->state == SUBRUN_FAILED)
             return true;
     return session->status == STATUS_FAILED || session->status == STATUS_DAMAGED;
 }
@@ -98,11 +98,11 @@ const char *session_status_name(enum session_status status)
     return names[status];
 }
 
-const char *job_state_name(enum job_state state)
+const char *workload_run_state_name(enum workload_run_state state)
 {
     static const char *const names[] = {
-        [JOB_WAITING] = "waiting", [JOB_RUNNING] = "running", [JOB_DONE] = "done",
-        [JOB_SKIPPED] = "skipped", [JOB_FAILED] = "failed",
+        [WORKLOAD_RUN_WAITING] = "waiting", [WORKLOAD_RUN_RUNNING] = "running", [WORKLOAD_RUN_DONE] = "done",
+        [WORKLOAD_RUN_SKIPPED] = "skipped", [WORKLOAD_RUN_FAILED] = "failed",
     };
     return names[state];
 }
@@ -206,16 +206,18 @@ struct estimate samples_estimate_rounds(const struct samples *baseline, const st
     return estimate;
 }
 
-struct estimate job_estimate_against(const struct session *session, const struct job *job, int baseline,
-                                     int configuration)
+struct estimate workload_run_estimate_against(const struct session *session,
+                                              const struct workload_run *workload_run, int baseline,
+                                              int configuration)
 {
-    const struct result *result = &session->results.items[job->first_result];
+    const struct result *result = &session->results.items[workload_run->first_result];
     return samples_estimate_rounds(&result->entries.items[baseline].samples,
                                    &result->entries.items[configuration].samples, result->heading.direction,
                                    result->round_limit, session->method);
 }
 
-struct estimate job_estimate(const struct session *session, const struct job *job, int configuration)
+struct estimate workload_run_estimate(const struct session *session, const struct workload_run *workload_run,
+                                      int configuration)
 {
-    return job_estimate_against(session, job, 0, configuration);
+    return workload_run_estimate_against(session, workload_run, 0, configuration);
 }

@@ -1,7 +1,7 @@
 #include "mitibench/boots.h"
 
 #include "mitibench/file.h"
-#include "mitibench/part.h"
+#include "mitibench/subrun_state.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -10,14 +10,14 @@
 /* "pti=off,kernel=a": what only a boot can set. */
 static const char *arm_label(struct arena *arena, const struct configuration *configuration)
 {
-    struct strings parts = {0};
+    struct strings words = {0};
     EACH (setting, configuration->toggles)
         if (toggle_find(setting->name)->kind == TOGGLE_BOOT)
-            strings_add(arena, &parts, arena_printf(arena, "%s=%s", setting->name, setting->requested));
+            strings_add(arena, &words, arena_printf(arena, "%s=%s", setting->name, setting->requested));
     const char *kernel = named_get(&configuration->parameters, KERNEL_PARAMETER);
     if (kernel)
-        strings_add(arena, &parts, arena_printf(arena, KERNEL_PARAMETER "=%s", kernel));
-    return text_or(strings_join(arena, &parts, ","), "as it is");
+        strings_add(arena, &words, arena_printf(arena, KERNEL_PARAMETER "=%s", kernel));
+    return text_or(strings_join(arena, &words, ","), "as it is");
 }
 
 static bool check_conflicts(struct arena *arena, const struct configuration *configuration, struct error *err)
@@ -34,44 +34,47 @@ static bool check_conflicts(struct arena *arena, const struct configuration *con
     return true;
 }
 
-bool boots_plan(struct session *draft, struct error *err)
+bool boots_plan(struct session *planned_session, struct error *err)
 {
-    struct arena *arena = &draft->arena;
+    struct arena *arena = &planned_session->arena;
     struct strings arms = {0};
-    const int boots = isnan(draft->plan.boots) ? DEFAULT_BOOTS : (int)draft->plan.boots;
-    EACH (configuration, draft->configurations)
+    const int boots = isnan(planned_session->plan.boots) ? DEFAULT_BOOTS : (int)planned_session->plan.boots;
+    EACH (configuration, planned_session->configurations)
         strings_add_once(arena, &arms, arm_label(arena, configuration));
     for (int boot = 0; boot < boots; boot++)
         EACH (arm, arms) {
-            struct part *part = part_add(draft, *arm);
-            EACH (configuration, draft->configurations)
+            struct subrun *subrun = subrun_add(planned_session, *arm);
+            EACH (configuration, planned_session->configurations)
                 if (text_equal(arm_label(arena, configuration), *arm))
-                    *VECTOR_ADD(arena, part->configurations) = INDEX_OF(configuration, draft->configurations);
+                    *VECTOR_ADD(arena, subrun->configurations) =
+                        INDEX_OF(configuration, planned_session->configurations);
         }
-    EACH (kernel, draft->plan.kernels)
+    EACH (kernel, planned_session->plan.kernels)
         if (!file_exists(*kernel))
             return error_refuse(
                 err, "there is no kernel %s; --kernel takes an image such as /boot/vmlinuz-6.1", *kernel);
-    EACH (configuration, draft->configurations)
+    EACH (configuration, planned_session->configurations)
         if (!check_conflicts(arena, configuration, err))
             return false;
     return true;
 }
 
-void boots_shuffle(struct session *draft)
+void boots_shuffle(struct session *planned_session)
 {
-    const int arms = draft->parts.count / (isnan(draft->plan.boots) ? DEFAULT_BOOTS : (int)draft->plan.boots);
+    const int arms = planned_session->subruns.count /
+                     (isnan(planned_session->plan.boots) ? DEFAULT_BOOTS : (int)planned_session->plan.boots);
     gsl_rng *shuffler = gsl_rng_alloc(gsl_rng_mt19937);
-    gsl_rng_set(shuffler, (unsigned long)draft->plan.seed);
-    for (int first = 0; first < draft->parts.count; first += arms)
-        gsl_ran_shuffle(shuffler, draft->parts.items + first, (size_t)arms, sizeof(struct part));
+    gsl_rng_set(shuffler, (unsigned long)planned_session->plan.seed);
+    for (int first = 0; first < planned_session->subruns.count; first += arms)
+        gsl_ran_shuffle(shuffler, planned_session->subruns.items + first, (size_t)arms,
+                        sizeof(struct subrun));
     gsl_rng_free(shuffler);
 }
 
-const char *boot_parameters(struct arena *arena, const struct session *session, const struct part *part)
+const char *boot_parameters(struct arena *arena, const struct session *session, const struct subrun *subrun)
 {
     struct strings words = {0};
-    EACH (setting, session->configurations.items[part->configurations.items[0]].toggles) {
+    EACH (setting, session->configurations.items[subrun->configurations.items[0]].toggles) {
         const struct toggle *toggle = toggle_find(setting->name);
         const char *word =
             toggle && toggle->kind == TOGGLE_BOOT
@@ -85,11 +88,11 @@ const char *boot_parameters(struct arena *arena, const struct session *session, 
     return strings_join(arena, &words, " ");
 }
 
-const char *boot_kernel(const struct session *session, const struct part *part)
+const char *boot_kernel(const struct session *session, const struct subrun *subrun)
 {
     const struct strings *kernels = &session->plan.kernels;
-    const char *name =
-        named_get(&session->configurations.items[part->configurations.items[0]].parameters, KERNEL_PARAMETER);
+    const char *name = named_get(&session->configurations.items[subrun->configurations.items[0]].parameters,
+                                 KERNEL_PARAMETER);
     for (int i = 0; name && i < kernels->count; i++)
         if (text_equal(plan_kernel_name(&session->plan, i), name))
             return kernels->items[i];
@@ -104,5 +107,5 @@ double boot_patience(const struct plan *plan)
 
 double boot_budget(const struct session *session)
 {
-    return session->plan.budget / session->parts.count;
+    return session->plan.budget / session->subruns.count;
 }

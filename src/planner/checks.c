@@ -24,57 +24,59 @@ static bool is_decided_elsewhere(const struct plan *plan, const struct toggle *t
     return plan->hosts || text_equal(plan->via, "guest") || (plan->via && toggle->kind == TOGGLE_BOOT);
 }
 
-static bool refuse_toggle(const struct site *site, const struct setting *asked, const struct offer *offer,
-                          struct error *err)
+static bool refuse_toggle(const struct survey *survey, const struct setting *asked,
+                          const struct toggle_support *support, struct error *err)
 {
-    if (site->is_part && offer->toggle->kind == TOGGLE_BOOT)
+    if (survey->is_subrun && support->toggle->kind == TOGGLE_BOOT)
         return error_refuse(
             err,
             "the kernel was booted for %s=%s, but reports '%s'%s%s%s, so the two sides would not differ. "
             "This CPU or kernel may lack it, or another mitigation may keep it in force",
-            asked->name, asked->requested, offer->state, offer->toggle->vulnerability ? " (" : "",
-            offer->toggle->vulnerability
-                ? text_or(named_get(&site->machine.vulnerabilities, offer->toggle->vulnerability),
+            asked->name, asked->requested, support->state, support->toggle->vulnerability ? " (" : "",
+            support->toggle->vulnerability
+                ? text_or(named_get(&survey->machine.vulnerabilities, support->toggle->vulnerability),
                           "no such file")
                 : "",
-            offer->toggle->vulnerability ? ")" : "");
-    return error_refuse(err, "cannot switch %s here: %s", asked->name, offer->reason);
+            support->toggle->vulnerability ? ")" : "");
+    return error_refuse(err, "cannot switch %s here: %s", asked->name, support->reason);
 }
 
 /* Every configuration names the same toggles in the same order. */
-static bool check_toggle(const struct site *site, struct session *session, int index,
+static bool check_toggle(const struct survey *survey, struct session *session, int index,
                          const struct workloads *workloads, struct error *err)
 {
     const struct setting asked = session->configurations.items[0].toggles.items[index];
-    const struct offer offer = toggle_offer(&session->arena, asked.name, &site->machine, &site->probe);
-    const bool elsewhere = is_decided_elsewhere(&session->plan, offer.toggle);
-    const bool already_so = !is_varied(session, index) && text_equal(switch_name(offer.now), asked.requested);
-    if (!offer.available && !already_so && !elsewhere)
-        return refuse_toggle(site, &asked, &offer, err);
-    if (session->plan.hosts && !session->plan.via && offer.toggle->kind == TOGGLE_BOOT &&
+    const struct toggle_support support =
+        toggle_support_of(&session->arena, asked.name, &survey->machine, &survey->probe);
+    const bool elsewhere = is_decided_elsewhere(&session->plan, support.toggle);
+    const bool already_so =
+        !is_varied(session, index) && text_equal(switch_name(support.now), asked.requested);
+    if (!support.available && !already_so && !elsewhere)
+        return refuse_toggle(survey, &asked, &support, err);
+    if (session->plan.hosts && !session->plan.via && support.toggle->kind == TOGGLE_BOOT &&
         is_varied(session, index))
         return error_refuse(err, "%s is set at boot; add --via guest or --via reboot", asked.name);
     if (!session->plan.hosts && text_equal(session->plan.via, "reboot") &&
-        text_equal(offer.state, "not affected"))
-        return refuse_toggle(site, &asked, &offer, err);
+        text_equal(support.state, "not affected"))
+        return refuse_toggle(survey, &asked, &support, err);
     EACH (workload, *workloads)
-        if (offer.toggle->kind == TOGGLE_BUILD && workload->kind != WORKLOAD_BUILT_IN)
+        if (support.toggle->kind == TOGGLE_BUILD && workload->kind != WORKLOAD_BUILT_IN)
             return error_refuse(
                 err,
                 "cannot switch %s for %s: mitibench does not build that program. Leave the toggle out, "
                 "or build the program twice and name both: --vary build=a,b -- './{build}/program'",
                 asked.name, workload->name);
-    if (offer.toggle->kind == TOGGLE_MACHINE && !elsewhere && !isnan(session->plan.cpu) &&
+    if (support.toggle->kind == TOGGLE_MACHINE && !elsewhere && !isnan(session->plan.cpu) &&
         smt_lasting_cpu((int)session->plan.cpu) != (int)session->plan.cpu)
         return error_refuse(err, "CPU %.0f goes offline with SMT; give --cpu %d", session->plan.cpu,
                             smt_lasting_cpu((int)session->plan.cpu));
-    if (offer.toggle->kind == TOGGLE_MACHINE && !elsewhere && offer.now == SWITCH_ON && !already_so &&
+    if (support.toggle->kind == TOGGLE_MACHINE && !elsewhere && support.now == SWITCH_ON && !already_so &&
         !smt_check_cpusets("", err))
         return false;
     EACH (configuration, session->configurations) {
         struct setting *setting = &configuration->toggles.items[index];
-        setting->mechanism = elsewhere ? offer.toggle->title : offer.mechanism;
-        setting->inherited = !offer.available && !elsewhere;
+        setting->mechanism = elsewhere ? support.toggle->title : support.mechanism;
+        setting->inherited = !support.available && !elsewhere;
     }
     return true;
 }
@@ -122,9 +124,9 @@ static bool check_recipe(struct session *session, const struct workload *workloa
                      recipe->family);
     if (plan->keep_going || plan->hosts)
         return true;
-    const char *obstacle = workload_obstacle(&session->arena, workload);
-    if (obstacle)
-        return error_fail(err, "%s cannot run here. %s", workload->name, obstacle);
+    const char *why_unavailable = workload_why_unavailable(&session->arena, workload);
+    if (why_unavailable)
+        return error_fail(err, "%s cannot run here. %s", workload->name, why_unavailable);
     return step_check_space(scratch_parent(plan), recipe->space_mib, "free some, or choose another --scratch",
                             err) ||
            error_prefix(err, "%s", workload->name);
@@ -145,16 +147,17 @@ static bool check_via(struct session *session, const struct workloads *workloads
             return error_refuse(
                 err, "a 32-bit guest cannot run this machine's programs; choose built-in loops, not %s",
                 workload->name);
-    const char *obstacle = in_guest && !plan->hosts ? guest_obstacle(&session->arena, plan) : NULL;
-    return !obstacle || error_refuse(err, "%s", obstacle);
+    const char *why_unavailable =
+        in_guest && !plan->hosts ? guest_why_unavailable(&session->arena, plan) : NULL;
+    return !why_unavailable || error_refuse(err, "%s", why_unavailable);
 }
 
-bool checks_pass(const struct site *site, struct session *session, const struct workloads *workloads,
+bool checks_pass(const struct survey *survey, struct session *session, const struct workloads *workloads,
                  struct error *err)
 {
     const struct plan *plan = &session->plan;
     for (int i = 0; i < session->configurations.items[0].toggles.count; i++)
-        if (!check_toggle(site, session, i, workloads, err))
+        if (!check_toggle(survey, session, i, workloads, err))
             return false;
     if (!isnan(plan->cpu) && !plan->hosts && !text_equal(plan->via, "guest") &&
         !host_cpu_is_usable((int)plan->cpu))

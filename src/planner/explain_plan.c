@@ -11,23 +11,23 @@ static const char COVERED[] =
 /* What the emulated CPU needs. Like any toggle, each is read back in its boot. */
 static const char EMULATED_IN_FORCE[] = "pti spectre_v1 spectre_v2 mds";
 
-static bool is_in_force(const struct site *site, const struct plan *plan, const struct toggle *toggle)
+static bool is_in_force(const struct survey *survey, const struct plan *plan, const struct toggle *toggle)
 {
     if (toggle->kind != TOGGLE_BOOT || text_has_word(COVERED, toggle->name))
         return false;
     return text_equal(plan->via, "guest") && guest_is_emulated()
                ? text_has_word(EMULATED_IN_FORCE, toggle->name)
-               : toggle_state(toggle, &site->machine) == SWITCH_ON;
+               : toggle_state(toggle, &survey->machine) == SWITCH_ON;
 }
 
-static bool is_switchable(struct arena *arena, const struct site *site, const struct workloads *workloads,
+static bool is_switchable(struct arena *arena, const struct survey *survey, const struct workloads *workloads,
                           const struct toggle *toggle)
 {
     EACH (workload, *workloads)
         if (toggle->kind == TOGGLE_BUILD && workload->kind != WORKLOAD_BUILT_IN)
             return false;
     return toggle->kind <= TOGGLE_BUILD &&
-           toggle_offer(arena, toggle->name, &site->machine, &site->probe).available;
+           toggle_support_of(arena, toggle->name, &survey->machine, &survey->probe).available;
 }
 
 static bool is_set(struct arena *arena, const struct plan *plan, const struct toggle *toggle)
@@ -41,7 +41,7 @@ static bool is_set(struct arena *arena, const struct plan *plan, const struct to
     return false;
 }
 
-bool explain_plan_complete(const struct site *site, struct session *session,
+bool explain_plan_complete(const struct survey *survey, struct session *session,
                            const struct workloads *workloads, struct error *err)
 {
     struct arena *arena = &session->arena;
@@ -55,7 +55,7 @@ bool explain_plan_complete(const struct site *site, struct session *session,
         return true;
     for (const struct toggle *toggle = toggles; toggle < toggles + toggle_count; toggle++)
         if (!is_set(arena, plan, toggle) &&
-            (plan->via ? is_in_force(site, plan, toggle) : is_switchable(arena, site, workloads, toggle)))
+            (plan->via ? is_in_force(survey, plan, toggle) : is_switchable(arena, survey, workloads, toggle)))
             strings_add(arena, text_has_word(BUFFER_CLEARING, toggle->name) ? &clearing : &names,
                         toggle->name);
     if (clearing.count)

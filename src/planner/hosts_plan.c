@@ -2,7 +2,7 @@
 #include "checks.h"
 
 #include "mitibench/file.h"
-#include "mitibench/part.h"
+#include "mitibench/subrun_state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,8 +23,8 @@ static const char *expand(const char *set, struct error *err)
         return NULL;
     }
     const char *count = program_output(&kept, (const char *[]){program, "--count", "--", set, NULL}, err);
-    if (count && strtod(count, NULL) > MAX_PARTS)
-        error_refuse(err, "--hosts names %s hosts, more than the limit of %d", count, MAX_PARTS);
+    if (count && strtod(count, NULL) > MAX_SUBRUNS)
+        error_refuse(err, "--hosts names %s hosts, more than the limit of %d", count, MAX_SUBRUNS);
     else if (count &&
              (answer = program_output(&kept, (const char *[]){program, "--expand", "--", set, NULL}, err)))
         asked = arena_copy(&kept, set);
@@ -51,10 +51,10 @@ bool hosts_plan(struct session *session, struct error *err)
         if (!regex_matches(regex_fixed(&host_name, "\\A[a-z0-9_:][a-z0-9_.:@-]{0,99}\\z"), *host) ||
             text_equal(*host, "clush")) /* its lines would pass for clush's own */
             return error_refuse(err, "'%s' cannot be a host's name; give it another in ssh_config", *host);
-        struct part *part = part_add(session, *host);
-        part->host = *host;
+        struct subrun *subrun = subrun_add(session, *host);
+        subrun->host = *host;
         EACH (configuration, each) {
-            *VECTOR_ADD(arena, part->configurations) = session->configurations.count;
+            *VECTOR_ADD(arena, subrun->configurations) = session->configurations.count;
             struct configuration *copy = VECTOR_ADD(arena, session->configurations);
             *copy = *configuration;
             copy->label = arena_printf(arena, "%s: %s", configuration->label, *host);

@@ -96,48 +96,48 @@ struct phrase report_row_extent(const struct comparison *comparison, const struc
                      text_plural(most));
 }
 
-static void draw_title(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+static void draw_title(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                        const char *status)
 {
     const struct heading *heading = &row->heading;
     const char *unit = report_unit(comparison, row).name;
     const char *better = heading->direction
-                             ? arena_printf(sheet->arena, "%s is better", direction_name(heading->direction))
+                             ? arena_printf(canvas->arena, "%s is better", direction_name(heading->direction))
                              : "direction unknown";
-    const char *meaning = arena_printf(sheet->arena, "%s%s%s", unit, *unit ? ", " : "", better);
+    const char *meaning = arena_printf(canvas->arena, "%s%s%s", unit, *unit ? ", " : "", better);
     const char *name =
-        is_our_workload(heading) ? report_row_name(sheet->arena, row) : report_row_title(sheet->arena, row);
+        is_our_workload(heading) ? report_row_name(canvas->arena, row) : report_row_title(canvas->arena, row);
     struct line *line;
-    if (text_width(name) + text_width(meaning) + text_width(status) + 6 > sheet->width) {
-        sheet_wrap(sheet, ROLE_TITLE, " ", name);
-        line = sheet_line(sheet);
+    if (text_width(name) + text_width(meaning) + text_width(status) + 6 > canvas->width) {
+        canvas_wrap(canvas, ROLE_TITLE, " ", name);
+        line = canvas_line(canvas);
     } else {
-        line = sheet_line(sheet);
+        line = canvas_line(canvas);
         line_printf(line, ROLE_TITLE, " %s ", name);
     }
     const char *title =
-        heading->size ? arena_printf(sheet->arena, "%s%s%s, %s", heading->title, heading->version ? " " : "",
+        heading->size ? arena_printf(canvas->arena, "%s%s%s, %s", heading->title, heading->version ? " " : "",
                                      text_or(heading->version, ""), heading->size)
                       : heading->title;
     if (is_our_workload(heading) && !heading->stand_in && !heading_is_emulated(heading) &&
-        line->count + text_width(title) + text_width(meaning) + text_width(status) + 6 <= sheet->width)
+        line->count + text_width(title) + text_width(meaning) + text_width(status) + 6 <= canvas->width)
         line_printf(line, ROLE_QUIET, " %s:", title);
     line_printf(line, ROLE_QUIET, " %s", meaning);
-    line_end_with(line, ROLE_TEXT, status, sheet->width - 1);
+    line_end_with(line, ROLE_TEXT, status, canvas->width - 1);
 }
 
-void report_heading(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+void report_heading(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                     const char *status)
 {
     struct row titled = *row;
     if (row->condensed.description)
         titled.heading.description = row->condensed.description;
     if (!row->condensed.continues)
-        draw_title(sheet, comparison, &titled, status);
+        draw_title(canvas, comparison, &titled, status);
     if (row->condensed.description)
-        sheet_wrap(sheet, ROLE_TEXT, "  ",
-                   is_our_workload(&row->heading) ? report_row_name(sheet->arena, row)
-                                                  : row->condensed.option);
+        canvas_wrap(canvas, ROLE_TEXT, "  ",
+                    is_our_workload(&row->heading) ? report_row_name(canvas->arena, row)
+                                                   : row->condensed.option);
 }
 
 struct row report_shared_rounds(struct arena *arena, const struct comparison *comparison,
@@ -182,7 +182,7 @@ struct bar_layout {
     double largest;
 };
 
-static struct bar_layout lay_out(const struct sheet *sheet, const struct comparison *comparison,
+static struct bar_layout lay_out(const struct canvas *canvas, const struct comparison *comparison,
                                  const struct row *row)
 {
     struct bar_layout layout = {.value_width = LEAST_VALUE_WIDTH,
@@ -194,15 +194,15 @@ static struct bar_layout lay_out(const struct sheet *sheet, const struct compari
             layout.value_width =
                 int_max(layout.value_width, text_width(value_text(&row->readings[i], layout.unit).text));
     }
-    layout.label_width = int_min(layout.label_width, sheet->width / 2);
-    layout.bar_width = sheet->width - layout.label_width - layout.value_width - 9;
+    layout.label_width = int_min(layout.label_width, canvas->width / 2);
+    layout.bar_width = canvas->width - layout.label_width - layout.value_width - 9;
     layout.verdict_beside = comparison->pairs.count && layout.bar_width - VERDICT_WIDTH - 1 >= SHORTEST_BAR;
     if (layout.verdict_beside)
         layout.bar_width -= VERDICT_WIDTH + 1;
     return layout;
 }
 
-void report_verdicts(struct sheet *sheet, struct line *beside, const struct comparison *comparison,
+void report_verdicts(struct canvas *canvas, struct line *beside, const struct comparison *comparison,
                      const struct row *row, int column)
 {
     int count = 0;
@@ -214,29 +214,29 @@ void report_verdicts(struct sheet *sheet, struct line *beside, const struct comp
         if (pair->other != column || isnan(row->readings[column].value))
             continue;
         const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
-        const char *obstacle = comparison_obstacle(row, pair);
-        const char *text = obstacle ? arena_printf(sheet->arena, "not compared: %s", obstacle)
-                                    : arena_copy(sheet->arena, estimate_wording(estimate).text);
+        const char *why_unavailable = comparison_why_unavailable(row, pair);
+        const char *text = why_unavailable ? arena_printf(canvas->arena, "not compared: %s", why_unavailable)
+                                           : arena_copy(canvas->arena, estimate_wording(estimate).text);
         if (count > 1 || comparison->sessions.count > 1)
-            text = arena_printf(sheet->arena, "%s, against %s", text,
+            text = arena_printf(canvas->arena, "%s, against %s", text,
                                 comparison->columns.items[pair->baseline].label);
         if (beside && text_width(text) <= VERDICT_WIDTH + 1)
             line_printf(beside, report_verdict_role(estimate), " %s", text);
         else
-            sheet_wrap(sheet, report_verdict_role(estimate), "       ", text);
+            canvas_wrap(canvas, report_verdict_role(estimate), "       ", text);
         beside = NULL;
     }
 }
 
-bool report_failure_is_short(const struct sheet *sheet, const struct entry *entry)
+bool report_failure_is_short(const struct canvas *canvas, const struct entry *entry)
 {
-    return text_empty(entry->output) && text_width(entry->error) <= sheet->width / 2 + 4;
+    return text_empty(entry->output) && text_width(entry->error) <= canvas->width / 2 + 4;
 }
 
-struct line *report_label(struct sheet *sheet, const struct column *column, int width)
+struct line *report_label(struct canvas *canvas, const struct column *column, int width)
 {
     const int used = int_min(text_width(column->label), width);
-    struct line *line = sheet_line(sheet);
+    struct line *line = canvas_line(canvas);
     line_add(line, ROLE_MARK, column->highlighted ? "  *" : "   ");
     const enum role role = column->highlighted ? ROLE_MARK : ROLE_TEXT;
     /* A label that is cut keeps some of its machine. */
@@ -246,20 +246,20 @@ struct line *report_label(struct sheet *sheet, const struct column *column, int 
                                   2
                             : 0;
     line_left(line, role, machine ? column->setting : column->label, used - machine);
-    line_left(line, role, arena_printf(sheet->arena, ": %s", text_or(column->group, "")), machine);
+    line_left(line, role, arena_printf(canvas->arena, ": %s", text_or(column->group, "")), machine);
     line_add(line, ROLE_TEXT, " ");
     line_repeat(line, ROLE_QUIET, '.', width - used + 1);
     return line;
 }
 
-static void draw_bar(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+static void draw_bar(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                      int column, const struct bar_layout *layout)
 {
     const struct reading *reading = &row->readings[column];
-    struct line *line = report_label(sheet, &comparison->columns.items[column], layout->label_width);
+    struct line *line = report_label(canvas, &comparison->columns.items[column], layout->label_width);
     if (reading->entry->error && isnan(reading->value)) {
         /* A longer cause is left to report_failures(). */
-        const bool is_short = report_failure_is_short(sheet, reading->entry);
+        const bool is_short = report_failure_is_short(canvas, reading->entry);
         line_printf(line, ROLE_ERROR, " failed%s%s", is_short ? ": " : "",
                     is_short ? reading->entry->error : "");
         return;
@@ -274,16 +274,16 @@ static void draw_bar(struct sheet *sheet, const struct comparison *comparison, c
                     (int)lround(reading->value / layout->largest * layout->bar_width));
     if (layout->verdict_beside)
         line_fit(line, end);
-    report_verdicts(sheet, layout->verdict_beside ? line : NULL, comparison, row, column);
+    report_verdicts(canvas, layout->verdict_beside ? line : NULL, comparison, row, column);
 }
 
-void report_bars(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+void report_bars(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                  const char *status)
 {
-    const struct row shared = report_shared_rounds(sheet->arena, comparison, row);
+    const struct row shared = report_shared_rounds(canvas->arena, comparison, row);
     row = &shared;
-    const struct bar_layout layout = lay_out(sheet, comparison, row);
-    report_heading(sheet, comparison, row, status);
+    const struct bar_layout layout = lay_out(canvas, comparison, row);
+    report_heading(canvas, comparison, row, status);
     bool any = false;
     for (int i = 0; i < comparison->columns.count; i++) {
         const struct reading *reading = &row->readings[i];
@@ -292,7 +292,7 @@ void report_bars(struct sheet *sheet, const struct comparison *comparison, const
     }
     for (int i = 0; any && i < comparison->columns.count; i++)
         if (row->readings[i].result)
-            draw_bar(sheet, comparison, row, i, &layout);
+            draw_bar(canvas, comparison, row, i, &layout);
 }
 
 void report_progress_bar(struct line *line, double fraction, int width)

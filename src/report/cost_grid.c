@@ -25,16 +25,16 @@ static void draw_cell(struct line *line, const struct estimate *estimate, int wi
                   width - LEAST_CELL_WIDTH + 1);
 }
 
-static void draw_block(struct sheet *sheet, const struct comparison *comparison, int first, int count,
+static void draw_block(struct canvas *canvas, const struct comparison *comparison, int first, int count,
                        int name_width)
 {
-    const int width = int_min((sheet->width - name_width - 1) / count, WIDEST_CELL);
-    struct line *line = sheet_line(sheet);
+    const int width = int_min((canvas->width - name_width - 1) / count, WIDEST_CELL);
+    struct line *line = canvas_line(canvas);
     line_left(line, ROLE_TITLE, " Cost, ~ unclear", name_width + 1);
     for (int i = first; i < first + count; i++) {
         const char *label = comparison->columns.items[comparison->pairs.items[i].other].label;
         if (width == WIDEST_CELL) {
-            line_left(line, ROLE_TITLE, arena_printf(sheet->arena, "   %s", label), width);
+            line_left(line, ROLE_TITLE, arena_printf(canvas->arena, "   %s", label), width);
             continue;
         }
         /* A label may reach into the empty space on its left. */
@@ -42,29 +42,29 @@ static void draw_block(struct sheet *sheet, const struct comparison *comparison,
         while (line->items[line->count - 1].character == ' ')
             line->count--;
         line_add(line, ROLE_TEXT, " ");
-        line_right(line, ROLE_TITLE, text_replace(sheet->arena, label, "=on", ""), end - line->count);
+        line_right(line, ROLE_TITLE, text_replace(canvas->arena, label, "=on", ""), end - line->count);
     }
     EACH (row, comparison->rows) {
-        line_fit(line = sheet_line(sheet), 3);
-        line_left(line, ROLE_TEXT, report_row_name(sheet->arena, row), name_width - 2);
+        line_fit(line = canvas_line(canvas), 3);
+        line_left(line, ROLE_TEXT, report_row_name(canvas->arena, row), name_width - 2);
         for (int i = first; i < first + count; i++)
             draw_cell(line, &row->estimates[i], width);
     }
     if (comparison->pairs.count == 1) {
-        line_left(line = sheet_line(sheet), ROLE_TITLE,
+        line_left(line = canvas_line(canvas), ROLE_TITLE,
                   comparison->pairs.items[0].emulated ? "   " EMULATED_MARK "all" : "   overall",
                   name_width + 1);
         draw_cell(line, &comparison->pairs.items[0].overall, width);
     }
 }
 
-void report_cost_grid(struct sheet *sheet, const struct comparison *comparison)
+void report_cost_grid(struct canvas *canvas, const struct comparison *comparison)
 {
     int name_width = LEAST_NAME_WIDTH;
     EACH (row, comparison->rows)
         name_width = int_max(name_width,
-                             int_min(text_width(report_row_name(sheet->arena, row)) + 2, sheet->width / 2));
-    const int across = int_max((sheet->width - name_width - 2) / LEAST_CELL_WIDTH, 1);
+                             int_min(text_width(report_row_name(canvas->arena, row)) + 2, canvas->width / 2));
+    const int across = int_max((canvas->width - name_width - 2) / LEAST_CELL_WIDTH, 1);
     for (int first = 0; first < comparison->pairs.count; first += across)
-        draw_block(sheet, comparison, first, int_min(across, comparison->pairs.count - first), name_width);
+        draw_block(canvas, comparison, first, int_min(across, comparison->pairs.count - first), name_width);
 }

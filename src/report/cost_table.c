@@ -107,10 +107,10 @@ static struct widths lay_out(const struct cost_table *table, int width)
     return widths;
 }
 
-void cost_table_heading(struct sheet *sheet, const struct cost_table *table)
+void cost_table_heading(struct canvas *canvas, const struct cost_table *table)
 {
-    const struct widths widths = lay_out(table, sheet->width);
-    struct line *line = sheet_line(sheet);
+    const struct widths widths = lay_out(table, canvas->width);
+    struct line *line = canvas_line(canvas);
     line_fit(line, 2);
     line_left(line, ROLE_QUIET, "workload", widths.name);
     line_left(line, ROLE_QUIET, "unit", widths.unit);
@@ -165,16 +165,16 @@ static struct phrase short_value(double value)
                                               : number_figure(value);
 }
 
-void cost_table_row(struct sheet *sheet, const struct cost_table *table, int row_index)
+void cost_table_row(struct canvas *canvas, const struct cost_table *table, int row_index)
 {
-    const struct widths widths = lay_out(table, sheet->width);
+    const struct widths widths = lay_out(table, canvas->width);
     const struct row *row = &table->comparison->rows.items[row_index];
     const struct pair *pair = &table->comparison->pairs.items[table->pair];
     const struct shown_unit unit = report_unit(table->comparison, row);
-    const char *obstacle = comparison_obstacle(row, pair);
-    struct line *line = sheet_line(sheet);
+    const char *why_unavailable = comparison_why_unavailable(row, pair);
+    struct line *line = canvas_line(canvas);
     line_fit(line, 2);
-    line_left(line, ROLE_TEXT, report_row_name(sheet->arena, row), widths.name - 1);
+    line_left(line, ROLE_TEXT, report_row_name(canvas->arena, row), widths.name - 1);
     line_add(line, ROLE_TEXT, " ");
     line_left(line, ROLE_QUIET, strcasecmp(unit.name, "seconds") == 0 ? "s" : unit.name, widths.unit);
     line_right(line, ROLE_TEXT,
@@ -182,17 +182,17 @@ void cost_table_row(struct sheet *sheet, const struct cost_table *table, int row
                widths.value);
     line_right(line, ROLE_TEXT, short_value(comparison_side_value(row, pair, pair->other) * unit.factor).text,
                widths.value);
-    if (obstacle || isnan(row->estimates[table->pair].cost))
-        line_printf(line, ROLE_WARNING, "   %s", text_or(obstacle, "no round in common"));
+    if (why_unavailable || isnan(row->estimates[table->pair].cost))
+        line_printf(line, ROLE_WARNING, "   %s", text_or(why_unavailable, "no round in common"));
     else
         draw_cost(line, table, &widths, &row->estimates[table->pair]);
 }
 
-void cost_table_overall(struct sheet *sheet, const struct cost_table *table)
+void cost_table_overall(struct canvas *canvas, const struct cost_table *table)
 {
-    const struct widths widths = lay_out(table, sheet->width);
+    const struct widths widths = lay_out(table, canvas->width);
     const struct pair *pair = &table->comparison->pairs.items[table->pair];
-    struct line *line = sheet_line(sheet);
+    struct line *line = canvas_line(canvas);
     line_fit(line, 2);
     line_left(line, ROLE_TITLE,
               phrase_of("%s%s of %d", pair->emulated ? EMULATED_MARK : "",

@@ -3,12 +3,12 @@
 
 #include <math.h>
 
-static int label_width(const struct sheet *sheet, const struct comparison *comparison)
+static int label_width(const struct canvas *canvas, const struct comparison *comparison)
 {
     int width = 0;
     EACH (column, comparison->columns)
         width = int_max(width, text_width(column->label));
-    return int_min(width, sheet->width / 3);
+    return int_min(width, canvas->width / 3);
 }
 
 static bool is_shown(const struct row *row, const struct pair *pair, int column)
@@ -43,11 +43,11 @@ static void draw_strip(struct line *line, const struct reading *reading, const s
     }
 }
 
-void report_samples(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+void report_samples(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                     const struct pair *pair)
 {
-    const int labels = label_width(sheet, comparison);
-    struct strip strip = {NAN, NAN, int_max(sheet->width - labels - 6, 8)};
+    const int labels = label_width(canvas, comparison);
+    struct strip strip = {NAN, NAN, int_max(canvas->width - labels - 6, 8)};
     for (int i = 0; i < comparison->columns.count; i++)
         for (int k = 0; is_shown(row, pair, i) && k < row->readings[i].samples.count; k++) {
             strip.low = fmin(strip.low, row->readings[i].samples.items[k].value);
@@ -56,18 +56,18 @@ void report_samples(struct sheet *sheet, const struct comparison *comparison, co
     if (isnan(strip.low))
         return;
     const struct shown_unit unit = report_unit(comparison, row);
-    struct line *axis = sheet_line(sheet);
+    struct line *axis = canvas_line(canvas);
     line_fit(axis, labels + 5);
     line_add(axis, ROLE_QUIET, number_figure(strip.low * unit.factor).text);
     line_fit(axis, int_max(axis->count + 1, labels + 2 + strip.width / 2));
     line_add(axis, ROLE_QUIET, number_figure((strip.low + strip.high) / 2 * unit.factor).text);
     line_end_with(axis, ROLE_QUIET,
                   phrase_of("%s %.12s", number_figure(strip.high * unit.factor).text, unit.name).text,
-                  sheet->width - 1);
+                  canvas->width - 1);
     for (int i = 0; i < comparison->columns.count; i++) {
         if (!is_shown(row, pair, i))
             continue;
-        struct line *line = sheet_line(sheet);
+        struct line *line = canvas_line(canvas);
         line_fit(line, 3);
         line_left(line, ROLE_TEXT, comparison->columns.items[i].label, labels);
         line_fit(line, labels + 5);
@@ -103,46 +103,46 @@ static void draw_usage(struct line *line, const struct reading *reading, int wid
         line_right(line, ROLE_TEXT, isnan(figures[i]) ? "?" : phrase_of(formats[i], figures[i]).text, width);
 }
 
-void report_usage(struct sheet *sheet, const struct comparison *comparison, const struct row *row)
+void report_usage(struct canvas *canvas, const struct comparison *comparison, const struct row *row)
 {
     static const char *const headings[] = {"trials", "spread", "user ms", "sys ms",
                                            "faults", "switch", "MiB"};
-    const int labels = label_width(sheet, comparison);
-    const int width = int_clamp((sheet->width - labels - 4) / COUNT_OF(headings), 7, 11);
+    const int labels = label_width(canvas, comparison);
+    const int width = int_clamp((canvas->width - labels - 4) / COUNT_OF(headings), 7, 11);
     struct line *heading = NULL;
     for (int i = 0; i < comparison->columns.count; i++) {
         if (!row->readings[i].samples.count)
             continue;
         if (!heading) {
-            line_fit(heading = sheet_line(sheet), labels + 3);
+            line_fit(heading = canvas_line(canvas), labels + 3);
             for (int k = 0; k < COUNT_OF(headings); k++)
                 line_right(heading, ROLE_QUIET, headings[k], width);
         }
-        struct line *line = sheet_line(sheet);
+        struct line *line = canvas_line(canvas);
         line_fit(line, 3);
         line_left(line, ROLE_TEXT, comparison->columns.items[i].label, labels);
         draw_usage(line, &row->readings[i], width);
     }
     if (heading)
-        sheet_wrap(sheet, ROLE_QUIET, "   ",
-                   "Medians of whole trials, start-up included. Spread is half the distance between the "
-                   "quartiles; MiB is peak memory.");
+        canvas_wrap(canvas, ROLE_QUIET, "   ",
+                    "Medians of whole trials, start-up included. Spread is half the distance between the "
+                    "quartiles; MiB is peak memory.");
 }
 
-void report_failures(struct sheet *sheet, const struct comparison *comparison, const struct row *row)
+void report_failures(struct canvas *canvas, const struct comparison *comparison, const struct row *row)
 {
     const char *previous = NULL;
     for (int i = 0; i < comparison->columns.count; i++) {
         const struct entry *entry = row->readings[i].entry;
         if (!entry || !entry->error || text_equal(entry->error, previous))
             continue;
-        if (!report_failure_is_short(sheet, entry))
-            sheet_wrap(sheet, ROLE_ERROR, "   ",
-                       arena_printf(sheet->arena, "%s: %s%s", comparison->columns.items[i].label,
-                                    entry->error, text_empty(entry->output) ? "" : ". Its last output:"));
-        char *rest = arena_copy(sheet->arena, entry->output);
+        if (!report_failure_is_short(canvas, entry))
+            canvas_wrap(canvas, ROLE_ERROR, "   ",
+                        arena_printf(canvas->arena, "%s: %s%s", comparison->columns.items[i].label,
+                                     entry->error, text_empty(entry->output) ? "" : ". Its last output:"));
+        char *rest = arena_copy(canvas->arena, entry->output);
         for (const char *text; (text = text_next_line(&rest));)
-            sheet_wrap(sheet, ROLE_QUIET, "   > ", text);
+            canvas_wrap(canvas, ROLE_QUIET, "   > ", text);
         previous = entry->error;
     }
 }

@@ -15,61 +15,61 @@ const char *report_pair_label(struct arena *arena, const struct comparison *comp
                         b->group && text_equal(a->group, b->group) ? a->setting : a->label);
 }
 
-void report_overall(struct sheet *sheet, const struct comparison *comparison)
+void report_overall(struct canvas *canvas, const struct comparison *comparison)
 {
     int width = 0, most = 0;
     EACH (pair, comparison->pairs) {
-        width = int_max(width, text_width(report_pair_label(sheet->arena, comparison, pair)));
+        width = int_max(width, text_width(report_pair_label(canvas->arena, comparison, pair)));
         most = int_max(most, pair->results);
     }
     if (most < 2)
         return;
-    width = int_min(width, sheet->width);
-    line_printf(sheet_line(sheet), ROLE_TITLE, " Overall: geometric mean of %s%d results",
+    width = int_min(width, canvas->width);
+    line_printf(canvas_line(canvas), ROLE_TITLE, " Overall: geometric mean of %s%d results",
                 comparison->sessions.count > 1 ? "up to " : "", most);
     EACH (pair, comparison->pairs) {
-        const char *label = report_pair_label(sheet->arena, comparison, pair);
+        const char *label = report_pair_label(canvas->arena, comparison, pair);
         const char *wording = arena_printf(
-            sheet->arena, "%s%s", estimate_wording(&pair->overall).text,
+            canvas->arena, "%s%s", estimate_wording(&pair->overall).text,
             pair->results && pair->results < most ? phrase_of(", of %d", pair->results).text : "");
-        struct line *line = sheet_line(sheet);
+        struct line *line = canvas_line(canvas);
         line_printf(line, ROLE_TEXT, "   %s ", label);
         line_repeat(line, ROLE_QUIET, '.', width - text_width(label) + 1);
-        if (line->count + 1 + text_width(wording) > sheet->width)
-            line_fit(line = sheet_line(sheet), 6);
+        if (line->count + 1 + text_width(wording) > canvas->width)
+            line_fit(line = canvas_line(canvas), 6);
         line_printf(line, report_verdict_role(&pair->overall), " %s", wording);
     }
 }
 
-void report_read_back(struct sheet *sheet, const struct comparison *comparison)
+void report_read_back(struct canvas *canvas, const struct comparison *comparison)
 {
     struct strings seen = {0};
     EACH (column, comparison->columns)
         EACH (setting, column->configuration->toggles) {
             if (!setting->read_back || strings_find(&seen, setting->name) >= 0)
                 continue;
-            strings_add(sheet->arena, &seen, setting->name);
+            strings_add(canvas->arena, &seen, setting->name);
             struct strings states = {0};
             EACH (other, comparison->columns) {
                 const struct setting *same = configuration_setting(other->configuration, setting->name);
                 if (same && same->read_back)
-                    strings_add(sheet->arena, &states, same->read_back);
+                    strings_add(canvas->arena, &states, same->read_back);
             }
             strings_drop_repeats(&states);
             const struct toggle *toggle = toggle_find(setting->name);
-            sheet_wrap(sheet, ROLE_QUIET, "   ",
-                       arena_printf(sheet->arena, "%s %s %s: %s", setting->name,
-                                    toggle && toggle->kind == TOGGLE_BUILD ? "verified in the code as"
-                                                                           : "read back as",
-                                    strings_join(sheet->arena, &states, " and "),
-                                    text_or(setting->mechanism, "mechanism unknown")));
+            canvas_wrap(canvas, ROLE_QUIET, "   ",
+                        arena_printf(canvas->arena, "%s %s %s: %s", setting->name,
+                                     toggle && toggle->kind == TOGGLE_BUILD ? "verified in the code as"
+                                                                            : "read back as",
+                                     strings_join(canvas->arena, &states, " and "),
+                                     text_or(setting->mechanism, "mechanism unknown")));
         }
 }
 
-void report_notes(struct sheet *sheet, const struct strings *notes)
+void report_notes(struct canvas *canvas, const struct strings *notes)
 {
     EACH (note, *notes)
-        sheet_wrap(sheet, ROLE_WARNING, " ! ", *note);
+        canvas_wrap(canvas, ROLE_WARNING, " ! ", *note);
 }
 
 const char *report_differences(struct arena *arena, const struct comparison *comparison,
@@ -90,43 +90,43 @@ const char *report_differences(struct arena *arena, const struct comparison *com
                         same.count ? "   Same: " : "", strings_join(arena, &same, ", "));
 }
 
-void report_machine(struct sheet *sheet, const struct machine *machine)
+void report_machine(struct canvas *canvas, const struct machine *machine)
 {
     enum { LABEL_WIDTH = 17 };
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
         if (machine->facts[fact])
-            sheet_wrap(sheet, ROLE_TEXT, phrase_of("   %-*s", LABEL_WIDTH, fact_infos[fact].label).text,
-                       machine->facts[fact]);
+            canvas_wrap(canvas, ROLE_TEXT, phrase_of("   %-*s", LABEL_WIDTH, fact_infos[fact].label).text,
+                        machine->facts[fact]);
     EACH (component, machine->components)
-        sheet_wrap(sheet, ROLE_TEXT, phrase_of("   %-*.40s ", LABEL_WIDTH - 1, component->name).text,
-                   component->text);
+        canvas_wrap(canvas, ROLE_TEXT, phrase_of("   %-*.40s ", LABEL_WIDTH - 1, component->name).text,
+                    component->text);
     if (!machine->vulnerabilities.count)
         return;
     int width = 0;
     struct strings unaffected = {0};
     EACH (item, machine->vulnerabilities)
         if (vulnerability_classify(item->text) == CLASS_NOT_AFFECTED)
-            strings_add(sheet->arena, &unaffected, item->name);
+            strings_add(canvas->arena, &unaffected, item->name);
         else
             width = int_max(width, text_width(item->name));
-    sheet_line(sheet);
-    line_add(sheet_line(sheet), ROLE_TITLE, " Vulnerabilities, as the kernel reports them");
+    canvas_line(canvas);
+    line_add(canvas_line(canvas), ROLE_TITLE, " Vulnerabilities, as the kernel reports them");
     EACH (item, machine->vulnerabilities) {
         const enum vulnerability_class class = vulnerability_classify(item->text);
         if (class == CLASS_NOT_AFFECTED)
             continue;
-        struct line *line = sheet_line(sheet);
+        struct line *line = canvas_line(canvas);
         line_fit(line, 3);
         line_left(line, ROLE_TEXT, item->name, width + 2);
         line_add(line,
                  class == CLASS_VULNERABLE  ? ROLE_COSTS
                  : class == CLASS_MITIGATED ? ROLE_SAVES
                                             : ROLE_WARNING,
-                 text_replace(sheet->arena, vulnerability_class_name(class), "_", " "));
+                 text_replace(canvas->arena, vulnerability_class_name(class), "_", " "));
         if (vulnerability_still_costs(item->text))
             line_add(line, ROLE_TEXT, ", though its work is done and paid for");
-        sheet_wrap(sheet, ROLE_QUIET, "       ", item->text);
+        canvas_wrap(canvas, ROLE_QUIET, "       ", item->text);
     }
     if (unaffected.count)
-        sheet_wrap(sheet, ROLE_TEXT, "   Not affected: ", strings_join(sheet->arena, &unaffected, ", "));
+        canvas_wrap(canvas, ROLE_TEXT, "   Not affected: ", strings_join(canvas->arena, &unaffected, ", "));
 }

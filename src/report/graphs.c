@@ -16,17 +16,17 @@ static wchar_t symbol_of(int column)
     return (wchar_t)('A' + column % 26);
 }
 
-static struct plot plot_open(struct sheet *sheet, double low, double high, double factor)
+static struct plot plot_open(struct canvas *canvas, double low, double high, double factor)
 {
-    struct plot plot = {.width = int_max(sheet->width - AXIS_WIDTH - 3, 1), .low = low, .high = high};
+    struct plot plot = {.width = int_max(canvas->width - AXIS_WIDTH - 3, 1), .low = low, .high = high};
     for (int y = HEIGHT - 1; y >= 0; y--) {
-        plot.lines[y] = sheet_line(sheet);
+        plot.lines[y] = canvas_line(canvas);
         line_right(plot.lines[y], ROLE_QUIET,
                    y == HEIGHT - 1 || !y ? number_figure((y ? high : low) * factor).text : "", AXIS_WIDTH);
         line_add(plot.lines[y], ROLE_RULE, " |");
         line_repeat(plot.lines[y], ROLE_TEXT, ' ', plot.width);
     }
-    struct line *axis = sheet_line(sheet);
+    struct line *axis = canvas_line(canvas);
     line_fit(axis, AXIS_WIDTH + 1);
     line_add(axis, ROLE_RULE, "+");
     line_repeat(axis, ROLE_RULE, '-', plot.width);
@@ -48,7 +48,7 @@ static void plot_point(const struct plot *plot, int x, double value, wchar_t sym
     *cell = (struct glyph){is_free ? symbol : L'*', 0, role};
 }
 
-static void draw_series(struct sheet *sheet, const struct comparison *comparison, const struct row *row)
+static void draw_series(struct canvas *canvas, const struct comparison *comparison, const struct row *row)
 {
     double low = INFINITY, high = -INFINITY;
     int longest = 0;
@@ -63,7 +63,7 @@ static void draw_series(struct sheet *sheet, const struct comparison *comparison
     }
     if (!longest)
         return;
-    const struct plot plot = plot_open(sheet, low, high, 1);
+    const struct plot plot = plot_open(canvas, low, high, 1);
     for (int i = 0; i < comparison->columns.count; i++)
         for (int x = 0; row->readings[i].result && x < plot.width; x++) {
             const struct entry *entry = row->readings[i].entry;
@@ -76,13 +76,13 @@ static void draw_series(struct sheet *sheet, const struct comparison *comparison
         }
 }
 
-static void draw_columns(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+static void draw_columns(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                          int first, int count, bool as_line)
 {
     const struct plot plot =
-        plot_open(sheet, 0, report_largest(comparison, row), report_unit(comparison, row).factor);
+        plot_open(canvas, 0, report_largest(comparison, row), report_unit(comparison, row).factor);
     const int slot = int_min(plot.width / count, WIDEST_SLOT), thickness = int_max(slot * 2 / 3, 1);
-    struct line *names = sheet_line(sheet);
+    struct line *names = canvas_line(canvas);
     for (int i = 0; i < count; i++) {
         const double value = row->readings[first + i].value;
         const double next = i + 1 < count ? row->readings[first + i + 1].value : NAN;
@@ -121,34 +121,34 @@ static const char *legend_value(struct arena *arena, const struct comparison *co
                : arena_copy(arena, number_figure(reading->value * report_unit(comparison, row).factor).text);
 }
 
-void report_graph(struct sheet *sheet, const struct comparison *comparison, const struct row *row,
+void report_graph(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                   const char *status)
 {
     const char *graph = text_or(comparison->options.graph, "horizontal");
     if (row->heading.shape != SHAPE_SERIES &&
         (text_equal(graph, "horizontal") || !(report_largest(comparison, row) > 0))) {
-        report_bars(sheet, comparison, row, status);
+        report_bars(canvas, comparison, row, status);
         return;
     }
-    const struct row shared = report_shared_rounds(sheet->arena, comparison, row);
-    const int across = int_clamp((sheet->width - AXIS_WIDTH - 4) / LEAST_SLOT, 1, 26);
-    report_heading(sheet, comparison, &shared, status);
+    const struct row shared = report_shared_rounds(canvas->arena, comparison, row);
+    const int across = int_clamp((canvas->width - AXIS_WIDTH - 4) / LEAST_SLOT, 1, 26);
+    report_heading(canvas, comparison, &shared, status);
     if (row->heading.shape == SHAPE_SERIES)
-        draw_series(sheet, comparison, row);
+        draw_series(canvas, comparison, row);
     for (int first = 0; row->heading.shape != SHAPE_SERIES && first < comparison->columns.count;
          first += across)
-        draw_columns(sheet, comparison, &shared, first, int_min(across, comparison->columns.count - first),
+        draw_columns(canvas, comparison, &shared, first, int_min(across, comparison->columns.count - first),
                      text_equal(graph, "line"));
     for (int i = 0; i < comparison->columns.count; i++) {
         if (!row->readings[i].result)
             continue;
-        struct line *line = sheet_line(sheet);
+        struct line *line = canvas_line(canvas);
         line_fit(line, 3);
         line_repeat(line, report_column_role(comparison, i), symbol_of(i), 1);
         line_printf(line, ROLE_TEXT, "%c%s: %s", comparison->columns.items[i].highlighted ? '*' : ' ',
                     comparison->columns.items[i].label,
-                    legend_value(sheet->arena, comparison, &shared, &shared.readings[i]));
+                    legend_value(canvas->arena, comparison, &shared, &shared.readings[i]));
         if (row->heading.shape != SHAPE_SERIES)
-            report_verdicts(sheet, NULL, comparison, row, i);
+            report_verdicts(canvas, NULL, comparison, row, i);
     }
 }

@@ -1,4 +1,4 @@
-/* The lines of the list of sessions. Narrow sheets drop the kernel first, then the states. */
+/* The lines of the list of sessions. Narrow canvases drop the kernel first, then the states. */
 #include "mitibench/report.h"
 
 #include "mitibench/clock.h"
@@ -13,18 +13,18 @@ struct fields {
     enum role name_role, outcome_role;
 };
 
-static void draw(struct sheet *sheet, struct fields fields)
+static void draw(struct canvas *canvas, struct fields fields)
 {
-    const int kernel_width = sheet->width >= 110 ? 24 : sheet->width >= 78 ? 7 : 0;
-    const int state_width = sheet->width >= 70 ? STATE_WIDTH : 0;
-    const int name_width = int_clamp(sheet->width - NUMBER_WIDTH - DATE_WIDTH - kernel_width -
+    const int kernel_width = canvas->width >= 110 ? 24 : canvas->width >= 78 ? 7 : 0;
+    const int state_width = canvas->width >= 70 ? STATE_WIDTH : 0;
+    const int name_width = int_clamp(canvas->width - NUMBER_WIDTH - DATE_WIDTH - kernel_width -
                                          2 * state_width - OUTCOME_WIDTH - 4,
                                      10, 50);
     /* Only the version of the kernel, unless there is room for its build too. */
     const char *kernel = text_or(fields.kernel, "");
     if (kernel_width < 24)
-        kernel = arena_copy_bytes(sheet->arena, kernel, strcspn(kernel, "-+ "));
-    struct line *line = sheet_line(sheet);
+        kernel = arena_copy_bytes(canvas->arena, kernel, strcspn(kernel, "-+ "));
+    struct line *line = canvas_line(canvas);
     line_printf(line, ROLE_MARK, " %c", fields.mark ? fields.mark : ' ');
     line_right(line, ROLE_TEXT, text_or(fields.number, ""),
                int_max(NUMBER_WIDTH - 1, text_width(text_or(fields.number, ""))));
@@ -39,19 +39,19 @@ static void draw(struct sheet *sheet, struct fields fields)
     line_add(line, fields.outcome_role, fields.outcome);
 }
 
-void report_history_heading(struct sheet *sheet)
+void report_history_heading(struct canvas *canvas)
 {
-    draw(sheet,
+    draw(canvas,
          (struct fields){0, "#", "started", "name", "kernel", "pti", "ssbd", "result", ROLE_TEXT, ROLE_TEXT});
-    line_paint(sheet->items[sheet->count - 1], ROLE_QUIET);
+    line_paint(canvas->items[canvas->count - 1], ROLE_QUIET);
 }
 
-void report_history_session(struct sheet *sheet, const struct summary *summary, char mark)
+void report_history_session(struct canvas *canvas, const struct summary *summary, char mark)
 {
     const struct summary_line *only =
         summary->line_count == 1 ? &summary->lines[0] : &(struct summary_line){0};
     const bool bad = summary->status == STATUS_DAMAGED || summary->status == STATUS_FAILED;
-    draw(sheet,
+    draw(canvas,
          (struct fields){mark, phrase_of("%d", summary->id).text, clock_local(summary->started).text,
                          summary->name, summary->kernel, only->pti, only->ssbd, summary->outcome, ROLE_TITLE,
                          bad                                     ? ROLE_ERROR
@@ -59,15 +59,15 @@ void report_history_session(struct sheet *sheet, const struct summary *summary, 
                                                                  : ROLE_TEXT});
 }
 
-void report_history_configuration(struct sheet *sheet, const struct summary_line *configuration, char mark)
+void report_history_configuration(struct canvas *canvas, const struct summary_line *configuration, char mark)
 {
     const char *outcome = configuration->outcome;
-    draw(sheet, (struct fields){.mark = mark,
-                                .name = configuration->label,
-                                .pti = configuration->pti,
-                                .ssbd = configuration->ssbd,
-                                .outcome = outcome,
-                                .outcome_role = text_starts(outcome, "costs")   ? ROLE_COSTS
-                                                : text_starts(outcome, "saves") ? ROLE_SAVES
-                                                                                : ROLE_TEXT});
+    draw(canvas, (struct fields){.mark = mark,
+                                 .name = configuration->label,
+                                 .pti = configuration->pti,
+                                 .ssbd = configuration->ssbd,
+                                 .outcome = outcome,
+                                 .outcome_role = text_starts(outcome, "costs")   ? ROLE_COSTS
+                                                 : text_starts(outcome, "saves") ? ROLE_SAVES
+                                                                                 : ROLE_TEXT});
 }

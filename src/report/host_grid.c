@@ -24,13 +24,13 @@ static const char *heading_of(struct arena *arena, const struct comparison *comp
                       : "overall";
 }
 
-static void draw_host(struct sheet *sheet, const struct comparison *comparison, const struct block *block,
+static void draw_host(struct canvas *canvas, const struct comparison *comparison, const struct block *block,
                       int index)
 {
     const struct pair *pair = &comparison->pairs.items[index];
     const struct estimate overall =
         pair->results < block->most_results ? estimate_none(pair->method) : pair->overall;
-    struct line *line = sheet_line(sheet);
+    struct line *line = canvas_line(canvas);
     line_add(line, ROLE_WARNING, pair->is_odd ? "  !" : "   ");
     line_left(line, pair->is_odd ? ROLE_WARNING : ROLE_TEXT, other_of(comparison, index)->group,
               block->host_width);
@@ -44,36 +44,38 @@ static void draw_host(struct sheet *sheet, const struct comparison *comparison, 
     }
 }
 
-static void draw_block(struct sheet *sheet, const struct comparison *comparison, const struct block *block)
+static void draw_block(struct canvas *canvas, const struct comparison *comparison, const struct block *block)
 {
     const char *setting = NULL, *cpu = NULL;
     EACH (index, comparison->by_machine) {
         const bool opens_setting = !text_equal(setting, other_of(comparison, *index)->setting);
         setting = other_of(comparison, *index)->setting;
         if (opens_setting) {
-            if (sheet->count)
-                sheet_line(sheet);
-            sheet_wrap(sheet, ROLE_TITLE, " ",
-                       arena_printf(
-                           sheet->arena, "Cost of %s against %s   ~ unclear   ? unconfirmed   ! odd", setting,
-                           comparison->columns.items[comparison->pairs.items[*index].baseline].setting));
+            if (canvas->count)
+                canvas_line(canvas);
+            canvas_wrap(
+                canvas, ROLE_TITLE, " ",
+                arena_printf(canvas->arena, "Cost of %s against %s   ~ unclear   ? unconfirmed   ! odd",
+                             setting,
+                             comparison->columns.items[comparison->pairs.items[*index].baseline].setting));
         }
         if (opens_setting || !text_equal(cpu, comparison_pair_cpu(comparison, *index))) {
-            line_printf(sheet_line(sheet), ROLE_MARK, "  %s", cpu = comparison_pair_cpu(comparison, *index));
-            struct line *line = sheet_line(sheet);
+            line_printf(canvas_line(canvas), ROLE_MARK, "  %s",
+                        cpu = comparison_pair_cpu(comparison, *index));
+            struct line *line = canvas_line(canvas);
             line_fit(line, 3 + block->host_width);
             for (int i = 0; i < block->count; i++) {
                 line_add(line, ROLE_TEXT, " ");
-                line_right(line, ROLE_QUIET, heading_of(sheet->arena, comparison, block->rows[i]),
+                line_right(line, ROLE_QUIET, heading_of(canvas->arena, comparison, block->rows[i]),
                            block->widths[i] - 2);
                 line_add(line, ROLE_TEXT, " ");
             }
         }
-        draw_host(sheet, comparison, block, *index);
+        draw_host(canvas, comparison, block, *index);
     }
 }
 
-void report_host_grid(struct sheet *sheet, const struct comparison *comparison)
+void report_host_grid(struct canvas *canvas, const struct comparison *comparison)
 {
     struct block block = {0};
     EACH (index, comparison->by_machine) {
@@ -86,9 +88,9 @@ void report_host_grid(struct sheet *sheet, const struct comparison *comparison)
         if (row >= 0 && comparison->rows.items[row].heading.secondary)
             continue;
         const int width =
-            int_clamp(text_width(heading_of(sheet->arena, comparison, row)) + 2, LEAST_CELL, WIDEST_CELL);
-        if (block.count && (used + width > sheet->width || block.count == COUNT_OF(block.rows))) {
-            draw_block(sheet, comparison, &block);
+            int_clamp(text_width(heading_of(canvas->arena, comparison, row)) + 2, LEAST_CELL, WIDEST_CELL);
+        if (block.count && (used + width > canvas->width || block.count == COUNT_OF(block.rows))) {
+            draw_block(canvas, comparison, &block);
             block.count = 0;
             used = 4 + block.host_width;
         }
@@ -96,5 +98,5 @@ void report_host_grid(struct sheet *sheet, const struct comparison *comparison)
         block.widths[block.count++] = width;
         used += width;
     }
-    draw_block(sheet, comparison, &block);
+    draw_block(canvas, comparison, &block);
 }

@@ -5,37 +5,39 @@
 
 #include <math.h>
 
-static int label_width(const struct sheet *sheet, const struct comparison *comparison)
+static int label_width(const struct canvas *canvas, const struct comparison *comparison)
 {
     int width = 0;
     EACH (column, comparison->columns)
         width = int_max(width, text_width(column->label));
-    return int_min(width, sheet->width / 2);
+    return int_min(width, canvas->width / 2);
 }
 
-static void open_section(struct sheet *sheet, const char *title)
+static void open_section(struct canvas *canvas, const char *title)
 {
-    if (sheet->count)
-        sheet_line(sheet);
-    sheet_wrap(sheet, ROLE_TITLE, " ", title);
+    if (canvas->count)
+        canvas_line(canvas);
+    canvas_wrap(canvas, ROLE_TITLE, " ", title);
 }
 
-static void draw_mean(struct sheet *sheet, const struct comparison *comparison, const struct aggregate *mean)
+static void draw_mean(struct canvas *canvas, const struct comparison *comparison,
+                      const struct aggregate *mean)
 {
     enum { VALUE_WIDTH = 10 };
     int cost_width = 22;
     for (int i = 0; mean->estimates && i < comparison->pairs.count; i++)
         cost_width = int_max(cost_width, 14 + text_width(estimate_interval_text(&mean->estimates[i]).text));
-    const int width = label_width(sheet, comparison);
-    const int bar_width = int_max(sheet->width - width - VALUE_WIDTH - cost_width - 7, 0);
+    const int width = label_width(canvas, comparison);
+    const int bar_width = int_max(canvas->width - width - VALUE_WIDTH - cost_width - 7, 0);
     double largest = NAN;
     for (int i = 0; i < comparison->columns.count; i++)
         largest = fmax(largest, mean->values[i]);
-    open_section(sheet, arena_printf(sheet->arena, "%s mean, %s: %d in every configuration; higher is better",
-                                     mean->kind == AGGREGATE_HARMONIC ? "Harmonic" : "Geometric", mean->name,
-                                     mean->results));
+    open_section(canvas,
+                 arena_printf(canvas->arena, "%s mean, %s: %d in every configuration; higher is better",
+                              mean->kind == AGGREGATE_HARMONIC ? "Harmonic" : "Geometric", mean->name,
+                              mean->results));
     for (int i = 0; i < comparison->columns.count; i++) {
-        struct line *line = report_label(sheet, &comparison->columns.items[i], width);
+        struct line *line = report_label(canvas, &comparison->columns.items[i], width);
         const int pair = comparison_pair_of(comparison, i);
         line_right(line, ROLE_TEXT, mean->results ? number_figure(mean->values[i]).text : "-", VALUE_WIDTH);
         line_add(line, ROLE_RULE, " |");
@@ -53,12 +55,12 @@ static void draw_mean(struct sheet *sheet, const struct comparison *comparison, 
     }
 }
 
-static void draw_wins(struct sheet *sheet, const struct comparison *comparison)
+static void draw_wins(struct canvas *canvas, const struct comparison *comparison)
 {
-    const int width = label_width(sheet, comparison);
-    open_section(sheet, "Wins and losses: the best and the worst value, however small the gap");
+    const int width = label_width(canvas, comparison);
+    open_section(canvas, "Wins and losses: the best and the worst value, however small the gap");
     EACH (column, comparison->columns)
-        line_printf(report_label(sheet, column, width), ROLE_TEXT, " %4d won %4d lost", column->wins,
+        line_printf(report_label(canvas, column, width), ROLE_TEXT, " %4d won %4d lost", column->wins,
                     column->losses);
 }
 
@@ -83,7 +85,7 @@ struct named_texts report_system(struct arena *arena, const struct configuration
 }
 
 /* Each value once, with the configurations that have it, so that any number of them fits. */
-static void draw_property(struct sheet *sheet, const struct comparison *comparison,
+static void draw_property(struct canvas *canvas, const struct comparison *comparison,
                           const struct named_texts *systems, const char *name)
 {
     json_t *labels_by_value = json_object(), *holders;
@@ -97,29 +99,29 @@ static void draw_property(struct sheet *sheet, const struct comparison *comparis
     const bool differs = json_object_size(labels_by_value) > 1;
     const char *value;
     json_object_foreach (labels_by_value, value, holders) {
-        sheet_wrap(sheet, differs ? ROLE_WARNING : ROLE_TEXT, phrase_of("   %-18.40s ", name).text, value);
+        canvas_wrap(canvas, differs ? ROLE_WARNING : ROLE_TEXT, phrase_of("   %-18.40s ", name).text, value);
         name = "";
         if (differs) {
-            const struct strings labels = json_copy_strings(sheet->arena, holders);
-            sheet_wrap(sheet, ROLE_QUIET, phrase_of("%24sin ", "").text,
-                       strings_join(sheet->arena, &labels, "; "));
+            const struct strings labels = json_copy_strings(canvas->arena, holders);
+            canvas_wrap(canvas, ROLE_QUIET, phrase_of("%24sin ", "").text,
+                        strings_join(canvas->arena, &labels, "; "));
         }
     }
     json_decref(labels_by_value);
 }
 
-static void draw_systems(struct sheet *sheet, const struct comparison *comparison)
+static void draw_systems(struct canvas *canvas, const struct comparison *comparison)
 {
-    struct named_texts *systems = ARENA_ARRAY(sheet->arena, struct named_texts, comparison->columns.count);
+    struct named_texts *systems = ARENA_ARRAY(canvas->arena, struct named_texts, comparison->columns.count);
     struct strings names = {0};
     for (int i = 0; i < comparison->columns.count; i++) {
-        systems[i] = report_system(sheet->arena, comparison->columns.items[i].configuration);
+        systems[i] = report_system(canvas->arena, comparison->columns.items[i].configuration);
         EACH (item, systems[i])
-            strings_add_once(sheet->arena, &names, item->name);
+            strings_add_once(canvas->arena, &names, item->name);
     }
-    open_section(sheet, names.count ? "Systems" : "Systems: nothing is stated");
+    open_section(canvas, names.count ? "Systems" : "Systems: nothing is stated");
     EACH (name, names)
-        draw_property(sheet, comparison, systems, *name);
+        draw_property(canvas, comparison, systems, *name);
 }
 
 double report_column_seconds(const struct comparison *comparison, int column)
@@ -132,14 +134,14 @@ double report_column_seconds(const struct comparison *comparison, int column)
     return stated > 0 ? stated : seconds;
 }
 
-static void draw_runs(struct sheet *sheet, const struct comparison *comparison)
+static void draw_runs(struct canvas *canvas, const struct comparison *comparison)
 {
-    const int width = label_width(sheet, comparison);
-    open_section(sheet, "Runs: date, time in tests, and price");
+    const int width = label_width(canvas, comparison);
+    open_section(canvas, "Runs: date, time in tests, and price");
     EACH (column, comparison->columns) {
-        struct line *line = report_label(sheet, column, width);
+        struct line *line = report_label(canvas, column, width);
         const char *date = text_or(column->configuration->date,
-                                   column->session->jobs.count ? column->session->started : NULL);
+                                   column->session->workload_runs.count ? column->session->started : NULL);
         const double seconds = report_column_seconds(comparison, INDEX_OF(column, comparison->columns));
         line_printf(line, ROLE_TEXT, " %-16s %12s", date ? clock_local(date).text : "?",
                     seconds > 0 ? number_duration(seconds).text : "?");
@@ -148,14 +150,14 @@ static void draw_runs(struct sheet *sheet, const struct comparison *comparison)
     }
 }
 
-void report_sections(struct sheet *sheet, const struct comparison *comparison)
+void report_sections(struct canvas *canvas, const struct comparison *comparison)
 {
     EACH (mean, comparison->aggregates)
-        draw_mean(sheet, comparison, mean);
+        draw_mean(canvas, comparison, mean);
     if (comparison->options.wins)
-        draw_wins(sheet, comparison);
+        draw_wins(canvas, comparison);
     if (comparison->options.systems)
-        draw_systems(sheet, comparison);
+        draw_systems(canvas, comparison);
     if (comparison->options.runs)
-        draw_runs(sheet, comparison);
+        draw_runs(canvas, comparison);
 }

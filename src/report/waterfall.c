@@ -17,9 +17,9 @@ static double percent_or_zero(const struct estimate *estimate)
     return isnan(estimate->cost) ? 0 : cost_percent(estimate->cost);
 }
 
-static struct axis axis_of(const struct sheet *sheet, const struct breakdown *breakdown)
+static struct axis axis_of(const struct canvas *canvas, const struct breakdown *breakdown)
 {
-    struct axis axis = {0, 5, int_max(sheet->width - NAME_WIDTH - COST_WIDTH - INTERVAL_WIDTH - 6, 0)};
+    struct axis axis = {0, 5, int_max(canvas->width - NAME_WIDTH - COST_WIDTH - INTERVAL_WIDTH - 6, 0)};
     double sum = 0;
     for (int i = 0; i <= breakdown->shares.count; i++) {
         if (i < breakdown->shares.count)
@@ -33,14 +33,14 @@ static struct axis axis_of(const struct sheet *sheet, const struct breakdown *br
 }
 
 /* A step that nothing confirms is drawn lighter. */
-static void draw_step(struct sheet *sheet, const struct axis *axis, const char *name,
+static void draw_step(struct canvas *canvas, const struct axis *axis, const char *name,
                       const struct estimate *estimate, double from)
 {
     const enum role role = report_verdict_role(estimate);
     const double to = from + percent_or_zero(estimate), scale = axis->width / (axis->high - axis->low);
     const int left = (int)lround((fmin(from, to) - axis->low) * scale),
               right = (int)lround((fmax(from, to) - axis->low) * scale);
-    struct line *line = sheet_line(sheet);
+    struct line *line = canvas_line(canvas);
     line_fit(line, 3);
     line_left(line, ROLE_TEXT, name, NAME_WIDTH);
     line_right(line, role, estimate_cost_text(estimate).text, COST_WIDTH);
@@ -57,7 +57,7 @@ static void draw_step(struct sheet *sheet, const struct axis *axis, const char *
                 int_max(right - left, 1));
 }
 
-static void draw_remainder(struct sheet *sheet, const struct axis *axis, const struct breakdown *breakdown,
+static void draw_remainder(struct canvas *canvas, const struct axis *axis, const struct breakdown *breakdown,
                            double from)
 {
     /* As an estimate only to be drawn like one: an end below -100% has no logarithm. */
@@ -66,28 +66,28 @@ static void draw_remainder(struct sheet *sheet, const struct axis *axis, const s
     rest.low = breakdown->remainder_low_pct > -100 ? log1p(breakdown->remainder_low_pct / 100) : NAN;
     rest.high = isnan(rest.low) ? NAN : log1p(breakdown->remainder_high_pct / 100);
     if (breakdown->remainder_pct > -100)
-        draw_step(sheet, axis, "remainder", &rest, from);
+        draw_step(canvas, axis, "remainder", &rest, from);
     else if (!isnan(breakdown->remainder_pct))
-        line_printf(sheet_line(sheet), ROLE_TEXT, "   %-*s%+*.1f%%", NAME_WIDTH, "remainder", COST_WIDTH - 1,
-                    breakdown->remainder_pct);
+        line_printf(canvas_line(canvas), ROLE_TEXT, "   %-*s%+*.1f%%", NAME_WIDTH, "remainder",
+                    COST_WIDTH - 1, breakdown->remainder_pct);
 }
 
-static void draw_waterfall(struct sheet *sheet, const struct breakdown *breakdown)
+static void draw_waterfall(struct canvas *canvas, const struct breakdown *breakdown)
 {
-    const struct axis axis = axis_of(sheet, breakdown);
+    const struct axis axis = axis_of(canvas, breakdown);
     double sum = 0;
     EACH (share, breakdown->shares) {
-        draw_step(sheet, &axis, share->name, share->estimate, sum);
+        draw_step(canvas, &axis, share->name, share->estimate, sum);
         sum += percent_or_zero(share->estimate);
     }
     if (breakdown->together) {
-        draw_remainder(sheet, &axis, breakdown, sum);
-        draw_step(sheet, &axis, "all together", breakdown->together, 0);
+        draw_remainder(canvas, &axis, breakdown, sum);
+        draw_step(canvas, &axis, "all together", breakdown->together, 0);
     }
     if (breakdown->largest)
-        line_printf(sheet_line(sheet), ROLE_TITLE, "   The largest part is %s.", breakdown->largest->name);
+        line_printf(canvas_line(canvas), ROLE_TITLE, "   The largest part is %s.", breakdown->largest->name);
     else if (breakdown->shares.count)
-        line_add(sheet_line(sheet), ROLE_TEXT, "   The largest part is no confirmed cost.");
+        line_add(canvas_line(canvas), ROLE_TEXT, "   The largest part is no confirmed cost.");
 }
 
 static struct phrase amount_text(double value)
@@ -97,75 +97,76 @@ static struct phrase amount_text(double value)
                           : phrase_of("%.0f", value);
 }
 
-static void draw_activity(struct sheet *sheet, const struct activity *activity)
+static void draw_activity(struct canvas *canvas, const struct activity *activity)
 {
     struct strings rates = {0};
     for (enum activity_kind kind = 0; activity && kind < ACTIVITY_KINDS; kind++)
-        strings_add(sheet->arena, &rates,
-                    arena_printf(sheet->arena, "%s %s", activity_kinds[kind].label,
+        strings_add(canvas->arena, &rates,
+                    arena_printf(canvas->arena, "%s %s", activity_kinds[kind].label,
                                  isnan(activity->counts[kind])
                                      ? "unknown"
                                      : amount_text(activity->counts[kind] / activity->seconds).text));
-    sheet_wrap(sheet, ROLE_TEXT, "   A second: ",
-               !activity ? "nothing was counted."
-                         : arena_printf(sheet->arena, "%s. Share of kernel time %s.",
-                                        strings_join(sheet->arena, &rates, ", "),
-                                        isnan(activity->kernel_share)
-                                            ? "unknown, in so short a trial"
-                                            : phrase_of("%.0f%%", 100 * activity->kernel_share).text));
+    canvas_wrap(canvas, ROLE_TEXT, "   A second: ",
+                !activity ? "nothing was counted."
+                          : arena_printf(canvas->arena, "%s. Share of kernel time %s.",
+                                         strings_join(canvas->arena, &rates, ", "),
+                                         isnan(activity->kernel_share)
+                                             ? "unknown, in so short a trial"
+                                             : phrase_of("%.0f%%", 100 * activity->kernel_share).text));
 }
 
-static void draw_forecast(struct sheet *sheet, const struct forecast *forecast)
+static void draw_forecast(struct canvas *canvas, const struct forecast *forecast)
 {
     const struct calibration *calibration = forecast->calibration;
     const int digits = forecast->high_pct < 1 ? 2 : 1;
-    sheet_wrap(sheet, ROLE_TEXT, "   Estimate: ",
-               arena_printf(sheet->arena, "%s %+.*f%% to %+.*f%%, at %s and %s ns an event (session %d)%s%s.",
-                            calibration->toggle->name, digits, forecast->low_pct, digits, forecast->high_pct,
-                            number_figure(calibration->nanoseconds[0]).text,
-                            number_figure(calibration->nanoseconds[1]).text, calibration->session,
-                            forecast->measured ? "; measured " : "",
-                            forecast->measured ? report_short_cost(forecast->measured).text : ""));
+    canvas_wrap(canvas, ROLE_TEXT, "   Estimate: ",
+                arena_printf(canvas->arena,
+                             "%s %+.*f%% to %+.*f%%, at %s and %s ns an event (session %d)%s%s.",
+                             calibration->toggle->name, digits, forecast->low_pct, digits, forecast->high_pct,
+                             number_figure(calibration->nanoseconds[0]).text,
+                             number_figure(calibration->nanoseconds[1]).text, calibration->session,
+                             forecast->measured ? "; measured " : "",
+                             forecast->measured ? report_short_cost(forecast->measured).text : ""));
 }
 
-static void draw_trades(struct sheet *sheet, const struct breakdown *breakdown)
+static void draw_trades(struct canvas *canvas, const struct breakdown *breakdown)
 {
     if (breakdown->shares.count) {
-        sheet_line(sheet);
-        line_add(sheet_line(sheet), ROLE_TITLE, " What these costs buy");
+        canvas_line(canvas);
+        line_add(canvas_line(canvas), ROLE_TITLE, " What these costs buy");
     }
     EACH (share, breakdown->shares) {
-        const int first = sheet->count;
-        sheet_wrap(sheet, ROLE_TEXT, phrase_of("   %s: ", share->name).text, share->toggle->protects);
-        for (int i = 0; i < int_min(3 + text_width(share->name), sheet->items[first]->count); i++)
-            sheet->items[first]->items[i].role = ROLE_MARK;
-        sheet_wrap(sheet, ROLE_QUIET, "       Set with ", share->toggle->setting);
+        const int first = canvas->count;
+        canvas_wrap(canvas, ROLE_TEXT, phrase_of("   %s: ", share->name).text, share->toggle->protects);
+        for (int i = 0; i < int_min(3 + text_width(share->name), canvas->items[first]->count); i++)
+            canvas->items[first]->items[i].role = ROLE_MARK;
+        canvas_wrap(canvas, ROLE_QUIET, "       Set with ", share->toggle->setting);
     }
 }
 
-void explanation_draw(struct sheet *sheet, const struct explanation *explanation)
+void explanation_draw(struct canvas *canvas, const struct explanation *explanation)
 {
     struct strings missing = {0};
     EACH (breakdown, explanation->breakdowns) {
-        if (sheet->count)
-            sheet_line(sheet);
-        sheet_wrap(sheet, ROLE_TITLE, " ",
-                   arena_printf(sheet->arena, "%s: extra time, against all of these off",
-                                report_row_name(sheet->arena, breakdown->row)));
-        draw_waterfall(sheet, breakdown);
-        draw_activity(sheet, breakdown->activity);
+        if (canvas->count)
+            canvas_line(canvas);
+        canvas_wrap(canvas, ROLE_TITLE, " ",
+                    arena_printf(canvas->arena, "%s: extra time, against all of these off",
+                                 report_row_name(canvas->arena, breakdown->row)));
+        draw_waterfall(canvas, breakdown);
+        draw_activity(canvas, breakdown->activity);
         EACH (forecast, breakdown->forecasts)
-            if (forecast->obstacle)
-                strings_add_once(sheet->arena, &missing,
-                                 arena_printf(sheet->arena, "%s: %s.", forecast->calibration->toggle->name,
-                                              forecast->obstacle));
+            if (forecast->why_unavailable)
+                strings_add_once(canvas->arena, &missing,
+                                 arena_printf(canvas->arena, "%s: %s.", forecast->calibration->toggle->name,
+                                              forecast->why_unavailable));
             else
-                draw_forecast(sheet, forecast);
+                draw_forecast(canvas, forecast);
     }
     if (explanation->breakdowns.count)
-        draw_trades(sheet, &explanation->breakdowns.items[0]);
+        draw_trades(canvas, &explanation->breakdowns.items[0]);
     if (missing.count)
-        sheet_line(sheet);
+        canvas_line(canvas);
     EACH (reason, missing)
-        sheet_wrap(sheet, ROLE_QUIET, " No estimate for ", *reason);
+        canvas_wrap(canvas, ROLE_QUIET, " No estimate for ", *reason);
 }

@@ -6,7 +6,7 @@
 #include "mitibench/process.h"
 #include "mitibench/runner.h"
 #include "mitibench/smt.h"
-#include "warden.h"
+#include "reaper.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -66,7 +66,7 @@ static bool launch_runner(const struct history *history, int id, int journal, bo
         descendants_adopt();
     int guard = -1, turn = -1;
     bool started = history_follow(history, id, &run->reader, err);
-    if (started && draft_switches_smt(run->reader.session))
+    if (started && planner_switches_smt(run->reader.session))
         started = (guard = smt_guard(err)) >= 0;
     /* After the guard is forked, which must not keep the turn. */
     started = started && open_turn(history, run, &turn, err);
@@ -102,15 +102,15 @@ static bool would_wait(const struct history *history)
     return is_taken;
 }
 
-bool run_start(const struct history *history, const struct site *site, struct session *draft, bool detach,
-               struct run *run, struct error *err)
+bool run_start(const struct history *history, const struct survey *survey, struct session *planned_session,
+               bool detach, struct run *run, struct error *err)
 {
     int id;
-    struct site at_start = *site;
+    struct survey at_start = *survey;
     if (would_wait(history)) /* the present load is the other run's; the runner looks again afterwards */
         at_start.warnings = (struct strings){0};
-    draft_seal(&at_start, draft);
-    const int journal = history_create(history, json_pack("[o]", event_begin(draft)), &id, err);
+    planner_seal(&at_start, planned_session);
+    const int journal = history_create(history, json_pack("[o]", event_begin(planned_session)), &id, err);
     return journal >= 0 && launch_runner(history, id, journal, detach, run, err);
 }
 
@@ -121,10 +121,10 @@ bool run_resume(const struct history *history, int id, bool detach, struct run *
         return false;
     if (campaign_is_under_way(session) && campaign_is_own_copy(&session->arena))
         session->status = STATUS_INTERRUPTED; /* it counts as running only because it waits for us */
-    const struct site site =
-        site_survey(&session->arena, &session->plan, registry_load_for(&session->arena, &session->plan));
-    int journal = draft_check_resume(&site, session, err) ? history_reopen(history, id, err) : -1;
-    if (journal >= 0 && !journal_append(journal, event_resume(site.machine.facts[FACT_BOOT_ID]), err)) {
+    const struct survey survey =
+        survey_machine(&session->arena, &session->plan, registry_load_for(&session->arena, &session->plan));
+    int journal = planner_check_resume(&survey, session, err) ? history_reopen(history, id, err) : -1;
+    if (journal >= 0 && !journal_append(journal, event_resume(survey.machine.facts[FACT_BOOT_ID]), err)) {
         close(journal);
         journal = -1;
     }
@@ -143,7 +143,7 @@ static void collect_runner(struct run *run)
         descendants_end();
         return;
     }
-    warden_clean_up(&run->reader.session->plan);
+    reaper_clean_up(&run->reader.session->plan);
     if (!run->progress.failure[0])
         snprintf(run->progress.failure, sizeof run->progress.failure,
                  WIFSIGNALED(status) ? "the runner was killed by signal %d"
@@ -165,25 +165,25 @@ void run_receive(struct run *run)
     journal_reader_catch_up(&run->reader);
 }
 
-void run_order(const struct run *run, enum order order)
+void run_command(const struct run *run, enum runner_command command)
 {
     if (run->link >= 0)
-        send(run->link, &order, sizeof order, MSG_NOSIGNAL | MSG_DONTWAIT);
+        send(run->link, &command, sizeof command, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
 void run_proceed(struct run *run)
 {
-    if (run->progress.awaits_order)
-        run_order(run, ORDER_PROCEED);
-    run->progress.awaits_order = false;
+    if (run->progress.awaits_command)
+        run_command(run, RUNNER_PROCEED);
+    run->progress.awaits_command = false;
 }
 
 void run_close(struct run *run)
 {
-    run_order(run, ORDER_STOP);
+    run_command(run, RUNNER_STOP);
     while (run->runner) {
         if (poll(&(struct pollfd){run->link, POLLIN, 0}, 1, STOP_WAIT_MS) == 0)
-            kill(-run->runner, SIGKILL); /* the warden and the runner */
+            kill(-run->runner, SIGKILL); /* the reaper and the runner */
         run_receive(run);
     }
     if (run->link >= 0)

@@ -1,12 +1,12 @@
 /* The runner process: takes a locked journal, and runs what that session still lacks. */
 #include "mitibench/run.h"
 #include "mitibench/subrun.h"
-#include "warden.h"
+#include "reaper.h"
 
 #include "mitibench/clock.h"
 #include "mitibench/host.h"
-#include "mitibench/part.h"
 #include "mitibench/smt.h"
+#include "mitibench/subrun_state.h"
 
 #include <math.h>
 #include <sys/prctl.h>
@@ -50,7 +50,7 @@ static void note_confinement(struct runner *runner, int cpus_at_start)
 {
     const int cpus = host_usable_cpus();
     int adopts = 0;
-    if (cpus != cpus_at_start && !draft_switches_smt(runner->session))
+    if (cpus != cpus_at_start && !planner_switches_smt(runner->session))
         runner_emit(runner,
                     event_note(arena_printf(
                         &runner->arena,
@@ -67,15 +67,15 @@ static void note_confinement(struct runner *runner, int cpus_at_start)
 static enum session_status final_status(const struct session *session)
 {
     bool any_figure = false;
-    EACH (job, session->jobs) {
-        if (job->state == JOB_WAITING || job->state == JOB_RUNNING)
+    EACH (workload_run, session->workload_runs) {
+        if (workload_run->state == WORKLOAD_RUN_WAITING || workload_run->state == WORKLOAD_RUN_RUNNING)
             return STATUS_INTERRUPTED;
-        any_figure = any_figure || job->state != JOB_FAILED;
+        any_figure = any_figure || workload_run->state != WORKLOAD_RUN_FAILED;
     }
     return any_figure ? STATUS_COMPLETE : STATUS_FAILED;
 }
 
-static void run_parts(struct runner *runner, const struct workloads *workloads)
+static void run_subruns(struct runner *runner, const struct workloads *workloads)
 {
     const struct session *session = runner->session;
     if (!session->plan.hosts)
@@ -86,40 +86,45 @@ static void run_parts(struct runner *runner, const struct workloads *workloads)
         boot_run_guests(runner);
     else
         campaign_run(runner);
-    const int done = parts_count(session, PART_DONE);
-    if (!runner->progress.refused && done + parts_count(session, PART_FAILED) < session->parts.count)
+    const int done = subruns_count(session, SUBRUN_DONE);
+    if (!runner->progress.refused && done + subruns_count(session, SUBRUN_FAILED) < session->subruns.count)
         return;
-    for (int job = 0; job < session->jobs.count; job++) {
+    for (int workload_run = 0; workload_run < session->workload_runs.count; workload_run++) {
         bool has_figure = false;
         EACH (result, session->results)
-            for (int i = 0; text_equal(result->heading.workload, session->jobs.items[job].workload) &&
-                            i < result->entries.count;
+            for (int i = 0;
+                 text_equal(result->heading.workload, session->workload_runs.items[workload_run].workload) &&
+                 i < result->entries.count;
                  i++)
                 has_figure = has_figure || result->entries.items[i].samples.count;
-        runner_emit(runner, event_finish(job, has_figure && !runner->progress.refused ? JOB_DONE : JOB_FAILED,
+        runner_emit(runner, event_finish(workload_run,
+                                         has_figure && !runner->progress.refused ? WORKLOAD_RUN_DONE
+                                                                                 : WORKLOAD_RUN_FAILED,
                                          runner_seconds(runner)));
     }
 }
 
-static void run_open_jobs(struct runner *runner, const struct workloads *workloads, bool may_postpone)
+static void run_open_workloads(struct runner *runner, const struct workloads *workloads, bool may_postpone)
 {
     const struct session *session = runner->session;
     runner->may_postpone = may_postpone;
-    for (int job = 0; job < session->jobs.count && !runner->stopping; job++)
-        if (session->jobs.items[job].state == JOB_WAITING || session->jobs.items[job].state == JOB_RUNNING)
-            rounds_run_job(runner, job, &workloads->items[job]);
+    for (int workload_run = 0; workload_run < session->workload_runs.count && !runner->stopping;
+         workload_run++)
+        if (session->workload_runs.items[workload_run].state == WORKLOAD_RUN_WAITING ||
+            session->workload_runs.items[workload_run].state == WORKLOAD_RUN_RUNNING)
+            rounds_run_workload(runner, workload_run, &workloads->items[workload_run]);
 }
 
-static void run_jobs(struct runner *runner, const struct workloads *workloads)
+static void run_workloads(struct runner *runner, const struct workloads *workloads)
 {
     const struct session *session = runner->session;
     const struct load_mark start = mark_load();
     const enum switch_state smt = toggle_state(toggle_find("smt"), &session->machine);
     const int cpus = host_usable_cpus();
     struct error left_to_the_guard;
-    run_open_jobs(runner, workloads, true);
-    run_open_jobs(runner, workloads, false);
-    if (draft_switches_smt(session) && smt)
+    run_open_workloads(runner, workloads, true);
+    run_open_workloads(runner, workloads, false);
+    if (planner_switches_smt(session) && smt)
         smt_set(smt, &left_to_the_guard);
     else
         note_load(runner, start); /* switching CPUs is itself such load */
@@ -139,7 +144,7 @@ static void check_machine_after_waiting(struct runner *runner)
     host_noise_warnings(&runner->arena, "", &now, &warnings);
     EACH (warning, warnings)
         runner_emit(runner, event_note(*warning));
-    if (differences.count && !session->parts.count)
+    if (differences.count && !session->subruns.count)
         runner_refuse(
             runner,
             arena_printf(&runner->arena, "%s changed from '%s' to '%s' while this run waited; start it again",
@@ -154,17 +159,17 @@ static void run_session(struct runner *runner)
     runner->registry = registry_load_for(&runner->arena, &session->plan);
     if (!registry_select(&runner->arena, &runner->registry, &session->plan, &workloads,
                          session->plan.hosts ? NULL : &(struct strings){0}, &err) ||
-        workloads.count != session->jobs.count) {
+        workloads.count != session->workload_runs.count) {
         runner_give_up(runner, "the workloads changed as the run began; start it again");
         return;
     }
     const bool has_waited = runner_await_turn(runner);
     if (has_waited && !runner->stopping)
         check_machine_after_waiting(runner);
-    if (!runner->stopping && session->parts.count)
-        run_parts(runner, &workloads);
+    if (!runner->stopping && session->subruns.count)
+        run_subruns(runner, &workloads);
     else if (!runner->stopping)
-        run_jobs(runner, &workloads);
+        run_workloads(runner, &workloads);
     runner_emit(runner, event_end(final_status(session), runner_seconds(runner)));
     runner_sync(runner);
 }
@@ -174,7 +179,7 @@ bool runner_main(void)
     struct runner runner = {.link = RUNNER_LINK_FD};
     struct error err;
     prctl(PR_SET_NAME, "mitibench-run", 0, 0, 0);
-    if (!warden_start(&err) || !runner_connect(&runner, &err)) {
+    if (!reaper_start(&err) || !runner_connect(&runner, &err)) {
         runner_give_up(&runner, err.message);
         return false;
     }

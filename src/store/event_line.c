@@ -24,12 +24,12 @@ static void put_number(struct event_line *line, const char *before, double value
         put(line, "%s%.17g", before, value);
 }
 
-struct event_line event_trial(int job, const struct trial *trial, int figures)
+struct event_line event_trial(int workload_run, const struct trial *trial, int figures)
 {
     const struct usage *usage = &trial->usage;
     struct event_line line = {0};
-    put(&line, "{\"event\":\"trial\",\"workload\":%d,\"configuration\":%d,\"round\":%d,\"values\":[", job,
-        trial->configuration, trial->round);
+    put(&line, "{\"event\":\"trial\",\"workload\":%d,\"configuration\":%d,\"round\":%d,\"values\":[",
+        workload_run, trial->configuration, trial->round);
     for (int i = 0; i < figures; i++)
         put_number(&line, i ? "," : "", trial->values[i]);
     put(&line, "]");
@@ -41,24 +41,24 @@ struct event_line event_trial(int job, const struct trial *trial, int figures)
     return line;
 }
 
-struct event_line event_round(int job, int round, double seconds)
+struct event_line event_round(int workload_run, int round, double seconds)
 {
     struct event_line line = {0};
-    put(&line, "{\"event\":\"round\",\"workload\":%d,\"round\":%d", job, round);
+    put(&line, "{\"event\":\"round\",\"workload\":%d,\"round\":%d", workload_run, round);
     put_number(&line, ",\"seconds\":", seconds);
     put(&line, "}\n");
     return line;
 }
 
-bool event_fold_line(struct session *session, const char *line, size_t length, struct error *err)
+bool event_apply_line(struct session *session, const char *line, size_t length, struct error *err)
 {
     struct scanned scanned;
     if (event_scan(line, length, &scanned) && event_scanned_fits(session, &scanned))
-        return event_fold_scanned(session, &scanned, err);
+        return event_apply_scanned(session, &scanned, err);
     if (strspn(line, " \t\r") >= length)
         return true;
     json_t *event = json_loadb(line, length, 0, NULL);
-    const bool folded = event ? event_fold(session, event, err) : error_fail(err, "not valid JSON");
+    const bool applied = event ? event_apply(session, event, err) : error_fail(err, "not valid JSON");
     json_decref(event);
-    return folded;
+    return applied;
 }

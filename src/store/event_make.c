@@ -1,61 +1,61 @@
 #include "mitibench/event.h"
 
-#include "mitibench/part.h"
+#include "mitibench/subrun_state.h"
 
 static json_t *event_of(const char *kind)
 {
     return json_pack("{ss}", "event", kind);
 }
 
-static json_t *job_event(const char *kind, int job)
+static json_t *workload_run_event(const char *kind, int workload_run)
 {
-    return json_pack("{ss si}", "event", kind, "workload", job);
+    return json_pack("{ss si}", "event", kind, "workload", workload_run);
 }
 
-static json_t *job_to_json(const struct session *session, const struct job *job)
+static json_t *workload_run_to_json(const struct session *session, const struct workload_run *workload_run)
 {
     json_t *object = json_object(), *headings = json_array();
-    for (int i = 0; i < job->result_count; i++)
-        json_array_append_new(headings,
-                              heading_to_json(&session->results.items[job->first_result + i].heading));
-    json_put_text(object, "name", job->workload);
-    json_put_text(object, "program", job->program);
-    json_put_number(object, "least_seconds", job->least_seconds);
+    for (int i = 0; i < workload_run->result_count; i++)
+        json_array_append_new(
+            headings, heading_to_json(&session->results.items[workload_run->first_result + i].heading));
+    json_put_text(object, "name", workload_run->workload);
+    json_put_text(object, "program", workload_run->program);
+    json_put_number(object, "least_seconds", workload_run->least_seconds);
     json_put(object, "results", headings);
     return object;
 }
 
-json_t *event_begin(const struct session *draft)
+json_t *event_begin(const struct session *planned_session)
 {
-    json_t *event = event_of("begin"), *configurations = json_array(), *jobs = json_array();
-    EACH (configuration, draft->configurations) {
+    json_t *event = event_of("begin"), *configurations = json_array(), *workload_runs = json_array();
+    EACH (configuration, planned_session->configurations) {
         json_t *object = configuration_to_json(configuration);
-        /* Where a part will run, nothing is known yet. */
-        if (configuration->machine == &draft->machine && draft->parts.count)
+        /* Where a subrun will run, nothing is known yet. */
+        if (configuration->machine == &planned_session->machine && planned_session->subruns.count)
             json_put(object, "machine", json_object());
-        else if (configuration->machine == &draft->machine)
+        else if (configuration->machine == &planned_session->machine)
             json_object_del(object, "machine");
         json_array_append_new(configurations, object);
     }
-    EACH (job, draft->jobs)
-        json_array_append_new(jobs, job_to_json(draft, job));
+    EACH (workload_run, planned_session->workload_runs)
+        json_array_append_new(workload_runs, workload_run_to_json(planned_session, workload_run));
     json_put_number(event, "format", JOURNAL_FORMAT);
-    json_put_text(event, "name", draft->name);
-    json_put_text(event, "description", draft->description);
-    json_put_text(event, "source", draft->source);
-    json_put_text(event, "started", draft->started);
-    json_put(event, "plan", plan_to_json(&draft->plan));
-    json_put_number(event, "comparisons", draft->method.comparisons);
-    json_put_number(event, "margin_pct", draft->method.margin_pct);
-    json_put(event, "machine", machine_to_json(&draft->machine));
+    json_put_text(event, "name", planned_session->name);
+    json_put_text(event, "description", planned_session->description);
+    json_put_text(event, "source", planned_session->source);
+    json_put_text(event, "started", planned_session->started);
+    json_put(event, "plan", plan_to_json(&planned_session->plan));
+    json_put_number(event, "comparisons", planned_session->method.comparisons);
+    json_put_number(event, "margin_pct", planned_session->method.margin_pct);
+    json_put(event, "machine", machine_to_json(&planned_session->machine));
     json_put(event, "configurations", configurations);
-    json_put(event, "workloads", jobs);
-    json_t *parts = json_array();
-    EACH (part, draft->parts)
-        json_array_append_new(parts, part_to_json(part));
-    json_put(event, "parts", parts);
-    json_put(event, "gate", gate_to_json(&draft->gate));
-    json_put(event, "notes", json_of_strings(&draft->notes));
+    json_put(event, "workloads", workload_runs);
+    json_t *subruns = json_array();
+    EACH (subrun, planned_session->subruns)
+        json_array_append_new(subruns, subrun_to_json(subrun));
+    json_put(event, "parts", subruns);
+    json_put(event, "gate", gate_to_json(&planned_session->gate));
+    json_put(event, "notes", json_of_strings(&planned_session->notes));
     return event;
 }
 
@@ -89,22 +89,23 @@ json_t *event_state(int configuration, const char *toggle, const char *read_back
     return with_text(with_text(event, "toggle", toggle), "read_back", read_back);
 }
 
-json_t *event_start(int job, int round_limit, double iterations)
+json_t *event_start(int workload_run, int round_limit, double iterations)
 {
-    return with_number(with_number(job_event("start", job), "round_limit", round_limit), "iterations",
-                       iterations);
+    return with_number(with_number(workload_run_event("start", workload_run), "round_limit", round_limit),
+                       "iterations", iterations);
 }
 
-json_t *event_failure(int job, int configuration, const char *cause, const char *output)
+json_t *event_failure(int workload_run, int configuration, const char *cause, const char *output)
 {
-    json_t *event = with_number(job_event("failure", job), "configuration", configuration);
+    json_t *event = with_number(workload_run_event("failure", workload_run), "configuration", configuration);
     return with_text(with_text(event, "cause", cause), "output", output);
 }
 
-json_t *event_finish(int job, enum job_state state, double seconds)
+json_t *event_finish(int workload_run, enum workload_run_state state, double seconds)
 {
-    return with_number(with_text(job_event("finish", job), "state", job_state_name(state)), "seconds",
-                       seconds);
+    return with_number(
+        with_text(workload_run_event("finish", workload_run), "state", workload_run_state_name(state)),
+        "seconds", seconds);
 }
 
 json_t *event_result(const struct result *result)
@@ -123,24 +124,26 @@ json_t *event_direction(enum direction direction)
     return with_text(event_of("direction"), "direction", direction_name(direction));
 }
 
-json_t *event_part(int part, enum part_state state, const char *cause, const char *output, double seconds)
+json_t *event_subrun(int subrun, enum subrun_state state, const char *cause, const char *output,
+                     double seconds)
 {
-    json_t *event = with_text(with_number(event_of("part"), "number", part), "state", part_state_name(state));
+    json_t *event =
+        with_text(with_number(event_of("part"), "number", subrun), "state", subrun_state_name(state));
     return with_number(with_text(with_text(event, "cause", cause), "output", output), "seconds", seconds);
 }
 
-json_t *event_of_part(int part, json_t *event)
+json_t *event_of_subrun(int subrun, json_t *event)
 {
-    json_t *path = json_pack("[i]", part), *addressed = json_pack("{so}", "part", path);
+    json_t *path = json_pack("[i]", subrun), *addressed = json_pack("{so}", "part", path);
     json_array_extend(path, json_object_get(event, "part"));
     json_object_update_missing(addressed, event);
     json_decref(event);
     return addressed;
 }
 
-json_t *event_activity(int job, const struct activity *activity)
+json_t *event_activity(int workload_run, const struct activity *activity)
 {
-    json_t *event = job_event("activity", job);
+    json_t *event = workload_run_event("activity", workload_run);
     json_put(event, "activity", activity_to_json(activity));
     return event;
 }

@@ -1,6 +1,6 @@
 #include "event_scan.h"
 
-#include "mitibench/part.h"
+#include "mitibench/subrun_state.h"
 
 #include <float.h>
 #include <math.h>
@@ -101,7 +101,7 @@ static bool read_path(struct scanner *scanner, struct scanned *scanned)
     if (!skip(scanner, "\"part\":["))
         return true;
     do {
-        if (scanned->depth == DEEPEST_PART || !read_index(scanner, &scanned->path[scanned->depth++]))
+        if (scanned->depth == DEEPEST_SUBRUN || !read_index(scanner, &scanned->path[scanned->depth++]))
             return false;
     } while (skip(scanner, ","));
     return skip(scanner, "],");
@@ -156,7 +156,7 @@ bool event_scan(const char *line, size_t length, struct scanned *scanned)
         return false;
     scanned->ends_round = skip(&scanner, "round");
     return (scanned->ends_round || skip(&scanner, "trial")) && skip(&scanner, "\",\"workload\":") &&
-           read_index(&scanner, &scanned->job) &&
+           read_index(&scanner, &scanned->workload_run) &&
            (scanned->ends_round ? read_round(&scanner, scanned) : read_trial(&scanner, scanned)) &&
            skip(&scanner, "}") && scanner.at == scanner.end;
 }
@@ -164,36 +164,37 @@ bool event_scan(const char *line, size_t length, struct scanned *scanned)
 bool event_scanned_fits(const struct session *session, const struct scanned *scanned)
 {
     for (int depth = 0; depth < scanned->depth; depth++) {
-        if (scanned->path[depth] >= session->parts.count)
+        if (scanned->path[depth] >= session->subruns.count)
             return false;
-        session = session->parts.items[scanned->path[depth]].session;
-        if (!session || session->notes.count > MOST_NOTES_A_PART)
+        session = session->subruns.items[scanned->path[depth]].session;
+        if (!session || session->notes.count > MOST_NOTES_A_SUBRUN)
             return false;
     }
-    return !session->parts.count && scanned->job < session->jobs.count &&
-           (scanned->ends_round || (scanned->trial.configuration < session->configurations.count &&
-                                    scanned->figures == session->jobs.items[scanned->job].result_count));
+    return !session->subruns.count && scanned->workload_run < session->workload_runs.count &&
+           (scanned->ends_round ||
+            (scanned->trial.configuration < session->configurations.count &&
+             scanned->figures == session->workload_runs.items[scanned->workload_run].result_count));
 }
 
-static bool fold_at(struct session *session, const struct scanned *scanned, int depth, struct error *err)
+static bool apply_at(struct session *session, const struct scanned *scanned, int depth, struct error *err)
 {
     if (depth == scanned->depth) {
-        struct job *job = &session->jobs.items[scanned->job];
+        struct workload_run *workload_run = &session->workload_runs.items[scanned->workload_run];
         session->seconds = fmax(session->seconds, scanned->seconds);
-        return scanned->ends_round ? event_end_round(session, job, scanned->trial.round, err)
-                                   : event_add_trial(session, job, &scanned->trial, err);
+        return scanned->ends_round ? event_end_round(session, workload_run, scanned->trial.round, err)
+                                   : event_add_trial(session, workload_run, &scanned->trial, err);
     }
-    struct part *part = &session->parts.items[scanned->path[depth]];
-    const int trials = part->session->trials;
-    if (!fold_at(part->session, scanned, depth + 1, err))
+    struct subrun *subrun = &session->subruns.items[scanned->path[depth]];
+    const int trials = subrun->session->trials;
+    if (!apply_at(subrun->session, scanned, depth + 1, err))
         return false;
-    part->events++;
-    session->trials += part->session->trials - trials;
-    return !scanned->ends_round || scanned->job >= part->session->jobs.count ||
-           part_copy_job(session, part, scanned->job, err);
+    subrun->events++;
+    session->trials += subrun->session->trials - trials;
+    return !scanned->ends_round || scanned->workload_run >= subrun->session->workload_runs.count ||
+           subrun_copy_workload_run(session, subrun, scanned->workload_run, err);
 }
 
-bool event_fold_scanned(struct session *session, const struct scanned *scanned, struct error *err)
+bool event_apply_scanned(struct session *session, const struct scanned *scanned, struct error *err)
 {
-    return fold_at(session, scanned, 0, err);
+    return apply_at(session, scanned, 0, err);
 }

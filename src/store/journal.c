@@ -114,16 +114,16 @@ static void mark_damaged(struct journal_reader *reader, const char *cause)
                      reader->lines + 1, cause);
 }
 
-static void fold_line(struct journal_reader *reader, const char *line, size_t length)
+static void apply_line(struct journal_reader *reader, const char *line, size_t length)
 {
     struct error err;
-    if (!event_fold_line(reader->session, line, length, &err))
+    if (!event_apply_line(reader->session, line, length, &err))
         mark_damaged(reader, err.message);
     reader->lines++;
     reader->offset += (off_t)length + 1;
 }
 
-static void fold_new_lines(struct journal_reader *reader)
+static void apply_new_lines(struct journal_reader *reader)
 {
     size_t capacity = (size_t)64 * KIB;
     char *block = memory_resize(NULL, capacity);
@@ -136,7 +136,7 @@ static void fold_new_lines(struct journal_reader *reader)
         const char *line = block, *end;
         for (; !reader->session->damage && (end = memchr(line, '\n', (size_t)(block + got - line)));
              line = end + 1)
-            fold_line(reader, line, (size_t)(end - line));
+            apply_line(reader, line, (size_t)(end - line));
         if ((size_t)got < capacity)
             break;
         if (line == block && capacity >= (size_t)JOURNAL_MAX_LINE_MIB * MIB)
@@ -152,7 +152,7 @@ void journal_reader_catch_up(struct journal_reader *reader)
     struct session *session = reader->session;
     /* Ask first: a runner that ends in between has then left its last event to be read. */
     const bool locked = journal_is_locked(reader->fd) || campaign_holds("", reader->fd);
-    fold_new_lines(reader);
+    apply_new_lines(reader);
     if (!session->started && !session->damage)
         mark_damaged(reader, "it is missing or cut short");
     if (session->status == STATUS_RUNNING || session->status == STATUS_INTERRUPTED)

@@ -12,7 +12,7 @@ struct session *history_peek(const struct history *history, int id)
     FILE *stream = fd < 0 ? NULL : fdopen(fd, "r");
     json_t *event = stream ? json_loadf(stream, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
     struct error ignored;
-    const bool read = event && event_fold(session, event, &ignored);
+    const bool read = event && event_apply(session, event, &ignored);
     json_decref(event);
     if (stream)
         fclose(stream);

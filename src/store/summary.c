@@ -42,18 +42,18 @@ static const char *column_outcome(struct arena *arena, const struct comparison *
 static const char *session_outcome(struct arena *arena, const struct session *session)
 {
     int done = 0;
-    EACH (job, session->jobs)
-        done += job->state == JOB_DONE;
+    EACH (workload_run, session->workload_runs)
+        done += workload_run->state == WORKLOAD_RUN_DONE;
     if (session->status == STATUS_DAMAGED)
         return "damaged";
     if (session->status == STATUS_IMPORTED)
         return arena_printf(arena, "imported, %d result%s", session->results.count,
                             text_plural(session->results.count));
     if (session->status == STATUS_COMPLETE)
-        return arena_printf(arena, "%d of %d done%s", done, session->jobs.count,
+        return arena_printf(arena, "%d of %d done%s", done, session->workload_runs.count,
                             session_has_failure(session) ? ", failures" : "");
     return arena_printf(arena, "%s, %d of %d", session_status_name(session->status), done,
-                        session->jobs.count);
+                        session->workload_runs.count);
 }
 
 struct summary summary_of(struct arena *arena, const struct session *session)

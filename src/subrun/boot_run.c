@@ -5,8 +5,8 @@
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
 #include "mitibench/guest.h"
-#include "mitibench/part.h"
 #include "mitibench/steps.h"
+#include "mitibench/subrun_state.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -20,45 +20,45 @@ struct boot {
     struct arena arena;
     struct runner *runner;
     int index;
-    const struct session *earlier; /* the part's attempt before this one */
+    const struct session *earlier; /* the subrun's attempt before this one */
     struct strings said;           /* the first lines that were no events */
     enum heard trouble;            /* HEARD_TEXT when there was none */
     struct error err;
     double began;
 };
 
-static struct part *part_of(const struct boot *boot)
+static struct subrun *subrun_of(const struct boot *boot)
 {
-    return &boot->runner->session->parts.items[boot->index];
+    return &boot->runner->session->subruns.items[boot->index];
 }
 
 static bool has_begun(const struct boot *boot)
 {
-    return part_of(boot)->session && part_of(boot)->session != boot->earlier;
+    return subrun_of(boot)->session && subrun_of(boot)->session != boot->earlier;
 }
 
 static void show_progress(const struct boot *boot)
 {
     struct runner *runner = boot->runner;
     const struct session *session = runner->session;
-    const int over = parts_count(session, PART_DONE) + parts_count(session, PART_FAILED);
+    const int over = subruns_count(session, SUBRUN_DONE) + subruns_count(session, SUBRUN_FAILED);
     const double before = runner_seconds(runner) - (clock_now() - boot->began);
-    runner->progress.part = boot->index;
+    runner->progress.subrun = boot->index;
     runner->progress.fraction =
-        (over + (has_begun(boot) ? part_of(boot)->fraction : 0)) / session->parts.count;
+        (over + (has_begun(boot) ? subrun_of(boot)->fraction : 0)) / session->subruns.count;
     runner->progress.seconds_left =
-        over ? fmax(before / over * session->parts.count - runner_seconds(runner), 0) : NAN;
+        over ? fmax(before / over * session->subruns.count - runner_seconds(runner), 0) : NAN;
     snprintf(runner->progress.doing, sizeof runner->progress.doing, "%s", has_begun(boot) ? "" : "booting");
 }
 
 /* The boots of one arm must agree, or they would not be replications. */
 static bool check_like_earlier_boots(struct boot *boot)
 {
-    const struct part *part = part_of(boot);
+    const struct subrun *subrun = subrun_of(boot);
     struct differences differences = {0};
     machine_compare(&boot->arena,
-                    boot->runner->session->configurations.items[part->configurations.items[0]].machine,
-                    &part->session->machine, &differences);
+                    boot->runner->session->configurations.items[subrun->configurations.items[0]].machine,
+                    &subrun->session->machine, &differences);
     EACH (difference, differences)
         return error_fail(&boot->err, "%s was '%s' in an earlier boot, and is now '%s'", difference->what,
                           difference->from, difference->to);
@@ -100,12 +100,12 @@ static const char *last_words(struct boot *boot, const char *folder)
 static void conclude(struct boot *boot, enum feed_end end, double patience, const char *folder)
 {
     struct runner *runner = boot->runner;
-    const struct part *part = part_of(boot);
-    const bool finished = has_begun(boot) && (part->session->status == STATUS_COMPLETE ||
-                                              part->session->status == STATUS_FAILED);
+    const struct subrun *subrun = subrun_of(boot);
+    const bool finished = has_begun(boot) && (subrun->session->status == STATUS_COMPLETE ||
+                                              subrun->session->status == STATUS_FAILED);
     if (finished || end == FEED_STOPPED) {
-        runner_emit(runner, event_part(boot->index, finished ? PART_DONE : PART_WAITING, NULL, NULL,
-                                       runner_seconds(runner)));
+        runner_emit(runner, event_subrun(boot->index, finished ? SUBRUN_DONE : SUBRUN_WAITING, NULL, NULL,
+                                         runner_seconds(runner)));
         return;
     }
     if (end == FEED_SILENT)
@@ -114,20 +114,20 @@ static void conclude(struct boot *boot, enum feed_end end, double patience, cons
     else if (end == FEED_ENDED)
         error_fail(&boot->err, has_begun(boot) ? "it ended in the middle of its trials"
                                                : "it ended before mitibench could start");
-    runner_emit(runner, event_part(boot->index, PART_FAILED, boot->err.message, last_words(boot, folder),
-                                   runner_seconds(runner)));
+    runner_emit(runner, event_subrun(boot->index, SUBRUN_FAILED, boot->err.message, last_words(boot, folder),
+                                     runner_seconds(runner)));
     if (boot->trouble == HEARD_REFUSAL)
         runner_refuse(runner, boot->err.message);
 }
 
-static const char *write_order(struct boot *boot, const char *folder)
+static const char *write_request(struct boot *boot, const char *folder)
 {
-    json_t *order = order_make(boot->runner->session, part_of(boot));
-    char *text = json_dumps(order, JSON_COMPACT);
+    json_t *request = subrun_request_make(boot->runner->session, subrun_of(boot));
+    char *text = json_dumps(request, JSON_COMPACT);
     const char *path = arena_printf(&boot->arena, "%s/order.json", folder);
     const bool written = text && file_replace(path, text, strlen(text), &boot->err);
     free(text);
-    json_decref(order);
+    json_decref(request);
     return written ? path : NULL;
 }
 
@@ -135,21 +135,21 @@ static bool prepare_launch(struct boot *boot, const char *folder, struct launch 
 {
     struct arena *arena = &boot->arena;
     const struct session *session = boot->runner->session;
-    const char *order = write_order(boot, folder);
-    if (order && text_equal(session->plan.via, "guest"))
+    const char *request = write_request(boot, folder);
+    if (request && text_equal(session->plan.via, "guest"))
         return guest_launch(arena,
-                            &(struct guest_boot){&session->plan, boot_kernel(session, part_of(boot)),
-                                                 boot_parameters(arena, session, part_of(boot)),
+                            &(struct guest_boot){&session->plan, boot_kernel(session, subrun_of(boot)),
+                                                 boot_parameters(arena, session, subrun_of(boot)),
                                                  heading_is_emulated(&session->results.items[0].heading),
                                                  &session->configurations.items[0], folder},
                             launch, &boot->err);
-    struct strings words = text_words(arena, "mitibench " PART_COMMAND);
-    strings_add(arena, &words, order);
+    struct strings words = text_words(arena, "mitibench " SUBRUN_COMMAND);
+    strings_add(arena, &words, request);
     *launch = (struct launch){.path = path_self(arena),
                               .argv = strings_argv(arena, &words),
                               .environment = environ,
                               .cpu = ANY_CPU};
-    return order != NULL;
+    return request != NULL;
 }
 
 void boot_run(struct runner *runner, int index)
@@ -157,13 +157,13 @@ void boot_run(struct runner *runner, int index)
     const struct plan *plan = &runner->session->plan;
     struct boot boot = {.runner = runner,
                         .index = index,
-                        .earlier = runner->session->parts.items[index].session,
+                        .earlier = runner->session->subruns.items[index].session,
                         .began = clock_now()};
     struct scratch scratch = {0};
     struct launch launch;
     const struct feed feed = {
         .launch = &launch, .patience = boot_patience(plan), .on_line = on_line, .context = &boot};
-    runner_emit(runner, event_part(index, PART_RUNNING, NULL, NULL, runner_seconds(runner)));
+    runner_emit(runner, event_subrun(index, SUBRUN_RUNNING, NULL, NULL, runner_seconds(runner)));
     show_progress(&boot);
     const bool ready = scratch_make(&boot.arena, scratch_parent(plan), &scratch, &boot.err) &&
                        prepare_launch(&boot, scratch.path, &launch);
@@ -175,16 +175,17 @@ void boot_run(struct runner *runner, int index)
 
 bool boot_is_hopeless(struct runner *runner, int index)
 {
-    const struct part *part = &runner->session->parts.items[index];
+    const struct subrun *subrun = &runner->session->subruns.items[index];
     int failures = 0;
-    EACH (other, runner->session->parts) {
-        if (text_equal(other->label, part->label) && other->session)
+    EACH (other, runner->session->subruns) {
+        if (text_equal(other->label, subrun->label) && other->session)
             return false;
-        failures += text_equal(other->label, part->label) && other->state == PART_FAILED;
+        failures += text_equal(other->label, subrun->label) && other->state == SUBRUN_FAILED;
     }
     if (failures)
-        runner_emit(runner, event_part(index, PART_FAILED, "not tried, because the first such boot failed",
-                                       NULL, runner_seconds(runner)));
+        runner_emit(runner,
+                    event_subrun(index, SUBRUN_FAILED, "not tried, because the first such boot failed", NULL,
+                                 runner_seconds(runner)));
     return failures;
 }
 
@@ -192,8 +193,8 @@ void boot_prepare_inputs(struct runner *runner, const struct workloads *workload
 {
     struct error err;
     EACH (workload, *workloads) {
-        runner->progress.job = INDEX_OF(workload, *workloads);
-        if (workload->recipe && !workload_obstacle(&runner->arena, workload) &&
+        runner->progress.workload_run = INDEX_OF(workload, *workloads);
+        if (workload->recipe && !workload_why_unavailable(&runner->arena, workload) &&
             runner_between_trials(runner, NAN) &&
             inputs_prepare(&runner->supervisor, workload->recipe,
                            &runner->session->configurations.items[0].parameters, &err) == OUTCOME_FAILED)
@@ -204,9 +205,9 @@ void boot_prepare_inputs(struct runner *runner, const struct workloads *workload
 
 void boot_run_guests(struct runner *runner)
 {
-    for (int i = 0; i < runner->session->parts.count && !runner->stopping; i++) {
+    for (int i = 0; i < runner->session->subruns.count && !runner->stopping; i++) {
         runner->skipping = false;
-        if (runner->session->parts.items[i].state < PART_DONE && runner_between_trials(runner, NAN) &&
+        if (runner->session->subruns.items[i].state < SUBRUN_DONE && runner_between_trials(runner, NAN) &&
             !boot_is_hopeless(runner, i))
             boot_run(runner, i);
     }

@@ -1,9 +1,9 @@
-/* A runner's share of a campaign: it begins one, or runs this boot's part; then it arms the next boot, or
+/* A runner's share of a campaign: it begins one, or runs this boot's subrun; then it arms the next boot, or
  * ends the campaign. */
 #include "mitibench/campaign.h"
 
-#include "mitibench/part.h"
 #include "mitibench/subrun.h"
+#include "mitibench/subrun_state.h"
 
 #include <limits.h>
 #include <math.h>
@@ -31,9 +31,10 @@ static struct strings kept_environment(struct arena *arena, const struct plan *p
     return variables;
 }
 
-static int parts_open(const struct session *session)
+static int subruns_open(const struct session *session)
 {
-    return session->parts.count - parts_count(session, PART_DONE) - parts_count(session, PART_FAILED);
+    return session->subruns.count - subruns_count(session, SUBRUN_DONE) -
+           subruns_count(session, SUBRUN_FAILED);
 }
 
 static bool begin(const struct system *system, const struct session *session, struct campaign *campaign,
@@ -54,14 +55,14 @@ static bool begin(const struct system *system, const struct session *session, st
                                   .session = numbered.id,
                                   .method = method ? method->name : NULL,
                                   .environment = kept_environment(arena, &session->plan),
-                                  .boots_left = parts_open(session)};
+                                  .boots_left = subruns_open(session)};
     return method && campaign_install(system, campaign, journal, err);
 }
 
-static int next_part(struct runner *runner)
+static int next_subrun(struct runner *runner)
 {
-    for (int i = 0; i < runner->session->parts.count; i++)
-        if (runner->session->parts.items[i].state < PART_DONE && !boot_is_hopeless(runner, i))
+    for (int i = 0; i < runner->session->subruns.count; i++)
+        if (runner->session->subruns.items[i].state < SUBRUN_DONE && !boot_is_hopeless(runner, i))
             return i;
     return -1;
 }
@@ -86,16 +87,16 @@ static bool go_on(const struct system *system, struct runner *runner, struct cam
 {
     struct error err;
     struct one_shot shot;
-    if (is_stopping(runner) || (campaign->part = next_part(runner)) < 0)
+    if (is_stopping(runner) || (campaign->subrun = next_subrun(runner)) < 0)
         return false;
     /* No two boots have the same id, so no two get the same token. */
-    const char *token = arena_printf(system->arena, "%.8s-%d", system_boot_id(system), campaign->part + 1);
-    runner->progress.part = campaign->part;
+    const char *token = arena_printf(system->arena, "%.8s-%d", system_boot_id(system), campaign->subrun + 1);
+    runner->progress.subrun = campaign->subrun;
     snprintf(runner->progress.doing, sizeof runner->progress.doing, "preparing to reboot");
     runner_report(runner);
     const bool armed =
-        campaign_prepare_boot(system, runner->session, &runner->session->parts.items[campaign->part], token,
-                              &shot, &err) &&
+        campaign_prepare_boot(system, runner->session, &runner->session->subruns.items[campaign->subrun],
+                              token, &shot, &err) &&
         campaign_arm(system, campaign, &shot, token, &err);
     if (armed && is_stopping(runner))
         return false;
@@ -121,16 +122,16 @@ void campaign_run(struct runner *runner)
     const bool rebooted = campaign_is_own_copy(&runner->arena);
     struct campaign campaign = {0};
     struct error err;
-    if (!rebooted && (runner->stopping || !parts_open(runner->session)))
+    if (!rebooted && (runner->stopping || !subruns_open(runner->session)))
         return;
     const mode_t mask = umask(S_IWGRP | S_IWOTH);
     if (!(rebooted ? campaign_load(&system, &campaign, &err)
                    : begin(&system, runner->session, &campaign, &err))) {
         fail(runner, &err);
     } else if (!campaign.returns) { /* otherwise it was cancelled as this runner started */
-        if (rebooted && !runner->stopping && campaign.part >= 0 &&
-            campaign.part < runner->session->parts.count)
-            boot_run(runner, campaign.part);
+        if (rebooted && !runner->stopping && campaign.subrun >= 0 &&
+            campaign.subrun < runner->session->subruns.count)
+            boot_run(runner, campaign.subrun);
         if (!go_on(&system, runner, &campaign, rebooted ? 1 : CAMPAIGN_NOTICE_SECONDS))
             end(&system, runner, &campaign);
     }

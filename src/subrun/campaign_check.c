@@ -2,8 +2,8 @@
 #include "mitibench/campaign.h"
 
 #include "mitibench/boots.h"
-#include "mitibench/part.h"
 #include "mitibench/scratch.h"
+#include "mitibench/subrun_state.h"
 #include "mitibench/trust.h"
 
 #include <link.h>
@@ -16,26 +16,26 @@
 #define ROOTS_HOME "run it with root's own home, as `sudo -H` does"
 
 bool campaign_prepare_boot(const struct system *system, const struct session *session,
-                           const struct part *part, const char *token, struct one_shot *shot,
+                           const struct subrun *subrun, const char *token, struct one_shot *shot,
                            struct error *err)
 {
     struct arena *arena = system->arena;
     struct named_texts sides = {0};
-    EACH (setting, session->configurations.items[part->configurations.items[0]].toggles) {
+    EACH (setting, session->configurations.items[subrun->configurations.items[0]].toggles) {
         const struct toggle *toggle = toggle_find(setting->name);
         if (toggle && toggle->kind == TOGGLE_BOOT)
             named_set(arena, &sides, toggle->name, setting->requested);
     }
     const char *added =
-        arena_printf(arena, "%s " REBOOT_TOKEN "%s", boot_parameters(arena, session, part), token);
+        arena_printf(arena, "%s " REBOOT_TOKEN "%s", boot_parameters(arena, session, subrun), token);
     *shot = (struct one_shot){.method = reboot_method_find(system, session->plan.boot_method, err),
-                              .kernel = boot_kernel(session, part),
+                              .kernel = boot_kernel(session, subrun),
                               .parameters = reboot_parameters(system, &sides, added)};
     return shot->method && reboot_prepare(system, shot, err);
 }
 
 /* With its arguments that are files, since one of them may be a script. */
-static bool check_command(const struct system *system, const struct session *draft,
+static bool check_command(const struct system *system, const struct session *planned_session,
                           const struct workload *command, struct error *err)
 {
     static const char remedy[] =
@@ -47,7 +47,7 @@ static bool check_command(const struct system *system, const struct session *dra
             return false;
     if (!trust_check(system, command->directory, TRUST_PATH, remedy, err))
         return false;
-    EACH (configuration, draft->configurations) {
+    EACH (configuration, planned_session->configurations) {
         struct strings words = workload_arguments(arena, command, configuration, 0);
         words.items[0] = text_or(workload_program(arena, command, configuration), words.items[0]);
         EACH (word, words) {
@@ -60,7 +60,7 @@ static bool check_command(const struct system *system, const struct session *dra
     return true;
 }
 
-static bool check_recipe(const struct system *system, const struct session *draft,
+static bool check_recipe(const struct system *system, const struct session *planned_session,
                          const struct recipe *recipe, struct error *err)
 {
     struct arena *arena = system->arena;
@@ -74,11 +74,13 @@ static bool check_recipe(const struct system *system, const struct session *draf
         return false;
     if (!recipe->prepare)
         return true;
-    const char *inputs = recipe_inputs(arena, recipe, &draft->configurations.items[0].parameters, err);
+    const char *inputs =
+        recipe_inputs(arena, recipe, &planned_session->configurations.items[0].parameters, err);
     return inputs && trust_check(system, inputs, TRUST_TREE, ROOTS_HOME, err);
 }
 
-static bool check_workloads(const struct system *system, const struct session *draft, struct error *err)
+static bool check_workloads(const struct system *system, const struct session *planned_session,
+                            struct error *err)
 {
     struct arena *arena = system->arena;
     const struct registry registry = registry_load(arena);
@@ -86,11 +88,11 @@ static bool check_workloads(const struct system *system, const struct session *d
     struct workloads workloads;
     if (!config ||
         !trust_check(system, arena_printf(arena, "%s/workloads", config), TRUST_TREE, ROOTS_HOME, err) ||
-        !registry_select(arena, &registry, &draft->plan, &workloads, &(struct strings){0}, err))
+        !registry_select(arena, &registry, &planned_session->plan, &workloads, &(struct strings){0}, err))
         return false;
     EACH (workload, workloads)
-        if ((workload->recipe && !check_recipe(system, draft, workload->recipe, err)) ||
-            (workload->kind == WORKLOAD_COMMAND && !check_command(system, draft, workload, err)))
+        if ((workload->recipe && !check_recipe(system, planned_session, workload->recipe, err)) ||
+            (workload->kind == WORKLOAD_COMMAND && !check_command(system, planned_session, workload, err)))
             return false;
     return true;
 }
@@ -119,13 +121,14 @@ static struct statfs file_system_of(const struct system *system, const char *pat
 }
 
 static bool check_places(const struct system *system, const struct history *history,
-                         const struct session *draft, struct error *err)
+                         const struct session *planned_session, struct error *err)
 {
     static const char elsewhere[] = "set MITIBENCH_HOME to a folder of root's, such as /var/lib/mitibench";
-    if (!trust_check(system, history_journal_path(system->arena, history, draft->id), TRUST_PATH, elsewhere,
-                     err) ||
+    if (!trust_check(system, history_journal_path(system->arena, history, planned_session->id), TRUST_PATH,
+                     elsewhere, err) ||
         !trust_check(system, CAMPAIGN_FOLDER, TRUST_PATH, "use --via guest", err) ||
-        !trust_check(system, scratch_parent(&draft->plan), TRUST_SCRATCH, "choose another --scratch", err) ||
+        !trust_check(system, scratch_parent(&planned_session->plan), TRUST_SCRATCH,
+                     "choose another --scratch", err) ||
         dl_iterate_phdr(is_untrusted, &(struct library_check){system, err}))
         return false;
     if (!*system->root && file_system_of(system, history->sessions).f_type == TMPFS_MAGIC)
@@ -139,38 +142,38 @@ static bool check_places(const struct system *system, const struct history *hist
 }
 
 /* Adds a step for each arm that has boots to come. `shot` is left as the last one's. */
-static bool describe_arms(const struct system *system, const struct session *draft, struct strings *steps,
-                          struct one_shot *shot, struct error *err)
+static bool describe_arms(const struct system *system, const struct session *planned_session,
+                          struct strings *steps, struct one_shot *shot, struct error *err)
 {
     static const char remedy[] = "install the kernel in /boot";
     struct arena *arena = system->arena;
     struct strings arms = {0};
-    EACH (part, draft->parts)
-        if (part->state < PART_DONE)
-            strings_add(arena, &arms, part->label);
-    EACH (part, draft->parts) {
+    EACH (subrun, planned_session->subruns)
+        if (subrun->state < SUBRUN_DONE)
+            strings_add(arena, &arms, subrun->label);
+    EACH (subrun, planned_session->subruns) {
         int boots = 0;
         EACH (arm, arms)
-            if (text_equal(*arm, part->label)) {
+            if (text_equal(*arm, subrun->label)) {
                 *arm = NULL;
                 boots++;
             }
         if (!boots)
             continue;
-        if (!campaign_prepare_boot(system, draft, part, "TOKEN", shot, err) ||
+        if (!campaign_prepare_boot(system, planned_session, subrun, "TOKEN", shot, err) ||
             !trust_check(system, shot->kernel, TRUST_PATH, remedy, err) ||
             (shot->initrd && !trust_check(system, shot->initrd, TRUST_PATH, remedy, err)))
             return false;
         strings_add(arena, steps,
                     arena_printf(arena, "Boot %s %d time%s for %s, with: %s", shot->kernel, boots,
-                                 text_plural(boots), part->label,
+                                 text_plural(boots), subrun->label,
                                  reboot_command_line(arena, &shot->parameters)));
     }
     return true;
 }
 
 bool campaign_describe(const struct system *system, const struct history *history,
-                       const struct session *draft, struct strings *steps, struct error *err)
+                       const struct session *planned_session, struct strings *steps, struct error *err)
 {
     struct arena *arena = system->arena;
     struct strings arms = {0};
@@ -182,12 +185,14 @@ bool campaign_describe(const struct system *system, const struct history *histor
                             "this boot was made for a campaign, and its parameters are not the "
                             "machine's own; wait for the default entry, or run `systemctl reboot` first");
     if (!campaign_check_none(system, err) || !reboot_check_inhibitors(system, err) ||
-        !check_places(system, history, draft, err) || !check_workloads(system, draft, err) ||
-        !describe_arms(system, draft, &arms, &shot, err))
+        !check_places(system, history, planned_session, err) ||
+        !check_workloads(system, planned_session, err) ||
+        !describe_arms(system, planned_session, &arms, &shot, err))
         return false;
     if (!shot.method) /* only its end is left to record */
         return true;
-    const int boots = draft->parts.count - parts_count(draft, PART_DONE) - parts_count(draft, PART_FAILED);
+    const int boots = planned_session->subruns.count - subruns_count(planned_session, SUBRUN_DONE) -
+                      subruns_count(planned_session, SUBRUN_FAILED);
     strings_add(arena, steps,
                 arena_printf(arena,
                              "Reboot this machine %d times, first in %d seconds, which ends all else on it. "

@@ -2,7 +2,7 @@
 
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
-#include "mitibench/part.h"
+#include "mitibench/subrun_state.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -98,30 +98,30 @@ enum feed_end feed_read(struct runner *runner, const struct feed *feed, struct e
 
 static void take_progress(struct runner *runner, int index, const json_t *object)
 {
-    struct part *part = &runner->session->parts.items[index];
+    struct subrun *subrun = &runner->session->subruns.items[index];
     struct progress *progress = &runner->progress;
-    part->fraction = fmin(fmax(json_number(object, "fraction"), 0), 1);
-    progress->job = int_max(json_index(object, "workload", runner->session->jobs.count), 0);
+    subrun->fraction = fmin(fmax(json_number(object, "fraction"), 0), 1);
+    progress->workload_run = int_max(json_index(object, "workload", runner->session->workload_runs.count), 0);
     progress->configuration =
-        part->configurations
-            .items[int_max(json_index(object, "configuration", part->configurations.count), 0)];
+        subrun->configurations
+            .items[int_max(json_index(object, "configuration", subrun->configurations.count), 0)];
     progress->warming_up = json_flag(object, "warming_up");
 }
 
-enum heard feed_take(struct runner *runner, int part, const char *line, struct error *err)
+enum heard feed_take(struct runner *runner, int subrun, const char *line, struct error *err)
 {
     json_t *object = *line == '{' ? json_loads(line, 0, NULL) : NULL;
     const char *kind = json_text(object, "event");
     enum heard heard = HEARD_TEXT;
     if (text_equal(kind, "progress")) {
-        take_progress(runner, part, object);
+        take_progress(runner, subrun, object);
         heard = HEARD_PROGRESS;
     } else if (text_equal(kind, "refusal")) {
         error_refuse(err, "%s", text_or(json_text(object, "cause"), "it gave no reason"));
         heard = HEARD_REFUSAL;
     } else if (kind) {
-        heard = runner_try_emit(runner, event_of_part(part, json_incref(object)), err) ? HEARD_EVENT
-                                                                                       : HEARD_NONSENSE;
+        heard = runner_try_emit(runner, event_of_subrun(subrun, json_incref(object)), err) ? HEARD_EVENT
+                                                                                           : HEARD_NONSENSE;
     }
     json_decref(object);
     return heard;

@@ -1,4 +1,4 @@
-/* A child process whose output is lines: a guest, a part that runs here, or the link to other hosts. */
+/* A child process whose output is lines: a guest, a subrun that runs here, or the link to other hosts. */
 #ifndef MITIBENCH_FEED_H
 #define MITIBENCH_FEED_H
 
@@ -11,7 +11,7 @@ struct feed {
     bool (*on_line)(void *context, char *line);
     bool (*on_turn)(void *context); /* at least once a second; false ends the feed. May be NULL */
     void *context;
-    bool outlasts_stop; /* it is itself part of stopping */
+    bool outlasts_stop; /* it is itself subrun of stopping */
 };
 
 enum feed_end { FEED_ENDED, FEED_DROPPED, FEED_SILENT, FEED_STOPPED, FEED_FAILED };
@@ -20,10 +20,10 @@ enum feed_end { FEED_ENDED, FEED_DROPPED, FEED_SILENT, FEED_STOPPED, FEED_FAILED
  * err. */
 enum feed_end feed_read(struct runner *runner, const struct feed *feed, struct error *err);
 
-/* What one line from a part amounts to. None of it is trusted. */
+/* What one line from a subrun amounts to. None of it is trusted. */
 enum heard { HEARD_TEXT, HEARD_PROGRESS, HEARD_EVENT, HEARD_REFUSAL, HEARD_NONSENSE };
 
-/* Journals the line if it is an event of the part, and notes its progress. The last two kinds set err. */
-enum heard feed_take(struct runner *runner, int part, const char *line, struct error *err);
+/* Journals the line if it is an event of the subrun, and notes its progress. The last two kinds set err. */
+enum heard feed_take(struct runner *runner, int subrun, const char *line, struct error *err);
 
 #endif

@@ -20,19 +20,19 @@ enum {
     UPKEEP = 32
 };
 
-struct part *host_link_part(const struct host_link *link)
+struct subrun *host_link_subrun(const struct host_link *link)
 {
-    return &link->runner->session->parts.items[link->part];
+    return &link->runner->session->subruns.items[link->subrun];
 }
 
 bool host_link_is_open(const struct host_link *link)
 {
-    return host_link_part(link)->state == PART_RUNNING;
+    return host_link_subrun(link)->state == SUBRUN_RUNNING;
 }
 
-void host_link_set_state(const struct host_link *link, enum part_state state, const char *cause)
+void host_link_set_state(const struct host_link *link, enum subrun_state state, const char *cause)
 {
-    runner_emit(link->runner, event_part(link->part, state, cause, NULL, runner_seconds(link->runner)));
+    runner_emit(link->runner, event_subrun(link->subrun, state, cause, NULL, runner_seconds(link->runner)));
 }
 
 void host_link_reset(struct host_link *link)
@@ -45,13 +45,14 @@ void host_link_reset(struct host_link *link)
 static double allowance(const struct host_link *link)
 {
     const struct session *whole = link->runner->session;
-    const struct part *part = host_link_part(link);
-    const double boots = part->session ? 1 + part->session->parts.count : 1;
+    const struct subrun *subrun = host_link_subrun(link);
+    const double boots = subrun->session ? 1 + subrun->session->subruns.count : 1;
     double samples = 0;
     EACH (result, whole->results)
-        EACH (index, part->configurations)
+        EACH (index, subrun->configurations)
             samples += fmin(result->entries.items[*index].samples.count, boots * MAX_ROUNDS);
-    return boots * (FOR_A_BOOT + (double)FOR_AN_ENTRY * whole->jobs.count * part->configurations.count) +
+    return boots * (FOR_A_BOOT +
+                    (double)FOR_AN_ENTRY * whole->workload_runs.count * subrun->configurations.count) +
            FOR_A_SAMPLE * samples + FOR_A_SECOND * (clock_now() - link->connection.opened);
 }
 
@@ -75,14 +76,14 @@ static bool check_same_run(const struct session *known, const char *line, struct
 
 static enum heard take_event(struct host_link *link, long number, const char *line, struct error *err)
 {
-    const struct part *part = host_link_part(link);
+    const struct subrun *subrun = host_link_subrun(link);
     if (number != ++link->connection.events) {
         error_fail(err, "event %ld where %d was due", number, link->connection.events);
         return HEARD_NONSENSE;
     }
-    if (part->session && number <= part->events)
-        return number > 1 || check_same_run(part->session, line, err) ? HEARD_EVENT : HEARD_NONSENSE;
-    const enum heard heard = feed_take(link->runner, link->part, line, err);
+    if (subrun->session && number <= subrun->events)
+        return number > 1 || check_same_run(subrun->session, line, err) ? HEARD_EVENT : HEARD_NONSENSE;
+    const enum heard heard = feed_take(link->runner, link->subrun, line, err);
     if (heard >= HEARD_EVENT)
         return heard;
     error_fail(err, "line %ld is no event", number);
@@ -106,28 +107,28 @@ static enum heard take(struct host_link *link, const char *line, struct error *e
     json_t *object = *line == '{' ? json_loads(line, 0, NULL) : NULL;
     const bool refuses = text_equal(json_text(object, "event"), "refusal");
     json_decref(object);
-    return refuses ? feed_take(link->runner, link->part, line, err) : HEARD_TEXT;
+    return refuses ? feed_take(link->runner, link->subrun, line, err) : HEARD_TEXT;
 }
 
 /* A workload's failure is in its entries, but that of a host's boot would be seen nowhere. */
 static void finish(const struct host_link *link, const struct session *own)
 {
-    EACH (boot, own->parts)
-        if (boot->state == PART_FAILED) {
+    EACH (boot, own->subruns)
+        if (boot->state == SUBRUN_FAILED) {
             struct error err;
             error_fail(&err, "its boot with %.80s failed: %s", boot->label,
                        text_or(boot->cause, "no cause is known"));
-            host_link_set_state(link, PART_FAILED, err.message);
+            host_link_set_state(link, SUBRUN_FAILED, err.message);
             return;
         }
-    host_link_set_state(link, PART_DONE, NULL);
+    host_link_set_state(link, SUBRUN_DONE, NULL);
 }
 
 void host_link_take(struct host_link *link, const char *line)
 {
     struct error err;
     const enum heard heard = take(link, line, &err);
-    const struct session *own = host_link_part(link)->session;
+    const struct session *own = host_link_subrun(link)->session;
     if (heard == HEARD_TEXT) {
         if (*line && !text_equal(line, HOST_ALIVE))
             snprintf(link->connection.said, sizeof link->connection.said, "%s", line);
@@ -138,9 +139,9 @@ void host_link_take(struct host_link *link, const char *line)
     if (heard == HEARD_NONSENSE) {
         error_prefix(&err, "what it sent makes no sense");
         link->connection.is_unwanted = true;
-        host_link_set_state(link, PART_FAILED, err.message);
+        host_link_set_state(link, SUBRUN_FAILED, err.message);
     } else if (heard == HEARD_REFUSAL) {
-        host_link_set_state(link, PART_FAILED, err.message);
+        host_link_set_state(link, SUBRUN_FAILED, err.message);
     } else if (own && (own->status == STATUS_COMPLETE || own->status == STATUS_FAILED)) {
         finish(link, own);
     }
@@ -168,15 +169,16 @@ static const char *why_unanswered(struct arena *arena, const char *host, const c
 void host_link_settle(struct host_link *link, const char *fallback)
 {
     const struct plan *plan = &link->runner->session->plan;
-    const struct part *part = host_link_part(link);
+    const struct subrun *subrun = host_link_subrun(link);
     struct arena scratch = {0};
     const char *said = text_or(link->connection.said, text_or(fallback, "without a word"));
-    if (!part->session && !link->connection.has_greeted)
-        host_link_set_state(link, PART_FAILED, why_unanswered(&scratch, part->host, said));
+    if (!subrun->session && !link->connection.has_greeted)
+        host_link_set_state(link, SUBRUN_FAILED, why_unanswered(&scratch, subrun->host, said));
     else if (link->connection.is_halted)
-        host_link_set_state(link, PART_LOST, "its run was stopped there; `mitibench resume` goes on with it");
+        host_link_set_state(link, SUBRUN_LOST,
+                            "its run was stopped there; `mitibench resume` goes on with it");
     else if (!text_equal(plan->via, "reboot") || clock_now() - link->heard > boot_patience(plan))
-        host_link_set_state(link, PART_LOST,
+        host_link_set_state(link, SUBRUN_LOST,
                             arena_printf(&scratch,
                                          "the link ended (%s). If the host is up it goes on alone, and "
                                          "`mitibench resume` collects the rest",

@@ -6,7 +6,7 @@
 
 struct host_link {
     struct runner *runner;
-    int part;
+    int subrun;
     double heard;      /* the clock's reading at its last sign of life, on any connection */
     bool has_answered; /* on any connection */
     struct {
@@ -21,9 +21,9 @@ struct host_link {
     } connection;
 };
 
-struct part *host_link_part(const struct host_link *link);
+struct subrun *host_link_subrun(const struct host_link *link);
 bool host_link_is_open(const struct host_link *link);
-void host_link_set_state(const struct host_link *link, enum part_state state, const char *cause);
+void host_link_set_state(const struct host_link *link, enum subrun_state state, const char *cause);
 /* Call at the start of each connection. */
 void host_link_reset(struct host_link *link);
 void host_link_take(struct host_link *link, const char *line);

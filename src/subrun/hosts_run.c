@@ -7,7 +7,7 @@
 #include "mitibench/boots.h"
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
-#include "mitibench/part.h"
+#include "mitibench/subrun_state.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -40,10 +40,10 @@ static void show_progress(struct runner *runner)
     const struct session *session = runner->session;
     struct progress *progress = &runner->progress;
     double done = 0;
-    EACH (part, session->parts)
-        done += part_fraction(part);
+    EACH (subrun, session->subruns)
+        done += subrun_fraction(subrun);
     progress->warming_up = false;
-    progress->fraction = done / session->parts.count;
+    progress->fraction = done / session->subruns.count;
     progress->seconds_left =
         progress->fraction > 0.05 ? runner_seconds(runner) * (1 / progress->fraction - 1) : NAN;
 }
@@ -111,22 +111,22 @@ static const char *remote_command(struct arena *arena, const struct session *ses
     /* What some login shell or clush worker would read even between single quotes. */
     static const struct named_text escapes[] = {
         {"\\\\", "\\u005c"}, {"'", "\\u0027"}, {"!", "\\u0021"}, {"%", "\\u0025"}};
-    json_t *order = order_make(session, &session->parts.items[0]);
+    json_t *request = subrun_request_make(session, &session->subruns.items[0]);
     const char *identity =
         arena_printf(arena, "%s %s %.0f", text_or(session->machine.facts[FACT_HOSTNAME], ""),
                      session->started, session->plan.seed);
     json_put_text(
-        order, "key",
+        request, "key",
         phrase_of("%016" PRIx64, fingerprint_add(FINGERPRINT_START, identity, strlen(identity))).text);
-    json_put_text(order, "deed", deed);
-    char *dumped = json_dumps(order, JSON_COMPACT | JSON_ENSURE_ASCII);
+    json_put_text(request, "deed", deed);
+    char *dumped = json_dumps(request, JSON_COMPACT | JSON_ENSURE_ASCII);
     const char *text = dumped;
     for (int i = 0; i < COUNT_OF(escapes); i++)
         text = text_replace(arena, text, escapes[i].name, escapes[i].text);
     const char *command = arena_printf(arena, "%s " HOST_COMMAND " '%s'",
                                        text_or(session->plan.host_command, "mitibench"), text);
     free(dumped);
-    json_decref(order);
+    json_decref(request);
     return command;
 }
 
@@ -149,7 +149,7 @@ static enum feed_end connect_to(struct wave *wave, const char *deed, struct feed
     EACH (link, wave->links) {
         host_link_reset(link);
         if (host_link_is_open(link)) /* one word each, because a word's length is limited */
-            strings_add(&arena, &words, arena_printf(&arena, "-w%s", host_link_part(link)->host));
+            strings_add(&arena, &words, arena_printf(&arena, "-w%s", host_link_subrun(link)->host));
     }
     strings_add(&arena, &words, "--");
     strings_add(&arena, &words, remote_command(&arena, wave->runner->session, deed));
@@ -178,10 +178,10 @@ static void stop_wave(struct wave *wave)
     connect_to(wave, HOST_STOP, (struct feed){.on_turn = has_time_to_stop, .outlasts_stop = true});
     EACH (link, wave->links)
         if (host_link_is_open(link) && link->connection.is_halted)
-            host_link_set_state(link, PART_WAITING, NULL);
+            host_link_set_state(link, SUBRUN_WAITING, NULL);
         else if (host_link_is_open(link))
             host_link_set_state(
-                link, PART_LOST,
+                link, SUBRUN_LOST,
                 "it did not confirm the stop, and may go on alone; `mitibench resume` collects it");
 }
 
@@ -220,16 +220,16 @@ void hosts_run(struct runner *runner)
     const int most = !isnan(session->plan.parallel)            ? (int)session->plan.parallel
                      : text_equal(session->plan.via, "reboot") ? DEFAULT_PARALLEL_REBOOTS
                                                                : DEFAULT_PARALLEL;
-    for (int next = 0; next < session->parts.count && runner_between_trials(runner, NAN);) {
+    for (int next = 0; next < session->subruns.count && runner_between_trials(runner, NAN);) {
         struct wave wave = {.runner = runner, .by_host = json_object()};
-        for (; next < session->parts.count && wave.links.count < most; next++) {
-            const struct part *part = &session->parts.items[next];
-            if (part->state == PART_DONE || (part->state == PART_FAILED && part->session))
+        for (; next < session->subruns.count && wave.links.count < most; next++) {
+            const struct subrun *subrun = &session->subruns.items[next];
+            if (subrun->state == SUBRUN_DONE || (subrun->state == SUBRUN_FAILED && subrun->session))
                 continue;
-            json_put_number(wave.by_host, part->host, wave.links.count);
+            json_put_number(wave.by_host, subrun->host, wave.links.count);
             struct host_link *link = VECTOR_ADD(&wave.arena, wave.links);
-            *link = (struct host_link){.runner = runner, .part = next, .heard = clock_now()};
-            host_link_set_state(link, PART_RUNNING, NULL);
+            *link = (struct host_link){.runner = runner, .subrun = next, .heard = clock_now()};
+            host_link_set_state(link, SUBRUN_RUNNING, NULL);
         }
         run_wave(&wave);
         json_decref(wave.by_host);

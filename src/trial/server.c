@@ -29,22 +29,23 @@ static bool choose_port(int *port, struct error *err)
 }
 
 /* Its log becomes the failure's last output. */
-static bool fail_with_log(const struct kitchen *kitchen, const char *cause, struct error *err)
+static bool fail_with_log(const struct step_context *step_context, const char *cause, struct error *err)
 {
     struct arena scratch = {0};
-    capture_load(&kitchen->supervisor->capture, arena_printf(&scratch, "%s/" SERVER_LOG, kitchen->folder));
+    capture_load(&step_context->supervisor->capture,
+                 arena_printf(&scratch, "%s/" SERVER_LOG, step_context->folder));
     arena_free(&scratch);
     return error_fail(err, "%s", cause);
 }
 
-static bool launch_server(const struct kitchen *kitchen, struct server *server, struct error *err)
+static bool launch_server(const struct step_context *step_context, struct server *server, struct error *err)
 {
     struct arena scratch = {0};
     struct child child = {0};
-    struct launch launch = step_launch(&scratch, kitchen, kitchen->recipe->server.start);
-    const char *path = arena_printf(&scratch, "%s/" SERVER_LOG, kitchen->folder);
+    struct launch launch = step_launch(&scratch, step_context, step_context->recipe->server.start);
+    const char *path = arena_printf(&scratch, "%s/" SERVER_LOG, step_context->folder);
     /* Should all of mitibench be killed, the server still takes its own workers with it. */
-    launch.death_signal = kitchen->recipe->server.stop_signal;
+    launch.death_signal = step_context->recipe->server.stop_signal;
     unlink(path);
     const int log = open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0644);
     const bool started =
@@ -64,55 +65,55 @@ static int count_processes(void)
     return count;
 }
 
-static enum outcome await_ready(const struct kitchen *kitchen, struct error *err)
+static enum outcome await_ready(const struct step_context *step_context, struct error *err)
 {
     const double start = clock_now();
     for (;;) {
-        enum outcome outcome =
-            step_run(kitchen, "starting its server", kitchen->recipe->server.ready, READY_SECONDS, err);
+        enum outcome outcome = step_run(step_context, "starting its server",
+                                        step_context->recipe->server.ready, READY_SECONDS, err);
         if (outcome != OUTCOME_FAILED)
             return outcome;
         const bool is_late = clock_now() - start > READY_SECONDS;
         if (is_late || !count_processes()) {
-            fail_with_log(kitchen,
+            fail_with_log(step_context,
                           is_late ? "its server never became ready" : "its server ended before it was ready",
                           err);
             return OUTCOME_FAILED;
         }
-        outcome = supervisor_pause(kitchen->supervisor, ASK_EVERY_SECONDS + (clock_now() - start) / 10);
+        outcome = supervisor_pause(step_context->supervisor, ASK_EVERY_SECONDS + (clock_now() - start) / 10);
         if (outcome != OUTCOME_DONE)
             return outcome;
     }
 }
 
-enum outcome server_start(struct kitchen *kitchen, struct server *server, struct error *err)
+enum outcome server_start(struct step_context *step_context, struct server *server, struct error *err)
 {
-    if (!choose_port(&kitchen->port, err) || !launch_server(kitchen, server, err))
+    if (!choose_port(&step_context->port, err) || !launch_server(step_context, server, err))
         return OUTCOME_FAILED;
-    enum outcome outcome = await_ready(kitchen, err);
+    enum outcome outcome = await_ready(step_context, err);
     if (outcome == OUTCOME_DONE)
-        outcome = step_run(kitchen, "warming its server up", kitchen->recipe->server.warm,
-                           step_timeout(kitchen->recipe->seconds), err);
-    return outcome == OUTCOME_DONE && !server_verify(kitchen, err) ? OUTCOME_FAILED : outcome;
+        outcome = step_run(step_context, "warming its server up", step_context->recipe->server.warm,
+                           step_timeout(step_context->recipe->seconds), err);
+    return outcome == OUTCOME_DONE && !server_verify(step_context, err) ? OUTCOME_FAILED : outcome;
 }
 
-bool server_verify(const struct kitchen *kitchen, struct error *err)
+bool server_verify(const struct step_context *step_context, struct error *err)
 {
     struct arena scratch = {0};
     const struct pids pids = descendants_list(&scratch);
-    bool verified = pids.count || fail_with_log(kitchen, "its server ended too early", err);
+    bool verified = pids.count || fail_with_log(step_context, "its server ended too early", err);
     EACH (pid, pids)
-        verified =
-            verified && (child_verify(*pid, &kitchen->base.expected, err) || error_prefix(err, "its server"));
+        verified = verified &&
+                   (child_verify(*pid, &step_context->base.expected, err) || error_prefix(err, "its server"));
     arena_free(&scratch);
     return verified;
 }
 
 /* Asked first, so that it can give back what outlives a process, such as shared memory. */
-void server_stop(const struct kitchen *kitchen, struct server *server)
+void server_stop(const struct step_context *step_context, struct server *server)
 {
     if (server->pid && child_is_running(server->pid))
-        kill(-server->pid, kitchen->recipe->server.stop_signal);
+        kill(-server->pid, step_context->recipe->server.stop_signal);
     for (const double start = clock_now();
          server->pid && count_processes() &&
          clock_now() - start < (child_is_running(server->pid) ? STOP_SECONDS : STRAGGLER_SECONDS);)

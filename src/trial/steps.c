@@ -14,42 +14,43 @@ static void add_variable(struct arena *arena, struct strings *variables, const c
         strings_add(arena, variables, arena_printf(arena, "%s=%s", name, value));
 }
 
-static struct strings environment_of(struct arena *arena, const struct kitchen *kitchen)
+static struct strings environment_of(struct arena *arena, const struct step_context *step_context)
 {
-    const struct recipe *recipe = kitchen->recipe;
+    const struct recipe *recipe = step_context->recipe;
     struct strings variables = text_words(arena, "LC_ALL=C PATH=" STEP_PATH);
     struct error homeless;
     const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / MIB;
-    add_variable(arena, &variables, "HOME", kitchen->folder);
-    add_variable(arena, &variables, "TMPDIR", kitchen->folder);
+    add_variable(arena, &variables, "HOME", step_context->folder);
+    add_variable(arena, &variables, "TMPDIR", step_context->folder);
     add_variable(arena, &variables, "FILES", path_parent(arena, recipe->path));
     add_variable(arena, &variables, "HELPERS", path_parent(arena, path_helper(arena, MICRO_PLAIN)));
     add_variable(arena, &variables, "SOURCE", recipe_source(arena, recipe));
     add_variable(arena, &variables, "INPUTS",
-                 recipe->prepare ? recipe_inputs(arena, recipe, kitchen->parameters, &homeless) : NULL);
+                 recipe->prepare ? recipe_inputs(arena, recipe, step_context->parameters, &homeless) : NULL);
     add_variable(arena, &variables, "CPUS",
-                 phrase_of("%d", kitchen->base.cpu == ANY_CPU ? host_usable_cpus() : 1).text);
+                 phrase_of("%d", step_context->base.cpu == ANY_CPU ? host_usable_cpus() : 1).text);
     add_variable(arena, &variables, "MEMORY_MIB", phrase_of("%.0f", memory).text);
-    add_variable(arena, &variables, "PORT", kitchen->port ? phrase_of("%d", kitchen->port).text : NULL);
+    add_variable(arena, &variables, "PORT",
+                 step_context->port ? phrase_of("%d", step_context->port).text : NULL);
     EACH (parameter, recipe->parameters)
         add_variable(arena, &variables, parameter->name,
-                     recipe_parameter(recipe, kitchen->parameters, parameter->name));
+                     recipe_parameter(recipe, step_context->parameters, parameter->name));
     for (const char *const *name = (const char *const[]){"http_proxy", "https_proxy", "no_proxy", NULL};
          *name; name++)
-        add_variable(arena, &variables, *name, kitchen->downloads ? getenv(*name) : NULL);
+        add_variable(arena, &variables, *name, step_context->downloads ? getenv(*name) : NULL);
     return variables;
 }
 
-struct launch step_launch(struct arena *arena, const struct kitchen *kitchen, const char *script)
+struct launch step_launch(struct arena *arena, const struct step_context *step_context, const char *script)
 {
     struct strings words = text_words(arena, "sh -euc");
-    const struct strings variables = environment_of(arena, kitchen);
-    struct launch launch = kitchen->base;
+    const struct strings variables = environment_of(arena, step_context);
+    struct launch launch = step_context->base;
     strings_add(arena, &words, script);
     launch.path = "/bin/sh";
     launch.argv = strings_argv(arena, &words);
     launch.environment = strings_argv(arena, &variables);
-    launch.directory = kitchen->folder;
+    launch.directory = step_context->folder;
     return launch;
 }
 
@@ -58,15 +59,15 @@ double step_timeout(double seconds)
     return fmax(600, 30 * seconds);
 }
 
-enum outcome step_run(const struct kitchen *kitchen, const char *doing, const char *script, double timeout,
-                      struct error *err)
+enum outcome step_run(const struct step_context *step_context, const char *doing, const char *script,
+                      double timeout, struct error *err)
 {
     if (!script)
         return OUTCOME_DONE;
     struct arena scratch = {0};
-    const struct launch launch = step_launch(&scratch, kitchen, script);
+    const struct launch launch = step_launch(&scratch, step_context, script);
     struct execution execution = {.launch = &launch, .timeout = timeout, .drains = true, .doing = doing};
-    const enum outcome outcome = supervisor_run(kitchen->supervisor, &execution, err);
+    const enum outcome outcome = supervisor_run(step_context->supervisor, &execution, err);
     if (outcome == OUTCOME_FAILED)
         error_prefix(err, "while %s", doing);
     arena_free(&scratch);

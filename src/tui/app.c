@@ -15,9 +15,9 @@ const struct view *app_view(const struct app *app)
     return views[app->screen];
 }
 
-void app_open(struct app *app, struct site site, struct history history)
+void app_open(struct app *app, struct survey survey, struct history history)
 {
-    *app = (struct app){.site = site,
+    *app = (struct app){.survey = survey,
                         .history = history,
                         .theme = theme_plain(),
                         .theme_changed = true,
@@ -256,7 +256,7 @@ void app_interrupt(struct app *app)
     if (app->prompt.label[0])
         prompt_handle(app, INPUT_ESCAPE);
     if (app->run.runner)
-        run_order(&app->run, ORDER_STOP);
+        run_command(&app->run, RUNNER_STOP);
     else
         app->quitting = true;
 }

@@ -40,8 +40,8 @@ struct view {
     void (*refilter)(struct app *app);
     void (*draw)(struct app *app); /* the body, from the context line on */
     struct cursor *(*cursor)(struct app *app);
-    void (*details)(const struct app *app, struct sheet *sheet); /* all about the selected item */
-    const char *(*hint)(struct app *app);                        /* for the message line */
+    void (*details)(const struct app *app, struct canvas *canvas); /* all about the selected item */
+    const char *(*hint)(struct app *app);                          /* for the message line */
 };
 
 extern const struct view setup_view, run_view, history_view, compare_view;
@@ -61,7 +61,7 @@ struct menu {
 /* Covers the body: a page to read, or a menu. It is filled anew for each frame. */
 struct panel {
     const char *title; /* NULL when closed */
-    void (*fill_page)(const struct app *app, struct sheet *sheet);
+    void (*fill_page)(const struct app *app, struct canvas *canvas);
     void (*fill_menu)(const struct app *app, struct menu *menu);
     struct cursor cursor;
     struct menu menu; /* in the frame's arena */
@@ -92,7 +92,7 @@ enum { MAX_MARKS = 26 };
 
 struct app {
     struct arena arena;
-    struct site site;
+    struct survey survey;
     struct history history;
     const char *exposure; /* shown on every screen in a campaign's boot; otherwise NULL */
     struct theme theme;
@@ -130,7 +130,7 @@ struct app {
 };
 
 /* app.c. The site and the history must outlive the app. */
-void app_open(struct app *app, struct site site, struct history history);
+void app_open(struct app *app, struct survey survey, struct history history);
 void app_close(struct app *app);
 const struct view *app_view(const struct app *app);
 void app_show(struct app *app, enum screen screen);
@@ -150,11 +150,11 @@ void app_draw(struct app *app);
 /* keymap.c */
 const struct binding *keymap_find(const struct keymap *keymap, int key);
 struct phrase key_name(int key);
-void keymap_help(const struct app *app, struct sheet *sheet);
+void keymap_help(const struct app *app, struct canvas *canvas);
 
 /* dialog.c */
 void dialog_page(struct app *app, const char *title,
-                 void (*fill)(const struct app *app, struct sheet *sheet));
+                 void (*fill)(const struct app *app, struct canvas *canvas));
 void dialog_menu(struct app *app, const char *title, void (*fill)(const struct app *app, struct menu *menu));
 void menu_add(struct menu *menu, struct menu_item item);
 void dialog_ask(struct app *app, const char *label, const char *initial,
@@ -190,6 +190,6 @@ void setup_replan(struct app *app);
 void setup_fill_options(const struct app *app, struct menu *menu);
 
 /* result_page.c: everything about one result. */
-void result_page(struct sheet *sheet, const struct comparison *comparison, const struct row *row);
+void result_page(struct canvas *canvas, const struct comparison *comparison, const struct row *row);
 
 #endif

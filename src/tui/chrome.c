@@ -15,7 +15,7 @@ static struct phrase run_state(const struct app *app)
 
 static void draw_tabs(struct app *app)
 {
-    struct line *line = sheet_line(&app->frame.screen);
+    struct line *line = canvas_line(&app->frame.screen);
     line_add(line, ROLE_TITLE, app->width >= 70 ? " mitibench  " : " ");
     for (enum screen screen = 0; screen < SCREEN_COUNT; screen++) {
         const bool shown = screen == app->screen;
@@ -60,7 +60,7 @@ static struct keymap dialog_keys(const struct app *app)
 /* Help comes first and Quit last. The screen's own keys get the room before the other common ones. */
 static void draw_key_bar(struct app *app)
 {
-    struct line *line = sheet_line(&app->frame.screen);
+    struct line *line = canvas_line(&app->frame.screen);
     const struct keymap dialog = dialog_keys(app), *own = &app_view(app)->keymap;
     EACH (binding, dialog)
         draw_button(app, binding);
@@ -84,43 +84,43 @@ static void draw_key_bar(struct app *app)
 }
 
 /* An error may take a few lines, so that its remedy is not cut off. */
-static struct sheet message_lines(struct app *app)
+static struct canvas message_lines(struct app *app)
 {
-    struct sheet sheet = frame_sheet(&app->frame);
+    struct canvas canvas = frame_canvas(&app->frame);
     if (app->message.message[0])
-        sheet_wrap(&sheet, app->message_role, " ", app->message.message);
-    sheet.count = int_min(sheet.count, MAX_MESSAGE_LINES);
+        canvas_wrap(&canvas, app->message_role, " ", app->message.message);
+    canvas.count = int_min(canvas.count, MAX_MESSAGE_LINES);
     if (app->prompt.label[0])
-        prompt_draw(app, sheet_line(&sheet));
-    if (sheet.count)
-        return sheet;
-    struct line *line = sheet_line(&sheet);
+        prompt_draw(app, canvas_line(&canvas));
+    if (canvas.count)
+        return canvas;
+    struct line *line = canvas_line(&canvas);
     const char *filter = app->filters[app->screen].text;
     const char *hint = app->panel.title ? NULL : app_view(app)->hint(app);
     if (*filter && !app->panel.title)
         line_printf(line, ROLE_MARK, " Filter: %s (Esc clears it) ", filter);
     if (hint)
-        line_left(line, hint[0] == '!' ? ROLE_WARNING : ROLE_TEXT, arena_printf(sheet.arena, " %s", hint),
+        line_left(line, hint[0] == '!' ? ROLE_WARNING : ROLE_TEXT, arena_printf(canvas.arena, " %s", hint),
                   app->width - line->count);
-    return sheet;
+    return canvas;
 }
 
 static void draw_whole(struct app *app)
 {
     struct frame *frame = &app->frame;
-    const struct sheet message = message_lines(app);
+    const struct canvas message = message_lines(app);
     frame->body_end = app->height - 1 - message.count;
     draw_tabs(app);
     if (app->exposure)
-        line_printf(sheet_line(&frame->screen), ROLE_ERROR, " ! %s; see `mitibench status`", app->exposure);
+        line_printf(canvas_line(&frame->screen), ROLE_ERROR, " ! %s; see `mitibench status`", app->exposure);
     if (app->panel.title)
         panel_draw(app);
     else
         app_view(app)->draw(app);
     while (frame_room(frame))
-        sheet_line(&frame->screen);
+        canvas_line(&frame->screen);
     frame->screen.count = frame->body_end;
-    sheet_append(&frame->screen, &message);
+    canvas_append(&frame->screen, &message);
     frame->caret_y = frame->screen.count - 1;
     draw_key_bar(app);
 }
@@ -130,15 +130,15 @@ void app_draw(struct app *app)
     struct frame *frame = &app->frame;
     arena_free(&frame->arena);
     *frame = (struct frame){.caret_x = -1};
-    frame->screen = sheet_new(&frame->arena, app->width);
+    frame->screen = canvas_new(&frame->arena, app->width);
     app->panel.menu = (struct menu){.arena = &frame->arena};
     if (app->width >= LEAST_WIDTH && app->height >= LEAST_HEIGHT)
         draw_whole(app);
     else
-        sheet_wrap(&frame->screen, ROLE_WARNING, "",
-                   phrase_of("Needs %dx%d; this is %dx%d. Enlarge the terminal, or press q.", LEAST_WIDTH,
-                             LEAST_HEIGHT, app->width, app->height)
-                       .text);
+        canvas_wrap(&frame->screen, ROLE_WARNING, "",
+                    phrase_of("Needs %dx%d; this is %dx%d. Enlarge the terminal, or press q.", LEAST_WIDTH,
+                              LEAST_HEIGHT, app->width, app->height)
+                        .text);
     frame->screen.count = int_min(frame->screen.count, app->height);
     EACH (line, frame->screen)
         line_fit(*line, int_min((*line)->count, app->width));

@@ -31,11 +31,11 @@ static void take_signals(struct console *console)
     struct app *app = &console->app;
     for (int number; (number = signals_next(console->signals));) {
         if (number == SIGTSTP) {
-            run_order(&app->run, ORDER_SUSPEND);
+            run_command(&app->run, RUNNER_SUSPEND);
             term_suspend();
-            run_order(&app->run, ORDER_CONTINUE);
+            run_command(&app->run, RUNNER_CONTINUE);
             if (app->run.progress.paused)
-                run_order(&app->run, ORDER_PAUSE);
+                run_command(&app->run, RUNNER_PAUSE);
         } else if (number == SIGINT) {
             app_interrupt(app);
         } else if (number == SIGTERM || number == SIGHUP) {
@@ -118,7 +118,7 @@ bool console_main(const struct console_options *options, struct error *err)
     struct console console = {.signals = signals_catch(caught, COUNT_OF(caught)), .history_changes = -1};
     if (done && (done = term_open(options, err))) {
         const struct plan plan = plan_default();
-        app_open(&console.app, site_survey(&arena, &plan, registry_load(&arena)), history);
+        app_open(&console.app, survey_machine(&arena, &plan, registry_load(&arena)), history);
         struct error theme_error;
         if (!theme_load(options->theme, &console.app.theme, &theme_error))
             app_fail(&console.app, &theme_error);

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-void dialog_page(struct app *app, const char *title, void (*fill)(const struct app *app, struct sheet *sheet))
+void dialog_page(struct app *app, const char *title,
+                 void (*fill)(const struct app *app, struct canvas *canvas))
 {
     app->panel = (struct panel){.title = title, .fill_page = fill};
 }
@@ -29,33 +30,33 @@ void panel_choose(struct app *app)
     item.choose(app, &item);
 }
 
-static int draw_menu_item(const struct app *app, struct sheet *sheet, int index)
+static int draw_menu_item(const struct app *app, struct canvas *canvas, int index)
 {
     enum { LABEL_WIDTH = 26 };
     const struct menu_item *item = &app->panel.menu.items[index];
-    struct line *line = sheet_line(sheet);
+    struct line *line = canvas_line(canvas);
     line_fit(line, 2);
     line_left(line, ROLE_TEXT, item->label,
-              item->value ? int_max(LABEL_WIDTH, int_min(text_width(item->label) + 1, sheet->width / 2))
-                          : sheet->width - 3);
-    line_left(line, ROLE_MARK, item->value ? text_or(item->value, "-") : "", sheet->width - line->count - 1);
+              item->value ? int_max(LABEL_WIDTH, int_min(text_width(item->label) + 1, canvas->width / 2))
+                          : canvas->width - 3);
+    line_left(line, ROLE_MARK, item->value ? text_or(item->value, "-") : "", canvas->width - line->count - 1);
     return 0;
 }
 
 static void draw_menu(struct app *app)
 {
     struct panel *panel = &app->panel;
-    struct sheet details = frame_sheet(&app->frame);
+    struct canvas details = frame_canvas(&app->frame);
     panel->fill_menu(app, &panel->menu);
     panel->cursor.count = panel->menu.count;
     cursor_move(&panel->cursor, 0);
-    sheet_rule(&app->frame.screen, panel->title, NULL);
-    sheet_rule(&details, NULL, NULL);
-    sheet_wrap(&details, ROLE_TEXT, " ",
-               panel->menu.count ? text_or(panel->menu.items[panel->cursor.at].help, "")
-                                 : "Nothing to choose from.");
+    canvas_rule(&app->frame.screen, panel->title, NULL);
+    canvas_rule(&details, NULL, NULL);
+    canvas_wrap(&details, ROLE_TEXT, " ",
+                panel->menu.count ? text_or(panel->menu.items[panel->cursor.at].help, "")
+                                  : "Nothing to choose from.");
     if (details.count < 3)
-        sheet_line(&details);
+        canvas_line(&details);
     frame_list_and_details(
         &app->frame, app,
         (struct list){.cursor = &panel->cursor, .count = panel->menu.count, .draw = draw_menu_item},
@@ -66,17 +67,17 @@ static void draw_menu(struct app *app)
 static void draw_page(struct app *app)
 {
     struct panel *panel = &app->panel;
-    struct sheet page = frame_sheet(&app->frame);
+    struct canvas page = frame_canvas(&app->frame);
     panel->fill_page(app, &page);
     const int height = frame_room(&app->frame) - 1;
     panel->cursor.count = int_max(page.count - height + 1, 1);
     panel->cursor.page = height - 1;
     cursor_move(&panel->cursor, 0);
     const int first = panel->cursor.at, end = int_min(first + height, page.count);
-    sheet_rule(&app->frame.screen, panel->title,
-               page.count > height ? phrase_of("lines %d-%d of %d", first + 1, end, page.count).text : NULL);
+    canvas_rule(&app->frame.screen, panel->title,
+                page.count > height ? phrase_of("lines %d-%d of %d", first + 1, end, page.count).text : NULL);
     for (int i = first; i < end; i++)
-        line_join(sheet_line(&app->frame.screen), page.items[i]);
+        line_join(canvas_line(&app->frame.screen), page.items[i]);
 }
 
 void panel_draw(struct app *app)

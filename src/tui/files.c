@@ -121,9 +121,10 @@ static bool accept_export(struct app *app, const char *text, struct error *err)
     app->comparing->export_path = expand_home(app, text);
     if (!file_exists(app->comparing->export_path))
         return write_export(app, false, err);
-    const char *obstacle = export_obstacle(app->comparing->export_path, &(struct strings){0});
-    const struct phrase question = obstacle ? phrase_of("%.24s %s. Replace it?", path_name(text), obstacle)
-                                            : phrase_of("Replace %.60s?", text);
+    const char *why_unavailable = export_why_unavailable(app->comparing->export_path, &(struct strings){0});
+    const struct phrase question = why_unavailable
+                                       ? phrase_of("%.24s %s. Replace it?", path_name(text), why_unavailable)
+                                       : phrase_of("Replace %.60s?", text);
     dialog_confirm(app, question.text, overwrite);
     return true;
 }

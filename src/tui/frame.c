@@ -5,9 +5,9 @@ void cursor_move(struct cursor *cursor, int steps)
     cursor->at = int_clamp(cursor->at + steps, 0, cursor->count - 1);
 }
 
-struct sheet frame_sheet(struct frame *frame)
+struct canvas frame_canvas(struct frame *frame)
 {
-    return sheet_new(&frame->arena, frame->screen.width);
+    return canvas_new(&frame->arena, frame->screen.width);
 }
 
 int frame_room(const struct frame *frame)
@@ -15,13 +15,13 @@ int frame_room(const struct frame *frame)
     return int_max(frame->body_end - frame->screen.count, 0);
 }
 
-void frame_put(struct frame *frame, const struct sheet *sheet, int height)
+void frame_put(struct frame *frame, const struct canvas *canvas, int height)
 {
     for (int i = 0; i < height; i++) {
-        struct line *line = sheet_line(&frame->screen);
-        if (i < sheet->count)
-            line_join(line, sheet->items[i]);
-        if (i == height - 1 && sheet->count > height)
+        struct line *line = canvas_line(&frame->screen);
+        if (i < canvas->count)
+            line_join(line, canvas->items[i]);
+        if (i == height - 1 && canvas->count > height)
             line_end_with(line, ROLE_KEY, "(Enter: more)", frame->screen.width - 1);
     }
 }
@@ -38,10 +38,10 @@ void frame_button(struct frame *frame, enum role role, const char *text, int key
 static int item_height(const struct app *app, const struct list *list, int item)
 {
     struct arena scratch = {0};
-    struct sheet sheet = sheet_new(&scratch, list->width);
-    list->draw(app, &sheet, item);
+    struct canvas canvas = canvas_new(&scratch, list->width);
+    list->draw(app, &canvas, item);
     arena_free(&scratch);
-    return sheet.count;
+    return canvas.count;
 }
 
 /* The earliest first item with which `last` is still whole. */
@@ -79,17 +79,17 @@ static void mark_selected(struct line *line, const struct list *list)
     line_paint(line, ROLE_SELECTED);
 }
 
-struct sheet frame_list(struct frame *frame, const struct app *app, struct list list)
+struct canvas frame_list(struct frame *frame, const struct app *app, struct list list)
 {
-    struct sheet sheet = sheet_new(&frame->arena, list.width);
+    struct canvas canvas = canvas_new(&frame->arena, list.width);
     scroll(app, &list);
     int item = list.cursor->top;
-    for (; item < list.count && sheet.count < list.height; item++) {
-        const int first = sheet.count;
-        const int selected = list.draw(app, &sheet, item);
-        if (item == list.cursor->at && selected >= 0 && first + selected < sheet.count)
-            mark_selected(sheet.items[first + selected], &list);
-        for (int y = first + int_max(selected, 0); y < int_min(sheet.count, list.height); y++)
+    for (; item < list.count && canvas.count < list.height; item++) {
+        const int first = canvas.count;
+        const int selected = list.draw(app, &canvas, item);
+        if (item == list.cursor->at && selected >= 0 && first + selected < canvas.count)
+            mark_selected(canvas.items[first + selected], &list);
+        for (int y = first + int_max(selected, 0); y < int_min(canvas.count, list.height); y++)
             *VECTOR_ADD(&frame->arena, frame->targets) = (struct target){.y = frame->screen.count + y,
                                                                          .left = list.left,
                                                                          .right = list.left + list.width,
@@ -97,23 +97,23 @@ struct sheet frame_list(struct frame *frame, const struct app *app, struct list 
                                                                          .item = item};
     }
     list.cursor->page = int_max(item - list.cursor->top - 1, 1);
-    const bool more_below = item < list.count || sheet.count > list.height;
-    while (sheet.count < list.height)
-        sheet_line(&sheet);
-    sheet.count = int_max(list.height, 0);
-    for (int y = 0; y < sheet.count; y++) {
-        struct line *line = sheet.items[y];
+    const bool more_below = item < list.count || canvas.count > list.height;
+    while (canvas.count < list.height)
+        canvas_line(&canvas);
+    canvas.count = int_max(list.height, 0);
+    for (int y = 0; y < canvas.count; y++) {
+        struct line *line = canvas.items[y];
         line_fit(line, list.width);
         struct glyph *edge = &line->items[list.width - 1];
         if (edge->character == ' ' &&
-            ((y == 0 && list.cursor->top > 0) || (y == sheet.count - 1 && more_below)))
+            ((y == 0 && list.cursor->top > 0) || (y == canvas.count - 1 && more_below)))
             *edge = (struct glyph){y ? 'v' : '^', 0, edge->role == ROLE_SELECTED ? ROLE_SELECTED : ROLE_RULE};
     }
-    return sheet;
+    return canvas;
 }
 
 void frame_list_and_details(struct frame *frame, const struct app *app, struct list list,
-                            const struct sheet *details)
+                            const struct canvas *details)
 {
     const int room = frame_room(frame);
     int details_height = int_min(details->count, room * 2 / 5);
@@ -121,7 +121,7 @@ void frame_list_and_details(struct frame *frame, const struct app *app, struct l
         details_height = 0;
     list.width = frame->screen.width;
     list.height = room - details_height;
-    const struct sheet lines = frame_list(frame, app, list);
-    sheet_append(&frame->screen, &lines);
+    const struct canvas lines = frame_list(frame, app, list);
+    canvas_append(&frame->screen, &lines);
     frame_put(frame, details, details_height);
 }

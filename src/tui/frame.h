@@ -2,7 +2,7 @@
 #ifndef MITIBENCH_FRAME_H
 #define MITIBENCH_FRAME_H
 
-#include "mitibench/sheet.h"
+#include "mitibench/canvas.h"
 
 struct app;
 
@@ -24,14 +24,14 @@ struct target {
 
 struct frame {
     struct arena arena; /* emptied before each drawing */
-    struct sheet screen;
+    struct canvas screen;
     int body_end; /* the line at which the message and the key bar begin */
     VECTOR(struct target) targets;
     int caret_x, caret_y;
 };
 
 /* Appends an item's lines, and returns which of them shows the selection, or -1. */
-typedef int item_drawer(const struct app *app, struct sheet *sheet, int item);
+typedef int item_drawer(const struct app *app, struct canvas *canvas, int item);
 
 struct list {
     struct cursor *cursor;
@@ -42,14 +42,14 @@ struct list {
 };
 
 /* Returns exactly `height` lines with the cursor in view. It draws only the items near those. */
-struct sheet frame_list(struct frame *frame, const struct app *app, struct list list);
+struct canvas frame_list(struct frame *frame, const struct app *app, struct list list);
 /* Fills the rest of the body: a list across the whole width, and under it as much of `details` as leaves it
  * room. */
 void frame_list_and_details(struct frame *frame, const struct app *app, struct list list,
-                            const struct sheet *details);
-/* Appends exactly `height` lines of the sheet; a cut is shown. */
-void frame_put(struct frame *frame, const struct sheet *sheet, int height);
-struct sheet frame_sheet(struct frame *frame);
+                            const struct canvas *details);
+/* Appends exactly `height` lines of the canvas; a cut is shown. */
+void frame_put(struct frame *frame, const struct canvas *canvas, int height);
+struct canvas frame_canvas(struct frame *frame);
 /* Body lines not yet used. */
 int frame_room(const struct frame *frame);
 /* Adds text to the frame's last line, as a button for `key`. */

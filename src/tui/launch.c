@@ -29,11 +29,11 @@ void app_adopt_run(struct app *app, struct run run)
     app_show(app, SCREEN_RUN);
 }
 
-static void fill_changes(const struct app *app, struct sheet *sheet)
+static void fill_changes(const struct app *app, struct canvas *canvas)
 {
     EACH (change, app->pending.changes)
-        sheet_wrap(sheet, ROLE_WARNING, phrase_of(" %2d. ", INDEX_OF(change, app->pending.changes) + 1).text,
-                   *change);
+        canvas_wrap(canvas, ROLE_WARNING,
+                    phrase_of(" %2d. ", INDEX_OF(change, app->pending.changes) + 1).text, *change);
 }
 
 /* Returns true when the session can go ahead at once. Otherwise it has asked, or said why not. */
@@ -62,15 +62,15 @@ static void start(struct app *app, const struct plan *plan, bool agreed)
     struct error err;
     struct run run;
     /* The machine may have changed since the console opened. */
-    app->site = site_survey(&app->arena, plan, registry_load(&app->arena));
-    struct session *draft = draft_session(&app->site, plan, &err);
-    if (!draft || agreed || needs_no_consent(app, draft, start_agreed)) {
-        if (draft && run_start(&app->history, &app->site, draft, false, &run, &err))
+    app->survey = survey_machine(&app->arena, plan, registry_load(&app->arena));
+    struct session *planned_session = planner_plan(&app->survey, plan, &err);
+    if (!planned_session || agreed || needs_no_consent(app, planned_session, start_agreed)) {
+        if (planned_session && run_start(&app->history, &app->survey, planned_session, false, &run, &err))
             app_adopt_run(app, run);
         else
             app_fail(app, &err);
     }
-    session_free(draft);
+    session_free(planned_session);
 }
 
 static void start_agreed(struct app *app)

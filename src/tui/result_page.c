@@ -1,21 +1,21 @@
 #include "app.h"
 
-void result_page(struct sheet *sheet, const struct comparison *comparison, const struct row *row)
+void result_page(struct canvas *canvas, const struct comparison *comparison, const struct row *row)
 {
-    report_graph(sheet, comparison, row, report_row_extent(comparison, row).text);
-    report_failures(sheet, comparison, row);
-    struct sheet samples = sheet_new(sheet->arena, sheet->width);
+    report_graph(canvas, comparison, row, report_row_extent(comparison, row).text);
+    report_failures(canvas, comparison, row);
+    struct canvas samples = canvas_new(canvas->arena, canvas->width);
     report_samples(&samples, comparison, row, NULL);
     if (samples.count) {
-        sheet_line(sheet);
-        line_add(sheet_line(sheet), ROLE_TITLE, " Samples:  . one   : several   | median");
-        sheet_append(sheet, &samples);
-        sheet_line(sheet);
-        report_usage(sheet, comparison, row);
+        canvas_line(canvas);
+        line_add(canvas_line(canvas), ROLE_TITLE, " Samples:  . one   : several   | median");
+        canvas_append(canvas, &samples);
+        canvas_line(canvas);
+        report_usage(canvas, comparison, row);
     }
-    sheet_line(sheet);
-    report_read_back(sheet, comparison);
+    canvas_line(canvas);
+    report_read_back(canvas, comparison);
     EACH (session, comparison->sessions)
-        report_part_failures(sheet, *session);
-    report_notes(sheet, &comparison->notes);
+        report_subrun_failures(canvas, *session);
+    report_notes(canvas, &comparison->notes);
 }

@@ -170,7 +170,7 @@ static void paint_glyph(const struct glyph *glyph)
         addwstr(((const wchar_t[]){glyph->character, glyph->accent, 0}));
 }
 
-void term_paint(const struct sheet *screen, int caret_x, int caret_y)
+void term_paint(const struct canvas *screen, int caret_x, int caret_y)
 {
     erase();
     for (int y = 0; y < screen->count; y++)

@@ -13,7 +13,7 @@ void term_use_theme(const struct theme *theme);
 /* Asks the terminal for its size anew. */
 void term_measure(int *width, int *height);
 /* `caret_x` is where the cursor shows on line `caret_y`, or -1. */
-void term_paint(const struct sheet *screen, int caret_x, int caret_y);
+void term_paint(const struct canvas *screen, int caret_x, int caret_y);
 /* The next paint sends every cell again. */
 void term_forget(void);
 /* Returns false when no input is waiting. */

@@ -41,10 +41,10 @@ const char *workload_program(struct arena *arena, const struct workload *workloa
     return path_find_program(arena, name, getenv("PATH"));
 }
 
-const char *workload_obstacle(struct arena *arena, const struct workload *workload)
+const char *workload_why_unavailable(struct arena *arena, const struct workload *workload)
 {
     if (workload->recipe)
-        return recipe_obstacle(arena, workload->recipe, workload->recipe->family);
+        return recipe_why_unavailable(arena, workload->recipe, workload->recipe->family);
     if (workload->kind == WORKLOAD_BUILT_IN && !workload_program(arena, workload, &(struct configuration){0}))
         return arena_printf(arena, "%s is missing; build or install mitibench again",
                             path_helper(arena, MICRO_PLAIN));

@@ -31,7 +31,7 @@ const char *recipe_source(struct arena *arena, const struct recipe *recipe)
     return kept && file_exists(kept) ? kept : need_find(arena, &recipe->source);
 }
 
-const char *recipe_obstacle(struct arena *arena, const struct recipe *recipe, const char *name)
+const char *recipe_why_unavailable(struct arena *arena, const struct recipe *recipe, const char *name)
 {
     struct strings missing = {0}, packages = {0};
     EACH (need, recipe->needs) {

@@ -50,12 +50,13 @@ static bool select_suite(const struct selection *selection, const struct suite *
 {
     EACH (member, suite->members) {
         const struct workload *workload = registry_find(selection->registry, *member);
-        const char *obstacle =
-            selection->skipped && workload->recipe ? workload_obstacle(selection->arena, workload) : NULL;
-        if (obstacle)
-            strings_add_once(
-                selection->arena, selection->skipped,
-                arena_printf(selection->arena, "%s is left out. %s", workload->recipe->family, obstacle));
+        const char *why_unavailable = selection->skipped && workload->recipe
+                                          ? workload_why_unavailable(selection->arena, workload)
+                                          : NULL;
+        if (why_unavailable)
+            strings_add_once(selection->arena, selection->skipped,
+                             arena_printf(selection->arena, "%s is left out. %s", workload->recipe->family,
+                                          why_unavailable));
         else if (!select_workload(selection, workload))
             return false;
     }

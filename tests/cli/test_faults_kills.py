@@ -19,8 +19,8 @@ VICTIMS = {
     "front end": (True, ()),
     "runner": (False, ("mitibench-run",)),
     "both": (True, ("mitibench-run",)),
-    "warden": (False, ("trial-warden",)),
-    "front end and warden": (True, ("trial-warden",)),
+    "reaper": (False, ("trial-reaper",)),
+    "front end and reaper": (True, ("trial-reaper",)),
     "detached runner": (False, ("mitibench-run",)),
 }
 
@@ -53,7 +53,7 @@ def kill_once(mitibench, tokens, chance):
     earlier = len(finished(mitibench))
     front = start(mitibench, *["--detach"] * victim.startswith("detached"))
     if names or chance.random() < 0.5:  # otherwise the kill lands in the start-up
-        wait_for(lambda: pids_named(mitibench, "mitibench-run") and pids_named(mitibench, "trial-warden"))
+        wait_for(lambda: pids_named(mitibench, "mitibench-run") and pids_named(mitibench, "trial-reaper"))
     targets = [front.pid] * kills_front + pids_named(mitibench, *names)
     tokens.write(b"\n" * chance.randrange(7))
     time.sleep(chance.uniform(0, 0.06))
@@ -61,7 +61,7 @@ def kill_once(mitibench, tokens, chance):
         kill(pid)
     errors = front.communicate(timeout=60)[1]
     assert_nothing_left(mitibench)
-    if victim in ("runner", "warden"):
+    if victim in ("runner", "reaper"):
         assert front.returncode == 130 and "killed by signal 9" in errors
     if journal(mitibench).exists():
         assert mitibench.json("history")[0]["status"] == "interrupted"

@@ -112,9 +112,9 @@ static void take_small_files(struct input *input)
     json_decref(object);
 
     struct machine machine = {0};
-    struct sheet sheet = sheet_new(&input->arena, 80);
+    struct canvas canvas = canvas_new(&input->arena, 80);
     if (host_read_dump(&input->arena, path, &machine, &err))
-        report_machine(&sheet, &machine);
+        report_machine(&canvas, &machine);
 }
 
 static const struct target targets[] = {

@@ -31,42 +31,42 @@ static struct comparison_options choose_options(uint64_t *choices)
     return options;
 }
 
-static void draw_costs(struct sheet *sheet, const struct comparison *comparison, int pair)
+static void draw_costs(struct canvas *canvas, const struct comparison *comparison, int pair)
 {
     const struct cost_table table =
-        cost_table_make(sheet->arena, comparison, pair, (enum cost_order)(pair % COST_ORDER_COUNT));
-    report_differences(sheet->arena, comparison, &comparison->pairs.items[pair]);
-    cost_table_heading(sheet, &table);
+        cost_table_make(canvas->arena, comparison, pair, (enum cost_order)(pair % COST_ORDER_COUNT));
+    report_differences(canvas->arena, comparison, &comparison->pairs.items[pair]);
+    cost_table_heading(canvas, &table);
     for (int i = 0; i < table.row_count; i++)
-        cost_table_row(sheet, &table, table.rows[i]);
-    cost_table_overall(sheet, &table);
-    cost_table_summary(sheet->arena, &table);
+        cost_table_row(canvas, &table, table.rows[i]);
+    cost_table_overall(canvas, &table);
+    cost_table_summary(canvas->arena, &table);
 }
 
-static void draw(struct sheet *sheet, const struct comparison *comparison)
+static void draw(struct canvas *canvas, const struct comparison *comparison)
 {
     EACH (row, comparison->rows) {
-        report_graph(sheet, comparison, row, report_row_extent(comparison, row).text);
-        report_failures(sheet, comparison, row);
-        report_samples(sheet, comparison, row, NULL);
-        report_usage(sheet, comparison, row);
+        report_graph(canvas, comparison, row, report_row_extent(comparison, row).text);
+        report_failures(canvas, comparison, row);
+        report_samples(canvas, comparison, row, NULL);
+        report_usage(canvas, comparison, row);
     }
     for (int pair = 0; pair < comparison->pairs.count; pair++)
-        draw_costs(sheet, comparison, pair);
+        draw_costs(canvas, comparison, pair);
     if (comparison->pairs.count)
-        report_cost_grid(sheet, comparison);
+        report_cost_grid(canvas, comparison);
     if (comparison->by_machine.count)
-        report_host_grid(sheet, comparison);
+        report_host_grid(canvas, comparison);
     if (explanation_applies(comparison)) {
         const struct explanation explanation =
-            explanation_make(sheet->arena, comparison, &(struct history){"/nonexistent", "/nonexistent"});
-        explanation_draw(sheet, &explanation);
+            explanation_make(canvas->arena, comparison, &(struct history){"/nonexistent", "/nonexistent"});
+        explanation_draw(canvas, &explanation);
         json_decref(export_explanation(&explanation));
     }
-    report_overall(sheet, comparison);
-    report_sections(sheet, comparison);
-    report_read_back(sheet, comparison);
-    report_notes(sheet, &comparison->notes);
+    report_overall(canvas, comparison);
+    report_sections(canvas, comparison);
+    report_read_back(canvas, comparison);
+    report_notes(canvas, &comparison->notes);
 }
 
 static void export_to_memory(const struct export_format *format, const struct comparison *comparison,
@@ -87,11 +87,11 @@ void views_exercise(const struct session *session, uint64_t choices)
 {
     struct arena arena = {0};
     struct error err;
-    struct sheet sheet = sheet_new(&arena, 40 + 40 * choose(&choices, 4));
+    struct canvas canvas = canvas_new(&arena, 40 + 40 * choose(&choices, 4));
     const struct summary summary = summary_of(&arena, session);
-    report_history_session(&sheet, &summary, 0);
-    report_machine(&sheet, &session->machine);
-    report_part_failures(&sheet, session);
+    report_history_session(&canvas, &summary, 0);
+    report_machine(&canvas, &session->machine);
+    report_subrun_failures(&canvas, session);
 
     /* A session beside itself is merged or pooled. */
     const struct pick picks[] = {{session, WHOLE_SESSION}, {session, WHOLE_SESSION}};
@@ -101,8 +101,8 @@ void views_exercise(const struct session *session, uint64_t choices)
     struct comparison *comparison =
         comparison_build(redactor ? redact_picks(redactor, picks, count) : picks, count, &options, &err);
     if (comparison) {
-        draw(&sheet, comparison);
-        export_to_memory(&export_formats[choose(&choices, export_format_count)], comparison, sheet.width);
+        draw(&canvas, comparison);
+        export_to_memory(&export_formats[choose(&choices, export_format_count)], comparison, canvas.width);
     }
     comparison_free(comparison);
     redactor_free(redactor);

@@ -10,10 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct site made_up_site(struct arena *arena)
+static struct survey made_up_survey(struct arena *arena)
 {
-    struct site site = {.registry = registry_load(arena),
-                        .probe = {.speculation = {3, 3, 8}, .retpoline_thunks = 4}};
+    struct survey survey = {.registry = registry_load(arena),
+                            .probe = {.speculation = {3, 3, 8}, .retpoline_thunks = 4}};
     const char *const facts[][2] = {{"cpu", "Xeon E5-2650 v4"},
                                     {"cpus", "24"},
                                     {"kernel", "6.12.9"},
@@ -29,14 +29,14 @@ static struct site made_up_site(struct arena *arena)
                   "Mitigation: Retpolines; IBPB: conditional; STIBP: disabled");
     for (int i = 0; i < COUNT_OF(facts); i++)
         json_put_text(machine, facts[i][0], facts[i][1]);
-    site.machine = machine_from_json(arena, machine);
+    survey.machine = machine_from_json(arena, machine);
     json_decref(machine);
     for (enum control control = 0; control < CONTROL_COUNT; control++) {
         const bool works = control != CONTROL_L1D_FLUSH && control != CONTROL_CORE_SCHED;
-        site.probe.inherited.state[control] = site.probe.off[control].read_back = SWITCH_OFF;
-        site.probe.on[control] = works ? (struct attempt){0, SWITCH_ON} : (struct attempt){1, SWITCH_OFF};
+        survey.probe.inherited.state[control] = survey.probe.off[control].read_back = SWITCH_OFF;
+        survey.probe.on[control] = works ? (struct attempt){0, SWITCH_ON} : (struct attempt){1, SWITCH_OFF};
     }
-    return site;
+    return survey;
 }
 
 static void press(struct app *app, struct input input)
@@ -76,7 +76,8 @@ static void go_live(struct app *app, int id)
     struct run run = {
         .link = -1,
         .runner = 1,
-        .progress = {.job = 1, .seconds = 12, .seconds_left = 18, .fraction = 0.4, .trial_seconds = NAN}};
+        .progress = {
+            .workload_run = 1, .seconds = 12, .seconds_left = 18, .fraction = 0.4, .trial_seconds = NAN}};
     if (!history_follow(&app->history, id, &run.reader, &err))
         exit(4);
     run.reader.session->status = STATUS_RUNNING;
@@ -127,7 +128,7 @@ int main(int argc, char **argv)
     text_init();
     if (!history_locate(&arena, &history, &err))
         return 1;
-    app_open(&app, made_up_site(&arena), history);
+    app_open(&app, made_up_survey(&arena), history);
     play(&app, "size:80x24");
     for (int i = 1; i < argc; i++)
         play(&app, argv[i]);

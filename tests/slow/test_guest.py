@@ -202,8 +202,8 @@ def test_qemu_dies_with_the_runner_and_the_run_resumes(guest: Mitibench) -> None
 
     front = guest.start("run", "alu", "--vary", "pti", *ONCE)
     eventually(lambda: boots_begun() == 2)
-    (warden,) = children(front.pid)
-    (runner,) = children(warden)
+    (reaper,) = children(front.pid)
+    (runner,) = children(reaper)
     (qemu,) = eventually(lambda: children(runner))
     eventually(lambda: Path(f"/proc/{qemu}/comm").read_text().startswith("qemu"))
     os.kill(runner, signal.SIGKILL)

@@ -14,8 +14,8 @@ static struct session *measured(int id, const char *labels, double scale, int bo
     const struct strings words = text_words(&session->arena, labels);
     EACH (label, words)
         session_add_configuration(session, *label);
-    session_add_job(session, "w",
-                    &(struct heading){.workload = "w", .title = "W", .direction = DIRECTION_LOWER}, 1);
+    session_add_workload_run(
+        session, "w", &(struct heading){.workload = "w", .title = "W", .direction = DIRECTION_LOWER}, 1);
     session->results.items[0].round_limit = 12;
     EACH (entry, session->results.items[0].entries)
         for (int round = 1; round <= 12; round++) {
@@ -88,7 +88,8 @@ TEST(a_cost_uses_only_shared_rounds)
     for (int i = 5; i < 12; i++)
         entries[0].samples.items[i].value = 9;
     assert_true(is_near(entry_value(&entries[0]), 9, 0));
-    assert_true(is_near(cost_percent(job_estimate(session, &session->jobs.items[0], 1).cost), 100, 0.5));
+    assert_true(is_near(
+        cost_percent(workload_run_estimate(session, &session->workload_runs.items[0], 1).cost), 100, 0.5));
     session_free(session);
 }
 

@@ -8,11 +8,11 @@
 
 static struct error err;
 
-static bool fold(struct session *session, json_t *event)
+static bool apply(struct session *session, json_t *event)
 {
-    const bool folded = event_fold(session, event, &err);
+    const bool applied = event_apply(session, event, &err);
     json_decref(event);
-    return folded;
+    return applied;
 }
 
 static json_t *parse(struct event_line line)
@@ -28,14 +28,14 @@ static json_t *trial(int configuration, int round, double value)
 
 static struct session *started(void)
 {
-    struct session *draft = session_new(), *session = session_new();
-    draft->name = "name";
-    draft->started = "2026-01-01T00:00:00Z";
-    session_add_configuration(draft, "a");
-    session_add_configuration(draft, "b");
-    session_add_job(draft, "w", &(struct heading){.workload = "w"}, 1);
-    assert_true(fold(session, event_begin(draft)) && fold(session, event_start(0, 5, 100)));
-    session_free(draft);
+    struct session *planned_session = session_new(), *session = session_new();
+    planned_session->name = "name";
+    planned_session->started = "2026-01-01T00:00:00Z";
+    session_add_configuration(planned_session, "a");
+    session_add_configuration(planned_session, "b");
+    session_add_workload_run(planned_session, "w", &(struct heading){.workload = "w"}, 1);
+    assert_true(apply(session, event_begin(planned_session)) && apply(session, event_start(0, 5, 100)));
+    session_free(planned_session);
     return session;
 }
 
@@ -46,7 +46,7 @@ TEST(warm_ups_and_unfinished_rounds_give_no_sample)
                         trial(1, 2, 3), trial(0, 2, 2), parse(event_round(0, 2, 1.5)),
                         trial(0, 3, 7)};
     for (int i = 0; i < COUNT_OF(events); i++)
-        assert_true(fold(session, events[i]));
+        assert_true(apply(session, events[i]));
     EACH (entry, session->results.items[0].entries) {
         assert_int_equal(entry->samples.count, 1);
         assert_true(is_near(entry->samples.items[0].value, 2 + entry->configuration, 0));
@@ -74,8 +74,8 @@ TEST(impossible_events_are_refused)
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         struct session *session = started();
-        assert_true(fold(session, trial(0, 2, 1)));
-        assert_false(fold(session, cases[i].event));
+        assert_true(apply(session, trial(0, 2, 1)));
+        assert_false(apply(session, cases[i].event));
         assert_contains(err.message, cases[i].cause);
         session_free(session);
     }
@@ -99,8 +99,8 @@ TEST(the_longest_line_is_whole_and_exact)
 TEST(unknown_events_are_passed_over)
 {
     struct session *session = started();
-    assert_true(fold(session, json_pack("{ss}", "event", "later")) &&
-                fold(session, event_end(STATUS_COMPLETE, 1)));
+    assert_true(apply(session, json_pack("{ss}", "event", "later")) &&
+                apply(session, event_end(STATUS_COMPLETE, 1)));
     assert_int_equal(session->status, STATUS_COMPLETE);
     session_free(session);
 }

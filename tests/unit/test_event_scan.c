@@ -3,7 +3,7 @@
 
 #include "../../src/store/event_scan.h"
 #include "mitibench/journal.h"
-#include "mitibench/part.h"
+#include "mitibench/subrun_state.h"
 
 #include <gsl/gsl_rng.h>
 #include <sys/mman.h>
@@ -62,10 +62,11 @@ static bool scans_as_parsed(const char *line)
     if (!event_scan(line, strlen(line) - 1, &scanned))
         return false;
     json_t *parsed = json_loads(line, 0, NULL), *value;
-    json_t *again = parse(scanned.ends_round ? event_round(scanned.job, scanned.trial.round, scanned.seconds)
-                                             : event_trial(scanned.job, &scanned.trial, scanned.figures));
+    json_t *again =
+        parse(scanned.ends_round ? event_round(scanned.workload_run, scanned.trial.round, scanned.seconds)
+                                 : event_trial(scanned.workload_run, &scanned.trial, scanned.figures));
     for (int depth = scanned.depth; depth--;)
-        again = event_of_part(scanned.path[depth], again);
+        again = event_of_subrun(scanned.path[depth], again);
     require(parsed && json_object_size(parsed) == json_object_size(again));
     const char *key;
     json_object_foreach (parsed, key, value) {
@@ -95,7 +96,7 @@ TEST(a_line_is_read_to_the_last_bit_or_declined)
         taken_printed += scans_as_parsed(printed.text);
         json_t *event = parse(printed);
         for (int depth = roll(3); depth--;)
-            event = event_of_part(roll(2000), event);
+            event = event_of_subrun(roll(2000), event);
         char *line = line_of(&arena, event);
         taken += scans_as_parsed(line);
         mutate(line);
@@ -109,17 +110,18 @@ TEST(a_line_is_read_to_the_last_bit_or_declined)
 
 static json_t *begin(int hosts)
 {
-    struct session *draft = session_new();
-    draft->name = draft->started = "text";
+    struct session *planned_session = session_new();
+    planned_session->name = planned_session->started = "text";
     for (int i = 0; i < 2 * int_max(hosts, 1); i++)
-        session_add_configuration(draft, "label");
+        session_add_configuration(planned_session, "label");
     for (int i = 0; i < 2 * hosts; i++) {
-        struct part *part = i % 2 ? &draft->parts.items[i / 2] : part_add(draft, "host");
-        *VECTOR_ADD(&draft->arena, part->configurations) = i;
+        struct subrun *subrun =
+            i % 2 ? &planned_session->subruns.items[i / 2] : subrun_add(planned_session, "host");
+        *VECTOR_ADD(&planned_session->arena, subrun->configurations) = i;
     }
-    session_add_job(draft, "w", &(struct heading){.workload = "w"}, 1);
-    json_t *event = event_begin(draft);
-    session_free(draft);
+    session_add_workload_run(planned_session, "w", &(struct heading){.workload = "w"}, 1);
+    json_t *event = event_begin(planned_session);
+    session_free(planned_session);
     return event;
 }
 
@@ -128,14 +130,14 @@ static struct strings any_journal(struct arena *arena)
     struct strings lines = {0};
     strings_add(arena, &lines, line_of(arena, begin(2)));
     for (int host = 0; host < 2; host++) {
-        strings_add(arena, &lines, line_of(arena, event_of_part(host, begin(0))));
-        strings_add(arena, &lines, line_of(arena, event_of_part(host, event_start(0, 3 + roll(9), 1))));
+        strings_add(arena, &lines, line_of(arena, event_of_subrun(host, begin(0))));
+        strings_add(arena, &lines, line_of(arena, event_of_subrun(host, event_start(0, 3 + roll(9), 1))));
     }
     for (int step = 0; step < 4 * 3 * 2; step++) {
         const int round = 1 + step / 6, turn = step / 2 % 3;
         json_t *event = parse(turn < 2 ? any_trial(roll(60) ? turn : roll(3), roll(60) ? round : roll(5))
                                        : event_round(0, round, any_number()));
-        char *line = line_of(arena, roll(200) ? event_of_part(roll(100) ? step % 2 : 2, event) : event);
+        char *line = line_of(arena, roll(200) ? event_of_subrun(roll(100) ? step % 2 : 2, event) : event);
         if (!roll(60))
             mutate(line);
         strings_add(arena, &lines, line);
@@ -152,9 +154,9 @@ static json_t *outcome(const struct strings *lines, const char *indent)
     journal_reader_catch_up(&reader);
     const struct session *session = reader.session;
     json_t *all = json_pack("[s? i]", session->damage, session->trials);
-    EACH (part, session->parts)
+    EACH (subrun, session->subruns)
         json_array_append_new(
-            all, json_pack("[i i f]", part->events, part->session->trials, part->session->seconds));
+            all, json_pack("[i i f]", subrun->events, subrun->session->trials, subrun->session->seconds));
     EACH (entry, session->results.items[0].entries)
         json_array_append_new(all, entry_to_json(entry, NAN, &entry->samples));
     journal_reader_close(&reader);

@@ -2,7 +2,7 @@
 #include "../support/unit.h"
 
 #include "mitibench/campaign.h"
-#include "mitibench/draft.h"
+#include "mitibench/planner.h"
 #include "mitibench/trust.h"
 
 #include <fcntl.h>
@@ -20,7 +20,7 @@
 static struct arena arena;
 static struct system machine = {&arena, NULL};
 static struct history history;
-static struct session *draft;
+static struct session *planned_session;
 static struct campaign campaign;
 static struct error err;
 
@@ -74,13 +74,14 @@ static void make_session(const char *toggle)
     plan.directory = "/srv";
     plan.scratch = "/var/tmp";
     plan.boots = 2;
-    struct site site = site_survey(&arena, &plan, registry_load(&arena));
-    site.machine.facts[FACT_ARCHITECTURE] = "x86_64";
-    site.machine.vulnerabilities = (struct named_texts){0}; /* this CPU may be "not affected" */
-    require((draft = draft_session(&site, &plan, &err)));
-    draft_seal(&site, draft);
+    struct survey survey = survey_machine(&arena, &plan, registry_load(&arena));
+    survey.machine.facts[FACT_ARCHITECTURE] = "x86_64";
+    survey.machine.vulnerabilities = (struct named_texts){0}; /* this CPU may be "not affected" */
+    require((planned_session = planner_plan(&survey, &plan, &err)));
+    planner_seal(&survey, planned_session);
     history = history_at(&arena, system_path(&machine, "/history"));
-    close(history_create(&history, json_pack("[o]", event_begin(draft)), &draft->id, &err));
+    close(
+        history_create(&history, json_pack("[o]", event_begin(planned_session)), &planned_session->id, &err));
 }
 
 static int make_machine(void **state)
@@ -120,7 +121,7 @@ static int make_machine(void **state)
 static int remove_machine(void **state)
 {
     (void)state;
-    session_free(draft);
+    session_free(planned_session);
     file_remove_tree(machine.root);
     arena_free(&arena);
     return 0;
@@ -130,7 +131,7 @@ static const char *steps(void)
 {
     struct strings lines = {0};
     const struct history inside = history_at(&arena, "/history");
-    return campaign_describe(&machine, &inside, draft, &lines, &err)
+    return campaign_describe(&machine, &inside, planned_session, &lines, &err)
                ? strings_join(&arena, &lines, "\n")
                : arena_printf(&arena, "refused: %s", err.message);
 }
@@ -138,17 +139,19 @@ static const char *steps(void)
 static bool arm(const char *token)
 {
     struct one_shot shot;
-    const struct part *off = &draft->parts.items[!text_equal(draft->parts.items[0].label, "pti=off")];
-    return campaign_prepare_boot(&machine, draft, off, token, &shot, &err) &&
+    const struct subrun *off =
+        &planned_session->subruns.items[!text_equal(planned_session->subruns.items[0].label, "pti=off")];
+    return campaign_prepare_boot(&machine, planned_session, off, token, &shot, &err) &&
            campaign_arm(&machine, &campaign, &shot, token, &err);
 }
 
 static bool begin(const char *method)
 {
-    draft->plan.boot_method = method;
-    campaign =
-        (struct campaign){.history = "/history", .session = draft->id, .method = method, .boots_left = 1};
-    require(campaign_install(&machine, &campaign, history_journal_path(&arena, &history, draft->id), &err));
+    planned_session->plan.boot_method = method;
+    campaign = (struct campaign){
+        .history = "/history", .session = planned_session->id, .method = method, .boots_left = 1};
+    require(campaign_install(&machine, &campaign, history_journal_path(&arena, &history, planned_session->id),
+                             &err));
     return arm("t1");
 }
 
@@ -162,7 +165,7 @@ static void assert_as_it_was(void)
 
 static void cancel(void)
 {
-    require(campaign_cancel(&machine, &history, draft->id, &err));
+    require(campaign_cancel(&machine, &history, planned_session->id, &err));
     assert_contains(get("/calls"), "systemctl stop mitibench-reboot.timer mitibench-reboot.service\n");
     assert_as_it_was();
 }
@@ -207,10 +210,11 @@ static const char *parameters(const char *present, const char *toggle, const cha
 {
     struct one_shot shot;
     boot("first", present);
-    session_free(draft);
+    session_free(planned_session);
     make_session(toggle);
-    const bool is_first = text_ends(draft->parts.items[0].label, side);
-    require(campaign_prepare_boot(&machine, draft, &draft->parts.items[is_first ? 0 : 1], "t", &shot, &err));
+    const bool is_first = text_ends(planned_session->subruns.items[0].label, side);
+    require(campaign_prepare_boot(&machine, planned_session,
+                                  &planned_session->subruns.items[is_first ? 0 : 1], "t", &shot, &err));
     return text_replace(&arena, reboot_command_line(&arena, &shot.parameters), " mitibench.boot=t panic=10",
                         "");
 }
@@ -410,7 +414,7 @@ TEST(a_token_serves_once_and_the_boots_run_out)
 
 TEST(the_default_boot_only_cleans_up)
 {
-    const int journal = open(history_journal_path(&arena, &history, draft->id), O_RDONLY);
+    const int journal = open(history_journal_path(&arena, &history, planned_session->id), O_RDONLY);
     require(begin("grub"));
     assert_true(campaign_holds(machine.root, journal));
     boot("second", "root=/dev/sda1");
@@ -451,15 +455,16 @@ TEST(a_stop_returns_unless_told_to_stay)
 {
     arrive_unprotected();
     assert_contains(campaign_warning(&machine), "at its end, or after `mitibench stop 1`");
-    require(campaign_cancel(&machine, &history, draft->id + 1, &err));
+    require(campaign_cancel(&machine, &history, planned_session->id + 1, &err));
     assert_false(has(RETURN));
-    require(campaign_cancel(&machine, &history, draft->id, &err));
+    require(campaign_cancel(&machine, &history, planned_session->id, &err));
     assert_contains(campaign_warning(&machine), "within 60 seconds; `mitibench stop 1 --stay`");
-    require(campaign_stay(&machine, &history, draft->id, &err) && campaign_depart(&machine, "unused", &err));
+    require(campaign_stay(&machine, &history, planned_session->id, &err) &&
+            campaign_depart(&machine, "unused", &err));
     assert_false(has(RETURN));
     assert_contains(campaign_warning(&machine),
                     "UNPROTECTED: a campaign booted with pti=off. No reboot is due");
-    require(campaign_cancel(&machine, &history, draft->id, &err));
+    require(campaign_cancel(&machine, &history, planned_session->id, &err));
     assert_returns();
 }
 
@@ -467,7 +472,7 @@ TEST(a_stop_before_the_unit_starts_is_final)
 {
     require(begin("grub"));
     boot("second", OPTIONS);
-    require(campaign_cancel(&machine, &history, draft->id, &err));
+    require(campaign_cancel(&machine, &history, planned_session->id, &err));
     assert_false(campaign_arrive(&machine, &campaign, &err));
     assert_returns();
 }
@@ -476,7 +481,7 @@ TEST(a_return_that_cannot_be_scheduled_is_an_error)
 {
     arrive_unprotected();
     mock_command("systemd-run", "echo no memory; false");
-    assert_false(campaign_cancel(&machine, &history, draft->id, &err));
+    assert_false(campaign_cancel(&machine, &history, planned_session->id, &err));
     assert_contains(err.message, "needs `systemctl reboot`");
     assert_contains(err.message, "no memory");
     assert_true(has(UNIT));

@@ -40,16 +40,16 @@ static bool names_exposure(const char *now, const char *requested, const char *h
     struct arena arena = {0};
     struct error err;
     struct strings changes = {0};
-    struct session draft = {.plan = plan_default()};
-    draft.plan.hosts = hosts;
-    draft.machine.facts[FACT_SMT] = now;
+    struct session planned_session = {.plan = plan_default()};
+    planned_session.plan.hosts = hosts;
+    planned_session.machine.facts[FACT_SMT] = now;
     const struct strings states = text_words(&arena, requested);
     EACH (state, states) {
         struct configuration configuration = {0};
         *VECTOR_ADD(&arena, configuration.toggles) = (struct setting){.name = "smt", .requested = *state};
-        *VECTOR_ADD(&arena, draft.configurations) = configuration;
+        *VECTOR_ADD(&arena, planned_session.configurations) = configuration;
     }
-    require(run_changes(&arena, NULL, &draft, &changes, &err) && changes.count);
+    require(run_changes(&arena, NULL, &planned_session, &changes, &err) && changes.count);
     const bool named = strstr(strings_join(&arena, &changes, " "), "read the secrets") != NULL;
     arena_free(&arena);
     return named;

@@ -39,10 +39,10 @@ static int reset(void **state)
 
 static void expect(const char *name, bool available, const char *words)
 {
-    const struct offer offer = toggle_offer(&arena, name, &machine, &probe);
-    const char *text = offer.available ? offer.mechanism : offer.reason;
-    if (offer.available != available || !strstr(text, words) || strlen(offer.state) > 13)
-        fail_msg("%s: wanted \"%s\", got %s: \"%s\"", name, words, offer.state, text);
+    const struct toggle_support support = toggle_support_of(&arena, name, &machine, &probe);
+    const char *text = support.available ? support.mechanism : support.reason;
+    if (support.available != available || !strstr(text, words) || strlen(support.state) > 13)
+        fail_msg("%s: wanted \"%s\", got %s: \"%s\"", name, words, support.state, text);
 }
 
 static void names_are_forgiving(void **state)
@@ -53,7 +53,7 @@ static void names_are_forgiving(void **state)
     assert_null(toggle_find("ssb"));
     for (int i = 0; i < toggle_count; i++) {
         assert_ptr_equal(toggle_find(toggles[i].name), &toggles[i]);
-        assert_false(toggle_offer(&arena, toggles[i].name, &machine, NULL).available);
+        assert_false(toggle_support_of(&arena, toggles[i].name, &machine, NULL).available);
     }
 }
 
@@ -170,7 +170,7 @@ static void real_controls_read_back(void **state)
     int checked = 0;
     for (int i = 0; i < toggle_count; i++) {
         if (toggles[i].kind != TOGGLE_PROCESS ||
-            !toggle_offer(&arena, toggles[i].name, &here, &found).available)
+            !toggle_support_of(&arena, toggles[i].name, &here, &found).available)
             continue;
         check_in_child(toggles[i].control, SWITCH_OFF);
         check_in_child(toggles[i].control, SWITCH_ON);

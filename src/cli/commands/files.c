@@ -20,14 +20,14 @@ static bool import_one(struct invocation *invocation, const char *path, enum dir
     json_array_append_new(listed, object);
     if (option_given(invocation, "json"))
         return true;
-    struct sheet sheet = output_sheet(invocation, arena);
-    sheet_wrap(&sheet, ROLE_TEXT, "",
-               arena_printf(arena, "%s is %ssession %d: %s, with %d configuration%s and %d result%s.", path,
-                            known ? "already " : "", session->id, session->name,
-                            session->configurations.count, text_plural(session->configurations.count),
-                            session->results.count, text_plural(session->results.count)));
-    report_notes(&sheet, &session->notes);
-    output_print(invocation, &sheet, stdout);
+    struct canvas canvas = output_canvas(invocation, arena);
+    canvas_wrap(&canvas, ROLE_TEXT, "",
+                arena_printf(arena, "%s is %ssession %d: %s, with %d configuration%s and %d result%s.", path,
+                             known ? "already " : "", session->id, session->name,
+                             session->configurations.count, text_plural(session->configurations.count),
+                             session->results.count, text_plural(session->results.count)));
+    report_notes(&canvas, &session->notes);
+    output_print(invocation, &canvas, stdout);
     return true;
 }
 

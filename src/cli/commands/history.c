@@ -8,13 +8,13 @@ static void print_summary(const struct invocation *invocation, const struct summ
                           bool with_heading)
 {
     struct arena scratch = {0};
-    struct sheet sheet = output_sheet(invocation, &scratch);
+    struct canvas canvas = output_canvas(invocation, &scratch);
     if (with_heading)
-        report_history_heading(&sheet);
-    report_history_session(&sheet, summary, 0);
+        report_history_heading(&canvas);
+    report_history_session(&canvas, summary, 0);
     for (int i = 0; summary->line_count > 1 && i < summary->line_count; i++)
-        report_history_configuration(&sheet, &summary->lines[i], 0);
-    output_print(invocation, &sheet, stdout);
+        report_history_configuration(&canvas, &summary->lines[i], 0);
+    output_print(invocation, &canvas, stdout);
     arena_free(&scratch);
 }
 

@@ -9,7 +9,7 @@
 bool install_confirm(const struct invocation *invocation, const char *deed, struct error *err);
 bool install_packages(struct invocation *invocation, const struct strings *packages, struct error *err);
 
-/* A series of slow jobs, each with a line of progress and a line of outcome. */
+/* A series of slow workload runs, each with a line of progress and a line of outcome. */
 struct chore {
     struct invocation *invocation;
     struct supervisor supervisor;

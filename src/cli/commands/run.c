@@ -40,42 +40,44 @@ static bool build_plan(struct invocation *invocation, struct plan *plan, struct 
     return true;
 }
 
-static void draw_changes(struct sheet *sheet, const struct strings *changes)
+static void draw_changes(struct canvas *canvas, const struct strings *changes)
 {
     if (changes->count)
-        line_add(sheet_line(sheet), ROLE_TITLE, " Beyond its own processes, this run will:");
+        line_add(canvas_line(canvas), ROLE_TITLE, " Beyond its own processes, this run will:");
     EACH (change, *changes)
-        sheet_wrap(sheet, ROLE_WARNING, phrase_of(" %2d. ", INDEX_OF(change, *changes) + 1).text, *change);
+        canvas_wrap(canvas, ROLE_WARNING, phrase_of(" %2d. ", INDEX_OF(change, *changes) + 1).text, *change);
 }
 
 static bool get_consent(struct invocation *invocation, const struct strings *changes, struct error *err)
 {
-    struct sheet sheet = output_sheet(invocation, &invocation->arena);
-    draw_changes(&sheet, changes);
-    output_print(invocation, &sheet, stderr);
+    struct canvas canvas = output_canvas(invocation, &invocation->arena);
+    draw_changes(&canvas, changes);
+    output_print(invocation, &canvas, stderr);
     return !changes->count || install_confirm(invocation, "change the whole machine, as listed", err);
 }
 
-static enum exit_status print_dry_run(struct invocation *invocation, const struct session *draft,
+static enum exit_status print_dry_run(struct invocation *invocation, const struct session *planned_session,
                                       const struct strings *changes)
 {
     if (option_given(invocation, "json")) {
-        output_json(plan_to_json(&draft->plan));
+        output_json(plan_to_json(&planned_session->plan));
         return EXIT_DONE;
     }
     struct arena *arena = &invocation->arena;
-    struct sheet sheet = output_sheet(invocation, arena);
+    struct canvas canvas = output_canvas(invocation, arena);
     struct strings names = {0};
-    EACH (job, draft->jobs)
-        strings_add(arena, &names, job->workload);
-    sheet_wrap(&sheet, ROLE_TITLE, " ",
-               arena_printf(arena, "%s; %s", draft_describe(arena, draft), draft_duration(draft).text));
-    sheet_wrap(&sheet, ROLE_TEXT, " Workloads: ", strings_join(arena, &names, " "));
-    line_add(sheet_line(&sheet), ROLE_TEXT, " Configurations:");
+    EACH (workload_run, planned_session->workload_runs)
+        strings_add(arena, &names, workload_run->workload);
+    canvas_wrap(&canvas, ROLE_TITLE, " ",
+                arena_printf(arena, "%s; %s", planner_describe(arena, planned_session),
+                             planner_duration(planned_session).text));
+    canvas_wrap(&canvas, ROLE_TEXT, " Workloads: ", strings_join(arena, &names, " "));
+    line_add(canvas_line(&canvas), ROLE_TEXT, " Configurations:");
     struct strings mechanisms = {0};
-    EACH (configuration, draft->configurations) {
-        line_printf(sheet_line(&sheet), ROLE_TEXT, "   %s%s", configuration->label,
-                    configuration == draft->configurations.items && draft->configurations.count > 1
+    EACH (configuration, planned_session->configurations) {
+        line_printf(canvas_line(&canvas), ROLE_TEXT, "   %s%s", configuration->label,
+                    configuration == planned_session->configurations.items &&
+                            planned_session->configurations.count > 1
                         ? " (baseline)"
                         : "");
         EACH (setting, configuration->toggles)
@@ -84,20 +86,20 @@ static enum exit_status print_dry_run(struct invocation *invocation, const struc
                                           text_or(setting->mechanism, "mechanism unknown")));
     }
     EACH (mechanism, mechanisms)
-        sheet_wrap(&sheet, ROLE_QUIET, " ", *mechanism);
-    draw_changes(&sheet, changes);
-    report_notes(&sheet, &draft->notes);
-    line_printf(sheet_line(&sheet), ROLE_TEXT, " $ %s", plan_command_line(arena, &draft->plan));
-    output_print(invocation, &sheet, stdout);
+        canvas_wrap(&canvas, ROLE_QUIET, " ", *mechanism);
+    draw_changes(&canvas, changes);
+    report_notes(&canvas, &planned_session->notes);
+    line_printf(canvas_line(&canvas), ROLE_TEXT, " $ %s", plan_command_line(arena, &planned_session->plan));
+    output_print(invocation, &canvas, stdout);
     return EXIT_DONE;
 }
 
 static void report_failed_workloads(const struct session *session)
 {
-    EACH (job, session->jobs)
-        EACH (entry, session->results.items[job->first_result].entries)
+    EACH (workload_run, session->workload_runs)
+        EACH (entry, session->results.items[workload_run->first_result].entries)
             if (entry->error && entry->output) {
-                output_message("%s failed in %s: %s", job->workload,
+                output_message("%s failed in %s: %s", workload_run->workload,
                                session->configurations.items[entry->configuration].label, entry->error);
                 break;
             }
@@ -139,12 +141,12 @@ static enum exit_status follow(struct invocation *invocation, struct run *run, i
 }
 
 /* A wrong --baseline must not wait for the end of the run. */
-static bool check_baseline(const struct invocation *invocation, const struct session *draft,
+static bool check_baseline(const struct invocation *invocation, const struct session *planned_session,
                            struct error *err)
 {
 
     struct comparison *comparison =
-        comparison_build(&(struct pick){draft, WHOLE_SESSION}, 1, &invocation->view, err);
+        comparison_build(&(struct pick){planned_session, WHOLE_SESSION}, 1, &invocation->view, err);
     comparison_free(comparison);
     return comparison != NULL;
 }
@@ -155,22 +157,23 @@ enum exit_status command_run(struct invocation *invocation)
     struct plan plan;
     if (!build_plan(invocation, &plan, &err) || !results_check_options(invocation, &err))
         return output_error(&err);
-    const struct site site =
-        site_survey(&invocation->arena, &plan, registry_load_for(&invocation->arena, &plan));
-    struct session *draft = draft_session(&site, &plan, &err);
-    *VECTOR_ADD(&invocation->arena, invocation->sessions) = draft;
+    const struct survey survey =
+        survey_machine(&invocation->arena, &plan, registry_load_for(&invocation->arena, &plan));
+    struct session *planned_session = planner_plan(&survey, &plan, &err);
+    *VECTOR_ADD(&invocation->arena, invocation->sessions) = planned_session;
     struct strings changes = {0};
-    if (!draft || !check_baseline(invocation, draft, &err) ||
-        !run_changes(&invocation->arena, &invocation->history, draft, &changes, &err))
+    if (!planned_session || !check_baseline(invocation, planned_session, &err) ||
+        !run_changes(&invocation->arena, &invocation->history, planned_session, &changes, &err))
         return output_error(&err);
     if (option_given(invocation, "dry-run"))
-        return print_dry_run(invocation, draft, &changes);
+        return print_dry_run(invocation, planned_session, &changes);
     if (!get_consent(invocation, &changes, &err))
         return output_error(&err);
-    draft->gate = invocation->gate;
+    planned_session->gate = invocation->gate;
     struct run run;
     const int signals = watch_catch_signals();
-    if (!run_start(&invocation->history, &site, draft, option_given(invocation, "detach"), &run, &err))
+    if (!run_start(&invocation->history, &survey, planned_session, option_given(invocation, "detach"), &run,
+                   &err))
         return output_error(&err);
     return follow(invocation, &run, signals);
 }

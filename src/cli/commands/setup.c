@@ -36,10 +36,10 @@ static enum outcome make_ready(struct chore *chore, const struct workload *workl
     chore->subject = workload->name;
     enum outcome outcome =
         workload->recipe ? inputs_fetch(&chore->supervisor, workload->recipe, err) : OUTCOME_DONE;
-    const char *obstacle =
-        outcome == OUTCOME_DONE ? workload_obstacle(&chore->invocation->arena, workload) : NULL;
-    if (obstacle) {
-        error_fail(err, "%s", obstacle);
+    const char *why_unavailable =
+        outcome == OUTCOME_DONE ? workload_why_unavailable(&chore->invocation->arena, workload) : NULL;
+    if (why_unavailable) {
+        error_fail(err, "%s", why_unavailable);
         outcome = OUTCOME_FAILED;
     }
     if (outcome == OUTCOME_DONE && workload->recipe)

@@ -17,8 +17,8 @@ static const char *run_this_boot(struct invocation *invocation, const struct cam
         return arena_copy(&invocation->arena, err.message);
     }
     const struct session *session = run.reader.session;
-    output_message("session %d: measuring in boot %d of %d", session->id, campaign->part + 1,
-                   session->parts.count);
+    output_message("session %d: measuring in boot %d of %d", session->id, campaign->subrun + 1,
+                   session->subruns.count);
     watch_run(invocation, &run, signals);
     const char *failure = arena_copy(&invocation->arena, run.progress.failure);
     output_message("session %d is %s%s%s", session->id, session_status_name(session->status),

@@ -41,17 +41,18 @@ static void print_journal(struct journal_reader *reader)
         fclose(stream);
 }
 
-static bool start(struct invocation *invocation, const json_t *order, const char *source, struct run *run,
+static bool start(struct invocation *invocation, const json_t *request, const char *source, struct run *run,
                   struct error *err)
 {
-    struct site site;
+    struct survey survey;
     struct strings agreed = {0}; /* by whoever gave the order */
-    struct session *draft = *VECTOR_ADD(&invocation->arena, invocation->sessions) =
-        order_draft(&invocation->arena, order, &site, err);
-    if (draft)
-        draft->source = source;
-    return draft && run_changes(&invocation->arena, &invocation->history, draft, &agreed, err) &&
-           run_start(&invocation->history, &site, draft, true, run, err);
+    struct session *planned_session = *VECTOR_ADD(&invocation->arena, invocation->sessions) =
+        subrun_request_plan(&invocation->arena, request, &survey, err);
+    if (planned_session)
+        planned_session->source = source;
+    return planned_session &&
+           run_changes(&invocation->arena, &invocation->history, planned_session, &agreed, err) &&
+           run_start(&invocation->history, &survey, planned_session, true, run, err);
 }
 
 static bool rejoin(const struct history *history, int id, const char *deed, struct run *run,
@@ -67,13 +68,13 @@ static bool rejoin(const struct history *history, int id, const char *deed, stru
 }
 
 /* Leaves the run without a session when there is nothing to stop or watch. */
-static bool obey(struct invocation *invocation, const json_t *order, struct run *run, struct error *err)
+static bool obey(struct invocation *invocation, const json_t *request, struct run *run, struct error *err)
 {
     /* With the host's name, because hosts may share a home folder. */
     const char *source =
-        arena_printf(&invocation->arena, "%s %s", text_or(json_text(order, "key"), ""),
+        arena_printf(&invocation->arena, "%s %s", text_or(json_text(request, "key"), ""),
                      text_or(host_snapshot(&invocation->arena, "", NULL).facts[FACT_HOSTNAME], ""));
-    const char *deed = json_text(order, "deed");
+    const char *deed = json_text(request, "deed");
     if (!file_make_folder(invocation->history.folder, err))
         return false;
     /* A dropped connection's command may still be starting the very same run. */
@@ -81,7 +82,7 @@ static bool obey(struct invocation *invocation, const json_t *order, struct run 
     TEMP_FAILURE_RETRY(flock(lock, LOCK_EX));
     const int id = history_find_source(&invocation->history, source);
     const bool done = id ? rejoin(&invocation->history, id, deed, run, err)
-                         : !text_equal(deed, HOST_RUN) || start(invocation, order, source, run, err);
+                         : !text_equal(deed, HOST_RUN) || start(invocation, request, source, run, err);
     flock(lock, LOCK_UN); /* a child that outlives us may share the descriptor */
     if (lock >= 0)
         close(lock);
@@ -94,13 +95,13 @@ enum exit_status command_host(struct invocation *invocation)
     struct run run = {.link = -1};
     puts(HOST_ALIVE);
     fflush(stdout);
-    json_t *order = json_parse(invocation->operands.items[0], &err);
-    const bool done = order && obey(invocation, order, &run, &err);
-    json_decref(order);
+    json_t *request = json_parse(invocation->operands.items[0], &err);
+    const bool done = request && obey(invocation, request, &run, &err);
+    json_decref(request);
     if (done && run.reader.session)
         print_journal(&run.reader);
     else if (done)
         puts(HOST_HALTED);
     run_close(&run);
-    return done ? EXIT_DONE : part_refuse(&err);
+    return done ? EXIT_DONE : subrun_refuse(&err);
 }

@@ -254,10 +254,10 @@ const char *page_value(struct arena *arena, const struct reading *reading, struc
 const char *page_verdict(struct arena *arena, const struct comparison *comparison, const struct row *row,
                          const struct pair *pair)
 {
-    const char *obstacle = comparison_obstacle(row, pair);
+    const char *why_unavailable = comparison_why_unavailable(row, pair);
     const char *text =
-        obstacle
-            ? arena_printf(arena, "not compared: %s", obstacle)
+        why_unavailable
+            ? arena_printf(arena, "not compared: %s", why_unavailable)
             : arena_copy(arena, estimate_wording(&row->estimates[INDEX_OF(pair, comparison->pairs)]).text);
     const struct column *baseline = &comparison->columns.items[pair->baseline];
     /* With `setting: machine` labels, the machine says which baseline is meant. */

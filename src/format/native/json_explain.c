@@ -41,7 +41,7 @@ static json_t *forecast_json(const struct forecast *forecast)
     json_put_number(object, "light_ns", calibration->nanoseconds[0]);
     json_put_number(object, "heavy_ns", calibration->nanoseconds[1]);
     json_put_number(object, "session", calibration->session ? (double)calibration->session : NAN);
-    json_put_text(object, "reason", forecast->obstacle);
+    json_put_text(object, "reason", forecast->why_unavailable);
     json_put(object, "measured", cost_json(forecast->measured));
     return object;
 }

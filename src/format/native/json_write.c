@@ -1,7 +1,7 @@
 /* The JSON report. Its keys are public: add to them, and keep these. */
 #include "../formats.h"
 
-#include "mitibench/part.h"
+#include "mitibench/subrun_state.h"
 
 #include <math.h>
 
@@ -20,16 +20,16 @@ json_t *export_summary(const struct summary *summary)
     return object;
 }
 
-static json_t *part_json(const struct part *part)
+static json_t *subrun_json(const struct subrun *subrun)
 {
     json_t *object = json_object();
-    json_put_text(object, "label", part->label);
-    json_put_text(object, "host", part->host);
-    json_put_text(object, "state", part_state_name(part->state));
-    json_put_text(object, "boot_id", part->session ? part->session->boot : NULL);
-    json_put_number(object, "trials", part->session ? part->session->trials : 0);
-    json_put_text(object, "error", part->cause);
-    json_put_text(object, "output", part->output);
+    json_put_text(object, "label", subrun->label);
+    json_put_text(object, "host", subrun->host);
+    json_put_text(object, "state", subrun_state_name(subrun->state));
+    json_put_text(object, "boot_id", subrun->session ? subrun->session->boot : NULL);
+    json_put_number(object, "trials", subrun->session ? subrun->session->trials : 0);
+    json_put_text(object, "error", subrun->cause);
+    json_put_text(object, "output", subrun->output);
     return object;
 }
 
@@ -48,14 +48,14 @@ static json_t *session_json(const struct session *session)
         lines[i].label = session->configurations.items[i].label;
     json_t *object = export_summary(&summary);
     json_put_text(object, "description", session->description);
-    json_put(object, "plan", session->jobs.count ? plan_to_json(&session->plan) : json_null());
+    json_put(object, "plan", session->workload_runs.count ? plan_to_json(&session->plan) : json_null());
     json_put(object, "notes", json_of_strings(&session->notes));
     json_put_number(object, "comparisons", session->method.comparisons);
     json_put_number(object, "margin_pct", session->method.margin_pct);
-    json_t *parts = json_array();
-    EACH (part, session->parts)
-        json_array_append_new(parts, part_json(part));
-    json_put(object, "parts", parts);
+    json_t *subruns = json_array();
+    EACH (subrun, session->subruns)
+        json_array_append_new(subruns, subrun_json(subrun));
+    json_put(object, "parts", subruns);
     return object;
 }
 
@@ -97,7 +97,7 @@ static json_t *result_json(const struct comparison *comparison, const struct row
             round_limit = int_max(round_limit, row->readings[i].result->round_limit);
         }
     EACH (pair, comparison->pairs)
-        if (!comparison_obstacle(row, pair))
+        if (!comparison_why_unavailable(row, pair))
             json_array_append_new(
                 comparisons,
                 estimate_json(comparison, pair, &row->estimates[INDEX_OF(pair, comparison->pairs)]));

@@ -53,9 +53,9 @@ static struct plan copy_plan(struct redactor *redactor, const struct session *se
     }
     /* A node set such as web[1-4] spells no host's name, yet gives them all away. */
     struct strings hosts = {0};
-    EACH (part, session->parts)
-        if (part->host)
-            strings_add(arena, &hosts, host_names_neutral(&redactor->hosts, part->host));
+    EACH (subrun, session->subruns)
+        if (subrun->host)
+            strings_add(arena, &hosts, host_names_neutral(&redactor->hosts, subrun->host));
     plan.hosts = plan.hosts ? strings_join(arena, &hosts, ",") : NULL;
     return plan;
 }
@@ -104,7 +104,7 @@ static struct configuration copy_configuration(struct redactor *redactor, const 
                                   .date = from->date,
                                   .seconds = from->seconds,
                                   .price = from->price,
-                                  .parts = from->parts,
+                                  .subruns = from->subruns,
                                   .unfinished = from->unfinished};
 }
 
@@ -183,19 +183,19 @@ static struct result copy_result(struct redactor *redactor, const struct result 
     return result;
 }
 
-static struct part copy_part(struct redactor *redactor, const struct part *from)
+static struct subrun copy_subrun(struct redactor *redactor, const struct subrun *from)
 {
-    struct part part = {.label = redact_distinct(redactor, from->label, NULL),
-                        .host = host_names_neutral(&redactor->hosts, from->host),
-                        .configurations = from->configurations,
-                        .state = from->state,
-                        .cause = copy_error(redactor, from->cause)};
+    struct subrun subrun = {.label = redact_distinct(redactor, from->label, NULL),
+                            .host = host_names_neutral(&redactor->hosts, from->host),
+                            .configurations = from->configurations,
+                            .state = from->state,
+                            .cause = copy_error(redactor, from->cause)};
     if (from->session) {
-        part.session = ARENA_ARRAY(&redactor->arena, struct session, 1);
-        part.session->boot = redact_boot_id(&redactor->arena, from->session->boot);
-        part.session->trials = from->session->trials;
+        subrun.session = ARENA_ARRAY(&redactor->arena, struct session, 1);
+        subrun.session->boot = redact_boot_id(&redactor->arena, from->session->boot);
+        subrun.session->trials = from->session->trials;
     }
-    return part;
+    return subrun;
 }
 
 static const struct session *copy_session(struct redactor *redactor, const struct session *from)
@@ -210,14 +210,14 @@ static const struct session *copy_session(struct redactor *redactor, const struc
                                 .method = from->method,
                                 .boot = redact_boot_id(arena, from->boot),
                                 .trials = from->trials,
-                                .jobs = from->jobs};
+                                .workload_runs = from->workload_runs};
     EACH (result, from->results)
         *VECTOR_ADD(arena, session->results) = copy_result(redactor, result);
     session->machine = copy_machine(redactor, &from->machine);
     EACH (configuration, from->configurations)
         *VECTOR_ADD(arena, session->configurations) = copy_configuration(redactor, configuration);
-    EACH (part, from->parts)
-        *VECTOR_ADD(arena, session->parts) = copy_part(redactor, part);
+    EACH (subrun, from->subruns)
+        *VECTOR_ADD(arena, session->subruns) = copy_subrun(redactor, subrun);
     EACH (note, from->notes)
         strings_add(arena, &session->notes, copy_error(redactor, *note));
     session->name = redact_text(redactor, from->name);
@@ -239,8 +239,8 @@ static void add_names(struct redactor *redactor, const struct session *session)
 {
     static struct regex *labelled;
     regex_fixed(&labelled, ": ([\\w.:@-]++)(?: #\\d++)?\\z");
-    EACH (part, session->parts)
-        redactor_add_host(redactor, part->host);
+    EACH (subrun, session->subruns)
+        redactor_add_host(redactor, subrun->host);
     redactor_add_host(redactor, session->machine.facts[FACT_HOSTNAME]);
     /* An imported export of a fleet has no parts, and names its hosts in the labels. */
     const bool is_our_export = session->status == STATUS_IMPORTED && has_boot_ids(session);

@@ -26,71 +26,71 @@ static const struct pair *selected_pair(const struct app *app)
     return &comparison->pairs.items[selected(app) ? int_max(selected(app)->pair, 0) : 0];
 }
 
-static int draw_cost_item(const struct app *app, struct sheet *sheet, int index)
+static int draw_cost_item(const struct app *app, struct canvas *canvas, int index)
 {
     const struct compare_state *state = app->comparing;
     const struct comparison *comparison = state->comparison;
     const struct compare_item *item = &state->items.items[index];
     const struct cost_table *table = &state->tables[item->pair];
-    const int first = sheet->count;
+    const int first = canvas->count;
     if (comparison->pairs.count > 1 && (!index || item[-1].pair != item->pair)) {
-        struct line *line = sheet_line(sheet);
+        struct line *line = canvas_line(canvas);
         line_printf(line, ROLE_TITLE, " %s",
-                    report_pair_label(sheet->arena, comparison, &comparison->pairs.items[item->pair]));
+                    report_pair_label(canvas->arena, comparison, &comparison->pairs.items[item->pair]));
         line_end_with(line, ROLE_QUIET, phrase_of("axis to %.0f%%", table->highest_pct).text,
-                      sheet->width - 1);
+                      canvas->width - 1);
     }
     if (item->row == OVERALL_ROW)
-        cost_table_overall(sheet, table);
+        cost_table_overall(canvas, table);
     else
-        cost_table_row(sheet, table, item->row);
-    return sheet->count - first - 1;
+        cost_table_row(canvas, table, item->row);
+    return canvas->count - first - 1;
 }
 
-static int draw_bars_item(const struct app *app, struct sheet *sheet, int index)
+static int draw_bars_item(const struct app *app, struct canvas *canvas, int index)
 {
     const struct comparison *comparison = app->comparing->comparison;
     const struct row *row = &comparison->rows.items[app->comparing->items.items[index].row];
-    report_graph(sheet, comparison, row, report_row_extent(comparison, row).text);
+    report_graph(canvas, comparison, row, report_row_extent(comparison, row).text);
     return 0;
 }
 
-static int draw_summary_line(const struct app *app, struct sheet *sheet, int index)
+static int draw_summary_line(const struct app *app, struct canvas *canvas, int index)
 {
-    line_join(sheet_line(sheet), app->comparing->summary.items[index]);
+    line_join(canvas_line(canvas), app->comparing->summary.items[index]);
     return 0;
 }
 
-static void fill_summary(struct sheet *sheet, const struct comparison *comparison)
+static void fill_summary(struct canvas *canvas, const struct comparison *comparison)
 {
-    report_overall(sheet, comparison);
-    report_sections(sheet, comparison);
-    report_notes(sheet, &comparison->notes);
-    report_read_back(sheet, comparison);
+    report_overall(canvas, comparison);
+    report_sections(canvas, comparison);
+    report_notes(canvas, &comparison->notes);
+    report_read_back(canvas, comparison);
     EACH (pair, comparison->pairs) {
-        sheet_wrap(sheet, ROLE_TITLE, " ", report_pair_label(sheet->arena, comparison, pair));
-        sheet_wrap(sheet, ROLE_TEXT, "   ", report_differences(sheet->arena, comparison, pair));
+        canvas_wrap(canvas, ROLE_TITLE, " ", report_pair_label(canvas->arena, comparison, pair));
+        canvas_wrap(canvas, ROLE_TEXT, "   ", report_differences(canvas->arena, comparison, pair));
     }
 }
 
-static void fill_overview(const struct app *app, struct sheet *sheet, const struct comparison *comparison)
+static void fill_overview(const struct app *app, struct canvas *canvas, const struct comparison *comparison)
 {
     if (explanation_applies(comparison)) {
-        const struct explanation explanation = explanation_make(sheet->arena, comparison, &app->history);
-        explanation_draw(sheet, &explanation);
+        const struct explanation explanation = explanation_make(canvas->arena, comparison, &app->history);
+        explanation_draw(canvas, &explanation);
     } else {
-        report_host_grid(sheet, comparison);
+        report_host_grid(canvas, comparison);
     }
     EACH (session, comparison->sessions)
-        report_part_failures(sheet, *session);
+        report_subrun_failures(canvas, *session);
 }
 
 static void draw_context(struct app *app)
 {
     const struct comparison *comparison = app->comparing->comparison;
     const struct pair *pair = selected_pair(app);
-    struct sheet *screen = &app->frame.screen;
-    struct line *line = sheet_line(screen);
+    struct canvas *screen = &app->frame.screen;
+    struct line *line = canvas_line(screen);
     const bool two_sides = pair && compare_mode(app->comparing) == MODE_COSTS;
     for (int side = 0; two_sides && side < 2; side++) {
         const struct column *column = &comparison->columns.items[side ? pair->other : pair->baseline];
@@ -101,7 +101,7 @@ static void draw_context(struct app *app)
                   app->width / 2 - 3);
     }
     if (two_sides) {
-        line_left(sheet_line(screen), ROLE_QUIET,
+        line_left(canvas_line(screen), ROLE_QUIET,
                   arena_printf(screen->arena, " %s", report_differences(screen->arena, comparison, pair)),
                   app->width - 1);
         return;
@@ -110,18 +110,19 @@ static void draw_context(struct app *app)
         line_printf(line, ROLE_QUIET, " %d %s  ", (*session)->id, (*session)->name);
 }
 
-static struct sheet row_details(struct app *app)
+static struct canvas row_details(struct app *app)
 {
     const struct comparison *comparison = app->comparing->comparison;
     const struct row *row = selected_row(app);
     const struct pair *pair = selected_pair(app);
-    struct sheet sheet = frame_sheet(&app->frame);
+    struct canvas canvas = frame_canvas(&app->frame);
     const struct estimate *estimate =
         row ? &row->estimates[INDEX_OF(pair, comparison->pairs)] : &pair->overall;
-    sheet_rule(&sheet,
-               row ? report_row_title(sheet.arena, row) : "Geometric mean: it describes these workloads only",
-               row ? report_row_extent(comparison, row).text : NULL);
-    struct line *verdict = sheet_line(&sheet);
+    canvas_rule(&canvas,
+                row ? report_row_title(canvas.arena, row)
+                    : "Geometric mean: it describes these workloads only",
+                row ? report_row_extent(comparison, row).text : NULL);
+    struct line *verdict = canvas_line(&canvas);
     line_printf(verdict, report_verdict_role(estimate), " %s", estimate_wording(estimate).text);
     if (row && !isnan(estimate->cost) && row->heading.direction == DIRECTION_LOWER) {
         const struct shown_unit unit = report_unit(comparison, row);
@@ -132,12 +133,12 @@ static struct sheet row_details(struct app *app)
                     unit.name);
     }
     if (row) {
-        report_failures(&sheet, comparison, row);
-        report_samples(&sheet, comparison, row, pair);
+        report_failures(&canvas, comparison, row);
+        report_samples(&canvas, comparison, row, pair);
     }
-    while (sheet.count < 5)
-        sheet_line(&sheet);
-    return sheet;
+    while (canvas.count < 5)
+        canvas_line(&canvas);
+    return canvas;
 }
 
 static void draw(struct app *app)
@@ -146,33 +147,33 @@ static void draw(struct app *app)
         [ORDER_BY_COST] = "largest first", [ORDER_BY_PLAN] = "in the order run", [ORDER_BY_NAME] = "by name"};
     struct compare_state *state = app->comparing;
     struct frame *frame = &app->frame;
-    struct sheet about = frame_sheet(frame);
+    struct canvas about = frame_canvas(frame);
     struct list list = {.cursor = &state->cursor, .count = state->items.count, .draw = draw_bars_item};
     if (!state->comparison) {
-        sheet_line(&frame->screen);
-        sheet_rule(&frame->screen, "Compare", NULL);
-        sheet_wrap(&frame->screen, ROLE_TEXT, " ",
-                   "Nothing to compare yet. Press 1 to choose workloads, then r; or i to open a file.");
+        canvas_line(&frame->screen);
+        canvas_rule(&frame->screen, "Compare", NULL);
+        canvas_wrap(&frame->screen, ROLE_TEXT, " ",
+                    "Nothing to compare yet. Press 1 to choose workloads, then r; or i to open a file.");
         return;
     }
     draw_context(app);
     if (compare_mode(state) == MODE_COSTS) {
-        sheet_rule(&frame->screen, "Cost of B: extra time for the same work", orders[state->order]);
+        canvas_rule(&frame->screen, "Cost of B: extra time for the same work", orders[state->order]);
         cost_table_heading(&frame->screen, &state->tables[selected(app)->pair]);
         about = row_details(app);
         list.draw = draw_cost_item;
     } else if (compare_mode(state) == MODE_BARS) {
-        sheet_rule(&frame->screen, "One bar for each configuration",
-                   phrase_of("%d result%s", list.count, text_plural(list.count)).text);
+        canvas_rule(&frame->screen, "One bar for each configuration",
+                    phrase_of("%d result%s", list.count, text_plural(list.count)).text);
     } else {
         const bool is_summary = compare_mode(state) == MODE_SUMMARY;
-        sheet_rule(&frame->screen,
-                   is_summary                               ? "Summary"
-                   : explanation_applies(state->comparison) ? "Which mitigation costs, and why"
-                                                            : "Each machine",
-                   NULL);
+        canvas_rule(&frame->screen,
+                    is_summary                               ? "Summary"
+                    : explanation_applies(state->comparison) ? "Which mitigation costs, and why"
+                                                             : "Each machine",
+                    NULL);
         if (state->summary.width != app->width) {
-            state->summary = sheet_new(&state->arena, app->width);
+            state->summary = canvas_new(&state->arena, app->width);
             if (is_summary)
                 fill_summary(&state->summary, state->comparison);
             else
@@ -184,12 +185,12 @@ static void draw(struct app *app)
     frame_list_and_details(frame, app, list, &about);
 }
 
-static void details(const struct app *app, struct sheet *sheet)
+static void details(const struct app *app, struct canvas *canvas)
 {
     if (selected_row(app))
-        result_page(sheet, app->comparing->comparison, selected_row(app));
+        result_page(canvas, app->comparing->comparison, selected_row(app));
     else if (app->comparing->comparison)
-        fill_summary(sheet, app->comparing->comparison);
+        fill_summary(canvas, app->comparing->comparison);
 }
 
 static const char *hint(struct app *app)

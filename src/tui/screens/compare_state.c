@@ -46,7 +46,7 @@ void compare_list(struct app *app)
     const struct comparison *comparison = state->comparison;
     arena_free(&state->arena);
     memset(&state->items, 0, sizeof state->items);
-    state->summary = sheet_new(&state->arena, 0);
+    state->summary = canvas_new(&state->arena, 0);
     if (!comparison || compare_mode(state) == MODE_SUMMARY || compare_mode(state) == MODE_OVERVIEW)
         return;
     if (compare_mode(state) == MODE_BARS) {

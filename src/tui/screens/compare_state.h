@@ -30,7 +30,7 @@ struct compare_state {
     const struct export_format *export_format; /* while its file is being named */
     const char *export_path;
     bool export_identifies;
-    struct sheet summary; /* the lines of MODE_SUMMARY or MODE_OVERVIEW */
+    struct canvas summary; /* the lines of MODE_SUMMARY or MODE_OVERVIEW */
     struct cursor cursor;
 };
 

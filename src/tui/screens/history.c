@@ -128,39 +128,40 @@ static int find_mark(const struct app *app, const struct item *item)
     return -1;
 }
 
-static int draw_item(const struct app *app, struct sheet *sheet, int index)
+static int draw_item(const struct app *app, struct canvas *canvas, int index)
 {
     const struct item *item = &app->listing->items.items[index];
     const int mark = find_mark(app, item);
     const char letter = (char)(mark < 0 ? 0 : 'A' + mark);
     if (item->configuration == WHOLE_SESSION)
-        report_history_session(sheet, item->summary, letter);
+        report_history_session(canvas, item->summary, letter);
     else
-        report_history_configuration(sheet, &item->summary->lines[item->configuration], letter);
+        report_history_configuration(canvas, &item->summary->lines[item->configuration], letter);
     return 0;
 }
 
 /* From the journal's first line only, so that moving through the list stays quick. */
-static void describe(const struct app *app, struct sheet *sheet, const struct summary *summary)
+static void describe(const struct app *app, struct canvas *canvas, const struct summary *summary)
 {
     struct session *session = history_peek(&app->history, summary->id);
-    sheet_rule(sheet, arena_printf(sheet->arena, "Session %d: %s", summary->id, summary->name),
-               summary->seconds > 0 ? number_duration(summary->seconds).text : NULL);
+    canvas_rule(canvas, arena_printf(canvas->arena, "Session %d: %s", summary->id, summary->name),
+                summary->seconds > 0 ? number_duration(summary->seconds).text : NULL);
     if (*summary->damage)
-        sheet_wrap(sheet, ROLE_ERROR, " ", arena_printf(sheet->arena, "Damaged: %s", summary->damage));
+        canvas_wrap(canvas, ROLE_ERROR, " ", arena_printf(canvas->arena, "Damaged: %s", summary->damage));
     if (session && session->configurations.count) {
         const struct machine *machine = session->configurations.items[0].machine;
-        const char *const texts[] = {machine_headline(sheet->arena, machine), machine->facts[FACT_BOOT_LINE],
-                                     session->jobs.count ? plan_command_line(sheet->arena, &session->plan)
-                                                         : session->description};
-        const char *const prefixes[] = {" ", " Boot line: ", session->jobs.count ? " $ " : " "};
+        const char *const texts[] = {machine_headline(canvas->arena, machine), machine->facts[FACT_BOOT_LINE],
+                                     session->workload_runs.count
+                                         ? plan_command_line(canvas->arena, &session->plan)
+                                         : session->description};
+        const char *const prefixes[] = {" ", " Boot line: ", session->workload_runs.count ? " $ " : " "};
         for (int i = 0; i < COUNT_OF(texts); i++)
             if (!text_empty(texts[i]))
-                line_left(sheet_line(sheet), ROLE_TEXT,
-                          arena_printf(sheet->arena, "%s%s", prefixes[i], texts[i]), sheet->width - 1);
+                line_left(canvas_line(canvas), ROLE_TEXT,
+                          arena_printf(canvas->arena, "%s%s", prefixes[i], texts[i]), canvas->width - 1);
     }
-    while (sheet->count < 4)
-        sheet_line(sheet);
+    while (canvas->count < 4)
+        canvas_line(canvas);
     session_free(session);
 }
 
@@ -172,15 +173,15 @@ static void draw(struct app *app)
                                          [BY_KERNEL] = "by kernel"};
     struct frame *frame = &app->frame;
     struct history_state *state = app->listing;
-    struct sheet about = frame_sheet(frame);
-    line_printf(sheet_line(&frame->screen), ROLE_QUIET, " %d session%s, %d boot%s", state->summaries.count,
+    struct canvas about = frame_canvas(frame);
+    line_printf(canvas_line(&frame->screen), ROLE_QUIET, " %d session%s, %d boot%s", state->summaries.count,
                 text_plural(state->summaries.count), state->boots, text_plural(state->boots));
-    sheet_rule(&frame->screen, "Sessions", orders[state->order]);
+    canvas_rule(&frame->screen, "Sessions", orders[state->order]);
     if (!selected(app)) {
-        sheet_wrap(&frame->screen, ROLE_TEXT, " ",
-                   state->summaries.count
-                       ? "No session matches the filter. Esc clears it."
-                       : "No runs yet. Press 1 to choose workloads, then r. F4 opens a file.");
+        canvas_wrap(&frame->screen, ROLE_TEXT, " ",
+                    state->summaries.count
+                        ? "No session matches the filter. Esc clears it."
+                        : "No runs yet. Press 1 to choose workloads, then r. F4 opens a file.");
         return;
     }
     report_history_heading(&frame->screen);
@@ -190,28 +191,28 @@ static void draw(struct app *app)
         &about);
 }
 
-static void details(const struct app *app, struct sheet *sheet)
+static void details(const struct app *app, struct canvas *canvas)
 {
     struct error err;
     if (!selected(app))
         return;
     struct session *session = history_load(&app->history, selected(app)->summary->id, &err);
     if (!session) {
-        sheet_wrap(sheet, ROLE_ERROR, " ", err.message);
+        canvas_wrap(canvas, ROLE_ERROR, " ", err.message);
         return;
     }
     struct comparison *comparison = comparison_of(session);
-    sheet_wrap(sheet, ROLE_TITLE, " ",
-               arena_printf(sheet->arena, "Session %d: %s", session->id, session->name));
-    if (session->jobs.count)
-        sheet_wrap(sheet, ROLE_TEXT, " $ ", plan_command_line(sheet->arena, &session->plan));
-    report_notes(sheet, &comparison->notes);
-    report_overall(sheet, comparison);
-    report_read_back(sheet, comparison);
+    canvas_wrap(canvas, ROLE_TITLE, " ",
+                arena_printf(canvas->arena, "Session %d: %s", session->id, session->name));
+    if (session->workload_runs.count)
+        canvas_wrap(canvas, ROLE_TEXT, " $ ", plan_command_line(canvas->arena, &session->plan));
+    report_notes(canvas, &comparison->notes);
+    report_overall(canvas, comparison);
+    report_read_back(canvas, comparison);
     const int shown = int_max(selected(app)->configuration, 0);
     if (shown < comparison->columns.count) {
-        sheet_rule(sheet, "Machine", comparison->columns.items[shown].label);
-        report_machine(sheet, comparison->columns.items[shown].configuration->machine);
+        canvas_rule(canvas, "Machine", comparison->columns.items[shown].label);
+        report_machine(canvas, comparison->columns.items[shown].configuration->machine);
     }
     comparison_free(comparison);
     session_free(session);
@@ -345,7 +346,7 @@ static void show_trash(struct app *app)
 static void run_again(struct app *app)
 {
     struct session *session = selected(app) ? history_peek(&app->history, selected(app)->summary->id) : NULL;
-    if (session && session->jobs.count) {
+    if (session && session->workload_runs.count) {
         session->plan.seed = NAN;
         app_start(app, &session->plan);
     } else {

@@ -1,7 +1,7 @@
 /* The Run screen: progress, bars that grow as trials land, and a summary at the end. */
 #include "../app.h"
 
-#include "mitibench/part.h"
+#include "mitibench/subrun_state.h"
 
 #include <math.h>
 
@@ -25,18 +25,19 @@ void run_view_reset(struct app *app)
     app->running->followed = 0;
 }
 
-static const struct job *job_of(const struct app *app, const struct row *row)
+static const struct workload_run *workload_run_of(const struct app *app, const struct row *row)
 {
-    EACH (job, app->run.reader.session->jobs)
-        if (text_equal(job->workload, row->heading.workload))
-            return job;
+    EACH (workload_run, app->run.reader.session->workload_runs)
+        if (text_equal(workload_run->workload, row->heading.workload))
+            return workload_run;
     return NULL;
 }
 
-static bool is_current(const struct app *app, const struct job *job)
+static bool is_current(const struct app *app, const struct workload_run *workload_run)
 {
-    return app->run.runner && !app->run.progress.waits_for && job &&
-           INDEX_OF(job, app->run.reader.session->jobs) == app->run.progress.job && job->state <= JOB_RUNNING;
+    return app->run.runner && !app->run.progress.waits_for && workload_run &&
+           INDEX_OF(workload_run, app->run.reader.session->workload_runs) == app->run.progress.workload_run &&
+           workload_run->state <= WORKLOAD_RUN_RUNNING;
 }
 
 void run_view_follow(struct app *app)
@@ -49,7 +50,7 @@ void run_view_follow(struct app *app)
     EACH (row, app->live->rows) {
         if (!app_filter_passes(app, SCREEN_RUN, text_or(row->heading.workload, ""), row->heading.title))
             continue;
-        if (current < 0 && is_current(app, job_of(app, row)))
+        if (current < 0 && is_current(app, workload_run_of(app, row)))
             current = state->items.count;
         *VECTOR_ADD(&app->arena, state->items) = INDEX_OF(row, app->live->rows);
     }
@@ -65,51 +66,52 @@ void run_view_follow(struct app *app)
 
 static struct phrase row_status(const struct app *app, const struct row *row)
 {
-    const struct job *job = job_of(app, row);
+    const struct workload_run *workload_run = workload_run_of(app, row);
     const struct phrase extent = report_row_extent(app->live, row);
     const struct session *session = app->run.reader.session;
-    if (is_current(app, job) && session->parts.count)
+    if (is_current(app, workload_run) && session->subruns.count)
         return phrase_of("%s, boot %d of %d", text_or(app->run.progress.doing, "running"),
-                         app->run.progress.part + 1, session->parts.count);
-    if (app->run.runner && session->parts.count)
+                         app->run.progress.subrun + 1, session->subruns.count);
+    if (app->run.runner && session->subruns.count)
         return extent;
-    if (is_current(app, job) && app->run.progress.warming_up)
+    if (is_current(app, workload_run) && app->run.progress.warming_up)
         return phrase_of("%s", text_or(app->run.progress.doing, "warming up"));
-    if (is_current(app, job))
-        return phrase_of("round %d of %s%d", job->rounds + 1,
+    if (is_current(app, workload_run))
+        return phrase_of("round %d of %s%d", workload_run->rounds + 1,
                          isnan(app->run.reader.session->plan.rounds) ? "up to " : "",
-                         app->run.reader.session->results.items[job->first_result].round_limit);
-    const char *state = !job                                          ? ""
-                        : job->state > JOB_RUNNING || app->run.runner ? job_state_name(job->state)
-                                                                      : "unfinished";
+                         app->run.reader.session->results.items[workload_run->first_result].round_limit);
+    const char *state = !workload_run ? ""
+                        : workload_run->state > WORKLOAD_RUN_RUNNING || app->run.runner
+                            ? workload_run_state_name(workload_run->state)
+                            : "unfinished";
     return phrase_of("%s%s%s", state, *state && *extent.text ? ", " : "", extent.text);
 }
 
-static void draw_summary(struct sheet *sheet, const struct comparison *comparison)
+static void draw_summary(struct canvas *canvas, const struct comparison *comparison)
 {
     if (comparison->by_machine.count) {
-        report_host_grid(sheet, comparison);
+        report_host_grid(canvas, comparison);
         return;
     }
-    report_cost_grid(sheet, comparison);
+    report_cost_grid(canvas, comparison);
     if (comparison->pairs.count > 1)
-        report_overall(sheet, comparison);
+        report_overall(canvas, comparison);
 }
 
-static int draw_item(const struct app *app, struct sheet *sheet, int item)
+static int draw_item(const struct app *app, struct canvas *canvas, int item)
 {
     const int row = app->running->items.items[item];
     if (row == SUMMARY)
-        draw_summary(sheet, app->live);
+        draw_summary(canvas, app->live);
     else
-        report_bars(sheet, app->live, &app->live->rows.items[row],
+        report_bars(canvas, app->live, &app->live->rows.items[row],
                     row_status(app, &app->live->rows.items[row]).text);
     return 0;
 }
 
-static int draw_host(const struct app *app, struct sheet *sheet, int item)
+static int draw_host(const struct app *app, struct canvas *canvas, int item)
 {
-    report_host_progress(sheet, &app->run.reader.session->parts.items[item]);
+    report_host_progress(canvas, &app->run.reader.session->subruns.items[item]);
     return 0;
 }
 
@@ -125,17 +127,17 @@ static void draw_progress(struct app *app)
 {
     const struct session *session = app->run.reader.session;
     const struct progress *progress = &app->run.progress;
-    struct sheet *screen = &app->frame.screen;
+    struct canvas *screen = &app->frame.screen;
     struct phrase time =
         phrase_of("%s in %s", session_status_name(session->status), number_duration(session->seconds).text);
     if (app->run.runner)
         time = phrase_of("%s elapsed", number_stopwatch(progress->seconds).text);
     if (app->run.runner && !isnan(progress->seconds_left))
         time = phrase_of("%s, %s %s left", time.text,
-                         isnan(session->plan.rounds) && !session->parts.count ? "at most" : "about",
+                         isnan(session->plan.rounds) && !session->subruns.count ? "at most" : "about",
                          number_stopwatch(ceil(progress->seconds_left)).text);
-    sheet_rule(screen, arena_printf(screen->arena, "Session %d: %s", session->id, session->name), time.text);
-    struct line *line = sheet_line(screen);
+    canvas_rule(screen, arena_printf(screen->arena, "Session %d: %s", session->id, session->name), time.text);
+    struct line *line = canvas_line(screen);
     line_add(line, ROLE_TEXT, " ");
     report_progress_bar(line,
                         app->run.runner || session->status == STATUS_INTERRUPTED ? progress->fraction : 1,
@@ -144,59 +146,59 @@ static void draw_progress(struct app *app)
                15);
 }
 
-static struct sheet row_details(struct app *app, const struct row *row)
+static struct canvas row_details(struct app *app, const struct row *row)
 {
-    struct sheet sheet = frame_sheet(&app->frame), failures = frame_sheet(&app->frame);
+    struct canvas canvas = frame_canvas(&app->frame), failures = frame_canvas(&app->frame);
     if (!row)
-        return sheet;
-    const char *name = report_row_name(sheet.arena, row);
+        return canvas;
+    const char *name = report_row_name(canvas.arena, row);
     report_failures(&failures, app->live, row);
-    sheet_rule(&sheet, name, failures.count ? "failed" : "trials:  . one   : several   | median");
+    canvas_rule(&canvas, name, failures.count ? "failed" : "trials:  . one   : several   | median");
     if (failures.count)
-        sheet_append(&sheet, &failures);
+        canvas_append(&canvas, &failures);
     else
-        report_samples(&sheet, app->live, row, NULL);
-    while (sheet.count < app->live->columns.count + 2) /* so that the list above keeps its height */
-        sheet_line(&sheet);
-    return sheet;
+        report_samples(&canvas, app->live, row, NULL);
+    while (canvas.count < app->live->columns.count + 2) /* so that the list above keeps its height */
+        canvas_line(&canvas);
+    return canvas;
 }
 
 static void draw(struct app *app)
 {
     struct frame *frame = &app->frame;
-    line_printf(sheet_line(&frame->screen), ROLE_QUIET, " %s",
-                machine_headline(&frame->arena, &app->site.machine));
+    line_printf(canvas_line(&frame->screen), ROLE_QUIET, " %s",
+                machine_headline(&frame->arena, &app->survey.machine));
     if (!app->live) {
-        sheet_rule(&frame->screen, "Run", NULL);
-        sheet_wrap(&frame->screen, ROLE_TEXT, " ", "No runs yet. Press 1 to choose workloads, then r.");
+        canvas_rule(&frame->screen, "Run", NULL);
+        canvas_wrap(&frame->screen, ROLE_TEXT, " ", "No runs yet. Press 1 to choose workloads, then r.");
         return;
     }
     draw_progress(app);
     if (app->run.reader.session->plan.hosts) {
         frame_list_and_details(frame, app,
                                (struct list){.cursor = &app->running->cursor,
-                                             .count = app->run.reader.session->parts.count,
+                                             .count = app->run.reader.session->subruns.count,
                                              .draw = draw_host},
-                               &(struct sheet){0});
+                               &(struct canvas){0});
         return;
     }
-    const struct sheet details = row_details(app, selected_row(app));
+    const struct canvas details = row_details(app, selected_row(app));
     frame_list_and_details(
         frame, app,
         (struct list){.cursor = &app->running->cursor, .count = app->running->items.count, .draw = draw_item},
         &details);
 }
 
-static void details(const struct app *app, struct sheet *sheet)
+static void details(const struct app *app, struct canvas *canvas)
 {
     if (selected_row(app)) {
-        result_page(sheet, app->live, selected_row(app));
+        result_page(canvas, app->live, selected_row(app));
     } else if (app->live) {
-        draw_summary(sheet, app->live);
-        sheet_line(sheet);
-        report_read_back(sheet, app->live);
-        report_part_failures(sheet, app->run.reader.session);
-        report_notes(sheet, &app->live->notes);
+        draw_summary(canvas, app->live);
+        canvas_line(canvas);
+        report_read_back(canvas, app->live);
+        report_subrun_failures(canvas, app->run.reader.session);
+        report_notes(canvas, &app->live->notes);
     }
 }
 
@@ -216,9 +218,9 @@ static const char *running_hint(struct app *app)
     const struct session *session = app->run.reader.session;
     if (session->plan.hosts)
         return "Enter shows the costs so far.";
-    if (progress->part < session->parts.count)
+    if (progress->subrun < session->subruns.count)
         return arena_printf(arena, "Now %s %s", text_or(progress->doing, "measuring in"),
-                            report_part_name(session, &session->parts.items[progress->part]).text);
+                            report_subrun_name(session, &session->subruns.items[progress->subrun]).text);
     if (progress->doing[0])
         return arena_printf(arena, "Untimed: %s, for %s now", progress->doing,
                             number_stopwatch(progress->trial_seconds).text);
@@ -245,9 +247,9 @@ static const char *hint(struct app *app)
         return running_hint(app);
     if (app->run.reader.session->status == STATUS_INTERRUPTED)
         return "Stopped; the results are kept. Press u to resume.";
-    if (parts_count(app->run.reader.session, PART_FAILED))
+    if (subruns_count(app->run.reader.session, SUBRUN_FAILED))
         return arena_printf(&app->frame.arena, "! %d of its %s failed; Enter shows why.",
-                            parts_count(app->run.reader.session, PART_FAILED),
+                            subruns_count(app->run.reader.session, SUBRUN_FAILED),
                             app->run.reader.session->plan.hosts ? "hosts" : "boots");
     if (app->live->notes.count)
         return arena_printf(&app->frame.arena, "! %d note%s (Enter): %s", app->live->notes.count,
@@ -262,26 +264,26 @@ static struct cursor *cursor(struct app *app)
     return &app->running->cursor;
 }
 
-static void order(struct app *app, enum order wish)
+static void order(struct app *app, enum runner_command wish)
 {
     if (app->run.runner)
-        run_order(&app->run, wish);
+        run_command(&app->run, wish);
     else
         app_say(app, "Nothing is running. Press 1 to choose workloads, then r.");
 }
 
 static void skip(struct app *app)
 {
-    if (app->run.runner && app->run.reader.session->parts.count)
+    if (app->run.runner && app->run.reader.session->subruns.count)
         app_say(app, "Every boot and host has to run the same workloads, so none can be skipped.");
     else
-        order(app, ORDER_SKIP);
+        order(app, RUNNER_SKIP);
 }
 
 static void pause_run(struct app *app)
 {
-    order(app, app->run.progress.paused ? ORDER_CONTINUE : ORDER_PAUSE);
-    if (app->run.runner && !app->run.progress.paused && app->run.reader.session->parts.count)
+    order(app, app->run.progress.paused ? RUNNER_CONTINUE : RUNNER_PAUSE);
+    if (app->run.runner && !app->run.progress.paused && app->run.reader.session->subruns.count)
         app_say(app, app->run.reader.session->plan.hosts ? "It pauses when the hosts now running are done."
                                                          : "It pauses after this boot.");
     else if (app->run.runner && !app->run.progress.paused && !isnan(app->run.progress.trial_seconds))
@@ -290,7 +292,7 @@ static void pause_run(struct app *app)
 
 static void stop(struct app *app)
 {
-    order(app, ORDER_STOP);
+    order(app, RUNNER_STOP);
 }
 
 static void resume(struct app *app)

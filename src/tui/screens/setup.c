@@ -15,7 +15,7 @@ static int selected(const struct app *app, enum pane pane)
 static void refilter(struct app *app)
 {
     struct setup_state *setup = app->setup;
-    const struct workloads *workloads = &app->site.registry.workloads;
+    const struct workloads *workloads = &app->survey.registry.workloads;
     setup->shown[PANE_WORKLOADS].count = setup->shown[PANE_TOGGLES].count = 0;
     if (app_filter_passes(app, SCREEN_SETUP, "command", text_or(setup->command, "")))
         setup->shown[PANE_WORKLOADS].items[setup->shown[PANE_WORKLOADS].count++] = workloads->count;
@@ -38,25 +38,25 @@ static void open_view(struct app *app)
     app->setup->cursors[PANE_WORKLOADS].at = 1;
 }
 
-static int draw_workload(const struct app *app, struct sheet *sheet, int item)
+static int draw_workload(const struct app *app, struct canvas *canvas, int item)
 {
     const struct setup_state *setup = app->setup;
-    const struct workloads *workloads = &app->site.registry.workloads;
+    const struct workloads *workloads = &app->survey.registry.workloads;
     const int index = setup->shown[PANE_WORKLOADS].items[item],
               before = item ? setup->shown[PANE_WORKLOADS].items[item - 1] : workloads->count;
     const struct workload *workload = index < workloads->count ? &workloads->items[index] : NULL;
     const bool opens_group = workload && (before == workloads->count ||
                                           !text_equal(workloads->items[before].group, workload->group));
     if (opens_group)
-        line_printf(sheet_line(sheet), ROLE_TITLE, " %s", workload->group);
-    struct line *line = sheet_line(sheet);
+        line_printf(canvas_line(canvas), ROLE_TITLE, " %s", workload->group);
+    struct line *line = canvas_line(canvas);
     line_add(line, setup->ticked[index] ? ROLE_MARK : ROLE_TEXT, setup->ticked[index] ? "  [x] " : "  [ ] ");
     line_add(line, ROLE_TEXT, workload ? workload->name : "command");
     line_fit(line, int_max(line->count + 1, 20));
     const char *summary = workload ? workload->summary : text_or(setup->command, "your own: press c");
-    if (sheet->width - line->count >= 10)
-        line_left(line, setup->obstacles[index] ? ROLE_WARNING : ROLE_QUIET,
-                  setup->obstacles[index] ? "not ready" : summary, sheet->width - line->count - 1);
+    if (canvas->width - line->count >= 10)
+        line_left(line, setup->unavailable_reasons[index] ? ROLE_WARNING : ROLE_QUIET,
+                  setup->unavailable_reasons[index] ? "not ready" : summary, canvas->width - line->count - 1);
     return opens_group;
 }
 
@@ -66,7 +66,7 @@ static enum toggle_kind heading_kind(int toggle)
     return toggles[toggle].kind == TOGGLE_BUILD ? TOGGLE_PROCESS : toggles[toggle].kind;
 }
 
-static int draw_toggle(const struct app *app, struct sheet *sheet, int item)
+static int draw_toggle(const struct app *app, struct canvas *canvas, int item)
 {
     static const char *const choices[] = {[CHOICE_KEEP] = "  keep",
                                           [CHOICE_OFF] = "< off >",
@@ -76,104 +76,106 @@ static int draw_toggle(const struct app *app, struct sheet *sheet, int item)
         [TOGGLE_PROCESS] = "Per process", [TOGGLE_MACHINE] = "Whole machine", [TOGGLE_BOOT] = "Set at boot"};
     const struct setup_state *setup = app->setup;
     const int index = setup->shown[PANE_TOGGLES].items[item];
-    const struct offer *offer = &setup->offers[index];
-    const int name_width = int_clamp(sheet->width - 22, 16, 27),
-              state_width = int_clamp(sheet->width - name_width - 11, 5, 14);
-    const int first = sheet->count;
+    const struct toggle_support *support = &setup->supports[index];
+    const int name_width = int_clamp(canvas->width - 22, 16, 27),
+              state_width = int_clamp(canvas->width - name_width - 11, 5, 14);
+    const int first = canvas->count;
     if (!item || heading_kind(setup->shown[PANE_TOGGLES].items[item - 1]) != heading_kind(index)) {
-        struct line *heading = sheet_line(sheet);
+        struct line *heading = canvas_line(canvas);
         line_left(heading, ROLE_TITLE, phrase_of(" %s", headings[heading_kind(index)]).text, name_width + 2);
         line_left(heading, ROLE_QUIET, "now", state_width);
         line_add(heading, ROLE_QUIET, "run with");
     }
-    struct line *line = sheet_line(sheet);
+    struct line *line = canvas_line(canvas);
     line_fit(line, 2);
-    line_left(line, ROLE_TEXT, offer->toggle->name, name_width - 1);
+    line_left(line, ROLE_TEXT, support->toggle->name, name_width - 1);
     line_add(line, ROLE_TEXT, " ");
     const bool open = setup_can_choose(app, index);
-    line_left(line, open ? ROLE_TEXT : ROLE_QUIET, offer->state,
-              open ? state_width : sheet->width - line->count);
+    line_left(line, open ? ROLE_TEXT : ROLE_QUIET, support->state,
+              open ? state_width : canvas->width - line->count);
     if (open)
         line_add(line, setup->choices[index] ? ROLE_MARK : ROLE_TEXT, choices[setup->choices[index]]);
-    return sheet->count - first - 1;
+    return canvas->count - first - 1;
 }
 
-static void describe_workload(const struct app *app, struct sheet *sheet, int index)
+static void describe_workload(const struct app *app, struct canvas *canvas, int index)
 {
     if (index == setup_command_index(app)) {
-        sheet_rule(sheet, "command", NULL);
-        sheet_wrap(sheet, ROLE_TEXT, " ",
-                   "Any command, timed from exec to exit. To take a figure from its output instead, set "
-                   "pattern and unit under Options (o).");
+        canvas_rule(canvas, "command", NULL);
+        canvas_wrap(canvas, ROLE_TEXT, " ",
+                    "Any command, timed from exec to exit. To take a figure from its output instead, set "
+                    "pattern and unit under Options (o).");
         return;
     }
-    const struct workload *workload = &app->site.registry.workloads.items[index];
-    sheet_rule(sheet, workload->name, NULL);
-    if (app->setup->obstacles[index])
-        sheet_wrap(sheet, ROLE_WARNING, " ", app->setup->obstacles[index]);
+    const struct workload *workload = &app->survey.registry.workloads.items[index];
+    canvas_rule(canvas, workload->name, NULL);
+    if (app->setup->unavailable_reasons[index])
+        canvas_wrap(canvas, ROLE_WARNING, " ", app->setup->unavailable_reasons[index]);
     if (workload->mistake)
         return;
     const struct heading *heading = &workload->figures.items[0].heading;
-    sheet_wrap(sheet, ROLE_TEXT, " ",
-               arena_printf(sheet->arena, "%s. %s, in %s; %s is better.%s", workload->summary,
-                            text_or(heading->description, heading->title), heading->unit,
-                            direction_name(heading->direction),
-                            workload->recipe
-                                ? phrase_of(" A quick trial takes about %s.",
-                                            number_duration(workload->recipe->seconds).text)
-                                      .text
-                                : " A built-in loop: each trial is the same work, about 10 ms on one CPU."));
+    canvas_wrap(canvas, ROLE_TEXT, " ",
+                arena_printf(canvas->arena, "%s. %s, in %s; %s is better.%s", workload->summary,
+                             text_or(heading->description, heading->title), heading->unit,
+                             direction_name(heading->direction),
+                             workload->recipe
+                                 ? phrase_of(" A quick trial takes about %s.",
+                                             number_duration(workload->recipe->seconds).text)
+                                       .text
+                                 : " A built-in loop: each trial is the same work, about 10 ms on one CPU."));
     if (heading->stand_in)
-        sheet_wrap(sheet, ROLE_WARNING, " The original is not installed. Its stand-in is ",
-                   heading->stand_in);
+        canvas_wrap(canvas, ROLE_WARNING, " The original is not installed. Its stand-in is ",
+                    heading->stand_in);
     struct strings parameters = {0};
     for (int i = 0; workload->recipe && i < workload->recipe->parameters.count; i++)
-        strings_add(sheet->arena, &parameters, workload->recipe->parameters.items[i].name);
+        strings_add(canvas->arena, &parameters, workload->recipe->parameters.items[i].name);
     if (parameters.count)
-        sheet_wrap(sheet, ROLE_QUIET, " To vary or set (o): ", strings_join(sheet->arena, &parameters, ", "));
+        canvas_wrap(canvas, ROLE_QUIET,
+                    " To vary or set (o): ", strings_join(canvas->arena, &parameters, ", "));
 }
 
-static void describe_toggle(const struct app *app, struct sheet *sheet, int index)
+static void describe_toggle(const struct app *app, struct canvas *canvas, int index)
 {
-    const struct offer *offer = &app->setup->offers[index];
-    const struct toggle *toggle = offer->toggle;
-    sheet_rule(sheet, toggle->name, toggle->title);
-    if (offer->available)
-        sheet_wrap(sheet, ROLE_TEXT, " ",
-                   arena_printf(sheet->arena, "Here, on means %s. %s", offer->mechanism, toggle->protects));
+    const struct toggle_support *support = &app->setup->supports[index];
+    const struct toggle *toggle = support->toggle;
+    canvas_rule(canvas, toggle->name, toggle->title);
+    if (support->available)
+        canvas_wrap(
+            canvas, ROLE_TEXT, " ",
+            arena_printf(canvas->arena, "Here, on means %s. %s", support->mechanism, toggle->protects));
     else if (toggle->kind == TOGGLE_BOOT)
-        sheet_wrap(sheet, ROLE_TEXT, " ",
-                   text_equal(app->options.via, "reboot")
-                       ? "Switched by rebooting this machine; b uses guests instead."
-                       : "Switched in QEMU guests; b reboots this machine instead.");
+        canvas_wrap(canvas, ROLE_TEXT, " ",
+                    text_equal(app->options.via, "reboot")
+                        ? "Switched by rebooting this machine; b uses guests instead."
+                        : "Switched in QEMU guests; b reboots this machine instead.");
     else
-        sheet_wrap(sheet, ROLE_WARNING, " ", offer->reason);
-    if (!offer->available)
-        sheet_wrap(sheet, ROLE_TEXT, " ", toggle->protects);
-    sheet_wrap(sheet, ROLE_QUIET, " Set with ", toggle->setting);
+        canvas_wrap(canvas, ROLE_WARNING, " ", support->reason);
+    if (!support->available)
+        canvas_wrap(canvas, ROLE_TEXT, " ", toggle->protects);
+    canvas_wrap(canvas, ROLE_QUIET, " Set with ", toggle->setting);
 }
 
-static void describe(const struct app *app, struct sheet *sheet)
+static void describe(const struct app *app, struct canvas *canvas)
 {
     const int index = selected(app, app->setup->pane);
     if (index < 0)
-        sheet_rule(sheet, "Nothing matches the filter", NULL);
+        canvas_rule(canvas, "Nothing matches the filter", NULL);
     else if (app->setup->pane == PANE_WORKLOADS)
-        describe_workload(app, sheet, index);
+        describe_workload(app, canvas, index);
     else
-        describe_toggle(app, sheet, index);
+        describe_toggle(app, canvas, index);
 }
 
-static void details(const struct app *app, struct sheet *sheet)
+static void details(const struct app *app, struct canvas *canvas)
 {
-    describe(app, sheet);
-    sheet_rule(sheet, "Plan", NULL);
-    if (!app->setup->draft)
-        sheet_wrap(sheet, ROLE_ERROR, " ", app->setup->refusal.message);
-    sheet_wrap(sheet, ROLE_TEXT, " $ ", plan_command_line(sheet->arena, &app->setup->plan));
-    report_notes(sheet, &app->site.warnings);
-    sheet_rule(sheet, "This machine", NULL);
-    report_machine(sheet, &app->site.machine);
+    describe(app, canvas);
+    canvas_rule(canvas, "Plan", NULL);
+    if (!app->setup->planned_session)
+        canvas_wrap(canvas, ROLE_ERROR, " ", app->setup->refusal.message);
+    canvas_wrap(canvas, ROLE_TEXT, " $ ", plan_command_line(canvas->arena, &app->setup->plan));
+    report_notes(canvas, &app->survey.warnings);
+    canvas_rule(canvas, "This machine", NULL);
+    report_machine(canvas, &app->survey.machine);
 }
 
 static void draw_panes(struct app *app, int height)
@@ -185,15 +187,15 @@ static void draw_panes(struct app *app, int height)
     int ticked = 0;
     for (int i = 0; i <= setup_command_index(app); i++)
         ticked += setup->ticked[i];
-    struct sheet rules[] = {sheet_new(&frame->arena, widths[0]), sheet_new(&frame->arena, widths[1])};
-    sheet_rule(&rules[0], "Workloads",
-               phrase_of("%d of %d", ticked, setup_command_index(app) + !!setup->command).text);
-    sheet_rule(&rules[1], "Mitigations", NULL);
+    struct canvas rules[] = {canvas_new(&frame->arena, widths[0]), canvas_new(&frame->arena, widths[1])};
+    canvas_rule(&rules[0], "Workloads",
+                phrase_of("%d of %d", ticked, setup_command_index(app) + !!setup->command).text);
+    canvas_rule(&rules[1], "Mitigations", NULL);
     line_repeat(rules[0].items[0], ROLE_RULE, GLYPH_TEE_DOWN, 1);
     line_join(rules[0].items[0], rules[1].items[0]);
-    sheet_append(&frame->screen, &rules[0]);
+    canvas_append(&frame->screen, &rules[0]);
 
-    struct sheet panes[PANE_COUNT];
+    struct canvas panes[PANE_COUNT];
     for (enum pane pane = 0; pane < PANE_COUNT; pane++)
         panes[pane] = frame_list(frame, app,
                                  (struct list){&setup->cursors[pane], setup->shown[pane].count,
@@ -203,35 +205,36 @@ static void draw_panes(struct app *app, int height)
         line_repeat(panes[0].items[y], ROLE_RULE, GLYPH_POST, 1);
         line_join(panes[0].items[y], panes[1].items[y]);
     }
-    sheet_append(&frame->screen, &panes[0]);
+    canvas_append(&frame->screen, &panes[0]);
 }
 
 static void draw(struct app *app)
 {
     struct frame *frame = &app->frame;
     const struct setup_state *setup = app->setup;
-    struct sheet about = frame_sheet(frame), plan = frame_sheet(frame);
-    line_printf(sheet_line(&frame->screen), ROLE_QUIET, " %s",
-                machine_headline(&frame->arena, &app->site.machine));
+    struct canvas about = frame_canvas(frame), plan = frame_canvas(frame);
+    line_printf(canvas_line(&frame->screen), ROLE_QUIET, " %s",
+                machine_headline(&frame->arena, &app->survey.machine));
     const int detail_lines = app->height >= 28 ? DETAIL_LINES + 1 : app->height >= 22 ? DETAIL_LINES : 0;
     draw_panes(app, frame_room(frame) - 1 - detail_lines - PLAN_LINES);
     describe(app, &about);
     frame_put(frame, &about, detail_lines);
-    sheet_rule(&plan, "Plan", setup->draft ? draft_duration(setup->draft).text : NULL);
-    if (setup->draft) {
-        line_printf(sheet_line(&plan), ROLE_TEXT, " %s", draft_describe(&frame->arena, setup->draft));
-        sheet_wrap(&plan, ROLE_QUIET, " $ ", plan_command_line(&frame->arena, &setup->plan));
+    canvas_rule(&plan, "Plan", setup->planned_session ? planner_duration(setup->planned_session).text : NULL);
+    if (setup->planned_session) {
+        line_printf(canvas_line(&plan), ROLE_TEXT, " %s",
+                    planner_describe(&frame->arena, setup->planned_session));
+        canvas_wrap(&plan, ROLE_QUIET, " $ ", plan_command_line(&frame->arena, &setup->plan));
     } else {
-        sheet_wrap(&plan, ROLE_ERROR, " ", setup->refusal.message);
+        canvas_wrap(&plan, ROLE_ERROR, " ", setup->refusal.message);
     }
     frame_put(frame, &plan, PLAN_LINES);
 }
 
 static const char *hint(struct app *app)
 {
-    if (app->site.warnings.count)
-        return arena_printf(&app->frame.arena, "! %s", app->site.warnings.items[0]);
-    return app->setup->draft ? "Press r to run this plan." : NULL;
+    if (app->survey.warnings.count)
+        return arena_printf(&app->frame.arena, "! %s", app->survey.warnings.items[0]);
+    return app->setup->planned_session ? "Press r to run this plan." : NULL;
 }
 
 static struct cursor *cursor(struct app *app)
@@ -251,7 +254,7 @@ static void change(struct app *app)
     if (index < 0)
         return;
     if (setup->pane == PANE_TOGGLES && !setup_can_choose(app, index) && !setup->choices[index])
-        app_say(app, "%s is locked. %s", toggles[index].name, setup->offers[index].reason);
+        app_say(app, "%s is locked. %s", toggles[index].name, setup->supports[index].reason);
     else if (setup->pane == PANE_TOGGLES)
         setup_cycle_toggle(app, index);
     else if (index == setup_command_index(app) && !setup->command)
@@ -274,11 +277,12 @@ static void all_or_none(struct app *app)
     EACH (index, setup->shown[setup->pane]) {
         if (of_toggles)
             setup->choices[*index] =
-                !any && setup->offers[*index].available && toggles[*index].kind <= TOGGLE_BUILD ? CHOICE_BOTH
-                                                                                                : CHOICE_KEEP;
+                !any && setup->supports[*index].available && toggles[*index].kind <= TOGGLE_BUILD
+                    ? CHOICE_BOTH
+                    : CHOICE_KEEP;
         else
-            setup->ticked[*index] =
-                !any && !setup->obstacles[*index] && (*index != setup_command_index(app) || setup->command);
+            setup->ticked[*index] = !any && !setup->unavailable_reasons[*index] &&
+                                    (*index != setup_command_index(app) || setup->command);
     }
     setup_drop_build_toggles(app);
     setup_replan(app);
@@ -324,7 +328,7 @@ static void choose_suite(struct app *app, const struct menu_item *item)
 
 static void fill_suites(const struct app *app, struct menu *menu)
 {
-    EACH (suite, app->site.registry.suites)
+    EACH (suite, app->survey.registry.suites)
         menu_add(menu,
                  (struct menu_item){suite->name, suite->summary,
                                     strings_join(menu->arena, &suite->members, " "), choose_suite, suite});
@@ -345,7 +349,7 @@ static void show_suites(struct app *app)
 
 static void start(struct app *app)
 {
-    if (app->setup->draft)
+    if (app->setup->planned_session)
         app_start(app, &app->setup->plan);
     else
         app_fail(app, &app->setup->refusal);
@@ -362,7 +366,7 @@ static void explain(struct app *app)
     plan.explain = true;
     plan.vary = (struct strings){0};
     plan.each = names;
-    if (app->setup->draft)
+    if (app->setup->planned_session)
         app_start(app, &plan);
     else
         app_fail(app, &app->setup->refusal);

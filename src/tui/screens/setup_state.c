@@ -4,7 +4,7 @@
 
 void setup_drop_build_toggles(struct app *app)
 {
-    const struct workloads *workloads = &app->site.registry.workloads;
+    const struct workloads *workloads = &app->survey.registry.workloads;
     bool foreign = app->setup->ticked[workloads->count];
     for (int i = 0; i < workloads->count; i++)
         foreign = foreign || (app->setup->ticked[i] && workloads->items[i].kind != WORKLOAD_BUILT_IN);
@@ -15,7 +15,7 @@ void setup_drop_build_toggles(struct app *app)
 
 bool setup_can_choose(const struct app *app, int toggle)
 {
-    return app->setup->offers[toggle].available || toggles[toggle].kind == TOGGLE_BOOT ||
+    return app->setup->supports[toggle].available || toggles[toggle].kind == TOGGLE_BOOT ||
            text_equal(app->setup->plan.via, "guest") || app->options.hosts;
 }
 
@@ -33,13 +33,13 @@ void setup_cycle_toggle(struct app *app, int toggle)
 
 void setup_tick_suite(struct app *app, const struct suite *suite)
 {
-    const struct workloads *workloads = &app->site.registry.workloads;
+    const struct workloads *workloads = &app->survey.registry.workloads;
     int unready = 0;
     for (int i = 0; i <= workloads->count; i++) {
         const bool member =
             i < workloads->count && strings_find(&suite->members, workloads->items[i].name) >= 0;
-        app->setup->ticked[i] = member && !app->setup->obstacles[i];
-        unready += member && app->setup->obstacles[i];
+        app->setup->ticked[i] = member && !app->setup->unavailable_reasons[i];
+        unready += member && app->setup->unavailable_reasons[i];
     }
     if (unready)
         app_say(app, "%d of its workloads are not ready, and are left out. Run: mitibench setup %s", unready,
@@ -51,28 +51,29 @@ void setup_tick_suite(struct app *app, const struct suite *suite)
 void setup_open(struct app *app)
 {
     struct arena *arena = &app->arena;
-    const struct workloads *workloads = &app->site.registry.workloads;
+    const struct workloads *workloads = &app->survey.registry.workloads;
     struct setup_state *setup = app->setup = ARENA_ARRAY(arena, struct setup_state, 1);
     setup->ticked = ARENA_ARRAY(arena, bool, workloads->count + 1);
-    setup->obstacles = ARENA_ARRAY(arena, const char *, workloads->count + 1);
-    setup->offers = ARENA_ARRAY(arena, struct offer, toggle_count);
+    setup->unavailable_reasons = ARENA_ARRAY(arena, const char *, workloads->count + 1);
+    setup->supports = ARENA_ARRAY(arena, struct toggle_support, toggle_count);
     setup->choices = ARENA_ARRAY(arena, enum choice, toggle_count);
     setup->shown[PANE_WORKLOADS].items = ARENA_ARRAY(arena, int, workloads->count + 1);
     setup->shown[PANE_TOGGLES].items = ARENA_ARRAY(arena, int, toggle_count);
     for (int i = 0; i < workloads->count; i++)
-        setup->obstacles[i] = workload_obstacle(arena, &workloads->items[i]);
+        setup->unavailable_reasons[i] = workload_why_unavailable(arena, &workloads->items[i]);
     for (int i = 0; i < toggle_count; i++) {
-        setup->offers[i] = toggle_offer(arena, toggles[i].name, &app->site.machine, &app->site.probe);
-        if (setup->offers[i].available && toggles[i].kind <= TOGGLE_BUILD)
+        setup->supports[i] =
+            toggle_support_of(arena, toggles[i].name, &app->survey.machine, &app->survey.probe);
+        if (setup->supports[i].available && toggles[i].kind <= TOGGLE_BUILD)
             setup->choices[i] = CHOICE_BOTH;
     }
 
-    setup_tick_suite(app, &app->site.registry.suites.items[0]);
+    setup_tick_suite(app, &app->survey.registry.suites.items[0]);
 }
 
 void setup_close(struct app *app)
 {
-    session_free(app->setup->draft);
+    session_free(app->setup->planned_session);
     arena_free(&app->setup->plan_arena);
 }
 
@@ -106,10 +107,10 @@ static struct strings command_words(struct arena *arena, const char *text)
 static struct strings ticked_names(const struct app *app, struct arena *arena)
 {
     struct strings names = {0};
-    EACH (workload, app->site.registry.workloads)
-        if (app->setup->ticked[INDEX_OF(workload, app->site.registry.workloads)])
+    EACH (workload, app->survey.registry.workloads)
+        if (app->setup->ticked[INDEX_OF(workload, app->survey.registry.workloads)])
             strings_add(arena, &names, workload->name);
-    EACH (suite, app->site.registry.suites) {
+    EACH (suite, app->survey.registry.suites) {
         bool same = suite->members.count == names.count && names.count > 1;
         EACH (member, suite->members)
             same = same && strings_find(&names, *member) >= 0;
@@ -144,7 +145,7 @@ void setup_replan(struct app *app)
     struct setup_state *setup = app->setup;
     struct arena *arena = &setup->plan_arena;
     setup_close(app);
-    setup->draft = NULL;
+    setup->planned_session = NULL;
     setup->plan = app->options;
     /* Full lists are copied at the next addition, so the options keep their own. */
     setup->plan.vary.capacity = setup->plan.vary.count;
@@ -156,12 +157,12 @@ void setup_replan(struct app *app)
     add_toggles(setup, arena, &setup->plan);
     for (int i = 0; i < toggle_count; i++) /* a guest is the safe way */
         if (toggles[i].kind == TOGGLE_BOOT && setup->choices[i] != CHOICE_KEEP &&
-            setup->choices[i] != (setup->offers[i].now == SWITCH_ON    ? CHOICE_ON
-                                  : setup->offers[i].now == SWITCH_OFF ? CHOICE_OFF
-                                                                       : CHOICE_KEEP))
+            setup->choices[i] != (setup->supports[i].now == SWITCH_ON    ? CHOICE_ON
+                                  : setup->supports[i].now == SWITCH_OFF ? CHOICE_OFF
+                                                                         : CHOICE_KEEP))
             setup->plan.via = text_or(setup->plan.via, "guest");
     if (setup->plan.workloads.count || setup->plan.command.count)
-        setup->draft = draft_session(&app->site, &setup->plan, &setup->refusal);
+        setup->planned_session = planner_plan(&app->survey, &setup->plan, &setup->refusal);
     else
         error_refuse(&setup->refusal,
                      "No workload is ticked. Tick one with Space, or type a command with c.");

@@ -10,10 +10,10 @@ enum combining { COMBINE_EACH, COMBINE_TOGETHER, COMBINE_ALL, COMBINING_COUNT };
 enum pane { PANE_WORKLOADS, PANE_TOGGLES, PANE_COUNT };
 
 struct setup_state {
-    bool *ticked;           /* for each workload of the registry, then for the command */
-    const char **obstacles; /* likewise */
-    const char *command;    /* as typed */
-    struct offer *offers;   /* for each toggle */
+    bool *ticked;                     /* for each workload of the registry, then for the command */
+    const char **unavailable_reasons; /* likewise */
+    const char *command;              /* as typed */
+    struct toggle_support *supports;  /* for each toggle */
     enum choice *choices;
     enum combining combining;
     bool has_chosen; /* the user has changed a toggle */
@@ -27,14 +27,14 @@ struct setup_state {
 
     struct arena plan_arena;
     struct plan plan;
-    struct session *draft; /* NULL when the plan cannot run */
+    struct session *planned_session; /* NULL when the plan cannot run */
     struct error refusal;
 };
 
 /* The index that stands for the user's command among the workloads. */
 static inline int setup_command_index(const struct app *app)
 {
-    return app->site.registry.workloads.count;
+    return app->survey.registry.workloads.count;
 }
 
 void setup_open(struct app *app);

@@ -1,6 +1,6 @@
 /* Trials as child processes of this machine. */
-#ifndef MITIBENCH_LOCAL_H
-#define MITIBENCH_LOCAL_H
+#ifndef MITIBENCH_EXECUTOR_H
+#define MITIBENCH_EXECUTOR_H
 
 #include "mitibench/meter.h"
 #include "mitibench/process.h"
@@ -8,7 +8,7 @@
 #include "mitibench/workload.h"
 
 /* One workload, made ready to run in each configuration of a plan. */
-struct bench {
+struct executor {
     struct arena arena;
     struct supervisor *supervisor;
     const struct plan *plan;
@@ -26,12 +26,12 @@ struct bench {
 };
 
 /* The fields up to `configurations`, and `iterations`, are set by the caller. With NAN there, a built-in loop
- * is sized in the first configuration, to last `trial_ms`. Close the bench whatever the outcome. */
-enum outcome bench_open(struct bench *bench, int trial_ms, struct error *err);
+ * is sized in the first configuration, to last `trial_ms`. Close the executor whatever the outcome. */
+enum outcome executor_open(struct executor *executor, int trial_ms, struct error *err);
 /* Runs the trial of trial->configuration, and fills in its figures. Round 0 is a warm-up. */
-enum outcome bench_trial(struct bench *bench, struct trial *trial, struct error *err);
+enum outcome executor_trial(struct executor *executor, struct trial *trial, struct error *err);
 /* The last lines that the latest trial printed. */
-const char *bench_last_output(struct bench *bench);
-void bench_close(struct bench *bench);
+const char *executor_last_output(struct executor *executor);
+void executor_close(struct executor *executor);
 
 #endif

@@ -1,7 +1,7 @@
-/* Lines of character cells, each with a colour role. Reports are drawn on a sheet; the console puts it on the
- * screen, and the command line prints it. All text is made safe for a terminal as it is added. */
-#ifndef MITIBENCH_SHEET_H
-#define MITIBENCH_SHEET_H
+/* Lines of character cells, each with a colour role. Reports are drawn on a canvas; the console puts it on
+ * the screen, and the command line prints it. All text is made safe for a terminal as it is added. */
+#ifndef MITIBENCH_CANVAS_H
+#define MITIBENCH_CANVAS_H
 
 #include "mitibench/text.h"
 
@@ -43,23 +43,23 @@ struct line {
     int count, capacity; /* columns */
 };
 
-struct sheet {
+struct canvas {
     struct arena *arena;
     int width; /* that its content is laid out for */
     struct line **items;
     int count, capacity;
 };
 
-struct sheet sheet_new(struct arena *arena, int width);
+struct canvas canvas_new(struct arena *arena, int width);
 /* Appends an empty line, whose address stays valid. */
-struct line *sheet_line(struct sheet *sheet);
-/* Appends text, broken at spaces to the sheet's width. Later lines are indented as far as `prefix` reaches.
+struct line *canvas_line(struct canvas *canvas);
+/* Appends text, broken at spaces to the canvas's width. Later lines are indented as far as `prefix` reaches.
  */
-void sheet_wrap(struct sheet *sheet, enum role role, const char *prefix, const char *text);
+void canvas_wrap(struct canvas *canvas, enum role role, const char *prefix, const char *text);
 /* "- title ------- detail -"; either may be NULL. */
-void sheet_rule(struct sheet *sheet, const char *title, const char *detail);
-/* Appends the lines of another sheet, without copying them. */
-void sheet_append(struct sheet *sheet, const struct sheet *other);
+void canvas_rule(struct canvas *canvas, const char *title, const char *detail);
+/* Appends the lines of another canvas, without copying them. */
+void canvas_append(struct canvas *canvas, const struct canvas *other);
 
 void line_add(struct line *line, enum role role, const char *text);
 void line_printf(struct line *line, enum role role, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -1,6 +1,6 @@
 /* The runner's parent. It sleeps through the run, and is there for when the runner is killed and no front end
  * is left: the kernel would end the trial, but not the trial's own children. */
-#include "warden.h"
+#include "reaper.h"
 
 #include "mitibench/runner.h"
 
@@ -17,7 +17,7 @@
 
 enum { SERVER_GRACE_SECONDS = 2 };
 
-void warden_clean_up(const struct plan *plan)
+void reaper_clean_up(const struct plan *plan)
 {
     /* A server got its stop signal, and needs a moment to give back its shared memory. */
     const bool may_have_server = plan->workloads.count || !plan->command.count;
@@ -46,7 +46,7 @@ static int await_runner(pid_t runner, const sigset_t *signals)
 static _Noreturn void keep_watch(pid_t runner, const sigset_t *signals)
 {
     /* Without "mitibench" in it, so that a kill by that name spares it. */
-    prctl(PR_SET_NAME, "trial-warden", 0, 0, 0);
+    prctl(PR_SET_NAME, "trial-reaper", 0, 0, 0);
     /* Opened afresh, because the lock has to end with the runner. */
     const int journal = open(phrase_of("/proc/self/fd/%d", RUNNER_JOURNAL_FD).text, O_RDONLY | O_CLOEXEC);
     close(RUNNER_JOURNAL_FD);
@@ -56,13 +56,13 @@ static _Noreturn void keep_watch(pid_t runner, const sigset_t *signals)
         _exit(WEXITSTATUS(status));
     struct journal_reader reader = journal_reader_open(journal, 0);
     journal_reader_catch_up(&reader);
-    warden_clean_up(&reader.session->plan);
+    reaper_clean_up(&reader.session->plan);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* ours must not replace the runner's */
     raise(WTERMSIG(status));
     _exit(128 + WTERMSIG(status));
 }
 
-bool warden_start(struct error *err)
+bool reaper_start(struct error *err)
 {
     sigset_t signals;
     sigemptyset(&signals);
@@ -70,13 +70,13 @@ bool warden_start(struct error *err)
         sigaddset(&signals, *number);
     sigprocmask(SIG_BLOCK, &signals, NULL);
     descendants_adopt();
-    const pid_t warden = getpid(), runner = fork();
+    const pid_t reaper = getpid(), runner = fork();
     if (runner < 0)
         return error_system(err, "cannot start the runner (see ulimit -u)");
     if (runner > 0)
         keep_watch(runner, &signals);
     prctl(PR_SET_PDEATHSIG, SIGTERM, 0, 0, 0);
-    if (getppid() != warden)
+    if (getppid() != reaper)
         raise(SIGTERM);
     return true;
 }

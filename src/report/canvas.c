@@ -1,4 +1,4 @@
-#include "mitibench/sheet.h"
+#include "mitibench/canvas.h"
 
 #include <limits.h>
 #include <string.h>
@@ -18,23 +18,23 @@ char glyph_ascii(const struct glyph *glyph)
     }
 }
 
-struct sheet sheet_new(struct arena *arena, int width)
+struct canvas canvas_new(struct arena *arena, int width)
 {
-    return (struct sheet){.arena = arena, .width = width};
+    return (struct canvas){.arena = arena, .width = width};
 }
 
-struct line *sheet_line(struct sheet *sheet)
+struct line *canvas_line(struct canvas *canvas)
 {
-    struct line *line = ARENA_ARRAY(sheet->arena, struct line, 1);
-    line->arena = sheet->arena;
-    *VECTOR_ADD(sheet->arena, *sheet) = line;
+    struct line *line = ARENA_ARRAY(canvas->arena, struct line, 1);
+    line->arena = canvas->arena;
+    *VECTOR_ADD(canvas->arena, *canvas) = line;
     return line;
 }
 
-void sheet_append(struct sheet *sheet, const struct sheet *other)
+void canvas_append(struct canvas *canvas, const struct canvas *other)
 {
     EACH (line, *other)
-        *VECTOR_ADD(sheet->arena, *sheet) = *line;
+        *VECTOR_ADD(canvas->arena, *canvas) = *line;
 }
 
 static void put(struct line *line, struct glyph glyph)
@@ -151,12 +151,12 @@ char *line_text(struct arena *arena, const struct line *line, int from, int to)
     return text;
 }
 
-void sheet_wrap(struct sheet *sheet, enum role role, const char *prefix, const char *text)
+void canvas_wrap(struct canvas *canvas, enum role role, const char *prefix, const char *text)
 {
-    struct line whole = {.arena = sheet->arena};
+    struct line whole = {.arena = canvas->arena};
     line_add(&whole, role, text);
     const int indent = text_width(prefix);
-    const int room = int_max(sheet->width - indent, 8);
+    const int room = int_max(canvas->width - indent, 8);
     int start = 0;
     do {
         int end = int_min(start + room, whole.count);
@@ -167,7 +167,7 @@ void sheet_wrap(struct sheet *sheet, enum role role, const char *prefix, const c
             }
         if (end < whole.count && !whole.items[end].character)
             end--;
-        struct line *line = sheet_line(sheet);
+        struct line *line = canvas_line(canvas);
         line_left(line, role, start ? "" : prefix, indent);
         for (; start < end; start++)
             put(line, whole.items[start]);
@@ -176,19 +176,19 @@ void sheet_wrap(struct sheet *sheet, enum role role, const char *prefix, const c
     } while (start < whole.count);
 }
 
-void sheet_rule(struct sheet *sheet, const char *title, const char *detail)
+void canvas_rule(struct canvas *canvas, const char *title, const char *detail)
 {
-    struct line *line = sheet_line(sheet);
+    struct line *line = canvas_line(canvas);
     int detail_width = text_empty(detail) ? 0 : text_width(detail) + 3;
-    if (detail_width > sheet->width * 2 / 3)
+    if (detail_width > canvas->width * 2 / 3)
         detail_width = 0;
     line_repeat(line, ROLE_RULE, GLYPH_RULE, 1);
     if (!text_empty(title)) {
         line_add(line, ROLE_TEXT, " ");
-        line_left(line, ROLE_TITLE, title, int_min(text_width(title), sheet->width - detail_width - 4));
+        line_left(line, ROLE_TITLE, title, int_min(text_width(title), canvas->width - detail_width - 4));
         line_add(line, ROLE_TEXT, " ");
     }
-    line_repeat(line, ROLE_RULE, GLYPH_RULE, sheet->width - line->count - detail_width);
+    line_repeat(line, ROLE_RULE, GLYPH_RULE, canvas->width - line->count - detail_width);
     if (detail_width) {
         line_printf(line, ROLE_TEXT, " %s ", detail);
         line_repeat(line, ROLE_RULE, GLYPH_RULE, 1);

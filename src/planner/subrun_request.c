@@ -8,32 +8,33 @@
 /* Guests differ far more than the rounds within one, so more of these would only lengthen the wait. */
 enum { GUEST_LOOP_ROUNDS = 10 };
 
-static bool is_loops_alone(const struct session *session, const struct part *part)
+static bool is_loops_alone(const struct session *session, const struct subrun *subrun)
 {
-    EACH (job, session->jobs)
-        if (job->least_seconds > 0)
+    EACH (workload_run, session->workload_runs)
+        if (workload_run->least_seconds > 0)
             return false;
-    return part->configurations.count == 1 && !session->plan.command.count;
+    return subrun->configurations.count == 1 && !session->plan.command.count;
 }
 
 /* By name, so that a suite means there what it meant here. */
-static struct plan plan_of_part(struct arena *arena, const struct session *session, const struct part *part)
+static struct plan plan_of_subrun(struct arena *arena, const struct session *session,
+                                  const struct subrun *subrun)
 {
     struct plan plan = session->plan;
     plan.workloads = (struct strings){0};
-    EACH (job, session->jobs)
-        if (!text_equal(job->workload, "command"))
-            strings_add(arena, &plan.workloads, job->workload);
+    EACH (workload_run, session->workload_runs)
+        if (!text_equal(workload_run->workload, "command"))
+            strings_add(arena, &plan.workloads, workload_run->workload);
     plan.keep_going = true;
     plan.name = session->name;
-    plan.seed = fmod(plan.seed + 1 + INDEX_OF(part, session->parts), 4294967296.0);
+    plan.seed = fmod(plan.seed + 1 + INDEX_OF(subrun, session->subruns), 4294967296.0);
     plan.hosts = plan.host_command = NULL;
     plan.parallel = NAN;
-    if (part->host)
+    if (subrun->host)
         return plan;
     if (text_equal(plan.via, "guest")) {
         plan.scratch = NULL;
-        if (isnan(plan.rounds) && isnan(plan.budget) && is_loops_alone(session, part))
+        if (isnan(plan.rounds) && isnan(plan.budget) && is_loops_alone(session, subrun))
             plan.rounds = GUEST_LOOP_ROUNDS;
     }
     plan.budget = isnan(plan.budget) ? NAN : fmax(boot_budget(session), 0.001);
@@ -51,10 +52,10 @@ static json_t *stand_ins_of(const struct session *session)
     return stand_ins;
 }
 
-/* The whole session's titles are fixed, so a part's figures would be shown as the other program's. */
-static bool check_stand_ins(const struct session *draft, const json_t *planned, struct error *err)
+/* The whole session's titles are fixed, so a subrun's figures would be shown as the other program's. */
+static bool check_stand_ins(const struct session *planned_session, const json_t *planned, struct error *err)
 {
-    EACH (result, draft->results) {
+    EACH (result, planned_session->results) {
         const struct heading *heading = &result->heading;
         const json_t *was_stand_in = json_object_get(planned, heading->workload);
         if (was_stand_in && json_is_true(was_stand_in) != (heading->stand_in != NULL))
@@ -68,37 +69,38 @@ static bool check_stand_ins(const struct session *draft, const json_t *planned, 
     return true;
 }
 
-json_t *order_make(const struct session *session, const struct part *part)
+json_t *subrun_request_make(const struct session *session, const struct subrun *subrun)
 {
     struct arena scratch = {0};
-    const struct plan plan = plan_of_part(&scratch, session, part);
-    json_t *order = json_pack("{so}", "plan", plan_to_json(&plan)), *configurations = json_array();
-    EACH (index, part->configurations) {
+    const struct plan plan = plan_of_subrun(&scratch, session, subrun);
+    json_t *request = json_pack("{so}", "plan", plan_to_json(&plan)), *configurations = json_array();
+    EACH (index, subrun->configurations) {
         json_t *object = configuration_to_json(&session->configurations.items[*index]);
         json_object_del(object, "machine");
         if (session->plan.kernels.count)
             json_object_del(json_object_get(object, "parameters"), KERNEL_PARAMETER);
         json_array_append_new(configurations, object);
     }
-    json_put(order, "stand_ins", stand_ins_of(session));
+    json_put(request, "stand_ins", stand_ins_of(session));
     /* A host expands the plan itself, so that it can also resume it. */
-    if (!part->host) {
-        json_object_set(order, "configurations", configurations);
-        json_put_number(order, "comparisons", session->method.comparisons);
+    if (!subrun->host) {
+        json_object_set(request, "configurations", configurations);
+        json_put_number(request, "comparisons", session->method.comparisons);
     }
-    if (part->host)
-        json_put(order, "gate", gate_to_json(&session->gate));
+    if (subrun->host)
+        json_put(request, "gate", gate_to_json(&session->gate));
     json_decref(configurations);
     arena_free(&scratch);
-    return order;
+    return request;
 }
 
-struct session *order_draft(struct arena *arena, const json_t *order, struct site *site, struct error *err)
+struct session *subrun_request_plan(struct arena *arena, const json_t *request, struct survey *survey,
+                                    struct error *err)
 {
     struct plan plan;
-    if (!plan_from_json(arena, json_object_get(order, "plan"), &plan, err))
+    if (!plan_from_json(arena, json_object_get(request, "plan"), &plan, err))
         return NULL;
-    const json_t *configurations = json_object_get(order, "configurations");
+    const json_t *configurations = json_object_get(request, "configurations");
     /* Anywhere else, a command such as `make clean` would work on other files. */
     if (plan.directory && !file_exists(arena_printf(arena, "%s/.", plan.directory))) {
         error_refuse(err,
@@ -107,18 +109,18 @@ struct session *order_draft(struct arena *arena, const json_t *order, struct sit
                      plan.directory);
         return NULL;
     }
-    *site = site_survey(arena, &plan, registry_load(arena));
-    site->is_part = configurations != NULL;
-    if (site->is_part) /* the load average of a machine that has just booted says nothing */
-        site->warnings = (struct strings){0};
-    struct session *draft = draft_configured(site, &plan, configurations, err);
-    if (draft && !check_stand_ins(draft, json_object_get(order, "stand_ins"), err)) {
-        session_free(draft);
+    *survey = survey_machine(arena, &plan, registry_load(arena));
+    survey->is_subrun = configurations != NULL;
+    if (survey->is_subrun) /* the load average of a machine that has just booted says nothing */
+        survey->warnings = (struct strings){0};
+    struct session *planned_session = planner_plan_configured(survey, &plan, configurations, err);
+    if (planned_session && !check_stand_ins(planned_session, json_object_get(request, "stand_ins"), err)) {
+        session_free(planned_session);
         return NULL;
     }
-    if (draft && configurations)
-        draft->method.comparisons = int_max(json_index(order, "comparisons", MAX_READINGS), 1);
-    if (draft)
-        draft->gate = gate_from_json(&draft->arena, json_object_get(order, "gate"));
-    return draft;
+    if (planned_session && configurations)
+        planned_session->method.comparisons = int_max(json_index(request, "comparisons", MAX_READINGS), 1);
+    if (planned_session)
+        planned_session->gate = gate_from_json(&planned_session->arena, json_object_get(request, "gate"));
+    return planned_session;
 }

@@ -147,31 +147,32 @@ enum switch_state toggle_state(const struct toggle *toggle, const struct machine
     return state;
 }
 
-static void explain_smt(const struct machine *machine, bool is_root, struct offer *offer)
+static void explain_smt(const struct machine *machine, bool is_root, struct toggle_support *support)
 {
     const char *control = text_or(machine->facts[FACT_SMT_CONTROL], "");
-    offer->mechanism = "sibling threads share each core";
-    if (offer->now != SWITCH_ON && text_starts(control, "not")) {
-        offer->state = "not supported";
-        offer->reason = "This CPU has no SMT, or firmware or a hypervisor hides it. Use a machine with SMT.";
+    support->mechanism = "sibling threads share each core";
+    if (support->now != SWITCH_ON && text_starts(control, "not")) {
+        support->state = "not supported";
+        support->reason =
+            "This CPU has no SMT, or firmware or a hypervisor hides it. Use a machine with SMT.";
     } else if (text_equal(control, "forceoff")) {
-        offer->state = "forced off";
-        offer->reason = "SMT is forced off until the next boot. Reboot without nosmt=force.";
+        support->state = "forced off";
+        support->reason = "SMT is forced off until the next boot. Reboot without nosmt=force.";
     } else if (text_empty(control) || text_starts(control, "not")) {
-        offer->reason = "This kernel cannot switch SMT while it runs. Reboot with and without nosmt, and "
-                        "compare the two sessions.";
+        support->reason = "This kernel cannot switch SMT while it runs. Reboot with and without nosmt, and "
+                          "compare the two sessions.";
     } else if (!is_root) {
-        offer->reason = "Switching SMT affects the whole machine, and takes root. Run mitibench with sudo.";
+        support->reason = "Switching SMT affects the whole machine, and takes root. Run mitibench with sudo.";
     } else {
-        offer->available = true;
+        support->available = true;
     }
 }
 
-struct offer offer_system(struct arena *arena, const struct toggle *toggle, const struct machine *machine,
-                          bool is_root)
+struct toggle_support support_system(struct arena *arena, const struct toggle *toggle,
+                                     const struct machine *machine, bool is_root)
 {
     const struct reading reading = read_toggle(arena, toggle, machine);
-    struct offer offer = {
+    struct toggle_support support = {
         .toggle = toggle,
         .now = reading.now,
         .state = text_or(reading.state, text_or(switch_name(reading.now), "unknown")),
@@ -179,14 +180,14 @@ struct offer offer_system(struct arena *arena, const struct toggle *toggle, cons
     };
 
     if (toggle->kind == TOGGLE_MACHINE)
-        explain_smt(machine, is_root, &offer);
+        explain_smt(machine, is_root, &support);
     else if (text_equal(reading.state, "not affected") && !text_equal(toggle->name, "pti"))
-        offer.reason = "This CPU is not affected. An emulated one may be: try --via guest.";
+        support.reason = "This CPU is not affected. An emulated one may be: try --via guest.";
     else
-        offer.reason =
+        support.reason =
             arena_printf(arena,
                          "It is set at boot, by %s. Add --via guest to boot guests, which needs no root, or "
                          "--via reboot to reboot this machine.",
                          toggle_boot_parameter(arena, toggle, SWITCH_OFF, machine->facts[FACT_ARCHITECTURE]));
-    return offer;
+    return support;
 }

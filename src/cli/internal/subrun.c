@@ -1,4 +1,4 @@
-/* The hidden command by which a guest, or a boot of this machine, runs its part of a plan. It prints the
+/* The hidden command by which a guest, or a boot of this machine, runs its subrun of a plan. It prints the
  * journal as it grows, between trials, with lines of progress among the events. */
 #include "../watch.h"
 
@@ -10,16 +10,16 @@
 #include <poll.h>
 #include <unistd.h>
 
-void part_print(json_t *line)
+void subrun_print(json_t *line)
 {
     json_dumpf(line, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
     putchar('\n');
     json_decref(line);
 }
 
-enum exit_status part_refuse(const struct error *err)
+enum exit_status subrun_refuse(const struct error *err)
 {
-    part_print(json_pack("{ss so}", "event", "refusal", "cause", json_of_text(err->message)));
+    subrun_print(json_pack("{ss so}", "event", "refusal", "cause", json_of_text(err->message)));
     return EXIT_USAGE;
 }
 
@@ -35,9 +35,9 @@ static void print_news(const struct run *run, off_t *printed)
         fwrite(block, 1, (size_t)got, stdout);
         *printed += got;
     }
-    part_print(json_pack("{ss si si sb so}", "event", "progress", "workload", run->progress.job,
-                         "configuration", run->progress.configuration, "warming_up", run->progress.warming_up,
-                         "fraction", json_of_number(run->progress.fraction)));
+    subrun_print(json_pack("{ss si si sb so}", "event", "progress", "workload", run->progress.workload_run,
+                           "configuration", run->progress.configuration, "warming_up",
+                           run->progress.warming_up, "fraction", json_of_number(run->progress.fraction)));
     fflush(stdout);
 }
 
@@ -48,7 +48,7 @@ static void relay(struct run *run, int signals)
         struct pollfd fds[] = {{run->link, POLLIN, 0}, {signals, POLLIN, 0}};
         poll(fds, COUNT_OF(fds), -1);
         if (signals_next(signals) || ferror(stdout))
-            run_order(run, ORDER_STOP);
+            run_command(run, RUNNER_STOP);
         if (!fds[0].revents)
             continue;
         run_receive(run);
@@ -59,26 +59,28 @@ static void relay(struct run *run, int signals)
         puts(run->progress.failure);
 }
 
-enum exit_status command_part(struct invocation *invocation)
+enum exit_status command_subrun(struct invocation *invocation)
 {
     struct error err;
-    struct site site;
+    struct survey survey;
     struct scratch scratch = {0};
     struct run run;
-    json_t *order = json_read_object(invocation->operands.items[0], &err);
-    struct session *draft = order ? order_draft(&invocation->arena, order, &site, &err) : NULL;
-    json_decref(order);
-    *VECTOR_ADD(&invocation->arena, invocation->sessions) = draft;
-    if (!draft || !scratch_make(&invocation->arena, scratch_parent(&draft->plan), &scratch, &err))
-        return part_refuse(&err);
+    json_t *request = json_read_object(invocation->operands.items[0], &err);
+    struct session *planned_session =
+        request ? subrun_request_plan(&invocation->arena, request, &survey, &err) : NULL;
+    json_decref(request);
+    *VECTOR_ADD(&invocation->arena, invocation->sessions) = planned_session;
+    if (!planned_session ||
+        !scratch_make(&invocation->arena, scratch_parent(&planned_session->plan), &scratch, &err))
+        return subrun_refuse(&err);
     const struct history history = history_at(&invocation->arena, scratch.path);
     const int signals = watch_catch_signals();
-    const bool started = run_start(&history, &site, draft, false, &run, &err);
+    const bool started = run_start(&history, &survey, planned_session, false, &run, &err);
     if (started) {
         relay(&run, signals);
         run_close(&run);
     }
     close(signals);
     scratch_remove(&scratch);
-    return started ? EXIT_DONE : part_refuse(&err);
+    return started ? EXIT_DONE : subrun_refuse(&err);
 }

@@ -8,7 +8,7 @@
 #define OTHER_SHELL "Start mitibench from a login shell outside that sandbox or service."
 
 /* A refusal; both members are NULL when there is none. */
-struct obstacle {
+struct refusal {
     const char *state, *reason;
 };
 
@@ -35,52 +35,52 @@ static bool lacks_smt(const struct machine *machine)
 }
 
 /* For whatever no rule explains. */
-static struct obstacle failed_attempt(struct arena *arena, const struct probe *probe, enum control control)
+static struct refusal failed_attempt(struct arena *arena, const struct probe *probe, enum control control)
 {
     const int error = probe->on[control].error ? probe->on[control].error : probe->off[control].error;
     if (!error)
-        return (struct obstacle){"no effect",
-                                 "The kernel accepts the request, but both arms read back alike. "
-                                 "Boot with the default mitigation parameters."};
+        return (struct refusal){"no effect", "The kernel accepts the request, but both arms read back alike. "
+                                             "Boot with the default mitigation parameters."};
     if (probe->inherited.state[CONTROL_SECCOMP] == SWITCH_ON)
-        return (struct obstacle){"blocked",
-                                 arena_printf(arena,
-                                              "The call fails (%s) under a container's or sandbox's "
-                                              "system call filter. Run mitibench outside it.",
-                                              strerror(error))};
-    return (struct obstacle){"unavailable", arena_printf(arena,
-                                                         "The call fails (%s). Check process limits and "
-                                                         "security policy, or use another kernel.",
-                                                         strerror(error))};
+        return (struct refusal){"blocked",
+                                arena_printf(arena,
+                                             "The call fails (%s) under a container's or sandbox's "
+                                             "system call filter. Run mitibench outside it.",
+                                             strerror(error))};
+    return (struct refusal){"unavailable", arena_printf(arena,
+                                                        "The call fails (%s). Check process limits and "
+                                                        "security policy, or use another kernel.",
+                                                        strerror(error))};
 }
 
 /* What PR_GET_SPECULATION_CTRL's answer says about ssbd or indirect-branch. `parameter` sets the boot mode.
  */
-static struct obstacle speculation_obstacle(struct arena *arena, const struct probe *probe,
-                                            enum control control, const char *parameter, const char *since)
+static struct refusal speculation_why_unavailable(struct arena *arena, const struct probe *probe,
+                                                  enum control control, const char *parameter,
+                                                  const char *since)
 {
     const int answer = probe->speculation[control];
     if (answer == -EINVAL || answer == -ENODEV)
-        return (struct obstacle){
+        return (struct refusal){
             "unsupported",
             arena_printf(arena, "This kernel has no such control. Use Linux %s or later.", since)};
     if (answer == 0)
-        return (struct obstacle){"not affected", "This CPU is not affected, so there is nothing to switch. "
-                                                 "Measure it on an affected CPU."};
+        return (struct refusal){"not affected", "This CPU is not affected, so there is nothing to switch. "
+                                                "Measure it on an affected CPU."};
     if (both_sides_reached(probe, control))
-        return (struct obstacle){0};
+        return (struct refusal){0};
     if (answer < 0)
         return failed_attempt(arena, probe, control);
     if (answer & SPECULATION_FORCE_DISABLE)
-        return (struct obstacle){"forced on", "A parent process or its seccomp filter forced it on, which no "
-                                              "descendant can undo. " OTHER_SHELL};
+        return (struct refusal){"forced on", "A parent process or its seccomp filter forced it on, which no "
+                                             "descendant can undo. " OTHER_SHELL};
     if (answer & SPECULATION_SWITCHABLE)
         return failed_attempt(arena, probe, control);
     if (answer & SPECULATION_DISABLE)
-        return (struct obstacle){
+        return (struct refusal){
             "forced on",
             arena_printf(arena, "The kernel keeps it on for every process. Boot with %s.", parameter)};
-    return (struct obstacle){
+    return (struct refusal){
         "forced off", arena_printf(arena,
                                    "It is off for the whole machine, by a boot parameter or for lack "
                                    "of CPU support. Boot with %s and without mitigations=off, with current "
@@ -88,17 +88,17 @@ static struct obstacle speculation_obstacle(struct arena *arena, const struct pr
                                    parameter)};
 }
 
-static struct obstacle ssbd_obstacle(struct arena *arena, const struct machine *machine,
-                                     const struct probe *probe)
+static struct refusal ssbd_why_unavailable(struct arena *arena, const struct machine *machine,
+                                           const struct probe *probe)
 {
     const char *text = named_get(&machine->vulnerabilities, "spec_store_bypass");
     const char *parameter = is_x86(machine) ? "spec_store_bypass_disable=prctl" : "ssbd=kernel";
     /* arm64 answers "not affected" under ssbd=force-on. */
     if (probe->speculation[CONTROL_SSBD] == 0 && text && text_starts(text, "Mitigation"))
-        return (struct obstacle){
+        return (struct refusal){
             "forced on",
             arena_printf(arena, "The kernel keeps it on for every process. Boot with %s.", parameter)};
-    return speculation_obstacle(arena, probe, CONTROL_SSBD, parameter, "4.17");
+    return speculation_why_unavailable(arena, probe, CONTROL_SSBD, parameter, "4.17");
 }
 
 /* What the indirect-branch control moves, from the kernel's spectre_v2 text. */
@@ -143,128 +143,128 @@ static const char *branch_mechanism(struct arena *arena, struct branch_parts par
     return parts.reported ? "neither IBPB nor STIBP" : "IBPB or STIBP: the kernel does not say which";
 }
 
-static struct obstacle branch_obstacle(struct arena *arena, const struct machine *machine,
-                                       const struct probe *probe, bool wants_stibp)
+static struct refusal branch_why_unavailable(struct arena *arena, const struct machine *machine,
+                                             const struct probe *probe, bool wants_stibp)
 {
     if (probe->speculation[CONTROL_INDIRECT_BRANCH] < 0 && !is_x86(machine))
-        return (struct obstacle){"unsupported",
-                                 "Only x86 has this control. Use an x86 machine, or vary ssbd."};
-    const struct obstacle obstacle =
-        speculation_obstacle(arena, probe, CONTROL_INDIRECT_BRANCH, "spectre_v2_user=prctl", "4.20");
+        return (struct refusal){"unsupported",
+                                "Only x86 has this control. Use an x86 machine, or vary ssbd."};
+    const struct refusal refusal =
+        speculation_why_unavailable(arena, probe, CONTROL_INDIRECT_BRANCH, "spectre_v2_user=prctl", "4.20");
     const struct branch_parts parts = read_branch_parts(arena, machine);
-    if (obstacle.reason)
-        return obstacle;
+    if (refusal.reason)
+        return refusal;
     if (parts.reported && !parts.ibpb && !parts.stibp)
-        return (struct obstacle){
+        return (struct refusal){
             "no effect",
             arena_printf(arena, "The arms would not differ: %s, and %s. Boot with spectre_v2_user=prctl.",
                          parts.why_no_ibpb, parts.why_no_stibp)};
     if (wants_stibp && !parts.stibp)
-        return (struct obstacle){
+        return (struct refusal){
             "unavailable", arena_printf(arena,
                                         "STIBP would not be applied, as %s. %s, or vary indirect-branch to "
                                         "measure IBPB alone.",
                                         parts.why_no_stibp, parts.stibp_remedy)};
-    return obstacle;
+    return refusal;
 }
 
-static struct obstacle flush_obstacle(struct arena *arena, const struct machine *machine,
-                                      const struct probe *probe)
+static struct refusal flush_why_unavailable(struct arena *arena, const struct machine *machine,
+                                            const struct probe *probe)
 {
     const int answer = probe->speculation[CONTROL_L1D_FLUSH];
     const bool smt_active = text_equal(machine->facts[FACT_SMT], "on");
     if (answer == -EINVAL || answer == -ENODEV)
-        return (struct obstacle){"unsupported",
-                                 "This kernel has no L1D flush control. Use Linux 5.15 or later on x86."};
+        return (struct refusal){"unsupported",
+                                "This kernel has no L1D flush control. Use Linux 5.15 or later on x86."};
     if (answer == SPECULATION_FORCE_DISABLE &&
         !text_has_word(text_or(machine->facts[FACT_CPU_FLAGS], ""), "flush_l1d"))
-        return (struct obstacle){
+        return (struct refusal){
             "unavailable",
             "This CPU has no flush_l1d feature. Use an Intel CPU that has it, booted with l1d_flush=on."};
     if (answer == SPECULATION_FORCE_DISABLE)
-        return (struct obstacle){
+        return (struct refusal){
             "unavailable",
             smt_active
                 ? "The kernel has not enabled the flush, and SMT is active. Boot with l1d_flush=on nosmt."
                 : "The kernel has not enabled the flush. Boot with l1d_flush=on."};
     if (smt_active)
-        return (struct obstacle){
+        return (struct refusal){
             "unavailable",
             "SMT is active, where the kernel kills a flushing task with SIGBUS. Turn SMT off first."};
-    return both_sides_reached(probe, CONTROL_L1D_FLUSH) ? (struct obstacle){0}
+    return both_sides_reached(probe, CONTROL_L1D_FLUSH) ? (struct refusal){0}
                                                         : failed_attempt(arena, probe, CONTROL_L1D_FLUSH);
 }
 
-static struct obstacle core_obstacle(struct arena *arena, const struct machine *machine,
-                                     const struct probe *probe)
+static struct refusal core_why_unavailable(struct arena *arena, const struct machine *machine,
+                                           const struct probe *probe)
 {
     const int error = probe->on[CONTROL_CORE_SCHED].error;
     if (error == ENODEV || text_equal(machine->facts[FACT_SMT], "off"))
-        return (struct obstacle){
+        return (struct refusal){
             "no SMT",
             "SMT is not active, so no tasks share a core. Turn SMT on, or use a machine that has it."};
     if (error == EINVAL)
-        return (struct obstacle){
+        return (struct refusal){
             "unsupported",
             "This kernel has no core scheduling. Use Linux 5.14 or later with CONFIG_SCHED_CORE."};
     if (probe->inherited.state[CONTROL_CORE_SCHED] == SWITCH_ON)
-        return (struct obstacle){"forced on",
-                                 "A parent process passed its core scheduling cookie on. " OTHER_SHELL};
-    return both_sides_reached(probe, CONTROL_CORE_SCHED) ? (struct obstacle){0}
+        return (struct refusal){"forced on",
+                                "A parent process passed its core scheduling cookie on. " OTHER_SHELL};
+    return both_sides_reached(probe, CONTROL_CORE_SCHED) ? (struct refusal){0}
                                                          : failed_attempt(arena, probe, CONTROL_CORE_SCHED);
 }
 
-static struct obstacle seccomp_obstacle(struct arena *arena, const struct probe *probe)
+static struct refusal seccomp_why_unavailable(struct arena *arena, const struct probe *probe)
 {
     const int error = probe->on[CONTROL_SECCOMP].error;
     if (probe->inherited.state[CONTROL_SECCOMP] == SWITCH_ON)
-        return (struct obstacle){
+        return (struct refusal){
             "forced on", "A container or sandbox already filters system calls, so there is no off arm. "
                          "Run outside it, or start the container with --security-opt seccomp=unconfined."};
     if (error == EINVAL || error == ENOSYS)
-        return (struct obstacle){"unsupported",
-                                 "This kernel cannot add a filter that leaves speculation alone. "
-                                 "Use Linux 4.17 or later with CONFIG_SECCOMP_FILTER."};
-    return both_sides_reached(probe, CONTROL_SECCOMP) ? (struct obstacle){0}
+        return (struct refusal){"unsupported",
+                                "This kernel cannot add a filter that leaves speculation alone. "
+                                "Use Linux 4.17 or later with CONFIG_SECCOMP_FILTER."};
+    return both_sides_reached(probe, CONTROL_SECCOMP) ? (struct refusal){0}
                                                       : failed_attempt(arena, probe, CONTROL_SECCOMP);
 }
 
-static struct obstacle build_obstacle(const struct machine *machine, const struct probe *probe)
+static struct refusal build_why_unavailable(const struct machine *machine, const struct probe *probe)
 {
     if (probe->plain_thunks < 0)
-        return (struct obstacle){"not built",
-                                 "The program " MICRO_PLAIN " is missing. Build or install mitibench again."};
+        return (struct refusal){"not built",
+                                "The program " MICRO_PLAIN " is missing. Build or install mitibench again."};
     if (probe->retpoline_thunks < 0 && !is_x86(machine))
-        return (struct obstacle){"unsupported", "Retpolines exist only on x86. Use an x86 machine."};
+        return (struct refusal){"unsupported", "Retpolines exist only on x86. Use an x86 machine."};
     if (probe->retpoline_thunks < 0)
-        return (struct obstacle){"not built", "The program " MICRO_RETPOLINE
-                                              " is missing. Build mitibench with gcc 8, clang 6 or later."};
+        return (struct refusal){"not built", "The program " MICRO_RETPOLINE
+                                             " is missing. Build mitibench with gcc 8, clang 6 or later."};
     if (probe->plain_thunks > 0)
-        return (struct obstacle){
+        return (struct refusal){
             "forced on", "The plain build has retpolines too. Build mitibench without them in CFLAGS."};
     if (probe->retpoline_thunks == 0)
-        return (struct obstacle){"no effect",
-                                 "The code of " MICRO_RETPOLINE
-                                 " has no retpolines. Build mitibench again with the default CFLAGS."};
-    return (struct obstacle){0};
+        return (struct refusal){"no effect",
+                                "The code of " MICRO_RETPOLINE
+                                " has no retpolines. Build mitibench again with the default CFLAGS."};
+    return (struct refusal){0};
 }
 
-static struct obstacle find_obstacle(struct arena *arena, const struct toggle *toggle, const char *name,
-                                     const struct machine *machine, const struct probe *probe)
+static struct refusal why_unavailable(struct arena *arena, const struct toggle *toggle, const char *name,
+                                      const struct machine *machine, const struct probe *probe)
 {
     switch (toggle->control) {
     case CONTROL_SSBD:
-        return ssbd_obstacle(arena, machine, probe);
+        return ssbd_why_unavailable(arena, machine, probe);
     case CONTROL_INDIRECT_BRANCH:
-        return branch_obstacle(arena, machine, probe, toggle_name_is(name, toggle->alias));
+        return branch_why_unavailable(arena, machine, probe, toggle_name_is(name, toggle->alias));
     case CONTROL_L1D_FLUSH:
-        return flush_obstacle(arena, machine, probe);
+        return flush_why_unavailable(arena, machine, probe);
     case CONTROL_CORE_SCHED:
-        return core_obstacle(arena, machine, probe);
+        return core_why_unavailable(arena, machine, probe);
     case CONTROL_SECCOMP:
-        return seccomp_obstacle(arena, probe);
+        return seccomp_why_unavailable(arena, probe);
     default:
-        return build_obstacle(machine, probe);
+        return build_why_unavailable(machine, probe);
     }
 }
 
@@ -282,31 +282,31 @@ static const char *mechanism(struct arena *arena, const struct toggle *toggle, c
                                         : fixed[toggle->control];
 }
 
-struct offer toggle_offer(struct arena *arena, const char *name, const struct machine *machine,
-                          const struct probe *probe)
+struct toggle_support toggle_support_of(struct arena *arena, const char *name, const struct machine *machine,
+                                        const struct probe *probe)
 {
     const struct toggle *toggle = toggle_find(name);
     if (!toggle)
-        return (struct offer){.state = "unknown",
-                              .mechanism = "",
-                              .reason = "There is no such toggle. mitibench status lists them."};
+        return (struct toggle_support){.state = "unknown",
+                                       .mechanism = "",
+                                       .reason = "There is no such toggle. mitibench status lists them."};
     if (toggle->kind == TOGGLE_MACHINE || toggle->kind == TOGGLE_BOOT) {
-        struct offer offer = offer_system(arena, toggle, machine, probe && probe->is_root);
+        struct toggle_support support = support_system(arena, toggle, machine, probe && probe->is_root);
         if (!probe)
-            offer.reason = FROM_DUMP;
-        return offer;
+            support.reason = FROM_DUMP;
+        return support;
     }
-    struct offer offer = {.toggle = toggle,
-                          .now = toggle_state(toggle, machine),
-                          .mechanism = mechanism(arena, toggle, machine)};
+    struct toggle_support support = {.toggle = toggle,
+                                     .now = toggle_state(toggle, machine),
+                                     .mechanism = mechanism(arena, toggle, machine)};
     if (probe && toggle->kind == TOGGLE_PROCESS)
-        offer.now = probe->inherited.state[toggle->control];
+        support.now = probe->inherited.state[toggle->control];
     else if (probe && probe->plain_thunks >= 0)
-        offer.now = probe->plain_thunks ? SWITCH_ON : SWITCH_OFF;
-    const struct obstacle obstacle =
-        probe ? find_obstacle(arena, toggle, name, machine, probe) : (struct obstacle){NULL, FROM_DUMP};
-    offer.available = !obstacle.reason;
-    offer.reason = obstacle.reason;
-    offer.state = text_or(obstacle.state, text_or(switch_name(offer.now), "unknown"));
-    return offer;
+        support.now = probe->plain_thunks ? SWITCH_ON : SWITCH_OFF;
+    const struct refusal refusal =
+        probe ? why_unavailable(arena, toggle, name, machine, probe) : (struct refusal){NULL, FROM_DUMP};
+    support.available = !refusal.reason;
+    support.reason = refusal.reason;
+    support.state = text_or(refusal.state, text_or(switch_name(support.now), "unknown"));
+    return support;
 }

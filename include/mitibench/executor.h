@@ -2,10 +2,17 @@
 #ifndef MITIBENCH_EXECUTOR_H
 #define MITIBENCH_EXECUTOR_H
 
-#include "mitibench/meter.h"
 #include "mitibench/process.h"
 #include "mitibench/scratch.h"
 #include "mitibench/workload.h"
+
+enum observer_moment { OBSERVE_START, OBSERVE_STOP };
+
+/* Is told just before and after the timed process runs. `servers` are the processes that work for it. */
+struct trial_observer {
+    void (*notify)(void *context, enum observer_moment moment, const struct pids *servers); /* may be NULL */
+    void *context;
+};
 
 /* One workload, made ready to run in each configuration of a plan. */
 struct executor {
@@ -16,7 +23,8 @@ struct executor {
     const struct configurations *configurations;
     struct launch *launches; /* one for each configuration */
     struct extractor extractor;
-    struct meter *meter; /* NULL, except in an untimed trial that counts */
+    struct trial_observer observer;
+    struct process_tree server; /* empty without one */
     struct scratch scratch;
     const char *folder;  /* in which a workload file's steps run */
     const char *version; /* of its program, or NULL */
@@ -30,6 +38,7 @@ struct executor {
 enum outcome executor_open(struct executor *executor, int trial_ms, struct error *err);
 /* Runs the trial of trial->configuration, and fills in its figures. Round 0 is a warm-up. */
 enum outcome executor_trial(struct executor *executor, struct trial *trial, struct error *err);
+void executor_observe(struct executor *executor, enum observer_moment moment);
 /* The last lines that the latest trial printed. */
 const char *executor_last_output(struct executor *executor);
 void executor_close(struct executor *executor);

@@ -2,6 +2,7 @@
 #ifndef MITIBENCH_METER_H
 #define MITIBENCH_METER_H
 
+#include "mitibench/proc.h"
 #include "mitibench/session.h"
 
 enum { METER_CALLS, METER_SWITCHES, METER_COUNTERS };
@@ -19,9 +20,9 @@ struct meter {
 
 /* Open it before any of the processes starts. `traces` adds the counters, which slow the trial down. */
 void meter_open(struct meter *meter, bool traces);
-/* Both take NULL. */
-void meter_start(struct meter *meter);
-void meter_stop(struct meter *meter);
+/* `servers` are the living processes, beside the trial's own, whose work counts too. */
+void meter_start(struct meter *meter, const struct pids *servers);
+void meter_stop(struct meter *meter, const struct pids *servers);
 void meter_close(struct meter *meter);
 
 #endif

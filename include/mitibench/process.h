@@ -3,6 +3,7 @@
 #define MITIBENCH_PROCESS_H
 
 #include "mitibench/network.h"
+#include "mitibench/proc.h"
 #include "mitibench/session.h"
 #include "mitibench/toggle.h"
 
@@ -23,10 +24,12 @@ struct launch {
     bool excludes_setup_cpu; /* measure what setting the controls took, to leave it out of the CPU time */
 };
 
+/* A process that was started. */
 struct child {
     pid_t pid;
-    double started;   /* just before exec, so that setting the controls is not timed */
-    double setup_cpu; /* seconds */
+    double started;            /* the clock just before exec, so that setting the controls is not timed */
+    double setup_cpu;          /* seconds that setting them took, where the launch asks for that */
+    struct controls read_back; /* what the kernel said just before exec, of the controls that were expected */
 };
 
 /* Starts a child in its own process group, with both output streams on `output_fd`. It executes the program
@@ -34,25 +37,55 @@ struct child {
 bool child_start(const struct launch *launch, int output_fd, struct child *child, struct error *err);
 /* Fails when a thread of the process, which may be a zombie, is no longer in the expected state. */
 bool child_verify(pid_t pid, const struct controls *expected, struct error *err);
-
 /* Whether a child of ours has neither ended nor been reaped. */
 bool child_is_running(pid_t pid);
-
 /* Asks a child to end, and gives it a moment to clean up. */
 void child_dismiss(pid_t pid);
 
 /* Adopts orphaned descendants, so that even a daemon stays within reach. Children that this process already
  * has, such as a shell's process substitution, are not ours and are spared from now on. */
 void descendants_adopt(void);
-struct pids {
-    pid_t *items;
-    int count, capacity;
+/* The living descendants of `ancestor`, which is this process or one of its descendants. Those at or below a
+ * process in `excluded` are left out; it may be NULL. */
+struct pids descendants_list(struct arena *arena, pid_t ancestor, const struct pids *excluded);
+/* Kills those descendants, and reaps what falls to us. Returns how many were still alive. */
+int descendants_end_below(pid_t ancestor, const struct pids *excluded);
+/* The last resort: every descendant of this process, whatever tree it is in. */
+int descendants_end(void);
+
+/* One subreaper cannot tell whose an orphan is. So only one tree at a time may hang directly below this
+ * process, which is the cheaper way; any other gets a reaper process of its own. */
+enum tree_reaper { TREE_DIRECT, TREE_OWN_REAPER };
+
+/* How a tree's leader ended. */
+struct tree_ending {
+    bool succeeded;       /* it exited with 0, and was still in the expected state */
+    struct usage usage;   /* known if it succeeded */
+    struct error failure; /* otherwise */
 };
 
-/* Those that are alive. */
-struct pids descendants_list(struct arena *arena);
-/* Kills and reaps every descendant. Returns how many were still alive. */
-int descendants_end(void);
+/* A process, its leader, and all that descends from it, orphans and daemons included. A zeroed tree is empty.
+ */
+struct process_tree {
+    struct child leader;
+    struct controls expected; /* of the leader at its end */
+    bool always_verifies;     /* read that state back even after a very short run; set it after the start */
+    pid_t reaper;             /* 0 for a direct tree */
+    int event_fd;             /* readable when process_tree_wait() may have news; the tree's own */
+    bool has_ended;           /* its leader has; others may live on */
+};
+
+bool process_tree_start(struct process_tree *tree, const struct launch *launch, int output_fd,
+                        enum tree_reaper reaper, struct error *err);
+/* Never blocks. Returns true, once, when the leader has ended. A direct tree's leader that stops has failed.
+ */
+bool process_tree_wait(struct process_tree *tree, struct tree_ending *ending);
+/* Its living processes. */
+struct pids process_tree_list(struct arena *arena, const struct process_tree *tree);
+/* Signals every process of the tree. */
+void process_tree_signal(const struct process_tree *tree, int number);
+/* Kills what is left of it, and leaves it empty. Returns how many processes were still alive. */
+int process_tree_end(struct process_tree *tree);
 
 /* A trial's output: its start and its end, within a limit. */
 enum { CAPTURE_KEPT_KIB = 1024 };
@@ -87,10 +120,9 @@ enum outcome { OUTCOME_DONE, OUTCOME_FAILED, OUTCOME_ABANDONED };
 
 /* Runs children one at a time. */
 struct supervisor {
-    int child_signals;
+    struct process_tree tree; /* of the latest child, until the next starts */
     struct capture capture;
     struct watcher watcher;
-    long own_peak_kib; /* when last asked; it only grows */
 };
 
 /* One child's run: the first fields go in, the others come out. */
@@ -105,12 +137,15 @@ struct execution {
     const void *gauge_context;
 
     struct usage usage;
-    bool may_have_blocked; /* it wrote so much that it may have waited for the pipe */
+    struct controls read_back; /* as the child found them just before exec */
+    bool may_have_blocked;     /* it wrote so much that it may have waited for the pipe */
 };
 
 bool supervisor_open(struct supervisor *supervisor, struct watcher watcher, struct error *err);
 /* Runs a child to its end. Any exit but 0 is a failure. The caller ends what the child left behind. */
 enum outcome supervisor_run(struct supervisor *supervisor, struct execution *execution, struct error *err);
+/* Ends what the children that it ran have left behind. Returns how many processes that were. */
+int supervisor_end_leftovers(struct supervisor *supervisor);
 /* Waits a moment, and stays reachable meanwhile. */
 enum outcome supervisor_pause(const struct supervisor *supervisor, double seconds);
 void supervisor_close(struct supervisor *supervisor);

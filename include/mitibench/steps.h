@@ -33,14 +33,11 @@ enum outcome inputs_prepare(struct supervisor *supervisor, const struct recipe *
 bool inputs_name_source(const struct recipe *recipe, const char *tarball, struct error *err);
 
 /* server.c: a server that lasts one trial. Stop it whatever the outcome. */
-struct server {
-    pid_t pid; /* 0 when there is none */
-};
-
 /* Chooses the step context's port, and returns when the server is ready and warm. */
-enum outcome server_start(struct step_context *step_context, struct server *server, struct error *err);
+enum outcome server_start(struct step_context *step_context, struct process_tree *server, struct error *err);
 /* Reads the toggles back from every thread of the server's processes. */
-bool server_verify(const struct step_context *step_context, struct error *err);
-void server_stop(const struct step_context *step_context, struct server *server);
+bool server_verify(const struct step_context *step_context, const struct process_tree *server,
+                   struct error *err);
+void server_stop(const struct step_context *step_context, struct process_tree *server);
 
 #endif

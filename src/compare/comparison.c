@@ -1,8 +1,6 @@
+/* Builds a comparison by running its steps in order. */
 #include "steps.h"
 
-#include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics_double.h>
-#include <math.h>
 #include <stdlib.h>
 
 static bool build(struct comparison *comparison, const struct pick *given, int given_count, struct error *err)
@@ -57,46 +55,7 @@ void comparison_free(struct comparison *comparison)
     free(comparison);
 }
 
-void comparison_note(struct comparison *comparison, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    strings_add(&comparison->arena, &comparison->notes, arena_vprintf(&comparison->arena, format, arguments));
-    va_end(arguments);
-}
-
-int comparison_pair_of(const struct comparison *comparison, int column)
-{
-    EACH (pair, comparison->pairs)
-        if (pair->other == column)
-            return INDEX_OF(pair, comparison->pairs);
-    return -1;
-}
-
-bool comparison_is_baseline(const struct comparison *comparison, int column)
-{
-    EACH (pair, comparison->pairs)
-        if (pair->baseline == column)
-            return true;
-    return false;
-}
-
 int reading_round_limit(const struct reading *reading)
 {
     return int_max(reading->result->round_limit, reading->entry->round_limit);
-}
-
-double reading_spread(const struct reading *reading)
-{
-    if (reading->samples.count < 3)
-        return NAN;
-    struct arena scratch = {0};
-    double *sorted = (double *)samples_values(&scratch, &reading->samples).items;
-    const size_t count = (size_t)reading->samples.count;
-    gsl_sort(sorted, 1, count);
-    const double between = gsl_stats_quantile_from_sorted_data(sorted, 1, count, 0.75) -
-                           gsl_stats_quantile_from_sorted_data(sorted, 1, count, 0.25);
-    const double spread = between / 2 / gsl_stats_median_from_sorted_data(sorted, 1, count);
-    arena_free(&scratch);
-    return spread;
 }

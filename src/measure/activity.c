@@ -1,5 +1,6 @@
 /* Why a workload pays: two untimed trials of the baseline. The first is undisturbed, and gives times and
  * faults. The second is traced, and gives system calls and switches. */
+#include "mitibench/meter.h"
 #include "mitibench/runner.h"
 
 #include <math.h>
@@ -14,15 +15,23 @@ struct pass {
     struct meter meter;
 };
 
+static void notify_meter(void *meter, enum observer_moment moment, const struct pids *servers)
+{
+    if (moment == OBSERVE_START)
+        meter_start(meter, servers);
+    else
+        meter_stop(meter, servers);
+}
+
 static bool run_pass(struct runner *runner, struct executor *executor, bool traces, struct pass *pass)
 {
     struct error ignored; /* the rounds have shown how it fails */
     enum outcome outcome = OUTCOME_ABANDONED;
     meter_open(&pass->meter, traces);
-    executor->meter = &pass->meter;
+    executor->observer = (struct trial_observer){notify_meter, &pass->meter};
     while (outcome == OUTCOME_ABANDONED && runner_between_trials(runner, NAN))
         outcome = executor_trial(executor, &pass->trial, &ignored);
-    executor->meter = NULL;
+    executor->observer = (struct trial_observer){0};
     meter_close(&pass->meter);
     return outcome == OUTCOME_DONE;
 }

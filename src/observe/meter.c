@@ -1,7 +1,7 @@
+/* Counts system calls and context switches through perf events. */
 #include "mitibench/meter.h"
 
 #include "mitibench/file.h"
-#include "mitibench/process.h"
 
 #include <fcntl.h>
 #include <linux/mount.h>
@@ -110,39 +110,25 @@ static double read_counter(int fd)
     return fd >= 0 && read(fd, &count, sizeof count) == sizeof count ? (double)count : NAN;
 }
 
-/* Adds what the living descendants, and the children that they have reaped, have used so far. */
-static void add_servers(struct meter *meter, double sign)
+/* Adds what the servers, and the children that they have reaped, have used so far. */
+static void add_servers(struct meter *meter, const struct pids *servers, double sign)
 {
-    enum {
-        MINOR = 7,
-        MAJOR = 9,
-        USER = 11,
-        SYSTEM,
-        CHILDREN_USER,
-        CHILDREN_SYSTEM
-    }; /* fields after the name */
-    const struct pids pids = descendants_list(&meter->arena);
-    const double tick = sign / (double)sysconf(_SC_CLK_TCK);
-    EACH (pid, pids) {
-        const char *after_name = strrchr(text_or(file_value(&meter->arena, "/proc/%d/stat", *pid), ")"), ')');
-        const struct strings fields = text_words(&meter->arena, after_name ? after_name + 1 : "");
-        double values[CHILDREN_SYSTEM + 1] = {0};
-        for (int i = MINOR; i < int_min(fields.count, COUNT_OF(values)); i++)
-            values[i] = strtod(fields.items[i], NULL);
-        meter->servers.minor_faults += sign * (values[MINOR] + values[MINOR + 1]);
-        meter->servers.major_faults += sign * (values[MAJOR] + values[MAJOR + 1]);
-        meter->servers.user += tick * (values[USER] + values[CHILDREN_USER]);
-        meter->servers.system += tick * (values[SYSTEM] + values[CHILDREN_SYSTEM]);
+    EACH (pid, *servers) {
+        struct proc_status status;
+        if (!proc_read_status(*pid, &status))
+            continue;
+        meter->servers.minor_faults += sign * status.minor_faults;
+        meter->servers.major_faults += sign * status.major_faults;
+        meter->servers.user += sign * status.user_seconds;
+        meter->servers.system += sign * status.system_seconds;
+        meter->has_servers = true;
     }
-    meter->has_servers = meter->has_servers || pids.count;
 }
 
-void meter_start(struct meter *meter)
+void meter_start(struct meter *meter, const struct pids *servers)
 {
-    if (!meter)
-        return;
     meter->servers = (struct usage){0};
-    add_servers(meter, -1);
+    add_servers(meter, servers, -1);
     EACH (log, meter->logs)
         __atomic_store_n(&log->page->data_tail, __atomic_load_n(&log->page->data_head, __ATOMIC_ACQUIRE),
                          __ATOMIC_RELEASE);
@@ -178,14 +164,12 @@ static double find_process_share(const struct meter *meter)
     return meter->logs.count ? changes / fmax(arrivals, 1) : NAN;
 }
 
-void meter_stop(struct meter *meter)
+void meter_stop(struct meter *meter, const struct pids *servers)
 {
-    if (!meter)
-        return;
     for (int i = 0; i < METER_COUNTERS; i++)
         meter->counts[i] += read_counter(meter->counters[i]);
     meter->process_share = find_process_share(meter);
-    add_servers(meter, 1);
+    add_servers(meter, servers, 1);
 }
 
 void meter_close(struct meter *meter)

@@ -1,3 +1,4 @@
+/* Starts one process under its controls, and reads them back. */
 #include "mitibench/process.h"
 
 #include "mitibench/clock.h"
@@ -25,7 +26,6 @@ struct birth {
     const char *failed_step; /* NULL on success */
     enum control failed_control;
     int error;
-    struct controls read_back;
 };
 
 static const char *control_name(enum control control)
@@ -96,8 +96,8 @@ __attribute__((no_sanitize("address"))) static int become_program(void *argument
         return 127;
     for (enum control control = 0; control < CONTROL_COUNT; control++)
         if (launch->expected.state[control])
-            birth->read_back.state[control] = controls_read_one(control);
-    if (first_mismatch(&launch->expected, &birth->read_back, false) != CONTROL_NONE)
+            birth->child->read_back.state[control] = controls_read_one(control);
+    if (first_mismatch(&launch->expected, &birth->child->read_back, false) != CONTROL_NONE)
         return 127;
     sigprocmask(SIG_SETMASK, &no_signals, NULL);
     struct timespec used;
@@ -127,13 +127,13 @@ static bool check_birth(const struct birth *birth, struct error *err)
         return error_fail(
             err, "the kernel refused to switch %s: %s; `mitibench status` says what can be switched here",
             control_name(birth->failed_control), strerror(birth->error));
-    const enum control wrong = first_mismatch(&launch->expected, &birth->read_back, false);
+    const enum control wrong = first_mismatch(&launch->expected, &birth->child->read_back, false);
     return wrong == CONTROL_NONE ||
            error_fail(err,
                       "%s=%s was requested, but the kernel read back %s; `mitibench status` says what can be "
                       "switched here",
                       control_name(wrong), switch_name(launch->expected.state[wrong]),
-                      text_or(switch_name(birth->read_back.state[wrong]), "nothing"));
+                      text_or(switch_name(birth->child->read_back.state[wrong]), "nothing"));
 }
 
 bool child_start(const struct launch *launch, int output_fd, struct child *child, struct error *err)

@@ -1,3 +1,4 @@
+/* Finds and ends the descendants of a process, by the parents that /proc shows. */
 #include "mitibench/process.h"
 
 #include "mitibench/clock.h"
@@ -23,7 +24,9 @@ static int spared_count;
 
 struct relative {
     pid_t pid, parent;
-    bool is_zombie, is_keeper, is_ours;
+    bool is_zombie;
+    bool is_keeper; /* of a built-in loop */
+    bool is_wanted; /* it descends from the ancestor in question */
 };
 
 struct relatives {
@@ -42,54 +45,49 @@ static int by_pid(const void *a, const void *b)
     return ((const struct relative *)a)->pid - ((const struct relative *)b)->pid;
 }
 
-/* `fields` is the end of the process's stat line: ") STATE PARENT GROUP SESSION ...". */
-static struct relative relative_of(pid_t pid, const char *line, const char *fields)
-{
-    char *rest;
-    const pid_t parent = (pid_t)strtol(fields + 4, &rest, 10);
-    const bool leads_group = strtol(rest, &rest, 10) == pid;
-    const bool leads_session = leads_group && strtol(rest, NULL, 10) == pid;
-    return (struct relative){.pid = pid,
-                             .parent = parent,
-                             .is_zombie = fields[2] == 'Z',
-                             .is_keeper = leads_session && strstr(line, "(" MICRO_PLAIN ")")};
-}
-
 static struct relatives list_processes(struct arena *arena)
 {
     struct relatives all = {0};
     const struct strings names = file_list(arena, "/proc");
     EACH (name, names) {
         const pid_t pid = (pid_t)strtol(*name, NULL, 10);
-        const char *line = pid > 0 ? file_value(arena, "/proc/%d/stat", pid) : NULL;
-        const char *after_name = line ? strrchr(line, ')') : NULL;
-        if (after_name && strlen(after_name) > 4)
-            *VECTOR_ADD(arena, all) = relative_of(pid, line, after_name);
+        struct proc_status status;
+        if (pid > 0 && proc_read_status(pid, &status))
+            *VECTOR_ADD(arena, all) =
+                (struct relative){.pid = pid,
+                                  .parent = status.parent,
+                                  .is_zombie = status.is_zombie,
+                                  .is_keeper = status.session == pid && text_equal(status.name, MICRO_PLAIN)};
     }
     if (all.count)
         qsort(all.items, (size_t)all.count, sizeof *all.items, by_pid);
     return all;
 }
 
-static bool is_spared(pid_t pid)
+static bool is_left_out(pid_t pid, const struct pids *excluded)
 {
     for (int i = 0; i < spared_count; i++)
         if (spared[i] == pid)
             return true;
+    for (int i = 0; excluded && i < excluded->count; i++)
+        if (excluded->items[i] == pid)
+            return true;
     return false;
 }
 
-static void mark_descendants(const struct relatives *all)
+static void mark_descendants(const struct relatives *all, pid_t ancestor, const struct pids *excluded)
 {
-    const pid_t self = getpid();
     for (bool grew = true; grew;) {
         grew = false;
         EACH (process, *all) {
             const struct relative *parent = bsearch(&(struct relative){.pid = process->parent}, all->items,
                                                     (size_t)all->count, sizeof *parent, by_pid);
-            if (!process->is_ours &&
-                (process->parent == self ? !is_spared(process->pid) : parent && parent->is_ours))
-                process->is_ours = grew = true;
+            const bool descends = process->parent == ancestor ? !is_left_out(process->pid, excluded)
+                                                              : parent && parent->is_wanted;
+            if (descends && !process->is_wanted) {
+                process->is_wanted = true;
+                grew = true;
+            }
         }
     }
 }
@@ -113,27 +111,27 @@ void descendants_adopt(void)
     arena_free(&scratch);
 }
 
-struct pids descendants_list(struct arena *arena)
+struct pids descendants_list(struct arena *arena, pid_t ancestor, const struct pids *excluded)
 {
     struct pids pids = {0};
     const struct relatives all = list_processes(arena);
-    mark_descendants(&all);
+    mark_descendants(&all, ancestor, excluded);
     EACH (process, all)
-        if (process->is_ours && !process->is_zombie)
+        if (process->is_wanted && !process->is_zombie)
             *VECTOR_ADD(arena, pids) = process->pid;
     return pids;
 }
 
 /* Kills every descendant now listed. Returns how many there were, and how many of them lived in *alive. */
-static int kill_listed(bool spares_keepers, int *alive)
+static int kill_listed(pid_t ancestor, const struct pids *excluded, bool spares_keepers, int *alive)
 {
     struct arena scratch = {0};
     const struct relatives all = list_processes(&scratch);
-    mark_descendants(&all);
+    mark_descendants(&all, ancestor, excluded);
     int found = 0;
     *alive = 0;
     EACH (process, all) {
-        if (!process->is_ours)
+        if (!process->is_wanted)
             continue;
         found++;
         if (spares_keepers && process->is_keeper)
@@ -141,26 +139,33 @@ static int kill_listed(bool spares_keepers, int *alive)
         /* A group that it leads dies in one step, which outruns a process that keeps forking. */
         kill(-process->pid, SIGKILL);
         kill(process->pid, SIGKILL);
-        *alive += !process->is_zombie;
+        if (!process->is_zombie)
+            ++*alive;
     }
     EACH (process, all)
-        if (process->is_ours)
+        if (process->is_wanted)
             waitpid(process->pid, NULL, WNOHANG | __WALL);
     arena_free(&scratch);
     return found;
 }
 
-int descendants_end(void)
+int descendants_end_below(pid_t ancestor, const struct pids *excluded)
 {
     if (!has_children())
         return 0;
     const double start = clock_now(), deadline = start + GIVE_UP_SECONDS;
-    int first_alive, alive;
-    int found = kill_listed(true, &first_alive);
     /* A child that forks and exits between two listings shows only in has_children(). */
-    while ((found || !spared_count) && has_children() && clock_now() < deadline) {
+    const bool wants_every_child = ancestor == getpid() && !spared_count && !(excluded && excluded->count);
+    int first_alive, alive;
+    int found = kill_listed(ancestor, excluded, true, &first_alive);
+    while ((found || wants_every_child) && has_children() && clock_now() < deadline) {
         nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
-        found = kill_listed(clock_now() - start < KEEPER_GRACE_SECONDS, &alive);
+        found = kill_listed(ancestor, excluded, clock_now() - start < KEEPER_GRACE_SECONDS, &alive);
     }
     return first_alive;
+}
+
+int descendants_end(void)
+{
+    return descendants_end_below(getpid(), NULL);
 }

@@ -23,7 +23,7 @@ void reaper_clean_up(const struct plan *plan)
     const bool may_have_server = plan->workloads.count || !plan->command.count;
     const double deadline = clock_now() + SERVER_GRACE_SECONDS;
     struct arena scratch = {0};
-    while (may_have_server && descendants_list(&scratch).count && clock_now() < deadline)
+    while (may_have_server && descendants_list(&scratch, getpid(), NULL).count && clock_now() < deadline)
         poll(NULL, 0, 50);
     arena_free(&scratch);
     descendants_end();

@@ -21,8 +21,10 @@ int writer_take_id(struct arena *arena, const struct history *history, struct er
 /* Counts every present number as used, that of a journal that was copied in too. */
 bool writer_retire_ids(struct arena *arena, const struct history *history, struct error *err);
 
+/* `flags` are those of open(). Returns the descriptor, or -1. */
+int history_open_journal(const struct history *history, int id, int flags, struct error *err);
 /* Each returns false. */
-bool writer_refuse_unknown(const struct history *history, int id, struct error *err);
+bool history_refuse_unknown(const struct history *history, int id, struct error *err);
 bool writer_refuse_running(int id, struct error *err);
 
 #endif

@@ -87,7 +87,7 @@ enum outcome catalog_executor_open(struct executor *executor, struct error *err)
             step_run(&step_context, "setting up", recipe->setup, step_timeout(recipe->setup_seconds), err);
     if (outcome == OUTCOME_DONE)
         outcome = find_version(executor, &step_context, err);
-    descendants_end();
+    supervisor_end_leftovers(executor->supervisor);
     return outcome;
 }
 
@@ -130,9 +130,9 @@ static enum outcome measure(struct executor *executor, const struct step_context
         .verifies = true,
         .gauge = recipe->progress_pattern ? gauge_progress : NULL,
         .gauge_context = &gauge};
-    meter_start(executor->meter);
+    executor_observe(executor, OBSERVE_START);
     enum outcome outcome = supervisor_run(executor->supervisor, &execution, err);
-    meter_stop(executor->meter);
+    executor_observe(executor, OBSERVE_STOP);
     executor->floods =
         executor->floods || execution.may_have_blocked || capture->length >= capture->pipe_bytes / 8;
     trial->usage = execution.usage;
@@ -152,20 +152,21 @@ enum outcome catalog_executor_trial(struct executor *executor, struct trial *tri
     struct step_context step_context = step_context_of(executor, trial->configuration);
     const struct recipe *recipe = step_context.recipe;
     const double timeout = step_timeout(recipe->seconds);
-    struct server server = {0};
     enum outcome outcome = step_run(&step_context, "getting a trial ready", recipe->before, timeout, err);
-    descendants_end();
+    supervisor_end_leftovers(executor->supervisor);
     if (outcome == OUTCOME_DONE && recipe->server.start)
-        outcome = server_start(&step_context, &server, err);
+        outcome = server_start(&step_context, &executor->server, err);
     explain(executor, outcome, err);
     if (outcome == OUTCOME_DONE)
         outcome = measure(executor, &step_context, trial, err);
-    if (outcome == OUTCOME_DONE && recipe->server.start && !server_verify(&step_context, err))
+    if (outcome == OUTCOME_DONE && recipe->server.start &&
+        !server_verify(&step_context, &executor->server, err))
         outcome = OUTCOME_FAILED;
     if (outcome == OUTCOME_DONE)
         outcome = explain(executor,
                           step_run(&step_context, "checking the trial", recipe->after, timeout, err), err);
-    server_stop(&step_context, &server);
+    server_stop(&step_context, &executor->server);
+    supervisor_end_leftovers(executor->supervisor);
     capture_drain(&executor->supervisor->capture);
     return outcome;
 }

@@ -78,13 +78,21 @@ static bool prepare_launch(struct executor *executor, int index, struct error *e
     return verify_build(configuration, launch->path, err);
 }
 
+void executor_observe(struct executor *executor, enum observer_moment moment)
+{
+    if (!executor->observer.notify)
+        return;
+    const struct pids servers = process_tree_list(&executor->arena, &executor->server);
+    executor->observer.notify(executor->observer.context, moment, &servers);
+}
+
 static enum outcome execute(struct executor *executor, struct execution *execution, struct error *err)
 {
     execution->timeout = isnan(executor->plan->timeout) ? DEFAULT_TIMEOUT_SECONDS : executor->plan->timeout;
-    meter_start(executor->meter);
+    executor_observe(executor, OBSERVE_START);
     const enum outcome outcome = supervisor_run(executor->supervisor, execution, err);
-    meter_stop(executor->meter);
-    const int ended = descendants_end();
+    executor_observe(executor, OBSERVE_STOP);
+    const int ended = supervisor_end_leftovers(executor->supervisor);
     if (outcome == OUTCOME_DONE)
         executor->leftovers += ended;
     if (ended || outcome != OUTCOME_DONE) /* their last words must not reach the next trial */

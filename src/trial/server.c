@@ -1,4 +1,4 @@
-/* While a server runs, and no step does, this process's descendants are the server. */
+/* A server that lasts one trial, in a process tree of its own. */
 #include "mitibench/steps.h"
 
 #include "mitibench/clock.h"
@@ -38,34 +38,34 @@ static bool fail_with_log(const struct step_context *step_context, const char *c
     return error_fail(err, "%s", cause);
 }
 
-static bool launch_server(const struct step_context *step_context, struct server *server, struct error *err)
+static bool launch_server(const struct step_context *step_context, struct process_tree *server,
+                          struct error *err)
 {
     struct arena scratch = {0};
-    struct child child = {0};
     struct launch launch = step_launch(&scratch, step_context, step_context->recipe->server.start);
     const char *path = arena_printf(&scratch, "%s/" SERVER_LOG, step_context->folder);
     /* Should all of mitibench be killed, the server still takes its own workers with it. */
     launch.death_signal = step_context->recipe->server.stop_signal;
     unlink(path);
     const int log = open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0644);
-    const bool started =
-        log >= 0 ? child_start(&launch, log, &child, err) : error_system(err, "cannot write %s", path);
-    server->pid = started ? child.pid : 0;
+    const bool started = log >= 0 ? process_tree_start(server, &launch, log, TREE_OWN_REAPER, err)
+                                  : error_system(err, "cannot write %s", path);
     if (log >= 0)
         close(log);
     arena_free(&scratch);
     return started;
 }
 
-static int count_processes(void)
+static int count_processes(const struct process_tree *server)
 {
     struct arena scratch = {0};
-    const int count = descendants_list(&scratch).count;
+    const int count = process_tree_list(&scratch, server).count;
     arena_free(&scratch);
     return count;
 }
 
-static enum outcome await_ready(const struct step_context *step_context, struct error *err)
+static enum outcome await_ready(const struct step_context *step_context, const struct process_tree *server,
+                                struct error *err)
 {
     const double start = clock_now();
     for (;;) {
@@ -74,7 +74,7 @@ static enum outcome await_ready(const struct step_context *step_context, struct 
         if (outcome != OUTCOME_FAILED)
             return outcome;
         const bool is_late = clock_now() - start > READY_SECONDS;
-        if (is_late || !count_processes()) {
+        if (is_late || !count_processes(server)) {
             fail_with_log(step_context,
                           is_late ? "its server never became ready" : "its server ended before it was ready",
                           err);
@@ -86,21 +86,22 @@ static enum outcome await_ready(const struct step_context *step_context, struct 
     }
 }
 
-enum outcome server_start(struct step_context *step_context, struct server *server, struct error *err)
+enum outcome server_start(struct step_context *step_context, struct process_tree *server, struct error *err)
 {
     if (!choose_port(&step_context->port, err) || !launch_server(step_context, server, err))
         return OUTCOME_FAILED;
-    enum outcome outcome = await_ready(step_context, err);
+    enum outcome outcome = await_ready(step_context, server, err);
     if (outcome == OUTCOME_DONE)
         outcome = step_run(step_context, "warming its server up", step_context->recipe->server.warm,
                            step_timeout(step_context->recipe->seconds), err);
-    return outcome == OUTCOME_DONE && !server_verify(step_context, err) ? OUTCOME_FAILED : outcome;
+    return outcome == OUTCOME_DONE && !server_verify(step_context, server, err) ? OUTCOME_FAILED : outcome;
 }
 
-bool server_verify(const struct step_context *step_context, struct error *err)
+bool server_verify(const struct step_context *step_context, const struct process_tree *server,
+                   struct error *err)
 {
     struct arena scratch = {0};
-    const struct pids pids = descendants_list(&scratch);
+    const struct pids pids = process_tree_list(&scratch, server);
     bool verified = pids.count || fail_with_log(step_context, "its server ended too early", err);
     EACH (pid, pids)
         verified = verified &&
@@ -109,15 +110,21 @@ bool server_verify(const struct step_context *step_context, struct error *err)
     return verified;
 }
 
-/* Asked first, so that it can give back what outlives a process, such as shared memory. */
-void server_stop(const struct step_context *step_context, struct server *server)
+static bool leader_lives(struct process_tree *server)
 {
-    if (server->pid && child_is_running(server->pid))
-        kill(-server->pid, step_context->recipe->server.stop_signal);
-    for (const double start = clock_now();
-         server->pid && count_processes() &&
-         clock_now() - start < (child_is_running(server->pid) ? STOP_SECONDS : STRAGGLER_SECONDS);)
+    struct tree_ending unused;
+    process_tree_wait(server, &unused);
+    return server->leader.pid && !server->has_ended;
+}
+
+/* Asked first, so that it can give back what outlives a process, such as shared memory. */
+void server_stop(const struct step_context *step_context, struct process_tree *server)
+{
+    if (leader_lives(server))
+        kill(-server->leader.pid, step_context->recipe->server.stop_signal);
+    const double start = clock_now();
+    while (count_processes(server) &&
+           clock_now() - start < (leader_lives(server) ? STOP_SECONDS : STRAGGLER_SECONDS))
         poll(NULL, 0, 2);
-    descendants_end();
-    server->pid = 0;
+    process_tree_end(server);
 }

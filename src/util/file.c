@@ -1,3 +1,4 @@
+/* Reads, replaces, lists and removes whole files and folders. */
 #include "mitibench/file.h"
 
 #include <dirent.h>
@@ -6,11 +7,23 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+const char *path_parent(struct arena *arena, const char *path)
+{
+    return dirname(arena_copy(arena, path));
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
 
 static char *refuse_size(const char *path, size_t limit, struct error *err)
 {

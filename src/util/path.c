@@ -1,23 +1,12 @@
+/* Finds programs, the user's folders, and the files that ship with mitibench. */
 #include "mitibench/file.h"
 
-#include <libgen.h>
 #include <limits.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-const char *path_parent(struct arena *arena, const char *path)
-{
-    return dirname(arena_copy(arena, path));
-}
-
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 static bool is_program(const char *path)
 {

@@ -1,0 +1,58 @@
+/* Reads a process's line in /proc. */
+#include "mitibench/proc.h"
+#include "mitibench/file.h"
+#include "mitibench/number.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The numbers that follow the name and the state. */
+enum field {
+    PARENT,
+    GROUP,
+    SESSION,
+    MINOR = 6,
+    CHILDREN_MINOR,
+    MAJOR,
+    CHILDREN_MAJOR,
+    USER,
+    SYSTEM,
+    CHILDREN_USER,
+    CHILDREN_SYSTEM,
+    FIELDS
+};
+
+static bool parse(const char *line, struct proc_status *status)
+{
+    /* The name may hold spaces and brackets itself. */
+    const char *open = strchr(line, '('), *close = strrchr(line, ')');
+    if (!open || !close || close < open || strlen(close) < strlen(") S 1"))
+        return false;
+    snprintf(status->name, sizeof status->name, "%.*s", (int)(close - open - 1), open + 1);
+    status->is_zombie = close[2] == 'Z';
+    double fields[FIELDS];
+    char *rest = (char *)close + strlen(") S");
+    for (int i = 0; i < FIELDS; i++)
+        fields[i] = (double)strtoll(rest, &rest, 10);
+    const double ticks_a_second = (double)sysconf(_SC_CLK_TCK);
+    status->parent = (pid_t)fields[PARENT];
+    status->group = (pid_t)fields[GROUP];
+    status->session = (pid_t)fields[SESSION];
+    status->minor_faults = fields[MINOR] + fields[CHILDREN_MINOR];
+    status->major_faults = fields[MAJOR] + fields[CHILDREN_MAJOR];
+    status->user_seconds = (fields[USER] + fields[CHILDREN_USER]) / ticks_a_second;
+    status->system_seconds = (fields[SYSTEM] + fields[CHILDREN_SYSTEM]) / ticks_a_second;
+    return true;
+}
+
+bool proc_read_status(pid_t pid, struct proc_status *status)
+{
+    struct arena scratch = {0};
+    const char *line = file_value(&scratch, "/proc/%d/stat", pid);
+    *status = (struct proc_status){.pid = pid};
+    const bool parsed = line && parse(line, status);
+    arena_free(&scratch);
+    return parsed;
+}

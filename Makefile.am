@@ -37,6 +37,7 @@ include src/workload/module.am
 include src/process/module.am
 include src/builder/module.am
 include src/trial/module.am
+include src/registry/module.am
 include src/boot/module.am
 include src/guest/module.am
 include src/observe/module.am

@@ -5,7 +5,7 @@
 
 #include "mitibench/session.h"
 
-enum { JOURNAL_FORMAT = 1 };
+enum { JOURNAL_FORMAT = 2 };
 
 /* Each returns a new reference. `workload run` and `configuration` count from 0; `seconds` is the session's
  * running time. */
@@ -34,8 +34,11 @@ json_t *event_end(enum session_status status, double seconds);
  * all else that is done there. A line ends in '\n'; with MAX_FIGURES, it has less than 700 bytes. */
 struct event_line {
     size_t length;
+    bool is_cut; /* it did not fit, and must not be written */
     char text[768];
 };
+/* Appends text, or marks the line as cut. */
+void event_line_put(struct event_line *line, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Round 0 is a warm-up, which is recorded and never counted. */
 struct event_line event_trial(int workload_run, const struct trial *trial, int figures);
 struct event_line event_round(int workload_run, int round, double seconds);

@@ -1,10 +1,13 @@
-/* Trials as child processes of this machine. */
+/* Runs one workload's trials as child processes of this machine. */
 #ifndef MITIBENCH_EXECUTOR_H
 #define MITIBENCH_EXECUTOR_H
 
 #include "mitibench/process.h"
 #include "mitibench/scratch.h"
+#include "mitibench/switches.h"
 #include "mitibench/workload.h"
+
+enum { DEFAULT_TIMEOUT_SECONDS = 60 };
 
 enum observer_moment { OBSERVE_START, OBSERVE_STOP };
 
@@ -16,31 +19,54 @@ struct trial_observer {
 
 /* One workload, made ready to run in each configuration of a plan. */
 struct executor {
-    struct arena arena;
+    /* The caller sets these, and keeps what they point to alive. */
     struct supervisor *supervisor;
     const struct plan *plan;
     const struct workload *workload;
     const struct configurations *configurations;
+    double
+        iterations; /* of a workload that is sized by mitibench; with NAN, it is sized to last `trial_ms` */
+    int trial_ms;
+    struct trial_observer observer;
+
+    struct arena arena;
     struct launch *launches; /* one for each configuration */
     struct extractor extractor;
-    struct trial_observer observer;
-    struct process_tree server; /* empty without one */
     struct scratch scratch;
-    const char *folder;  /* in which a workload file's steps run */
-    const char *version; /* of its program, or NULL */
-    double iterations;   /* of a built-in loop */
-    bool floods;         /* its output must be read as it comes */
-    int leftovers;       /* processes that outlived their trial, and were ended */
+    struct process_tree server; /* empty without one */
+    const char *folder;         /* in which a workload file's steps run */
+    const char *version;        /* of its program, or NULL */
+    struct trial_state latest;  /* what the latest timed process ran as, and under */
+    bool floods;                /* its output must be read as it comes */
+    int leftovers;              /* processes that outlived their trial, and were ended */
 };
 
-/* The fields up to `configurations`, and `iterations`, are set by the caller. With NAN there, a built-in loop
- * is sized in the first configuration, to last `trial_ms`. Close the executor whatever the outcome. */
-enum outcome executor_open(struct executor *executor, int trial_ms, struct error *err);
-/* Runs the trial of trial->configuration, and fills in its figures. Round 0 is a warm-up. */
+/* The timed process of one trial, as its kind of workload describes it. */
+struct timed_process {
+    int arm;            /* the configuration; set by the executor */
+    struct arena arena; /* lasts as long as the trial; the launch's path must outlast it */
+    struct launch launch;
+    double timeout;        /* seconds, unless the plan has its own */
+    double progress_total; /* what the progress pattern counts up to, or NAN */
+    int port;              /* of its server */
+    bool always_verifies;  /* read its state back at exit, however short it was */
+    bool keeps_leftovers;  /* the kind ends what it left behind, after using that */
+};
+
+/* Close the executor whatever the outcome. */
+enum outcome executor_open(struct executor *executor, struct error *err);
+/* Runs the trial of trial->configuration, and fills in its figures. Round 0 is a warm-up. An abandoned trial
+ * is to be repeated. */
 enum outcome executor_trial(struct executor *executor, struct trial *trial, struct error *err);
-void executor_observe(struct executor *executor, enum observer_moment moment);
 /* The last lines that the latest trial printed. */
 const char *executor_last_output(struct executor *executor);
 void executor_close(struct executor *executor);
+
+/* The rest is for the kinds of workload. */
+
+/* The plan's limit for a trial, in seconds, or else `otherwise`. */
+double executor_timeout(const struct executor *executor, double otherwise);
+/* Puts the cause before a failed step's error, where its output shows one that the workload knows. */
+void executor_explain(const struct executor *executor, struct error *err);
 
 #endif

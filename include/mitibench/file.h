@@ -42,6 +42,8 @@ const char *program_output(struct arena *arena, const char *const *words, struct
 uint64_t fingerprint_add(uint64_t fingerprint, const void *bytes, size_t length);
 /* 16 hexadecimal digits, or NULL when the file cannot be read. */
 const char *file_fingerprint(struct arena *arena, const char *path);
+/* The same for several files, any of which may be NULL. */
+const char *file_fingerprints(struct arena *arena, const struct strings *paths);
 
 const char *path_parent(struct arena *arena, const char *path);
 const char *path_name(const char *path);

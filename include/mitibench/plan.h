@@ -6,7 +6,7 @@
 #include "mitibench/field.h"
 #include "mitibench/json.h"
 
-enum { PLAN_FORMAT = 1 };
+enum { PLAN_FORMAT = 1, DEFAULT_BUDGET_SECONDS = 30 };
 
 /* Start from plan_default(). The texts belong to the arena that was passed when they were set. */
 struct plan {
@@ -41,6 +41,8 @@ extern const struct field plan_fields[];
 extern const int plan_field_count;
 
 struct plan plan_default(void);
+/* Seconds: its own, or the default. */
+double plan_budget(const struct plan *plan);
 const struct field *plan_field_find(const char *name);
 /* field_set() and field_get() for a plan. */
 bool plan_set(struct arena *arena, struct plan *plan, const struct field *field, const char *text,
@@ -54,6 +56,8 @@ struct strings plan_get(struct arena *arena, const struct plan *plan, const stru
 #define KERNEL_PARAMETER "kernel"
 const char *plan_kernel_name(const struct plan *plan, int index);
 
+/* Whether plan_to_json() could write that key. */
+bool plan_has_key(const char *key);
 json_t *plan_to_json(const struct plan *plan);
 bool plan_from_json(struct arena *arena, const json_t *object, struct plan *plan, struct error *err);
 /* "mitibench run ...", quoted for a shell. */

@@ -2,10 +2,8 @@
 #ifndef MITIBENCH_PLANNER_H
 #define MITIBENCH_PLANNER_H
 
+#include "mitibench/registry.h"
 #include "mitibench/toggle.h"
-#include "mitibench/workload.h"
-
-enum { DEFAULT_BUDGET_SECONDS = 30 };
 
 /* What this machine is and offers. */
 struct survey {
@@ -26,16 +24,14 @@ struct session *planner_plan(const struct survey *survey, const struct plan *pla
 struct session *planner_plan_configured(const struct survey *survey, const struct plan *plan,
                                         const json_t *configurations, struct error *err);
 /* Whether its runner will switch this machine's SMT. */
-bool planner_switches_smt(const struct session *planned_session);
+bool planner_switches_smt(const struct session *session);
 /* Adds what belongs to the moment of starting: the time, a seed, the programs' fingerprints, and noise
  * warnings. */
-void planner_seal(const struct survey *survey, struct session *planned_session);
+void planner_seal(const struct survey *survey, struct session *session);
 /* "5 workloads x 2 configurations, in shuffled rounds until each is clear" */
-const char *planner_describe(struct arena *arena, const struct session *planned_session);
-/* The rounds that a workload runs even when its time is up. */
-int planner_least_rounds(const struct session *planned_session);
+const char *planner_describe(struct arena *arena, const struct session *session);
 /* "at most 30 s", "about 12 min" */
-struct phrase planner_duration(const struct session *planned_session);
+struct phrase planner_duration(const struct session *session);
 /* Refuses a session that is finished, or whose programs or mitigation state have changed. */
 bool planner_check_resume(const struct survey *survey, const struct session *session, struct error *err);
 

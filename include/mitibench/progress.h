@@ -13,18 +13,25 @@ enum runner_command {
     RUNNER_STOP,
 };
 
+enum failure_kind {
+    FAILURE_NONE,
+    FAILURE_ERROR,   /* a file or system call failed */
+    FAILURE_REFUSED, /* a toggle turned out not to switch */
+    FAILURE_KILLED,  /* by a signal */
+};
+
 /* Sent between trials, at most ten times a second, and once a second during a long trial. */
 struct progress {
     int workload_run, configuration, subrun;
     int waits_for; /* the session whose run has to end first, or 0 */
-    bool refused;  /* the failure is a toggle that turned out not to switch */
     bool warming_up, paused;
     bool awaits_command;                  /* no trial starts until RUNNER_PROCEED */
     double seconds, seconds_left;         /* what is left is an upper bound, or NAN */
     double fraction;                      /* of the whole plan */
     double trial_seconds, trial_fraction; /* of the trial in flight; NAN between trials, or when unknown */
     char doing[60];                       /* the untimed step in flight, or empty */
-    char failure[800];                    /* why the runner has to give up; else empty */
+    enum failure_kind failure_kind;
+    char failure[800]; /* why the runner has to give up; else empty */
 };
 
 #endif

@@ -25,6 +25,13 @@ struct check {
 
 enum { MAX_CHECKS = 16 };
 
+/* What a trial's output is searched for, beside its figures. */
+struct output_rules {
+    VECTOR(struct check) checks;
+    const char *progress_pattern; /* or NULL */
+    const char *progress_total;   /* a number, or a parameter's name */
+};
+
 struct recipe {
     const char *path, *family, *variant;
     struct needs needs;
@@ -38,8 +45,7 @@ struct recipe {
         const char *start, *ready, *warm;
         int stop_signal;
     } server;
-    VECTOR(struct check) checks;
-    const char *progress_pattern, *progress_total; /* the total is a number or a parameter's name */
+    struct output_rules output;
 
     bool unprivileged, private_network, once_per_boot;
     double seconds, setup_seconds, prepare_seconds; /* estimates */
@@ -71,7 +77,5 @@ const char *recipe_inputs(struct arena *arena, const struct recipe *recipe, cons
                           struct error *err);
 #define INPUTS_READY ".ready"
 bool recipe_is_prepared(const struct recipe *recipe, const struct named_texts *chosen);
-/* A warm-up round would only double the wait for a long trial. */
-bool recipe_needs_warm_up(const struct recipe *recipe);
 
 #endif

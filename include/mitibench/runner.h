@@ -1,4 +1,4 @@
-/* The runner process's own state, shared by its subruns. */
+/* The runner process's own state, and how it measures a session's workloads. */
 #ifndef MITIBENCH_RUNNER_H
 #define MITIBENCH_RUNNER_H
 
@@ -21,9 +21,8 @@ struct runner {
     int signals; /* that ask us to end */
     struct progress progress;
     bool stopping, skipping, paused, suspended, has_synced;
-    bool may_postpone; /* this is the first pass over the workloads */
-    bool broken;       /* the journal cannot be written */
-    double origin;     /* the clock's reading at which the session's running time was zero */
+    bool broken;   /* the journal cannot be written */
+    double origin; /* the clock's reading at which the session's running time was zero */
     double last_report, last_sync, trial_started; /* clock readings */
     double expected_seconds;                      /* of the trial in flight, or NAN */
 };
@@ -49,8 +48,13 @@ bool runner_between_trials(struct runner *runner, double expected_seconds);
 /* Waits until no other run of this history measures on this machine. Returns whether it had to. */
 bool runner_await_turn(struct runner *runner);
 
-/* rounds.c */
-void rounds_run_workload(struct runner *runner, int workload_run, const struct workload *workload);
+/* measurement.c. A second pass gives the time that is left to the workloads that stayed open. */
+enum measure_pass { PASS_FIRST, PASS_SECOND };
+void measure_workload(struct runner *runner, int index, const struct workload *workload,
+                      enum measure_pass pass);
+
+/* session.c: measures here every workload that the session still lacks. */
+void measure_session(struct runner *runner, const struct workloads *workloads);
 
 /* activity.c: counts what the workload does, in untimed trials. */
 void activity_count(struct runner *runner, struct executor *executor, int workload_run);

@@ -6,7 +6,20 @@
 
 #include <sys/types.h>
 
-enum toggle_kind { TOGGLE_PROCESS, TOGGLE_BUILD, TOGGLE_MACHINE, TOGGLE_BOOT };
+enum toggle_kind { TOGGLE_PROCESS, TOGGLE_BUILD, TOGGLE_MACHINE, TOGGLE_BOOT, TOGGLE_KIND_COUNT };
+
+/* What the layers above need to know of a kind. How it is switched is in src/trial/switches.c. */
+struct toggle_kind_info {
+    const char *name;        /* in JSON */
+    const char *heading;     /* in `status` */
+    const char *group;       /* on the Setup screen; neighbours may share one */
+    const char *verified_as; /* the words before a state that was read back */
+    bool is_harmless;        /* it reaches only the trials, so it is tried unasked */
+    bool needs_our_build;    /* only a program that mitibench builds can have it */
+    bool needs_boot;
+};
+
+extern const struct toggle_kind_info toggle_kinds[TOGGLE_KIND_COUNT];
 
 /* What a process can set on itself between fork and exec. */
 enum control {
@@ -40,9 +53,10 @@ extern const int toggle_count;
 
 /* By name or alias, in any letter case, with '-' and '_' alike; NULL when there is none. */
 const struct toggle *toggle_find(const char *name);
-const char *toggle_kind_name(enum toggle_kind kind);
+const struct toggle_kind_info *toggle_kind_of(const struct toggle *toggle);
 /* "on", "off", or NULL when unknown. */
 const char *switch_name(enum switch_state state);
+enum switch_state switch_parse(const char *text);
 
 /* One state for each control. In a request, SWITCH_UNKNOWN leaves the control as it was inherited. */
 struct controls {
@@ -81,8 +95,6 @@ struct probe toggle_probe(void);
 /* The two builds of the built-in loops, as names for path_helper(). */
 #define MICRO_PLAIN "mitibench-micro"
 #define MICRO_RETPOLINE "mitibench-micro-retpoline"
-/* Counts retpoline capture loops in a program's executable segments; -1 when it cannot be read. */
-int retpoline_count_thunks(const char *path);
 
 /* What one toggle amounts to on one machine. */
 struct toggle_support {

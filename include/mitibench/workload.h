@@ -1,4 +1,4 @@
-/* What can be measured: the built-in loops, workload files and the user's command, behind one description. */
+/* What can be measured, behind one description; and how a figure is taken from a trial. */
 #ifndef MITIBENCH_WORKLOAD_H
 #define MITIBENCH_WORKLOAD_H
 
@@ -6,66 +6,41 @@
 #include "mitibench/regex.h"
 #include "mitibench/session.h"
 
-enum workload_kind { WORKLOAD_BUILT_IN, WORKLOAD_COMMAND, WORKLOAD_CATALOG, WORKLOAD_BROKEN };
-
 enum figure_source { FIGURE_ELAPSED, FIGURE_CPU, FIGURE_USER, FIGURE_SYSTEM, FIGURE_PATTERN };
 
+/* One number that a trial gives. */
 struct figure {
     struct heading heading;
     enum figure_source source;
     const char *pattern; /* its first group, in its last match */
-    double scale;
+    double scale;        /* a factor */
 };
 
+/* Its texts belong to the arena that it was listed or selected in. */
 struct workload {
+    const struct workload_kind *kind; /* see workload_kind.h */
     const char *name;
-    const char *group; /* the heading that it is listed under */
+    const char *family; /* the name that selects it with its variants, or NULL */
+    const char *group;  /* the heading that it is listed under */
     const char *summary;
-    enum workload_kind kind;
+    struct strings suites;         /* that it joins */
+    struct strings parameters;     /* the names that --set and --vary may give it */
     VECTOR(struct figure) figures; /* the first decides when to stop */
-    struct strings command;        /* of a command; {NAME} stands for a parameter */
-    const char *directory;
+    struct output_rules output;
+    double trial_seconds; /* expected; 0 when only a warm-up can tell */
+    bool skips_warm_up;   /* that would only double the wait for a long trial */
+    bool once_per_boot;   /* its figure cannot change until the next boot */
+    const char *mistake;  /* why its description could not be read; it then has no figures */
+
+    struct strings command;      /* of a command; {NAME} stands for a parameter */
+    const char *directory;       /* of a command */
     const struct recipe *recipe; /* of a workload file */
-    const char *mistake;         /* of a broken one, which has no figures */
 };
 
 struct workloads {
     struct workload *items;
     int count, capacity;
 };
-
-struct suite {
-    const char *name, *summary;
-    struct strings members; /* workloads */
-};
-
-struct registry {
-    struct workloads workloads;
-    VECTOR(struct suite) suites;
-};
-
-struct registry registry_load(struct arena *arena);
-/* Without the workload files, which take some milliseconds to read, if the plan can need none. */
-struct registry registry_load_for(struct arena *arena, const struct plan *plan);
-const struct workload *registry_find(const struct registry *registry, const char *name);
-const struct suite *registry_find_suite(const struct registry *registry, const char *name);
-/* The plan's workloads in its order, each once, as its options shape them. Without any, the `quick` suite.
- * With `skipped`, a suite's members that cannot run here are left out, and a sentence on each goes there. */
-bool registry_select(struct arena *arena, const struct registry *registry, const struct plan *plan,
-                     struct workloads *selected, struct strings *skipped, struct error *err);
-
-/* Why the workload cannot run here, with the remedy; NULL when it can. */
-const char *workload_why_unavailable(struct arena *arena, const struct workload *workload);
-bool workload_has_parameter(const struct workload *workload, const char *name);
-/* The file that a trial executes, or NULL when it cannot be found. */
-const char *workload_program(struct arena *arena, const struct workload *workload,
-                             const struct configuration *configuration);
-/* The words of a trial's command. `iterations` is for a built-in loop. */
-struct strings workload_arguments(struct arena *arena, const struct workload *workload,
-                                  const struct configuration *configuration, double iterations);
-/* Changes when the programs that the configurations execute do. */
-const char *workload_fingerprint(struct arena *arena, const struct workload *workload,
-                                 const struct configurations *configurations);
 
 /* A workload's patterns, compiled once for all its trials. */
 struct extractor {

@@ -23,7 +23,7 @@ static bool can_calibrate(const struct session *session, const struct machine *m
         if (!text_equal(session->machine.facts[same[i]], machine->facts[same[i]]))
             return false;
     EACH (workload_run, session->workload_runs)
-        for (int i = 0; !session->plan.hosts && i < COUNT_OF(models); i++)
+        for (int i = 0; !session_kind_of(session)->is_remote && i < COUNT_OF(models); i++)
             if (text_equal(workload_run->workload, models[i].loops[0]) ||
                 text_equal(workload_run->workload, models[i].loops[1]))
                 return true;
@@ -53,7 +53,7 @@ static void learn_from(const struct comparison *comparison, struct calibration *
             const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
             const int loop = text_equal(row->heading.workload, calibration->loops[1]);
             if (!direction || !text_equal(row->heading.workload, calibration->loops[loop]) ||
-                !isnan(calibration->nanoseconds[loop]) || heading_is_emulated(&row->heading) ||
+                !isnan(calibration->nanoseconds[loop]) || row->heading.is_emulated ||
                 estimate_verdict(estimate) != (direction > 0 ? VERDICT_COSTS : VERDICT_SAVES))
                 continue;
             calibration->nanoseconds[loop] =
@@ -111,7 +111,7 @@ void forecast_calibrate(struct arena *arena, const struct history *history, cons
 static const char *why_unavailable(struct arena *arena, const struct calibration *calibration,
                                    const struct breakdown *breakdown)
 {
-    if (heading_is_emulated(&breakdown->row->heading))
+    if (breakdown->row->heading.is_emulated)
         return "emulated rates say nothing of real hardware";
     if (!breakdown->activity || isnan(breakdown->activity->counts[calibration->event]))
         return arena_printf(arena, "its %s could not be counted%s", activity_kinds[calibration->event].label,
@@ -120,7 +120,7 @@ static const char *why_unavailable(struct arena *arena, const struct calibration
         return arena_printf(
             arena, "the history has no confirmed cost for %s; run `mitibench run calibration --vary %s%s`",
             calibration->loops[!isnan(calibration->nanoseconds[0])], calibration->toggle->name,
-            calibration->toggle->kind == TOGGLE_BOOT ? " --via reboot" : "");
+            toggle_kind_of(calibration->toggle)->needs_boot ? " --via reboot" : "");
     return NULL;
 }
 

@@ -68,7 +68,7 @@ static const char *first_value(struct arena *arena, const char *parameter)
 
 static bool belongs_to(struct arena *arena, const char *parameter, const struct toggle *toggle)
 {
-    if (toggle->kind != TOGGLE_BOOT)
+    if (!toggle_kind_of(toggle)->needs_boot)
         return false;
     const char *name = name_of(arena, parameter), *own = name_of(arena, toggle->setting);
     for (int i = 0; i < COUNT_OF(synonyms); i++)

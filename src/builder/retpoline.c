@@ -1,5 +1,5 @@
 /* Finds retpolines in machine code, since symbols vanish with strip and a compiler flag proves nothing. */
-#include "mitibench/toggle.h"
+#include "mitibench/builder.h"
 
 #include "mitibench/file.h"
 

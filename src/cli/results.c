@@ -52,14 +52,14 @@ static void draw_session_heading(struct canvas *canvas, const struct session *se
         line_printf(line, ROLE_TITLE, " Session %d:", session->id);
     line_printf(line, ROLE_TITLE, " %s", session->name);
     line_printf(line, ROLE_TEXT, "   %s", session_status_name(session->status));
-    if (session->workload_runs.count)
+    if (session_kind_of(session)->is_measured)
         line_printf(line, ROLE_TEXT, ", %s, %s", clock_local(session->started).text,
                     number_duration(session->seconds).text);
-    const char *machine = machine_headline(canvas->arena, session->plan.via && !session->plan.hosts &&
+    const char *machine = machine_headline(canvas->arena, session_kind_of(session)->boots_kernels &&
                                                                   session->configurations.count
                                                               ? session->configurations.items[0].machine
                                                               : &session->machine);
-    if (*machine && !session->plan.hosts)
+    if (*machine && !session_kind_of(session)->is_remote)
         canvas_wrap(canvas, ROLE_QUIET, " ", machine);
 }
 
@@ -128,7 +128,8 @@ static bool print_overview(struct invocation *invocation, const struct compariso
         const struct explanation explanation = explanation_make(arena, comparison, &invocation->history);
         explanation_draw(&canvas, &explanation);
     } else if (comparison->by_machine.count &&
-               (view ? text_equal(view, "grid") : comparison->sessions.items[0]->plan.hosts != NULL)) {
+               (view ? text_equal(view, "grid")
+                     : session_kind_of(comparison->sessions.items[0])->is_remote)) {
         report_host_grid(&canvas, comparison);
     } else {
         return false;

@@ -38,12 +38,12 @@ static void describe_workload_run(struct line *line, const struct session *sessi
                     isnan(progress->trial_fraction)
                         ? number_stopwatch(progress->trial_seconds).text
                         : phrase_of("%.0f%%", progress->trial_fraction * 100).text);
-    if (workload_run->rounds && session->configurations.count == 2) {
-        const struct estimate estimate = workload_run_estimate(session, workload_run, 1);
+    if (workload_run->rounds && session->pairs.count == 1) {
+        const struct estimate estimate =
+            workload_run_estimate(session, workload_run, session->pairs.items[0]);
         line_printf(line, report_verdict_role(&estimate), "  %s%s",
-                    heading_is_emulated(&session->results.items[workload_run->first_result].heading)
-                        ? EMULATED_MARK
-                        : "",
+                    session->results.items[workload_run->first_result].heading.is_emulated ? EMULATED_MARK
+                                                                                           : "",
                     estimate_wording(&estimate).text);
     }
 }
@@ -62,7 +62,7 @@ static void draw_progress(const struct invocation *invocation, const struct run 
     line_printf(&line, ROLE_TEXT, " %3.0f%%", floor(progress->fraction * 100));
     if (!isnan(progress->seconds_left))
         line_printf(&line, ROLE_QUIET, " <%s", number_stopwatch(ceil(progress->seconds_left)).text);
-    if (session->plan.hosts)
+    if (session_kind_of(session)->is_remote)
         line_printf(&line, ROLE_TEXT, " %d of %d hosts done, %d failed or lost; %d trials",
                     subruns_count(session, SUBRUN_DONE), session->subruns.count,
                     subruns_count(session, SUBRUN_FAILED) + subruns_count(session, SUBRUN_LOST),

@@ -27,23 +27,38 @@ int tally(json_t *counts, const char *key, int more)
     return count;
 }
 
-/* `setting: machine` is only read that way when some machine appears twice. */
+/* Where in a label its ": MACHINE" starts, or NULL. A session of ours knows its hosts; another tool's file
+ * has only the label. */
+static const char *find_machine(struct arena *arena, const struct column *column)
+{
+    const char *host = column->configuration->host;
+    if (!host)
+        return column->session->labels_name_machines ? strstr(column->label, ": ") : NULL;
+    const char *suffix = arena_printf(arena, ": %s", host), *last = NULL;
+    for (const char *found = strstr(column->label, suffix); found; found = strstr(found + 1, suffix))
+        last = found;
+    return last;
+}
+
+/* Columns are grouped by machine only when some machine appears twice. */
 static void split_labels(struct comparison *comparison)
 {
+    const char **separators = ARENA_ARRAY(&comparison->arena, const char *, comparison->columns.count);
     json_t *machines = json_object();
     bool repeated = false;
-    EACH (column, comparison->columns) {
-        const char *separator = strstr(column->label, ": ");
-        repeated = (separator && tally(machines, separator + 2, 1) > 1) || repeated;
+    for (int i = 0; i < comparison->columns.count; i++) {
+        separators[i] = find_machine(&comparison->arena, &comparison->columns.items[i]);
+        const int columns = separators[i] ? tally(machines, separators[i], 1) : 0;
+        repeated = repeated || columns > 1;
     }
     json_decref(machines);
-    EACH (column, comparison->columns) {
-        const char *separator = strstr(column->label, ": ");
-        if (repeated && separator) {
-            column->setting =
-                arena_copy_bytes(&comparison->arena, column->label, (size_t)(separator - column->label));
-            column->group = separator + 2;
-        }
+    for (int i = 0; repeated && i < comparison->columns.count; i++) {
+        struct column *column = &comparison->columns.items[i];
+        if (!separators[i])
+            continue;
+        column->setting =
+            arena_copy_bytes(&comparison->arena, column->label, (size_t)(separators[i] - column->label));
+        column->group = separators[i] + strlen(": ");
     }
 }
 

@@ -54,8 +54,3 @@ void comparison_free(struct comparison *comparison)
     arena_free(&comparison->arena);
     free(comparison);
 }
-
-int reading_round_limit(const struct reading *reading)
-{
-    return int_max(reading->result->round_limit, reading->entry->round_limit);
-}

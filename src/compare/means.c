@@ -59,7 +59,7 @@ static struct aggregate mean_of(struct comparison *comparison, enum aggregate_ki
         if ((included && !included[INDEX_OF(row, comparison->rows)]) || !is_complete(comparison, row))
             continue;
         mean.results++;
-        if (heading_is_emulated(&row->heading) && mean.name == name)
+        if (row->heading.is_emulated && mean.name == name)
             mean.name = arena_printf(&comparison->arena, EMULATED_MARK "%s", name);
         for (int i = 0; i < columns; i++) {
             const double value = row->readings[i].value;
@@ -151,7 +151,7 @@ bool comparison_aggregate(struct comparison *comparison, struct error *err)
         pair->overall =
             comparison_estimate_overall(comparison, INDEX_OF(pair, comparison->pairs), NULL, &pair->results);
     EACH (row, comparison->rows)
-        for (int i = 0; heading_is_emulated(&row->heading) && i < comparison->pairs.count; i++)
+        for (int i = 0; row->heading.is_emulated && i < comparison->pairs.count; i++)
             comparison->pairs.items[i].emulated =
                 comparison->pairs.items[i].emulated || !isnan(row->estimates[i].cost);
     EACH (row, comparison->rows)

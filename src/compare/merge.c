@@ -186,7 +186,7 @@ static bool merge_pick(struct merger *merger, const struct session *session, int
             merger->columns[INDEX_OF(column->configuration, session->configurations)] =
                 INDEX_OF(column, merger->comparison->columns);
     EACH (result, session->results)
-        if (!(session->subruns.count && was_replaced(session, result)) &&
+        if (!(session_kind_of(session)->subrun && was_replaced(session, result)) &&
             !merge_result(merger, result, pick, err))
             return false;
     return true;

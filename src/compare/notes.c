@@ -158,7 +158,7 @@ static void note_confounders(struct comparison *comparison, const struct pair *p
                         *b = &comparison->columns.items[pair->other];
     if (is_boot_pair(comparison, pair) && pair->differences.count)
         note_missing_boots(comparison, pair);
-    if (is_boot_pair(comparison, pair) && a->session == b->session && a->session->subruns.count)
+    if (is_boot_pair(comparison, pair) && a->session == b->session && session_kind_of(a->session)->subrun)
         note_moved(comparison, pair);
     if (a->session == b->session && a->session->status != STATUS_IMPORTED)
         return; /* whatever differs there was planned */
@@ -226,7 +226,7 @@ static void note_session(struct comparison *comparison, const struct session *se
 void comparison_annotate(struct comparison *comparison)
 {
     EACH (row, comparison->rows)
-        if (heading_is_emulated(&row->heading))
+        if (row->heading.is_emulated)
             comparison_note(comparison, "Emulated: the mitigations' states are real, but these timings are "
                                         "the emulator's, and no hardware cost.");
     EACH (session, comparison->sessions)

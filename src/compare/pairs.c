@@ -47,7 +47,8 @@ static int unprotected_signs(const struct column *column)
         return 0;
     int signs = 0;
     EACH (setting, column->configuration->toggles)
-        signs += text_equal(setting->requested, text_equal(setting->name, "smt") ? "on" : "off");
+        if (setting_is_unprotected(setting))
+            signs++;
     return column->configuration->toggles.count
                ? signs
                : regex_matches(regex_fixed(&words, "(?<![a-z])(?:off|disabled|stock)(?![a-z])"),
@@ -73,16 +74,49 @@ static int family_baseline(const struct comparison *comparison, const int *famil
     return best;
 }
 
+/* What its session decided for a column, where the other side is shown too. */
+struct planned_role {
+    int baseline; /* a column, or -1 */
+    bool is_baseline;
+};
+
+static struct planned_role *find_planned_roles(struct comparison *comparison)
+{
+    const struct column *columns = comparison->columns.items;
+    const int count = comparison->columns.count;
+    struct planned_role *roles = ARENA_ARRAY(&comparison->arena, struct planned_role, count);
+    for (int start = 0, end = 0; start < count; start = end) {
+        const struct session *session = columns[start].session;
+        int *numbers = ARENA_ARRAY(&comparison->arena, int, session->configurations.count); /* column + 1 */
+        for (; end < count && columns[end].pick == columns[start].pick; end++) {
+            numbers[INDEX_OF(columns[end].configuration, session->configurations)] = end + 1;
+            roles[end].baseline = -1;
+        }
+        EACH (pair, session->pairs)
+            if (numbers[pair->baseline] && numbers[pair->other]) {
+                roles[numbers[pair->other] - 1].baseline = numbers[pair->baseline] - 1;
+                roles[numbers[pair->baseline] - 1].is_baseline = true;
+            }
+    }
+    return roles;
+}
+
 static void pair_within_families(struct comparison *comparison, const int *families, const char *wanted)
 {
+    const struct planned_role *roles = find_planned_roles(comparison);
     for (int family = 0; family < comparison->columns.count; family++) {
         if (families[family] != family)
             continue;
         const int baseline = family_baseline(comparison, families, family, wanted);
         const int pairs_before = comparison->pairs.count;
-        for (int i = family; baseline >= 0 && i < comparison->columns.count; i++)
-            if (families[i] == family)
+        for (int i = family; baseline >= 0 && i < comparison->columns.count; i++) {
+            if (families[i] != family)
+                continue;
+            if (!wanted && roles[i].baseline >= 0)
+                add_pair(comparison, roles[i].baseline, i);
+            else if (wanted || !roles[i].is_baseline)
                 add_pair(comparison, baseline, i);
+        }
         const struct column *first = &comparison->columns.items[family];
         if (first->group && comparison->pairs.count == pairs_before)
             comparison_note(

@@ -7,8 +7,8 @@
 
 static bool can_pool(const struct pick *pick)
 {
-    return pick->configuration == WHOLE_SESSION && pick->session->workload_runs.count &&
-           !pick->session->subruns.count;
+    return pick->configuration == WHOLE_SESSION && session_kind_of(pick->session)->is_measured &&
+           !session_kind_of(pick->session)->subrun;
 }
 
 static bool have_same_settings(const struct configuration *a, const struct configuration *b)
@@ -78,6 +78,8 @@ static struct session *open_pool(struct comparison *comparison, const struct ses
     struct session *pooled = *VECTOR_ADD(&comparison->arena, comparison->pools) = session_new();
     pooled->id = first->id;
     pooled->name = first->name;
+    pooled->kind = first->kind;
+    pooled->pairs = first->pairs;
     pooled->status = first->status;
     pooled->started = first->started;
     pooled->method = first->method;

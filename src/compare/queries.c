@@ -13,6 +13,11 @@ void comparison_note(struct comparison *comparison, const char *format, ...)
     va_end(arguments);
 }
 
+int reading_round_limit(const struct reading *reading)
+{
+    return int_max(reading->result->round_limit, reading->entry->round_limit);
+}
+
 int comparison_pair_of(const struct comparison *comparison, int column)
 {
     EACH (pair, comparison->pairs)

@@ -70,7 +70,9 @@ struct session *import_by(const struct reader *const *readers, const char *name,
                           size_t length, const struct import_options *options, struct error *err)
 {
     struct session *session = session_new();
+    session->kind = SESSION_IMPORT;
     session->status = STATUS_IMPORTED;
+    session->labels_name_machines = true;
     if (!decode_and_read(readers, (struct source){bytes, length, NULL, options->decimal}, session, err)) {
         err->kind = ERROR_FAILED;
         session_free(session);

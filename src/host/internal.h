@@ -33,8 +33,6 @@ enum {
 
 /* Whether `typed` is `name`, in any letter case and with '-' and '_' alike. */
 bool toggle_name_is(const char *typed, const char *name);
-/* Reads "on" and "off". */
-enum switch_state switch_parse(const char *text);
 /* The offer of a machine or boot toggle. */
 struct toggle_support support_system(struct arena *arena, const struct toggle *toggle,
                                      const struct machine *machine, bool is_root);

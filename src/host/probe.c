@@ -44,8 +44,8 @@ struct probe toggle_probe(void)
     struct arena arena = {0};
     struct probe probe = {
         .inherited = controls_read_self(),
-        .plain_thunks = retpoline_count_thunks(path_helper(&arena, MICRO_PLAIN)),
-        .retpoline_thunks = retpoline_count_thunks(path_helper(&arena, MICRO_RETPOLINE)),
+        .plain_thunks = -1,
+        .retpoline_thunks = -1,
         .is_root = geteuid() == 0,
     };
     if (!probe.inherited.state[CONTROL_SECCOMP]) /* the filter may refuse the question */

@@ -37,10 +37,9 @@ static bool run_pass(struct runner *runner, struct executor *executor, bool trac
 }
 
 static struct activity activity_of(const struct pass *plain, const struct pass *traced,
-                                   const struct workload *workload)
+                                   const struct executor *executor)
 {
-    const enum direction direction = workload->figures.items[0].heading.direction;
-    const bool is_built_in = workload->kind == WORKLOAD_BUILT_IN;
+    const enum direction direction = executor->workload->figures.items[0].heading.direction;
     const struct usage *usage = &plain->trial.usage, *servers = &plain->meter.servers;
     const double system = usage->system + servers->system, cpu = system + usage->user + servers->user;
     /* A trial that is sized by its work does the same when traced. One that is sized by time does less, by
@@ -49,7 +48,7 @@ static struct activity activity_of(const struct pass *plain, const struct pass *
         exp(log_time(traced->trial.values[0], direction) - log_time(plain->trial.values[0], direction));
     const double stretch = traced->trial.usage.elapsed / usage->elapsed;
     const double scale =
-        fabs(log(stretch)) < fabs(log(slowdown)) / 4 && !is_built_in ? slowdown / stretch : 1;
+        fabs(log(stretch)) < fabs(log(slowdown)) / 4 && isnan(executor->iterations) ? slowdown / stretch : 1;
     double switches = round(traced->meter.counts[METER_SWITCHES] * scale);
     if (isnan(switches) && !plain->meter.has_servers)
         switches = usage->voluntary_switches + usage->involuntary_switches;
@@ -68,14 +67,14 @@ void activity_count(struct runner *runner, struct executor *executor, int worklo
 {
     struct pass plain = {0}, traced = {0};
     struct error ignored;
-    if (executor->workload->kind == WORKLOAD_BUILT_IN) {
+    if (!isnan(executor->iterations)) {
         executor_close(executor);
         executor->iterations *= LONGER_LOOP;
-        if (executor_open(executor, 0, &ignored) != OUTCOME_DONE)
+        if (executor_open(executor, &ignored) != OUTCOME_DONE)
             return;
     }
     if (!run_pass(runner, executor, false, &plain) || !run_pass(runner, executor, true, &traced))
         return;
-    const struct activity activity = activity_of(&plain, &traced, executor->workload);
+    const struct activity activity = activity_of(&plain, &traced, executor);
     runner_emit(runner, event_activity(workload_run, &activity));
 }

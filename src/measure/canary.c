@@ -7,22 +7,23 @@
 enum { CANARY_TRIAL_MS = 1, LEAST_PAIRS = 3, MOST_PAIRS = 25 };
 static const double REACTION = 1.05;
 
-static bool differs_from_baseline(const struct session *session, int configuration, int setting)
+static bool pair_switches(const struct session *session, struct arm_pair pair, const char *toggle)
 {
-    const struct setting *base = &session->configurations.items[0].toggles.items[setting];
-    const struct setting *other = &session->configurations.items[configuration].toggles.items[setting];
-    return base->read_back && other->read_back && !text_equal(base->read_back, other->read_back);
+    const struct setting *base = configuration_setting(&session->configurations.items[pair.baseline], toggle);
+    const struct setting *other = configuration_setting(&session->configurations.items[pair.other], toggle);
+    return base && other && base->read_back && other->read_back &&
+           !text_equal(base->read_back, other->read_back);
 }
 
-static bool needs_canary(const struct session *session, int setting)
+static bool needs_canary(const struct session *session, const char *toggle)
 {
     bool varied = false;
-    for (int configuration = 1; configuration < session->configurations.count; configuration++) {
-        if (!differs_from_baseline(session, configuration, setting))
+    EACH (pair, session->pairs) {
+        if (!pair_switches(session, *pair, toggle))
             continue;
         varied = true;
         EACH (workload_run, session->workload_runs) {
-            const struct estimate estimate = workload_run_estimate(session, workload_run, configuration);
+            const struct estimate estimate = workload_run_estimate(session, workload_run, *pair);
             if (estimate.low > estimate.margin)
                 return false;
         }
@@ -36,7 +37,7 @@ static bool stays_flat(struct runner *runner, struct executor *executor)
 {
     struct error err;
     double fastest[2] = {INFINITY, INFINITY};
-    if (executor_open(executor, CANARY_TRIAL_MS, &err) != OUTCOME_DONE)
+    if (executor_open(executor, &err) != OUTCOME_DONE)
         return false;
     for (int pair = 1; pair <= MOST_PAIRS; pair++) {
         for (int side = 0; side < 2; side++) {
@@ -59,7 +60,8 @@ static void check_toggle(struct runner *runner, const char *name, const char *ca
                                 .plan = &runner->session->plan,
                                 .workload = registry_find(&runner->registry, canary),
                                 .configurations = &(struct configurations){pair, 2, 2},
-                                .iterations = NAN};
+                                .iterations = NAN,
+                                .trial_ms = CANARY_TRIAL_MS};
     if (executor.workload && stays_flat(runner, &executor))
         runner_emit(
             runner,
@@ -73,11 +75,14 @@ static void check_toggle(struct runner *runner, const char *name, const char *ca
 
 void canary_check(struct runner *runner)
 {
-    const struct configuration *baseline = &runner->session->configurations.items[0];
+    struct strings names = {0};
+    EACH (configuration, runner->session->configurations)
+        EACH (setting, configuration->toggles)
+            strings_add_once(&runner->arena, &names, setting->name);
     runner->skipping = false;
-    for (int i = 0; i < baseline->toggles.count && !runner->stopping; i++) {
-        const struct toggle *toggle = toggle_find(baseline->toggles.items[i].name);
-        if (toggle && toggle->canary && needs_canary(runner->session, i))
-            check_toggle(runner, baseline->toggles.items[i].name, toggle->canary);
+    EACH (name, names) {
+        const struct toggle *toggle = toggle_find(*name);
+        if (!runner->stopping && toggle && toggle->canary && needs_canary(runner->session, *name))
+            check_toggle(runner, *name, toggle->canary);
     }
 }

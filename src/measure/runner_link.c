@@ -1,3 +1,4 @@
+/* The runner's two connections: to its journal, and to its front end. */
 #include "mitibench/runner.h"
 
 #include "mitibench/clock.h"
@@ -34,6 +35,8 @@ static void send_progress(struct runner *runner, bool awaits_command)
 void runner_give_up(struct runner *runner, const char *cause)
 {
     runner->broken = runner->stopping = true;
+    if (runner->progress.failure_kind == FAILURE_NONE)
+        runner->progress.failure_kind = FAILURE_ERROR;
     snprintf(runner->progress.failure, sizeof runner->progress.failure, "%s", cause);
     send_progress(runner, false);
 }
@@ -50,6 +53,8 @@ void runner_emit(struct runner *runner, json_t *event)
 void runner_emit_line(struct runner *runner, struct event_line line)
 {
     struct error err;
+    if (line.is_cut)
+        runner_give_up(runner, "a trial has more figures than a line of the journal holds");
     if (!runner->broken && !(event_apply_line(runner->session, line.text, line.length - 1, &err) &&
                              journal_append_line(RUNNER_JOURNAL_FD, line.text, line.length, &err)))
         runner_give_up(runner, err.message);
@@ -66,7 +71,8 @@ bool runner_try_emit(struct runner *runner, json_t *event, struct error *err)
 
 void runner_refuse(struct runner *runner, const char *cause)
 {
-    runner->stopping = runner->progress.refused = true;
+    runner->stopping = true;
+    runner->progress.failure_kind = FAILURE_REFUSED;
     snprintf(runner->progress.failure, sizeof runner->progress.failure, "%s", cause);
     send_progress(runner, false);
 }

@@ -66,6 +66,11 @@ struct plan plan_default(void)
     return plan;
 }
 
+double plan_budget(const struct plan *plan)
+{
+    return isnan(plan->budget) ? DEFAULT_BUDGET_SECONDS : plan->budget;
+}
+
 const struct field *plan_field_find(const char *name)
 {
     for (int i = 0; i < plan_field_count; i++)
@@ -92,6 +97,11 @@ const char *plan_kernel_name(const struct plan *plan, int index)
         if (i != index && text_equal(path_name(plan->kernels.items[i]), path_name(path)))
             return path;
     return path_name(path);
+}
+
+bool plan_has_key(const char *key)
+{
+    return plan_field_find(key) || text_has_word("format workloads command directory", key);
 }
 
 json_t *plan_to_json(const struct plan *plan)

@@ -1,6 +1,6 @@
+/* Makes and frees sessions, and adds to them. */
 #include "mitibench/session.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -37,6 +37,8 @@ struct result *session_add_result(struct session *session, struct heading headin
     heading.title = text_or(heading.title, "");
     heading.description = text_or(heading.description, "");
     heading.unit = text_or(heading.unit, "");
+    /* A file without a field for it has only the mark. */
+    heading.is_emulated = heading.is_emulated || text_starts(heading.title, EMULATED_MARK);
     struct result *result = VECTOR_ADD(&session->arena, session->results);
     *result = (struct result){.heading = heading};
     return result;
@@ -77,9 +79,30 @@ void session_note(struct session *session, const char *format, ...)
     va_end(arguments);
 }
 
+int session_least_rounds(const struct session *session)
+{
+    enum { LEAST_SOLO_ROUNDS = 3 };
+    if (!isnan(session->plan.rounds))
+        return (int)session->plan.rounds;
+    if (!isnan(session->plan.budget))
+        return 1;
+    return session->pairs.count ? statistics_fewest_rounds(session->method.comparisons) : LEAST_SOLO_ROUNDS;
+}
+
+struct strings session_unmeasured(struct arena *arena, const struct session *session)
+{
+    struct strings names = {0};
+    EACH (name, session->left_out)
+        strings_add(arena, &names, *name);
+    EACH (run, session->workload_runs)
+        if (run->state != WORKLOAD_RUN_DONE)
+            strings_add(arena, &names, run->workload);
+    return names;
+}
+
 bool session_has_failure(const struct session *session)
 {
-    for (int i = 0; session->workload_runs.count && i < session->results.count; i++)
+    for (int i = 0; session_kind_of(session)->is_measured && i < session->results.count; i++)
         EACH (entry, session->results.items[i].entries)
             if (entry->error)
                 return true;
@@ -107,117 +130,11 @@ const char *workload_run_state_name(enum workload_run_state state)
     return names[state];
 }
 
-const char *direction_name(enum direction direction)
-{
-    static const char *const names[] = {[DIRECTION_LOWER] = "lower", [DIRECTION_HIGHER] = "higher"};
-    return names[direction];
-}
-
-enum direction direction_from_name(const char *name)
-{
-    if (text_equal(name, "lower"))
-        return DIRECTION_LOWER;
-    return text_equal(name, "higher") ? DIRECTION_HIGHER : DIRECTION_UNKNOWN;
-}
-
-struct setting *configuration_setting(const struct configuration *configuration, const char *name)
-{
-    EACH (setting, configuration->toggles)
-        if (text_equal(setting->name, name))
-            return setting;
-    return NULL;
-}
-
-bool heading_is_emulated(const struct heading *heading)
-{
-    return text_starts(heading->title, EMULATED_MARK);
-}
-
-int samples_last_round(const struct samples *samples)
-{
-    return samples->count ? samples->items[samples->count - 1].round : 0;
-}
-
-void samples_append(struct arena *arena, struct samples *to, const struct samples *from, int first,
-                    int rounds_before)
-{
-    for (int i = first; i < from->count; i++) {
-        struct sample *sample = VECTOR_ADD(arena, *to);
-        *sample = from->items[i];
-        sample->round = (int)fmin((double)sample->round + rounds_before, INT_MAX - 1);
-    }
-}
-
-struct strings samples_boots(struct arena *arena, const struct samples *samples)
-{
-    struct strings boots = {0};
-    EACH (sample, *samples)
-        if (sample->boot && !(boots.count && text_equal(sample->boot, boots.items[boots.count - 1])))
-            strings_add(arena, &boots, sample->boot);
-    strings_drop_repeats(&boots);
-    return boots;
-}
-
-struct values samples_values(struct arena *arena, const struct samples *samples)
-{
-    double *items = ARENA_ARRAY(arena, double, samples->count);
-    for (int i = 0; i < samples->count; i++)
-        items[i] = samples->items[i].value;
-    return (struct values){items, samples->count};
-}
-
-double entry_value(const struct entry *entry)
-{
-    if (!isnan(entry->stated) || entry->error)
-        return entry->stated;
-    struct arena scratch = {0};
-    const double median = statistics_median(samples_values(&scratch, &entry->samples));
-    arena_free(&scratch);
-    return median;
-}
-
-double log_time(double value, enum direction direction)
-{
-    return direction == DIRECTION_HIGHER ? -log(value) : log(value);
-}
-
-struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,
-                                        enum direction direction, int limit, struct method method)
-{
-    struct arena scratch = {0};
-    double *baseline_times = ARENA_ARRAY(&scratch, double, baseline->count);
-    double *other_times = ARENA_ARRAY(&scratch, double, baseline->count);
-    int rounds = 0, next = 0;
-    bool positive = true;
-    EACH (sample, *baseline) {
-        while (next < other->count && other->items[next].round < sample->round)
-            next++;
-        if (next == other->count || other->items[next].round != sample->round)
-            continue;
-        positive = positive && sample->value > 0 && other->items[next].value > 0;
-        baseline_times[rounds] = log_time(sample->value, direction);
-        other_times[rounds++] = log_time(other->items[next++].value, direction);
-    }
-    const struct estimate estimate =
-        positive ? estimate_rounds((struct values){baseline_times, rounds},
-                                   (struct values){other_times, rounds}, limit, method)
-                 : estimate_none(method);
-    arena_free(&scratch);
-    return estimate;
-}
-
-struct estimate workload_run_estimate_against(const struct session *session,
-                                              const struct workload_run *workload_run, int baseline,
-                                              int configuration)
+struct estimate workload_run_estimate(const struct session *session, const struct workload_run *workload_run,
+                                      struct arm_pair pair)
 {
     const struct result *result = &session->results.items[workload_run->first_result];
-    return samples_estimate_rounds(&result->entries.items[baseline].samples,
-                                   &result->entries.items[configuration].samples, result->heading.direction,
+    return samples_estimate_rounds(&result->entries.items[pair.baseline].samples,
+                                   &result->entries.items[pair.other].samples, result->heading.direction,
                                    result->round_limit, session->method);
-}
-
-struct estimate workload_run_estimate(const struct session *session, const struct workload_run *workload_run,
-                                      int configuration)
-{
-    return workload_run_estimate_against(session, workload_run, 0, configuration);
 }

@@ -18,30 +18,6 @@ const struct usage_field usage_fields[USAGE_FIELDS] = {
     {"peak_memory_kib", offsetof(struct usage, peak_memory_kib)},
 };
 
-json_t *configuration_to_json(const struct configuration *configuration)
-{
-    json_t *object = json_object(), *settings = json_object();
-    EACH (setting, configuration->toggles) {
-        json_t *item = json_object();
-        json_put_text(item, "requested", setting->requested);
-        json_put_text(item, "read_back", setting->read_back);
-        json_put_text(item, "mechanism", setting->mechanism);
-        if (setting->inherited)
-            json_put(item, "inherited", json_true());
-        json_put(settings, setting->name, item);
-    }
-    json_put_text(object, "label", configuration->label);
-    json_put(object, "machine", machine_to_json(configuration->machine));
-    json_put(object, "toggles", settings);
-    json_put(object, "parameters", named_to_json(&configuration->parameters));
-    json_put_text(object, "date", configuration->date);
-    json_put_number(object, "seconds", configuration->seconds);
-    json_put_number(object, "price", configuration->price);
-    if (configuration->unfinished)
-        json_put(object, "unfinished", json_true());
-    return object;
-}
-
 bool configuration_from_json(struct session *session, const json_t *object, struct error *err)
 {
     struct arena *arena = &session->arena;
@@ -67,6 +43,10 @@ bool configuration_from_json(struct session *session, const json_t *object, stru
             .inherited = json_flag(item, "inherited"),
         };
     configuration->parameters = named_from_json(arena, json_object_get(object, "parameters"));
+    configuration->host = json_copy_text(arena, object, "host");
+    configuration->command = json_copy_strings(arena, json_object_get(object, "command"));
+    configuration->environment = named_from_json(arena, json_object_get(object, "environment"));
+    configuration->directory = json_copy_text(arena, object, "directory");
     configuration->date = json_copy_text(arena, object, "date");
     configuration->seconds = json_number(object, "seconds");
     configuration->price = json_number(object, "price");
@@ -87,7 +67,7 @@ json_t *heading_to_json(const struct heading *heading)
     json_put_text(object, "clock", heading->clock);
     json_put_text(object, "size", heading->size);
     json_put_text(object, "stand_in", heading->stand_in);
-    json_put(object, "emulated", json_boolean(heading_is_emulated(heading)));
+    json_put(object, "emulated", json_boolean(heading->is_emulated));
     json_put_text(object, "shape", shape_names[heading->shape]);
     json_put(object, "secondary", json_boolean(heading->secondary));
     return object;
@@ -106,6 +86,7 @@ struct heading heading_from_json(struct arena *arena, const json_t *object)
         .clock = json_copy_text(arena, object, "clock"),
         .size = json_copy_text(arena, object, "size"),
         .stand_in = json_copy_text(arena, object, "stand_in"),
+        .is_emulated = json_flag(object, "emulated"),
         .secondary = json_flag(object, "secondary"),
     };
     for (enum shape shape = 0; shape <= SHAPE_TEXT; shape++)
@@ -167,6 +148,8 @@ static json_t *trial_to_json(const struct sample *sample)
     json_t *object = json_object();
     json_put_number(object, "round", sample->round ? (double)sample->round : NAN);
     json_put_text(object, "boot_id", sample->boot);
+    json_put_text(object, "schedule", sample->schedule);
+    json_put_number(object, "layout", sample->layout ? (double)sample->layout : NAN);
     if (sample->usage)
         usage_to_json(sample->usage, object);
     return object;
@@ -200,6 +183,10 @@ static struct sample sample_from_json(struct arena *arena, double value, const j
     struct sample sample = {.value = value, .round = int_max(json_index(trial, "round", INT_MAX), 0)};
     const char *boot = json_text(trial, "boot_id");
     sample.boot = previous && text_equal(previous->boot, boot) ? previous->boot : arena_copy(arena, boot);
+    const char *schedule = json_text(trial, "schedule");
+    sample.schedule = previous && text_equal(previous->schedule, schedule) ? previous->schedule
+                                                                           : arena_copy(arena, schedule);
+    sample.layout = int_max(json_index(trial, "layout", INT_MAX), 0);
     if (json_object_get(trial, "elapsed")) {
         struct usage *usage = ARENA_ARRAY(arena, struct usage, 1);
         *usage = usage_from_json(trial);

@@ -1,4 +1,5 @@
-#include "arms.h"
+/* Expands --vary, --each and --set, which are shorthand for a list of arms. */
+#include "steps.h"
 
 #include "mitibench/toggle.h"
 
@@ -117,6 +118,25 @@ static bool add_value(struct expansion *expansion, struct axis *axis, const stru
     return true;
 }
 
+/* At each comma but one that is written "\,". Any other backslash stays as it is. */
+static struct strings split_values(struct arena *arena, const char *text)
+{
+    struct strings values = {0};
+    char *start = arena_alloc(arena, strlen(text) + 1), *end = start;
+    for (; *text; text++) {
+        if (*text == ',') {
+            strings_add(arena, &values, text_trim(start));
+            start = ++end;
+            continue;
+        }
+        if (text_starts(text, "\\,"))
+            text++;
+        *end++ = *text;
+    }
+    strings_add(arena, &values, text_trim(start));
+    return values;
+}
+
 static bool add_vary(struct expansion *expansion, const char *text)
 {
     struct arena *arena = expansion->arena;
@@ -137,7 +157,7 @@ static bool add_vary(struct expansion *expansion, const char *text)
         *VECTOR_ADD(arena, axis) = side_level(arena, &names, false);
         *VECTOR_ADD(arena, axis) = side_level(arena, &names, true);
     } else {
-        const struct strings values = text_split(arena, equals + 1, ",");
+        const struct strings values = split_values(arena, equals + 1);
         if (values.count < 2)
             return error_refuse(expansion->err, "--vary %s has only one value; add another, or use --set",
                                 text);
@@ -217,7 +237,7 @@ static bool drop_impossible(struct session *session, struct error *err)
     struct strings dropped = {0};
     int kept = 0;
     EACH (configuration, session->configurations)
-        if (is_requested(configuration, "smt", "off") &&
+        if (is_requested(configuration, SMT_TOGGLE, "off") &&
             (is_requested(configuration, "stibp", "on") || is_requested(configuration, "core-sched", "on")))
             strings_add(&session->arena, &dropped, configuration->label);
         else
@@ -253,6 +273,19 @@ static void add_combination(struct session *session, const struct expansion *exp
         labels.count ? strings_join(arena, &labels, ",") : text_or(session->plan.name, "as-is");
 }
 
+/* Values with commas can spell another combination's label, by which the arms are told apart. */
+static bool check_labels(const struct session *session, struct error *err)
+{
+    EACH (configuration, session->configurations)
+        for (const struct configuration *earlier = session->configurations.items; earlier < configuration;
+             earlier++)
+            if (text_equal(earlier->label, configuration->label))
+                return error_refuse(err,
+                                    "two configurations would be labelled '%s'; change one of the values",
+                                    earlier->label);
+    return true;
+}
+
 bool arms_expand(struct session *session, struct error *err)
 {
     const struct plan *plan = &session->plan;
@@ -276,5 +309,20 @@ bool arms_expand(struct session *session, struct error *err)
                 MAX_PLAN_CONFIGURATIONS);
     for (int number = 0; number < total; number++)
         add_combination(session, &expansion, number, total);
-    return drop_impossible(session, err);
+    return check_labels(session, err) && drop_impossible(session, err);
+}
+
+void arms_pair(struct session *session)
+{
+    for (int other = 1; other < session->configurations.count; other++)
+        *VECTOR_ADD(&session->arena, session->pairs) = (struct arm_pair){0, other};
+}
+
+int arms_on_a_machine(const struct session *session)
+{
+    int arms = 0;
+    EACH (configuration, session->configurations)
+        if (text_equal(configuration->host, session->configurations.items[0].host))
+            arms++;
+    return arms;
 }

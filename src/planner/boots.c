@@ -12,7 +12,7 @@ static const char *arm_label(struct arena *arena, const struct configuration *co
 {
     struct strings words = {0};
     EACH (setting, configuration->toggles)
-        if (toggle_find(setting->name)->kind == TOGGLE_BOOT)
+        if (toggle_kind_of(toggle_find(setting->name))->needs_boot)
             strings_add(arena, &words, arena_printf(arena, "%s=%s", setting->name, setting->requested));
     const char *kernel = named_get(&configuration->parameters, KERNEL_PARAMETER);
     if (kernel)
@@ -26,7 +26,7 @@ static bool check_conflicts(struct arena *arena, const struct configuration *con
     EACH (setting, configuration->toggles) {
         const struct toggle *toggle = toggle_find(setting->name);
         const char *key = arena_copy_bytes(arena, toggle->setting, strcspn(toggle->setting, "="));
-        if (toggle->kind == TOGGLE_BOOT && named_get(&owners, key))
+        if (toggle_kind_of(toggle)->needs_boot && named_get(&owners, key))
             return error_refuse(err, "%s and %s are both set by the parameter %s; give one of them",
                                 named_get(&owners, key), setting->name, key);
         named_set(arena, &owners, key, setting->name);
@@ -77,7 +77,7 @@ const char *boot_parameters(struct arena *arena, const struct session *session, 
     EACH (setting, session->configurations.items[subrun->configurations.items[0]].toggles) {
         const struct toggle *toggle = toggle_find(setting->name);
         const char *word =
-            toggle && toggle->kind == TOGGLE_BOOT
+            toggle && toggle_kind_of(toggle)->needs_boot
                 ? toggle_boot_parameter(
                       arena, toggle, text_equal(setting->requested, "on") ? SWITCH_ON : SWITCH_OFF,
                       text_or(session->plan.architecture, session->machine.facts[FACT_ARCHITECTURE]))

@@ -1,5 +1,5 @@
 /* What `explain` switches when the user names nothing. */
-#include "checks.h"
+#include "steps.h"
 
 #include "mitibench/guest.h"
 
@@ -13,9 +13,9 @@ static const char EMULATED_IN_FORCE[] = "pti spectre_v1 spectre_v2 mds";
 
 static bool is_in_force(const struct survey *survey, const struct plan *plan, const struct toggle *toggle)
 {
-    if (toggle->kind != TOGGLE_BOOT || text_has_word(COVERED, toggle->name))
+    if (!toggle_kind_of(toggle)->needs_boot || text_has_word(COVERED, toggle->name))
         return false;
-    return text_equal(plan->via, "guest") && guest_is_emulated()
+    return plan_kind(plan) == SESSION_GUEST && guest_is_emulated()
                ? text_has_word(EMULATED_IN_FORCE, toggle->name)
                : toggle_state(toggle, &survey->machine) == SWITCH_ON;
 }
@@ -24,9 +24,9 @@ static bool is_switchable(struct arena *arena, const struct survey *survey, cons
                           const struct toggle *toggle)
 {
     EACH (workload, *workloads)
-        if (toggle->kind == TOGGLE_BUILD && workload->kind != WORKLOAD_BUILT_IN)
+        if (toggle_kind_of(toggle)->needs_our_build && !workload->kind->is_built_by_us)
             return false;
-    return toggle->kind <= TOGGLE_BUILD &&
+    return toggle_kind_of(toggle)->is_harmless &&
            toggle_support_of(arena, toggle->name, &survey->machine, &survey->probe).available;
 }
 
@@ -46,8 +46,9 @@ bool explain_plan_complete(const struct survey *survey, struct session *session,
 {
     struct arena *arena = &session->arena;
     struct plan *plan = &session->plan;
+    const bool boots = session_kind_of(session)->boots_kernels;
     struct strings names = {0}, clearing = {0};
-    if (plan->vary.count || plan->hosts || plan->kernels.count > 1)
+    if (plan->vary.count || session_kind_of(session)->is_remote || plan->kernels.count > 1)
         return error_refuse(
             err, "explain switches each mitigation alone and all together, on one machine and kernel; "
                  "name them with --each, and leave out --vary and --hosts");
@@ -55,7 +56,7 @@ bool explain_plan_complete(const struct survey *survey, struct session *session,
         return true;
     for (const struct toggle *toggle = toggles; toggle < toggles + toggle_count; toggle++)
         if (!is_set(arena, plan, toggle) &&
-            (plan->via ? is_in_force(survey, plan, toggle) : is_switchable(arena, survey, workloads, toggle)))
+            (boots ? is_in_force(survey, plan, toggle) : is_switchable(arena, survey, workloads, toggle)))
             strings_add(arena, text_has_word(BUFFER_CLEARING, toggle->name) ? &clearing : &names,
                         toggle->name);
     if (clearing.count)
@@ -66,6 +67,6 @@ bool explain_plan_complete(const struct survey *survey, struct session *session,
         session_note(
             session,
             "No mitigation can be switched %s, so there is no breakdown; `mitibench status` says why.",
-            plan->via ? "at boot" : "here without --via");
+            boots ? "at boot" : "here without --via");
     return true;
 }

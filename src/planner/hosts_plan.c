@@ -1,5 +1,5 @@
 /* Gives each host of a node set its own copy of the plan's configurations. */
-#include "checks.h"
+#include "steps.h"
 
 #include "mitibench/file.h"
 #include "mitibench/subrun_state.h"
@@ -34,7 +34,7 @@ static const char *expand(const char *set, struct error *err)
     return asked ? answer : NULL;
 }
 
-bool hosts_plan(struct session *session, struct error *err)
+static bool divide(struct session *session, struct error *err)
 {
     static struct regex *host_name;
     struct arena *arena = &session->arena;
@@ -46,19 +46,60 @@ bool hosts_plan(struct session *session, struct error *err)
     if (!hosts.count || hosts.count * each.count > MAX_CONFIGURATIONS)
         return error_refuse(err, "--hosts names %d hosts; with %d configurations, it takes from 1 to %d",
                             hosts.count, each.count, MAX_CONFIGURATIONS / each.count);
+    const struct arm_pairs pairs = session->pairs;
     session->configurations = (struct configurations){0};
+    session->pairs = (struct arm_pairs){0};
     EACH (host, hosts) {
         if (!regex_matches(regex_fixed(&host_name, "\\A[a-z0-9_:][a-z0-9_.:@-]{0,99}\\z"), *host) ||
             text_equal(*host, "clush")) /* its lines would pass for clush's own */
             return error_refuse(err, "'%s' cannot be a host's name; give it another in ssh_config", *host);
         struct subrun *subrun = subrun_add(session, *host);
         subrun->host = *host;
+        const int first = session->configurations.count;
+        EACH (pair, pairs)
+            *VECTOR_ADD(arena, session->pairs) =
+                (struct arm_pair){first + pair->baseline, first + pair->other};
         EACH (configuration, each) {
             *VECTOR_ADD(arena, subrun->configurations) = session->configurations.count;
             struct configuration *copy = VECTOR_ADD(arena, session->configurations);
             *copy = *configuration;
+            copy->host = *host;
             copy->label = arena_printf(arena, "%s: %s", configuration->label, *host);
         }
     }
     return true;
 }
+
+/* Each host marks its own results. */
+static bool is_emulated(void)
+{
+    return false;
+}
+
+static const char *describe(struct arena *arena, const struct session *session)
+{
+    return arena_printf(arena, "on each of %d host%s", session->subruns.count,
+                        text_plural(session->subruns.count));
+}
+
+static struct phrase duration(const struct session *session, double least)
+{
+    if (session_kinds[plan_kind_on_each_machine(&session->plan)].boots_kernels)
+        return phrase_of("as long as its boots take");
+    return local_duration(session, least);
+}
+
+/* A host expands the plan itself, so that it can also resume it. */
+static void request_gate(const struct session *session, const struct subrun *subrun, json_t *request)
+{
+    (void)subrun;
+    json_put(request, "gate", gate_to_json(&session->gate));
+}
+
+const struct kind_planner hosts_planner = {
+    .divide = divide,
+    .is_emulated = is_emulated,
+    .describe = describe,
+    .duration = duration,
+    .request = request_gate,
+};

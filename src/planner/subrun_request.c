@@ -2,45 +2,27 @@
 #include "mitibench/boots.h"
 
 #include "mitibench/file.h"
+#include "steps.h"
 
 #include <math.h>
-
-/* Guests differ far more than the rounds within one, so more of these would only lengthen the wait. */
-enum { GUEST_LOOP_ROUNDS = 10 };
-
-static bool is_loops_alone(const struct session *session, const struct subrun *subrun)
-{
-    EACH (workload_run, session->workload_runs)
-        if (workload_run->least_seconds > 0)
-            return false;
-    return subrun->configurations.count == 1 && !session->plan.command.count;
-}
 
 /* By name, so that a suite means there what it meant here. */
 static struct plan plan_of_subrun(struct arena *arena, const struct session *session,
                                   const struct subrun *subrun)
 {
+    const struct kind_planner *kind = kind_planner_of(session->kind);
     struct plan plan = session->plan;
     plan.workloads = (struct strings){0};
     EACH (workload_run, session->workload_runs)
-        if (!text_equal(workload_run->workload, "command"))
+        if (!workload_run->command.count)
             strings_add(arena, &plan.workloads, workload_run->workload);
     plan.keep_going = true;
     plan.name = session->name;
     plan.seed = fmod(plan.seed + 1 + INDEX_OF(subrun, session->subruns), 4294967296.0);
     plan.hosts = plan.host_command = NULL;
     plan.parallel = NAN;
-    if (subrun->host)
-        return plan;
-    if (text_equal(plan.via, "guest")) {
-        plan.scratch = NULL;
-        if (isnan(plan.rounds) && isnan(plan.budget) && is_loops_alone(session, subrun))
-            plan.rounds = GUEST_LOOP_ROUNDS;
-    }
-    plan.budget = isnan(plan.budget) ? NAN : fmax(boot_budget(session), 0.001);
-    plan.via = plan.architecture = plan.boot_method = NULL;
-    plan.vary = plan.each = plan.set = plan.kernels = (struct strings){0};
-    plan.boots = NAN;
+    if (kind->narrow)
+        kind->narrow(session, subrun, &plan);
     return plan;
 }
 
@@ -73,23 +55,8 @@ json_t *subrun_request_make(const struct session *session, const struct subrun *
 {
     struct arena scratch = {0};
     const struct plan plan = plan_of_subrun(&scratch, session, subrun);
-    json_t *request = json_pack("{so}", "plan", plan_to_json(&plan)), *configurations = json_array();
-    EACH (index, subrun->configurations) {
-        json_t *object = configuration_to_json(&session->configurations.items[*index]);
-        json_object_del(object, "machine");
-        if (session->plan.kernels.count)
-            json_object_del(json_object_get(object, "parameters"), KERNEL_PARAMETER);
-        json_array_append_new(configurations, object);
-    }
-    json_put(request, "stand_ins", stand_ins_of(session));
-    /* A host expands the plan itself, so that it can also resume it. */
-    if (!subrun->host) {
-        json_object_set(request, "configurations", configurations);
-        json_put_number(request, "comparisons", session->method.comparisons);
-    }
-    if (subrun->host)
-        json_put(request, "gate", gate_to_json(&session->gate));
-    json_decref(configurations);
+    json_t *request = json_pack("{so so}", "plan", plan_to_json(&plan), "stand_ins", stand_ins_of(session));
+    kind_planner_of(session->kind)->request(session, subrun, request);
     arena_free(&scratch);
     return request;
 }

@@ -27,7 +27,7 @@ static const char *our_name(struct arena *arena, const struct heading *heading)
     const char *detail = heading->clock && heading->size ? heading->clock
                          : heading->size                 ? heading->unit
                                                          : heading->description;
-    return arena_printf(arena, "%s%s%s%s", heading_is_emulated(heading) ? EMULATED_MARK : "",
+    return arena_printf(arena, "%s%s%s%s", heading->is_emulated ? EMULATED_MARK : "",
                         heading->stand_in ? STAND_IN_MARK : "", heading->workload,
                         heading->secondary ? arena_printf(arena, " (%s)", detail) : "");
 }
@@ -119,7 +119,7 @@ static void draw_title(struct canvas *canvas, const struct comparison *compariso
         heading->size ? arena_printf(canvas->arena, "%s%s%s, %s", heading->title, heading->version ? " " : "",
                                      text_or(heading->version, ""), heading->size)
                       : heading->title;
-    if (is_our_workload(heading) && !heading->stand_in && !heading_is_emulated(heading) &&
+    if (is_our_workload(heading) && !heading->stand_in && !heading->is_emulated &&
         line->count + text_width(title) + text_width(meaning) + text_width(status) + 6 <= canvas->width)
         line_printf(line, ROLE_QUIET, " %s:", title);
     line_printf(line, ROLE_QUIET, " %s", meaning);

@@ -59,8 +59,7 @@ void report_read_back(struct canvas *canvas, const struct comparison *comparison
             const struct toggle *toggle = toggle_find(setting->name);
             canvas_wrap(canvas, ROLE_QUIET, "   ",
                         arena_printf(canvas->arena, "%s %s %s: %s", setting->name,
-                                     toggle && toggle->kind == TOGGLE_BUILD ? "verified in the code as"
-                                                                            : "read back as",
+                                     toggle ? toggle_kind_of(toggle)->verified_as : "read back as",
                                      strings_join(canvas->arena, &states, " and "),
                                      text_or(setting->mechanism, "mechanism unknown")));
         }

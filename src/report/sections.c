@@ -140,8 +140,9 @@ static void draw_runs(struct canvas *canvas, const struct comparison *comparison
     open_section(canvas, "Runs: date, time in tests, and price");
     EACH (column, comparison->columns) {
         struct line *line = report_label(canvas, column, width);
-        const char *date = text_or(column->configuration->date,
-                                   column->session->workload_runs.count ? column->session->started : NULL);
+        const char *date =
+            text_or(column->configuration->date,
+                    session_kind_of(column->session)->is_measured ? column->session->started : NULL);
         const double seconds = report_column_seconds(comparison, INDEX_OF(column, comparison->columns));
         line_printf(line, ROLE_TEXT, " %-16s %12s", date ? clock_local(date).text : "?",
                     seconds > 0 ? number_duration(seconds).text : "?");

@@ -46,7 +46,7 @@ static _Noreturn void become_runner(int fds[RUNNER_FDS])
 static bool open_turn(const struct history *history, struct run *run, int *turn, struct error *err)
 {
     const struct session *session = run->reader.session;
-    if (session->plan.hosts)
+    if (session_kind_of(session)->is_remote)
         return true;
     *turn = history_turn_open(history, err);
     if (*turn >= 0 && !history_turn_take(*turn, session->id))
@@ -144,11 +144,16 @@ static void collect_runner(struct run *run)
         return;
     }
     reaper_clean_up(&run->reader.session->plan);
-    if (!run->progress.failure[0])
-        snprintf(run->progress.failure, sizeof run->progress.failure,
-                 WIFSIGNALED(status) ? "the runner was killed by signal %d"
-                                     : "the runner exited with status %d",
-                 WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
+    struct progress *progress = &run->progress;
+    if (progress->failure_kind != FAILURE_NONE)
+        return;
+    progress->failure_kind = WIFSIGNALED(status) ? FAILURE_KILLED : FAILURE_ERROR;
+    if (WIFSIGNALED(status))
+        snprintf(progress->failure, sizeof progress->failure, "the runner was killed by signal %d",
+                 WTERMSIG(status));
+    else
+        snprintf(progress->failure, sizeof progress->failure, "the runner exited with status %d",
+                 WEXITSTATUS(status));
 }
 
 void run_receive(struct run *run)

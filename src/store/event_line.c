@@ -5,48 +5,55 @@
 #include <stdio.h>
 #include <string.h>
 
-__attribute__((format(printf, 2, 3))) static void put(struct event_line *line, const char *format, ...)
+void event_line_put(struct event_line *line, const char *format, ...)
 {
+    const size_t room = sizeof line->text - line->length;
     va_list arguments;
     va_start(arguments, format);
-    line->length +=
-        (size_t)vsnprintf(line->text + line->length, sizeof line->text - line->length, format, arguments);
+    const int length = vsnprintf(line->text + line->length, room, format, arguments);
     va_end(arguments);
+    if (length < 0 || (size_t)length >= room)
+        line->is_cut = true;
+    else
+        line->length += (size_t)length;
 }
 
 static void put_number(struct event_line *line, const char *before, double value)
 {
     if (!isfinite(value))
-        put(line, "%snull", before);
+        event_line_put(line, "%snull", before);
     else if (fabs(value) < 1e15 && value == floor(value)) /* the same text, sooner */
-        put(line, "%s%lld", before, (long long)value);
+        event_line_put(line, "%s%lld", before, (long long)value);
     else
-        put(line, "%s%.17g", before, value);
+        event_line_put(line, "%s%.17g", before, value);
 }
 
 struct event_line event_trial(int workload_run, const struct trial *trial, int figures)
 {
     const struct usage *usage = &trial->usage;
     struct event_line line = {0};
-    put(&line, "{\"event\":\"trial\",\"workload\":%d,\"configuration\":%d,\"round\":%d,\"values\":[",
-        workload_run, trial->configuration, trial->round);
+    event_line_put(&line,
+                   "{\"event\":\"trial\",\"workload\":%d,\"configuration\":%d,\"round\":%d,\"values\":[",
+                   workload_run, trial->configuration, trial->round);
     for (int i = 0; i < figures; i++)
         put_number(&line, i ? "," : "", trial->values[i]);
-    put(&line, "]");
+    event_line_put(&line, "]");
     for (int i = 0; i < USAGE_FIELDS; i++) {
-        put(&line, ",\"%s\":", usage_fields[i].key);
+        event_line_put(&line, ",\"%s\":", usage_fields[i].key);
         put_number(&line, "", usage_number(usage, i));
     }
-    put(&line, ",\"peak_memory_is_bound\":%s}\n", usage->peak_is_bound ? "true" : "false");
+    if (trial->layout)
+        event_line_put(&line, ",\"layout\":%d", trial->layout);
+    event_line_put(&line, ",\"peak_memory_is_bound\":%s}\n", usage->peak_is_bound ? "true" : "false");
     return line;
 }
 
 struct event_line event_round(int workload_run, int round, double seconds)
 {
     struct event_line line = {0};
-    put(&line, "{\"event\":\"round\",\"workload\":%d,\"round\":%d", workload_run, round);
+    event_line_put(&line, "{\"event\":\"round\",\"workload\":%d,\"round\":%d", workload_run, round);
     put_number(&line, ",\"seconds\":", seconds);
-    put(&line, "}\n");
+    event_line_put(&line, "}\n");
     return line;
 }
 

@@ -1,3 +1,4 @@
+/* Makes each event as a JSON value. */
 #include "mitibench/event.h"
 
 #include "mitibench/subrun_state.h"
@@ -19,43 +20,60 @@ static json_t *workload_run_to_json(const struct session *session, const struct 
         json_array_append_new(
             headings, heading_to_json(&session->results.items[workload_run->first_result + i].heading));
     json_put_text(object, "name", workload_run->workload);
+    json_put_text(object, "kind", workload_run->kind);
+    if (workload_run->command.count) {
+        json_put(object, "command", json_of_strings(&workload_run->command));
+        json_put_text(object, "directory", workload_run->directory);
+    }
     json_put_text(object, "program", workload_run->program);
     json_put_number(object, "least_seconds", workload_run->least_seconds);
     json_put(object, "results", headings);
     return object;
 }
 
-json_t *event_begin(const struct session *planned_session)
+static json_t *pairs_to_json(const struct arm_pairs *pairs)
+{
+    json_t *array = json_array();
+    EACH (pair, *pairs)
+        json_array_append_new(array, json_pack("{si si}", "baseline", pair->baseline, "other", pair->other));
+    return array;
+}
+
+json_t *event_begin(const struct session *session)
 {
     json_t *event = event_of("begin"), *configurations = json_array(), *workload_runs = json_array();
-    EACH (configuration, planned_session->configurations) {
+    EACH (configuration, session->configurations) {
         json_t *object = configuration_to_json(configuration);
         /* Where a subrun will run, nothing is known yet. */
-        if (configuration->machine == &planned_session->machine && planned_session->subruns.count)
+        if (configuration->machine == &session->machine && session->subruns.count)
             json_put(object, "machine", json_object());
-        else if (configuration->machine == &planned_session->machine)
+        else if (configuration->machine == &session->machine)
             json_object_del(object, "machine");
         json_array_append_new(configurations, object);
     }
-    EACH (workload_run, planned_session->workload_runs)
-        json_array_append_new(workload_runs, workload_run_to_json(planned_session, workload_run));
+    EACH (workload_run, session->workload_runs)
+        json_array_append_new(workload_runs, workload_run_to_json(session, workload_run));
     json_put_number(event, "format", JOURNAL_FORMAT);
-    json_put_text(event, "name", planned_session->name);
-    json_put_text(event, "description", planned_session->description);
-    json_put_text(event, "source", planned_session->source);
-    json_put_text(event, "started", planned_session->started);
-    json_put(event, "plan", plan_to_json(&planned_session->plan));
-    json_put_number(event, "comparisons", planned_session->method.comparisons);
-    json_put_number(event, "margin_pct", planned_session->method.margin_pct);
-    json_put(event, "machine", machine_to_json(&planned_session->machine));
+    json_put_text(event, "kind", session_kind_of(session)->name);
+    json_put_text(event, "name", session->name);
+    json_put_text(event, "description", session->description);
+    json_put_text(event, "source", session->source);
+    json_put_text(event, "started", session->started);
+    json_put(event, "plan", plan_to_json(&session->plan));
+    json_put_number(event, "comparisons", session->method.comparisons);
+    json_put_number(event, "margin_pct", session->method.margin_pct);
+    json_put(event, "machine", machine_to_json(&session->machine));
     json_put(event, "configurations", configurations);
+    json_put(event, "pairs", pairs_to_json(&session->pairs));
+    json_put(event, "labels_name_machines", json_boolean(session->labels_name_machines));
+    json_put(event, "left_out", json_of_strings(&session->left_out));
     json_put(event, "workloads", workload_runs);
     json_t *subruns = json_array();
-    EACH (subrun, planned_session->subruns)
+    EACH (subrun, session->subruns)
         json_array_append_new(subruns, subrun_to_json(subrun));
     json_put(event, "parts", subruns);
-    json_put(event, "gate", gate_to_json(&planned_session->gate));
-    json_put(event, "notes", json_of_strings(&planned_session->notes));
+    json_put(event, "gate", gate_to_json(&session->gate));
+    json_put(event, "notes", json_of_strings(&session->notes));
     return event;
 }
 

@@ -2,7 +2,7 @@
 #ifndef MITIBENCH_EVENT_SCAN_H
 #define MITIBENCH_EVENT_SCAN_H
 
-#include "event_subruns.h"
+#include "events.h"
 
 struct scanned {
     int path[DEEPEST_SUBRUN], depth;

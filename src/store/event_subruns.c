@@ -1,5 +1,5 @@
 /* The events of a subrun: they are applied into its own session, which is then copied from. */
-#include "event_subruns.h"
+#include "events.h"
 
 #include "mitibench/subrun_state.h"
 
@@ -22,9 +22,9 @@ static bool has_planned_workloads(const struct session *whole, const json_t *wor
 /* Only a host has subruns of its own: its boots. */
 static double most_inner_subruns(const struct plan *plan, const struct subrun *subrun)
 {
-    return subrun->host && plan->via
-               ? (isnan(plan->boots) ? DEFAULT_BOOTS : plan->boots) * subrun->configurations.count
-               : 0;
+    if (!subrun->host || !session_kinds[plan_kind_on_each_machine(plan)].subrun)
+        return 0;
+    return (isnan(plan->boots) ? DEFAULT_BOOTS : plan->boots) * subrun->configurations.count;
 }
 
 /* Before anything is made of it, so that another machine cannot make this one allocate what it likes. */
@@ -58,7 +58,10 @@ static bool check_settings(const struct session *whole, const struct subrun *sub
     return true;
 }
 
-bool event_subruns_apply(struct session *whole, const json_t *event, size_t depth, struct error *err)
+static bool apply_at(struct session *session, const json_t *event, size_t depth, struct error *err);
+
+/* Passes the event to the subrun that the next index names. */
+static bool apply_in_subrun(struct session *whole, const json_t *event, size_t depth, struct error *err)
 {
     const json_t *path = json_object_get(event, "part");
     const double index = json_as_number(json_array_get(path, depth));
@@ -74,7 +77,7 @@ bool event_subruns_apply(struct session *whole, const json_t *event, size_t dept
     if (!subrun->session || subrun->session->notes.count > MOST_NOTES_A_SUBRUN || text_equal(kind, "result"))
         return error_fail(err, "a part's event comes before its \"begin\", or has no place in a run");
     const int trials = subrun->session->trials;
-    const bool applied = event_apply_at(subrun->session, event, depth + 1, err);
+    const bool applied = apply_at(subrun->session, event, depth + 1, err);
     if (!applied && text_equal(kind, "begin") && depth + 1 == json_array_size(path))
         subrun->session = NULL;
     if (!applied)
@@ -92,18 +95,17 @@ bool event_subruns_apply(struct session *whole, const json_t *event, size_t dept
     return workload_run < 0 || subrun_copy_workload_run(whole, subrun, workload_run, err);
 }
 
-bool event_subruns_apply_state(struct session *whole, const json_t *event, struct error *err)
+/* For the session that the first `depth` indexes lead to. */
+static bool apply_at(struct session *session, const json_t *event, size_t depth, struct error *err)
 {
-    const int index = json_index(event, "number", whole->subruns.count);
-    for (enum subrun_state state = SUBRUN_WAITING; index >= 0 && state <= SUBRUN_FAILED; state++) {
-        if (!text_equal(json_text(event, "state"), subrun_state_name(state)))
-            continue;
-        struct subrun *subrun = &whole->subruns.items[index];
-        subrun->state = state;
-        subrun->cause = json_copy_text(&whole->arena, event, "cause");
-        subrun->output = json_copy_text(&whole->arena, event, "output");
-        subrun_settle(whole, subrun);
-        return true;
-    }
-    return error_fail(err, "a part that is not in the plan changes its state, or to an unknown one");
+    if (depth == json_array_size(json_object_get(event, "part")))
+        return event_apply_own(session, event, err);
+    if (depth == DEEPEST_SUBRUN)
+        return error_fail(err, "parts are nested too deeply");
+    return apply_in_subrun(session, event, depth, err);
+}
+
+bool event_apply(struct session *session, const json_t *event, struct error *err)
+{
+    return json_text(event, "event") ? apply_at(session, event, 0, err) : error_fail(err, "not an event");
 }

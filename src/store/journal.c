@@ -1,3 +1,4 @@
+/* Appends to a journal, locks it, and follows it as it grows. */
 #include "mitibench/journal.h"
 
 #include "mitibench/campaign_state.h"
@@ -117,8 +118,11 @@ static void mark_damaged(struct journal_reader *reader, const char *cause)
 static void apply_line(struct journal_reader *reader, const char *line, size_t length)
 {
     struct error err;
-    if (!event_apply_line(reader->session, line, length, &err))
+    const bool applied = event_apply_line(reader->session, line, length, &err);
+    if (!applied)
         mark_damaged(reader, err.message);
+    if (!applied && err.kind == ERROR_REFUSED) /* it is whole, and there is nothing to mend */
+        reader->session->damage = arena_printf(&reader->session->arena, "%s.", err.message);
     reader->lines++;
     reader->offset += (off_t)length + 1;
 }

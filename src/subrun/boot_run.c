@@ -136,11 +136,11 @@ static bool prepare_launch(struct boot *boot, const char *folder, struct launch 
     struct arena *arena = &boot->arena;
     const struct session *session = boot->runner->session;
     const char *request = write_request(boot, folder);
-    if (request && text_equal(session->plan.via, "guest"))
+    if (request && session_kind_of(session)->is_elsewhere)
         return guest_launch(arena,
                             &(struct guest_boot){&session->plan, boot_kernel(session, subrun_of(boot)),
                                                  boot_parameters(arena, session, subrun_of(boot)),
-                                                 heading_is_emulated(&session->results.items[0].heading),
+                                                 session->results.items[0].heading.is_emulated,
                                                  &session->configurations.items[0], folder},
                             launch, &boot->err);
     struct strings words = text_words(arena, "mitibench " SUBRUN_COMMAND);
@@ -194,10 +194,11 @@ void boot_prepare_inputs(struct runner *runner, const struct workloads *workload
     struct error err;
     EACH (workload, *workloads) {
         runner->progress.workload_run = INDEX_OF(workload, *workloads);
-        if (workload->recipe && !workload_why_unavailable(&runner->arena, workload) &&
+        if (workload->kind->make_inputs && !workload_why_unavailable(&runner->arena, workload) &&
             runner_between_trials(runner, NAN) &&
-            inputs_prepare(&runner->supervisor, workload->recipe,
-                           &runner->session->configurations.items[0].parameters, &err) == OUTCOME_FAILED)
+            workload->kind->make_inputs(&runner->supervisor, workload,
+                                        &runner->session->configurations.items[0].parameters,
+                                        &err) == OUTCOME_FAILED)
             runner_give_up(runner, arena_printf(&runner->arena, "%s: %s; `mitibench setup %s` shows more",
                                                 workload->name, err.message, workload->name));
     }

@@ -71,8 +71,10 @@ static int next_subrun(struct runner *runner)
 static void fail(struct runner *runner, const struct error *err)
 {
     runner->stopping = true;
-    if (!runner->progress.failure[0])
-        snprintf(runner->progress.failure, sizeof runner->progress.failure, "%s", err->message);
+    if (runner->progress.failure_kind != FAILURE_NONE)
+        return;
+    runner->progress.failure_kind = FAILURE_ERROR;
+    snprintf(runner->progress.failure, sizeof runner->progress.failure, "%s", err->message);
 }
 
 /* Takes the orders and signals that have come in meanwhile. */
@@ -139,6 +141,6 @@ void campaign_run(struct runner *runner)
     if (runner->progress.failure[0]) /* no front end may be there to show it */
         runner_emit(runner, event_note(arena_printf(system.arena, "The campaign ended early: %s",
                                                     runner->progress.failure)));
-    if (runner->progress.failure[0] && !runner->progress.refused)
+    if (runner->progress.failure[0] && runner->progress.failure_kind != FAILURE_REFUSED)
         runner_give_up(runner, arena_copy(&runner->arena, runner->progress.failure));
 }

@@ -24,8 +24,7 @@ bool campaign_is_own_copy(struct arena *arena)
 
 bool campaign_is_under_way(const struct session *session)
 {
-    return text_equal(session->plan.via, "reboot") && !session->plan.hosts &&
-           session->status == STATUS_RUNNING;
+    return session->kind == SESSION_REBOOT && session->status == STATUS_RUNNING;
 }
 
 static bool is_going_on(const struct system *system)

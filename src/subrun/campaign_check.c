@@ -23,7 +23,7 @@ bool campaign_prepare_boot(const struct system *system, const struct session *se
     struct named_texts sides = {0};
     EACH (setting, session->configurations.items[subrun->configurations.items[0]].toggles) {
         const struct toggle *toggle = toggle_find(setting->name);
-        if (toggle && toggle->kind == TOGGLE_BOOT)
+        if (toggle && toggle_kind_of(toggle)->needs_boot)
             named_set(arena, &sides, toggle->name, setting->requested);
     }
     const char *added =
@@ -34,49 +34,21 @@ bool campaign_prepare_boot(const struct system *system, const struct session *se
     return shot->method && reboot_prepare(system, shot, err);
 }
 
-/* With its arguments that are files, since one of them may be a script. */
-static bool check_command(const struct system *system, const struct session *planned_session,
-                          const struct workload *command, struct error *err)
+static bool check_dependencies(const struct system *system, const struct session *session,
+                               const struct workload *workload, struct error *err)
 {
-    static const char remedy[] =
-        "copy the command and its files to a folder of root's, and run it from there";
-    struct arena *arena = system->arena;
-    const struct strings search = text_split(arena, text_or(getenv("PATH"), STEP_PATH), ":");
-    EACH (folder, search)
-        if (!trust_check(system, *folder, TRUST_PATH, "take it off the PATH", err))
-            return false;
-    if (!trust_check(system, command->directory, TRUST_PATH, remedy, err))
+    struct dependencies found = {0};
+    if (workload->kind->dependencies &&
+        !workload->kind->dependencies(system->arena, workload, &session->configurations, &found, err))
         return false;
-    EACH (configuration, planned_session->configurations) {
-        struct strings words = workload_arguments(arena, command, configuration, 0);
-        words.items[0] = text_or(workload_program(arena, command, configuration), words.items[0]);
-        EACH (word, words) {
-            const char *path =
-                **word == '/' ? *word : arena_printf(arena, "%s/%s", command->directory, *word);
-            if (file_exists(system_path(system, path)) && !trust_check(system, path, TRUST_PATH, remedy, err))
-                return false;
-        }
+    EACH (dependency, found) {
+        if (dependency->if_present && !file_exists(system_path(system, dependency->path)))
+            continue;
+        if (!trust_check(system, dependency->path, dependency->with_contents ? TRUST_TREE : TRUST_PATH,
+                         text_or(dependency->remedy, ROOTS_HOME), err))
+            return false;
     }
     return true;
-}
-
-static bool check_recipe(const struct system *system, const struct session *planned_session,
-                         const struct recipe *recipe, struct error *err)
-{
-    struct arena *arena = system->arena;
-    const char *source = recipe_source(arena, recipe);
-    EACH (need, recipe->needs) {
-        const char *found = need_find(arena, need);
-        if (found && !trust_check(system, found, TRUST_PATH, "leave that workload out", err))
-            return false;
-    }
-    if (source && !trust_check(system, source, TRUST_PATH, "use a copy in a folder of root's", err))
-        return false;
-    if (!recipe->prepare)
-        return true;
-    const char *inputs =
-        recipe_inputs(arena, recipe, &planned_session->configurations.items[0].parameters, err);
-    return inputs && trust_check(system, inputs, TRUST_TREE, ROOTS_HOME, err);
 }
 
 static bool check_workloads(const struct system *system, const struct session *planned_session,
@@ -88,11 +60,10 @@ static bool check_workloads(const struct system *system, const struct session *p
     struct workloads workloads;
     if (!config ||
         !trust_check(system, arena_printf(arena, "%s/workloads", config), TRUST_TREE, ROOTS_HOME, err) ||
-        !registry_select(arena, &registry, &planned_session->plan, &workloads, &(struct strings){0}, err))
+        !registry_recreate(arena, &registry, planned_session, &workloads, err))
         return false;
     EACH (workload, workloads)
-        if ((workload->recipe && !check_recipe(system, planned_session, workload->recipe, err)) ||
-            (workload->kind == WORKLOAD_COMMAND && !check_command(system, planned_session, workload, err)))
+        if (!check_dependencies(system, planned_session, workload, err))
             return false;
     return true;
 }

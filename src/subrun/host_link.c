@@ -151,8 +151,7 @@ bool host_link_is_silent(const struct host_link *link)
 {
     const struct plan *plan = &link->runner->session->plan;
     /* Checking a plan, like logging in during a boot, can be slow. */
-    const bool is_starting =
-        !link->connection.events && (link->connection.has_greeted || text_equal(plan->via, "reboot"));
+    const bool is_starting = !link->connection.events && (link->connection.has_greeted || plan_reboots(plan));
     return clock_now() - fmax(link->heard, link->connection.opened) >
            (is_starting ? boot_patience(plan) : SILENCE_SECONDS);
 }
@@ -177,7 +176,7 @@ void host_link_settle(struct host_link *link, const char *fallback)
     else if (link->connection.is_halted)
         host_link_set_state(link, SUBRUN_LOST,
                             "its run was stopped there; `mitibench resume` goes on with it");
-    else if (!text_equal(plan->via, "reboot") || clock_now() - link->heard > boot_patience(plan))
+    else if (!plan_reboots(plan) || clock_now() - link->heard > boot_patience(plan))
         host_link_set_state(link, SUBRUN_LOST,
                             arena_printf(&scratch,
                                          "the link ended (%s). If the host is up it goes on alone, and "

@@ -217,9 +217,9 @@ static void run_wave(struct wave *wave)
 void hosts_run(struct runner *runner)
 {
     const struct session *session = runner->session;
-    const int most = !isnan(session->plan.parallel)            ? (int)session->plan.parallel
-                     : text_equal(session->plan.via, "reboot") ? DEFAULT_PARALLEL_REBOOTS
-                                                               : DEFAULT_PARALLEL;
+    const int most = !isnan(session->plan.parallel) ? (int)session->plan.parallel
+                     : plan_reboots(&session->plan) ? DEFAULT_PARALLEL_REBOOTS
+                                                    : DEFAULT_PARALLEL;
     for (int next = 0; next < session->subruns.count && runner_between_trials(runner, NAN);) {
         struct wave wave = {.runner = runner, .by_host = json_object()};
         for (; next < session->subruns.count && wave.links.count < most; next++) {

@@ -1,84 +1,37 @@
+/* The one path by which every kind of workload is timed. */
 #include "mitibench/executor.h"
-
-#include "catalog_executor.h"
-#include "mitibench/host.h"
-#include "mitibench/smt.h"
+#include "mitibench/workload_kind.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-static const double DEFAULT_TIMEOUT_SECONDS = 60;
-
-static void request_controls(const struct configuration *configuration, struct launch *launch)
+double executor_timeout(const struct executor *executor, double otherwise)
 {
-    EACH (setting, configuration->toggles) {
-        const struct toggle *toggle = toggle_find(setting->name);
-        if (!toggle || toggle->control == CONTROL_NONE)
-            continue;
-        const enum switch_state state = text_equal(setting->requested, "on") ? SWITCH_ON : SWITCH_OFF;
-        launch->expected.state[toggle->control] = state;
-        if (!setting->inherited)
-            launch->controls.state[toggle->control] = state;
-    }
+    return isnan(executor->plan->timeout) ? otherwise : executor->plan->timeout;
 }
 
-/* A build toggle is read back from the very file that will run. */
-static bool verify_build(const struct configuration *configuration, const char *program, struct error *err)
+void executor_explain(const struct executor *executor, struct error *err)
 {
-    const struct setting *build = configuration_setting(configuration, "user-retpoline");
-    const int thunks = build ? retpoline_count_thunks(program) : 0;
-    return !build || (thunks >= 0 && (thunks > 0) == text_equal(build->requested, "on")) ||
-           error_fail(err, "user-retpoline=%s was requested, but %s has %d retpolines; build mitibench again",
-                      build->requested, program, thunks);
+    const struct capture *capture = &executor->supervisor->capture;
+    extractor_explain(&executor->extractor, capture->text, capture->length, err);
 }
 
-static bool fail_missing(const struct launch *launch, struct error *err)
-{
-    return error_fail(err, "cannot find an executable program '%s'; check its name, its mode and PATH",
-                      launch->argv[0]);
-}
-
-/* The side of SMT that a configuration has to be switched to, if any. */
-static enum switch_state switched_smt(const struct configuration *configuration)
-{
-    const struct setting *smt = configuration_setting(configuration, "smt");
-    return !smt || smt->inherited             ? SWITCH_UNKNOWN
-           : text_equal(smt->requested, "on") ? SWITCH_ON
-                                              : SWITCH_OFF;
-}
-
-/* All of a launch but its program. */
-static struct launch base_launch(const struct executor *executor, int index)
-{
-    struct launch launch = {.cpu = executor->workload->kind == WORKLOAD_BUILT_IN ? host_quiet_cpu() : ANY_CPU,
-                            .excludes_setup_cpu = executor->workload->figures.items[0].source == FIGURE_CPU};
-    if (launch.cpu != ANY_CPU && switched_smt(&executor->configurations->items[index]))
-        launch.cpu = smt_lasting_cpu(launch.cpu);
-    if (!isnan(executor->plan->cpu))
-        launch.cpu = (int)executor->plan->cpu;
-    request_controls(&executor->configurations->items[index], &launch);
-    return launch;
-}
-
-static bool prepare_launch(struct executor *executor, int index, struct error *err)
+enum outcome executor_open(struct executor *executor, struct error *err)
 {
     const struct workload *workload = executor->workload;
-    const struct configuration *configuration = &executor->configurations->items[index];
-    const struct strings words =
-        workload_arguments(&executor->arena, workload, configuration, executor->iterations);
-    const bool built_in = workload->kind == WORKLOAD_BUILT_IN;
-    struct launch *launch = &executor->launches[index];
-    launch->path = workload_program(&executor->arena, workload, configuration);
-    launch->argv = strings_argv(&executor->arena, &words);
-    launch->environment = environ;
-    launch->directory = built_in ? executor->scratch.path : workload->directory;
-    if (!launch->path) /* a command may exist in some configurations only, so its trial reports that */
-        return !built_in || fail_missing(launch, err);
-    return verify_build(configuration, launch->path, err);
+    capture_clear(&executor->supervisor->capture);
+    if (!extractor_open(&executor->extractor, workload, err))
+        return OUTCOME_FAILED;
+    executor->launches = ARENA_ARRAY(&executor->arena, struct launch, executor->configurations->count);
+    for (int arm = 0; arm < executor->configurations->count; arm++) {
+        struct launch *launch = &executor->launches[arm];
+        launch->cpu = isnan(executor->plan->cpu) ? ANY_CPU : (int)executor->plan->cpu;
+        launch->excludes_setup_cpu = workload->figures.items[0].source == FIGURE_CPU;
+        switches_request(&executor->configurations->items[arm], launch);
+    }
+    return workload->kind->prepare ? workload->kind->prepare(executor, err) : OUTCOME_DONE;
 }
 
-void executor_observe(struct executor *executor, enum observer_moment moment)
+static void observe(struct executor *executor, enum observer_moment moment)
 {
     if (!executor->observer.notify)
         return;
@@ -86,98 +39,73 @@ void executor_observe(struct executor *executor, enum observer_moment moment)
     executor->observer.notify(executor->observer.context, moment, &servers);
 }
 
-static enum outcome execute(struct executor *executor, struct execution *execution, struct error *err)
+struct gauge {
+    const struct extractor *extractor;
+    double total;
+};
+
+static double gauge_progress(const void *context, const struct capture *capture)
 {
-    execution->timeout = isnan(executor->plan->timeout) ? DEFAULT_TIMEOUT_SECONDS : executor->plan->timeout;
-    executor_observe(executor, OBSERVE_START);
-    const enum outcome outcome = supervisor_run(executor->supervisor, execution, err);
-    executor_observe(executor, OBSERVE_STOP);
+    const struct gauge *gauge = context;
+    return fmin(extractor_progress(gauge->extractor, capture->text, capture->length) / gauge->total, 1);
+}
+
+static void end_leftovers(struct executor *executor, enum outcome outcome)
+{
     const int ended = supervisor_end_leftovers(executor->supervisor);
     if (outcome == OUTCOME_DONE)
         executor->leftovers += ended;
     if (ended || outcome != OUTCOME_DONE) /* their last words must not reach the next trial */
         capture_drain(&executor->supervisor->capture);
-    return outcome;
 }
 
-static enum outcome calibrate(struct executor *executor, int trial_ms, struct error *err)
+static enum outcome time_process(struct executor *executor, const struct timed_process *process,
+                                 struct trial *trial, struct error *err)
 {
-    if (!prepare_launch(executor, 0, err))
-        return OUTCOME_FAILED;
-    const struct strings words =
-        text_words(&executor->arena,
-                   phrase_of("%s %s calibrate %d", MICRO_PLAIN, executor->workload->name, trial_ms).text);
-    executor->launches[0].argv = strings_argv(&executor->arena, &words);
-    const enum outcome outcome =
-        execute(executor, &(struct execution){.launch = &executor->launches[0], .drains = true}, err);
-    if (outcome != OUTCOME_DONE)
-        return outcome;
-    executor->iterations = strtod(executor->supervisor->capture.text, NULL);
-    if (executor->iterations >= 1)
-        return OUTCOME_DONE;
-    error_fail(err, "the loop did not report its size; build or install mitibench again");
-    return OUTCOME_FAILED;
-}
-
-enum outcome executor_open(struct executor *executor, int trial_ms, struct error *err)
-{
-    const bool built_in = executor->workload->kind == WORKLOAD_BUILT_IN;
-    capture_clear(&executor->supervisor->capture);
-    executor->launches = ARENA_ARRAY(&executor->arena, struct launch, executor->configurations->count);
-    if (!extractor_open(&executor->extractor, executor->workload, err) ||
-        (built_in &&
-         !scratch_make(&executor->arena, scratch_parent(executor->plan), &executor->scratch, err)))
-        return OUTCOME_FAILED;
-    for (int i = 0; i < executor->configurations->count; i++)
-        executor->launches[i] = base_launch(executor, i);
-    const char *why_unavailable =
-        executor->workload->recipe ? workload_why_unavailable(&executor->arena, executor->workload) : NULL;
-    if (why_unavailable) {
-        error_fail(err, "%s", why_unavailable);
-        return OUTCOME_FAILED;
-    }
-    if (executor->workload->recipe)
-        return catalog_executor_open(executor, err);
-    if (built_in && isnan(executor->iterations)) {
-        const enum outcome outcome = calibrate(executor, trial_ms, err);
-        if (outcome != OUTCOME_DONE)
-            return outcome;
-    }
-    for (int i = 0; i < executor->configurations->count; i++)
-        if (!prepare_launch(executor, i, err))
-            return OUTCOME_FAILED;
-    return OUTCOME_DONE;
+    const struct workload *workload = executor->workload;
+    const struct capture *capture = &executor->supervisor->capture;
+    const bool is_warm_up = trial->round == 0;
+    const struct gauge gauge = {&executor->extractor, process->progress_total};
+    struct execution execution = {.launch = &process->launch,
+                                  .timeout = executor_timeout(executor, process->timeout),
+                                  .drains = is_warm_up || executor->floods || workload->skips_warm_up,
+                                  .verifies = is_warm_up || process->always_verifies,
+                                  .gauge = workload->output.progress_pattern ? gauge_progress : NULL,
+                                  .gauge_context = &gauge};
+    observe(executor, OBSERVE_START);
+    const enum outcome outcome = supervisor_run(executor->supervisor, &execution, err);
+    observe(executor, OBSERVE_STOP);
+    if (!process->keeps_leftovers)
+        end_leftovers(executor, outcome);
+    if (execution.may_have_blocked || capture->length >= capture->pipe_bytes / 8)
+        executor->floods = true;
+    trial->usage = execution.usage;
+    executor->latest = (struct trial_state){process->launch.path, execution.read_back};
+    /* A trial that may have waited for its pipe is not a true timing, and is run again from its first step.
+     */
+    return execution.may_have_blocked ? OUTCOME_ABANDONED : outcome;
 }
 
 enum outcome executor_trial(struct executor *executor, struct trial *trial, struct error *err)
 {
-    const enum switch_state smt = switched_smt(&executor->configurations->items[trial->configuration]);
-    if (smt && !smt_set(smt, err)) {
-        capture_clear(&executor->supervisor->capture);
+    const struct workload_kind *kind = executor->workload->kind;
+    struct capture *capture = &executor->supervisor->capture;
+    struct timed_process process = {
+        .arm = trial->configuration, .timeout = DEFAULT_TIMEOUT_SECONDS, .progress_total = NAN};
+    capture_clear(capture);
+    if (!switches_apply(&executor->configurations->items[process.arm], err))
         return OUTCOME_FAILED;
-    }
-    if (executor->workload->recipe)
-        return catalog_executor_trial(executor, trial, err);
-    const struct capture *capture = &executor->supervisor->capture;
-    const bool warm_up = trial->round == 0;
-    struct execution execution = {.launch = &executor->launches[trial->configuration], .verifies = warm_up};
-    if (!execution.launch->path) {
-        capture_clear(&executor->supervisor->capture);
-        fail_missing(execution.launch, err);
-        return OUTCOME_FAILED;
-    }
-    enum outcome outcome;
-    /* A trial that may have waited for its pipe is not a true timing, and is run again. */
-    do {
-        execution.drains = warm_up || executor->floods;
-        outcome = execute(executor, &execution, err);
-        executor->floods =
-            executor->floods || execution.may_have_blocked || capture->length >= capture->pipe_bytes / 8;
-    } while (outcome != OUTCOME_ABANDONED && execution.may_have_blocked);
-    trial->usage = execution.usage;
+    enum outcome outcome = kind->launch(executor, &process, err);
+    if (outcome == OUTCOME_DONE)
+        outcome = time_process(executor, &process, trial, err);
+    if (outcome == OUTCOME_FAILED)
+        executor_explain(executor, err);
     if (outcome == OUTCOME_DONE && !extractor_read(&executor->extractor, capture->text, capture->length,
                                                    &trial->usage, trial->values, err))
-        return OUTCOME_FAILED;
+        outcome = OUTCOME_FAILED;
+    if (kind->finish)
+        outcome = kind->finish(executor, &process, outcome, err);
+    arena_free(&process.arena);
     return outcome;
 }
 

@@ -129,7 +129,9 @@ void app_receive(struct app *app)
         app_say(app, "%s", campaign_notice(&app->arena, app->run.reader.session->id));
     if (app->run.progress.failure[0]) {
         error_fail(&err,
-                   app->run.progress.refused ? "Refused: %s." : "Stopped: %s. Every finished trial is kept.",
+                   app->run.progress.failure_kind == FAILURE_REFUSED
+                       ? "Refused: %s."
+                       : "Stopped: %s. Every finished trial is kept.",
                    app->run.progress.failure);
         app_fail(app, &err);
     }

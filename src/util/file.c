@@ -277,3 +277,13 @@ const char *file_fingerprint(struct arena *arena, const char *path)
     close(fd);
     return got < 0 ? NULL : arena_printf(arena, "%016" PRIx64, fingerprint);
 }
+
+const char *file_fingerprints(struct arena *arena, const struct strings *paths)
+{
+    struct strings fingerprints = {0};
+    EACH (path, *paths) {
+        const char *fingerprint = *path ? file_fingerprint(arena, *path) : NULL;
+        strings_add(arena, &fingerprints, text_or(fingerprint, "unread"));
+    }
+    return strings_join(arena, &fingerprints, " ");
+}

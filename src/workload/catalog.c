@@ -1,6 +1,6 @@
 /* Turns a workload file into workloads. `otherwise`, a variant and a size each lay their keys over the
  * file's. */
-#include "catalog.h"
+#include "mitibench/catalog.h"
 
 #include "mitibench/file.h"
 #include "mitibench/network.h"
@@ -47,7 +47,7 @@ static double amount(const json_t *object, const char *key, double otherwise)
 static void read_checks(struct arena *arena, const json_t *list, bool rejects, struct recipe *recipe)
 {
     for (size_t i = 0; i < json_array_size(list); i++)
-        *VECTOR_ADD(arena, recipe->checks) =
+        *VECTOR_ADD(arena, recipe->output.checks) =
             (struct check){json_copy_text(arena, json_array_get(list, i), "pattern"),
                            json_copy_text(arena, json_array_get(list, i), "cause"), rejects};
 }
@@ -74,8 +74,8 @@ static struct recipe read_recipe(struct arena *arena, const json_t *object)
                    text_equal(stop, "int")    ? SIGINT
                    : text_equal(stop, "quit") ? SIGQUIT
                                               : SIGTERM},
-        .progress_pattern = json_copy_text(arena, progress, "pattern"),
-        .progress_total = json_copy_text(arena, progress, "total"),
+        .output.progress_pattern = json_copy_text(arena, progress, "pattern"),
+        .output.progress_total = json_copy_text(arena, progress, "total"),
         .unprivileged = json_flag(object, "unprivileged"),
         .private_network = json_flag(object, "private_network"),
         .once_per_boot = json_flag(object, "once_per_boot"),
@@ -127,16 +127,18 @@ static bool check_whole(const struct recipe *recipe, const json_t *object, struc
         return error_refuse(err, "key \"trial\": it is missing; give the command to measure");
     if (json_is_object(json_object_get(object, "server")) && (!recipe->server.start || !recipe->server.ready))
         return error_refuse(err, "key \"server\": it needs both start and ready");
-    if (recipe->progress_pattern &&
-        !(recipe->progress_total && (number_parse(recipe->progress_total, &total) ||
-                                     named_get(&recipe->parameters, recipe->progress_total))))
+    if (recipe->output.progress_pattern &&
+        !(recipe->output.progress_total && (number_parse(recipe->output.progress_total, &total) ||
+                                            named_get(&recipe->parameters, recipe->output.progress_total))))
         return error_refuse(err, "key \"progress.total\": expected a number, or the name of a parameter");
     if (json_array_size(json_object_get(object, "figures")) > MAX_FIGURES)
         return error_refuse(err, "key \"figures\": more than the limit of %d", MAX_FIGURES);
-    return recipe->checks.count <= MAX_CHECKS ||
+    return recipe->output.checks.count <= MAX_CHECKS ||
            error_refuse(err, "keys \"require\" and \"reject\": more than the limit of %d together",
                         MAX_CHECKS);
 }
+
+static const double LONG_TRIAL_SECONDS = 60;
 
 struct origin {
     const char *path, *family, *variant, *size;
@@ -155,8 +157,15 @@ static bool add_workload(struct arena *arena, const json_t *object, struct origi
     *workload = (struct workload){
         .name = origin.variant ? arena_printf(arena, "%s/%s", origin.family, origin.variant) : origin.family,
         .group = text_or(json_copy_text(arena, object, "group"), "Your own"),
-        .kind = WORKLOAD_CATALOG,
+        .family = origin.family,
+        .suites = recipe->suites,
+        .output = recipe->output,
+        .trial_seconds = recipe->seconds,
+        .skips_warm_up = recipe->once_per_boot || recipe->seconds >= LONG_TRIAL_SECONDS,
+        .once_per_boot = recipe->once_per_boot,
         .recipe = recipe};
+    EACH (parameter, recipe->parameters)
+        strings_add(arena, &workload->parameters, parameter->name);
     struct heading heading = {
         .workload = workload->name,
         .title = text_or(json_copy_text(arena, object, "title"), origin.family),
@@ -256,6 +265,6 @@ bool catalog_read(struct arena *arena, const char *path, const char *size, struc
 bool catalog_read_for(struct arena *arena, const char *path, const struct plan *plan,
                       struct workloads *workloads, struct error *err)
 {
-    return read_file(arena, path, text_or(plan->size, "quick"), plan->hosts || text_equal(plan->via, "guest"),
+    return read_file(arena, path, text_or(plan->size, "quick"), session_kinds[plan_kind(plan)].is_elsewhere,
                      workloads, err);
 }

@@ -1,5 +1,5 @@
 /* The keys of a workload file, and what each may hold. */
-#include "catalog.h"
+#include "mitibench/catalog.h"
 
 #include "mitibench/toggle.h"
 

@@ -10,13 +10,13 @@ static bool compile(const char *pattern, struct regex **regex, struct error *err
 
 bool extractor_open(struct extractor *extractor, const struct workload *workload, struct error *err)
 {
-    const struct recipe *recipe = workload->recipe;
+    const struct output_rules *rules = &workload->output;
     *extractor = (struct extractor){.workload = workload};
-    bool compiled = !recipe || compile(recipe->progress_pattern, &extractor->progress, err);
+    bool compiled = compile(rules->progress_pattern, &extractor->progress, err);
     for (int i = 0; compiled && i < workload->figures.count; i++)
         compiled = compile(workload->figures.items[i].pattern, &extractor->patterns[i], err);
-    for (int i = 0; compiled && recipe && i < recipe->checks.count; i++)
-        compiled = compile(recipe->checks.items[i].pattern, &extractor->checks[i], err);
+    for (int i = 0; compiled && i < rules->checks.count; i++)
+        compiled = compile(rules->checks.items[i].pattern, &extractor->checks[i], err);
     if (!compiled)
         extractor_close(extractor);
     return compiled;
@@ -98,9 +98,9 @@ static bool read_figure(const struct extractor *extractor, int index, const char
 static const char *failed_check(const struct extractor *extractor, const char *output, size_t length,
                                 bool only_rejects)
 {
-    const struct recipe *recipe = extractor->workload->recipe;
-    for (int i = 0; recipe && i < recipe->checks.count; i++) {
-        const struct check *check = &recipe->checks.items[i];
+    const struct output_rules *rules = &extractor->workload->output;
+    for (int i = 0; i < rules->checks.count; i++) {
+        const struct check *check = &rules->checks.items[i];
         if ((check->rejects || !only_rejects) && regex_search(extractor->checks[i], output, length, 0) !=
                                                      (check->rejects ? REGEX_MISS : REGEX_HIT))
             return check->cause;

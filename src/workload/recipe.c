@@ -9,8 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const double LONG_TRIAL_SECONDS = 60;
-
 bool recipe_has_source(const struct recipe *recipe)
 {
     return recipe->source.file || recipe->fetch;
@@ -120,9 +118,4 @@ bool recipe_is_prepared(const struct recipe *recipe, const struct named_texts *c
         !recipe->prepare || (folder && file_exists(arena_printf(&scratch, "%s/" INPUTS_READY, folder)));
     arena_free(&scratch);
     return prepared;
-}
-
-bool recipe_needs_warm_up(const struct recipe *recipe)
-{
-    return !recipe || (!recipe->once_per_boot && recipe->seconds < LONG_TRIAL_SECONDS);
 }

@@ -2,7 +2,7 @@
 #include "views.h"
 
 #include "../../src/format/formats.h"
-#include "../../src/workload/catalog.h"
+#include "mitibench/catalog.h"
 #include "mitibench/file.h"
 #include "mitibench/host.h"
 #include "mitibench/journal.h"

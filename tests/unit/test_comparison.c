@@ -20,8 +20,10 @@ static struct session *measured(int id, const char *labels, double scale, int bo
     EACH (entry, session->results.items[0].entries)
         for (int round = 1; round <= 12; round++) {
             const double noise = 1 + 1e-4 * ((round * (entry->configuration + 3)) % 7);
-            *VECTOR_ADD(&session->arena, entry->samples) = (struct sample){
-                scale * (1 + entry->configuration) * noise, round, boot_ids[round % boots], NULL};
+            *VECTOR_ADD(&session->arena, entry->samples) =
+                (struct sample){.value = scale * (1 + entry->configuration) * noise,
+                                .round = round,
+                                .boot = boot_ids[round % boots]};
         }
     return session;
 }
@@ -89,7 +91,9 @@ TEST(a_cost_uses_only_shared_rounds)
         entries[0].samples.items[i].value = 9;
     assert_true(is_near(entry_value(&entries[0]), 9, 0));
     assert_true(is_near(
-        cost_percent(workload_run_estimate(session, &session->workload_runs.items[0], 1).cost), 100, 0.5));
+        cost_percent(
+            workload_run_estimate(session, &session->workload_runs.items[0], (struct arm_pair){0, 1}).cost),
+        100, 0.5));
     session_free(session);
 }
 

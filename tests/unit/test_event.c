@@ -84,8 +84,11 @@ TEST(impossible_events_are_refused)
 TEST(the_longest_line_is_whole_and_exact)
 {
     const double widest = -DBL_MIN;
-    struct trial longest = {
-        INT_MAX, INT_MAX, {0}, {widest, widest, widest, widest, widest, widest, widest, widest, false}};
+    struct trial longest = {INT_MAX,
+                            INT_MAX,
+                            INT_MAX,
+                            {0},
+                            {widest, widest, widest, widest, widest, widest, widest, widest, false}};
     for (int i = 0; i < MAX_FIGURES; i++)
         longest.values[i] = widest;
     const struct event_line line = event_trial(INT_MAX, &longest, MAX_FIGURES);

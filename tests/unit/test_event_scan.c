@@ -32,6 +32,7 @@ static struct event_line any_trial(int configuration, int round)
     const struct trial trial = {
         configuration,
         round,
+        0,
         {any_number()},
         {any_number(), any_number(), roll(9) ? any_number() : NAN, roll(99), 0, 1, 2, any_number(), roll(2)}};
     return event_trial(0, &trial, 1);

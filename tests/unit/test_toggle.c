@@ -1,4 +1,5 @@
 /* Offers from made-up probes, and the real controls in a child. */
+#include "mitibench/builder.h"
 #include "mitibench/file.h"
 #include "mitibench/host.h"
 #include "mitibench/toggle.h"
@@ -166,7 +167,8 @@ static void real_controls_read_back(void **state)
 {
     (void)state;
     const struct machine here = host_snapshot(&arena, "", ".");
-    const struct probe found = toggle_probe();
+    struct probe found = toggle_probe();
+    builder_probe(&found);
     int checked = 0;
     for (int i = 0; i < toggle_count; i++) {
         if (toggles[i].kind != TOGGLE_PROCESS ||

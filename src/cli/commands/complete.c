@@ -5,6 +5,7 @@
 
 #include "mitibench/file.h"
 #include "mitibench/number.h"
+#include "mitibench/registry.h"
 #include "mitibench/toggle.h"
 #include "mitibench/workload.h"
 
@@ -58,8 +59,8 @@ static void offer_workloads(struct completion *completion)
     EACH (workload, registry.workloads)
         offer(completion, workload->name, workload->summary);
     EACH (workload, registry.workloads)
-        if (workload->recipe)
-            offer(completion, workload->recipe->family, "the whole family");
+        if (workload->family)
+            offer(completion, workload->family, "the whole family");
 }
 
 static void offer_sessions(struct completion *completion, const struct history *history)

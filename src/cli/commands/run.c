@@ -122,17 +122,16 @@ static enum exit_status follow(struct invocation *invocation, struct run *run, i
     else
         status = results_print(invocation, &(struct pick){session, WHOLE_SESSION}, 1);
     report_failed_workloads(session);
-    if (run->progress.refused || (run->progress.failure[0] && session->status != STATUS_INTERRUPTED))
+    if (run->progress.failure_kind == FAILURE_REFUSED ||
+        (run->progress.failure[0] && session->status != STATUS_INTERRUPTED))
         output_message("%s.", run->progress.failure);
     else if (run->progress.failure[0])
         output_message("%s. Every finished trial is kept; `mitibench resume %d` goes on from there.",
                        run->progress.failure, session->id);
-    if (run->progress.refused)
+    if (run->progress.failure_kind == FAILURE_REFUSED)
         status = EXIT_USAGE;
     else if (session->status == STATUS_INTERRUPTED)
-        status = run->progress.failure[0] && !text_starts(run->progress.failure, "the runner was killed")
-                     ? EXIT_FAILED
-                     : EXIT_INTERRUPTED;
+        status = run->progress.failure_kind == FAILURE_ERROR ? EXIT_FAILED : EXIT_INTERRUPTED;
     else if (session_has_failure(session) || run->progress.failure[0])
         status = EXIT_FAILED;
     run_close(run);

@@ -1,8 +1,8 @@
 /* `setup`: installs what workloads need, and fills the cache. */
 #include "install.h"
 
+#include "mitibench/registry.h"
 #include "mitibench/steps.h"
-#include "mitibench/workload.h"
 
 static bool name_source(const struct workloads *workloads, const char *tarball, struct error *err)
 {
@@ -22,12 +22,9 @@ static bool name_source(const struct workloads *workloads, const char *tarball, 
 static struct strings missing_packages(struct arena *arena, const struct workloads *workloads)
 {
     struct strings packages = {0};
-    EACH (workload, *workloads) {
-        for (int i = 0; workload->recipe && i < workload->recipe->needs.count; i++)
-            need_add_packages(arena, &workload->recipe->needs.items[i], &packages);
-        if (workload->recipe && !recipe_source(arena, workload->recipe))
-            need_add_packages(arena, &workload->recipe->source, &packages);
-    }
+    EACH (workload, *workloads)
+        if (workload->kind->add_packages)
+            workload->kind->add_packages(arena, workload, &packages);
     return packages;
 }
 
@@ -35,15 +32,15 @@ static enum outcome make_ready(struct chore *chore, const struct workload *workl
 {
     chore->subject = workload->name;
     enum outcome outcome =
-        workload->recipe ? inputs_fetch(&chore->supervisor, workload->recipe, err) : OUTCOME_DONE;
+        workload->kind->fetch ? workload->kind->fetch(&chore->supervisor, workload, err) : OUTCOME_DONE;
     const char *why_unavailable =
         outcome == OUTCOME_DONE ? workload_why_unavailable(&chore->invocation->arena, workload) : NULL;
     if (why_unavailable) {
         error_fail(err, "%s", why_unavailable);
         outcome = OUTCOME_FAILED;
     }
-    if (outcome == OUTCOME_DONE && workload->recipe)
-        outcome = inputs_prepare(&chore->supervisor, workload->recipe, &(struct named_texts){0}, err);
+    if (outcome == OUTCOME_DONE && workload->kind->make_inputs)
+        outcome = workload->kind->make_inputs(&chore->supervisor, workload, &(struct named_texts){0}, err);
     return outcome;
 }
 

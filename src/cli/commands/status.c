@@ -11,7 +11,7 @@ static json_t *support_json(const struct toggle_support *support)
     json_t *object = json_object();
     json_put_text(object, "name", support->toggle->name);
     json_put_text(object, "alias", support->toggle->alias);
-    json_put_text(object, "kind", toggle_kind_name(support->toggle->kind));
+    json_put_text(object, "kind", toggle_kind_of(support->toggle)->name);
     json_put(object, "available", json_boolean(support->available));
     json_put_text(object, "reason", support->available ? NULL : support->reason);
     json_put_text(object, "now", switch_name(support->now));
@@ -32,7 +32,7 @@ static void draw_support(struct canvas *canvas, const struct toggle_support *sup
     line_left(line, ROLE_TEXT, support->state, STATE_WIDTH);
     if (!live)
         return;
-    const bool at_boot = support->toggle->kind == TOGGLE_BOOT;
+    const bool at_boot = toggle_kind_of(support->toggle)->needs_boot;
     line_add(line, support->available ? ROLE_SAVES : ROLE_QUIET,
              support->available ? "can be switched"
              : at_boot          ? support->toggle->setting
@@ -48,10 +48,6 @@ static void print_status(struct invocation *invocation, const struct machine *ma
                          const struct toggle_support *supports, bool live, const char *unprotected,
                          const struct strings *warnings)
 {
-    static const char *const titles[] = {[TOGGLE_PROCESS] = " Toggles of a process",
-                                         [TOGGLE_BUILD] = " Toggles of a build",
-                                         [TOGGLE_MACHINE] = " Toggles of the whole machine",
-                                         [TOGGLE_BOOT] = " Toggles set at boot"};
     struct canvas canvas = output_canvas(invocation, &invocation->arena);
     if (unprotected) {
         canvas_wrap(&canvas, ROLE_ERROR, " ! ", unprotected);
@@ -59,10 +55,13 @@ static void print_status(struct invocation *invocation, const struct machine *ma
     }
     line_add(canvas_line(&canvas), ROLE_TITLE, live ? " This machine" : " The machine in that file");
     report_machine(&canvas, machine);
-    for (enum toggle_kind kind = live ? TOGGLE_PROCESS : TOGGLE_MACHINE; kind <= TOGGLE_BOOT; kind++) {
+    for (enum toggle_kind kind = 0; kind < TOGGLE_KIND_COUNT; kind++) {
+        if (!live && toggle_kinds[kind].is_harmless) /* a dump says nothing of these */
+            continue;
         canvas_line(&canvas);
-        line_printf(canvas_line(&canvas), ROLE_TITLE, "%s%s", titles[kind],
-                    live && kind == TOGGLE_BOOT ? ": switch them with --via guest or --via reboot" : "");
+        line_printf(canvas_line(&canvas), ROLE_TITLE, " %s%s", toggle_kinds[kind].heading,
+                    live && toggle_kinds[kind].needs_boot ? ": switch them with --via guest or --via reboot"
+                                                          : "");
         for (int i = 0; i < toggle_count; i++)
             if (toggles[i].kind == kind)
                 draw_support(&canvas, &supports[i], live);

@@ -8,8 +8,8 @@ static bool reboots_other_hosts(const struct history *history, int id)
 {
     struct error unreadable; /* stopping then says so */
     struct session *session = history_load(history, id, &unreadable);
-    const bool reboots = session && session->status == STATUS_RUNNING && session->plan.hosts &&
-                         text_equal(session->plan.via, "reboot");
+    const bool reboots = session && session->status == STATUS_RUNNING &&
+                         session_kind_of(session)->is_remote && plan_reboots(&session->plan);
     session_free(session);
     return reboots;
 }

@@ -56,7 +56,7 @@ struct page_table table_of_read_back(struct arena *arena, const struct compariso
         EACH (setting, column->configuration->toggles) {
             const struct toggle *toggle = toggle_find(setting->name);
             const char *state = text_or(setting->read_back, "unknown");
-            if (setting->read_back && toggle && toggle->kind == TOGGLE_BUILD)
+            if (setting->read_back && toggle && toggle_kind_of(toggle)->needs_our_build)
                 state = arena_printf(arena, "%s (verified in the code)", state);
             TABLE_ADD(arena, &table, column->label, setting->name,
                       setting->inherited ? "inherited" : setting->requested, state,

@@ -65,7 +65,7 @@ json_t *export_explanation(const struct explanation *explanation)
         EACH (forecast, breakdown->forecasts)
             json_array_append_new(forecasts, forecast_json(forecast));
         json_put_text(object, "workload", breakdown->row->heading.workload);
-        json_put(object, "emulated", json_boolean(heading_is_emulated(&breakdown->row->heading)));
+        json_put(object, "emulated", json_boolean(breakdown->row->heading.is_emulated));
         json_put_text(object, "largest", breakdown->largest ? breakdown->largest->name : NULL);
         json_put(object, "parts", shares);
         json_put(object, "together", cost_json(breakdown->together));

@@ -40,12 +40,29 @@ static bool read_body(const json_t *report, struct session *session, json_t *col
     json_array_foreach (json_object_get(report, "configurations"), index, item) {
         if (!configuration_from_json(session, item, err))
             return error_prefix(err, "configuration %zu", index + 1);
+        if (json_object_get(item, "host"))
+            session->labels_name_machines = false;
         json_put_number(columns, json_text(item, "label"), (double)index);
     }
     json_array_foreach (json_object_get(report, "results"), index, item)
         if (!read_result(session, item, columns, keeps_rounds, err))
             return error_prefix(err, "result %zu", index + 1);
     return true;
+}
+
+/* So that the gate does not take the export of an unfinished session for a whole one. */
+static void read_left_out(struct session *session, const json_t *sessions)
+{
+    size_t index;
+    const json_t *about;
+    json_array_foreach (sessions, index, about) {
+        const struct strings names = json_copy_strings(&session->arena, json_object_get(about, "left_out"));
+        EACH (name, names)
+            strings_add(&session->arena, &session->left_out, *name);
+        if (!names.count &&
+            text_has_word("running interrupted damaged", text_or(json_text(about, "status"), "?")))
+            strings_add(&session->arena, &session->left_out, "the end");
+    }
 }
 
 static bool read_report(const struct source *source, struct session *session, struct error *err)
@@ -60,6 +77,7 @@ static bool read_report(const struct source *source, struct session *session, st
     if (json_number(about, "margin_pct") > 0)
         session->method.margin_pct = json_number(about, "margin_pct");
     session->notes = json_copy_strings(&session->arena, json_object_get(about, "notes"));
+    read_left_out(session, json_object_get(source->json, "sessions"));
     json_t *columns = json_object();
     const bool read = read_body(source->json, session, columns, err);
     json_decref(columns);

@@ -48,7 +48,12 @@ static json_t *session_json(const struct session *session)
         lines[i].label = session->configurations.items[i].label;
     json_t *object = export_summary(&summary);
     json_put_text(object, "description", session->description);
-    json_put(object, "plan", session->workload_runs.count ? plan_to_json(&session->plan) : json_null());
+    struct arena scratch = {0};
+    const struct strings left_out = session_unmeasured(&scratch, session);
+    json_put(object, "left_out", json_of_strings(&left_out));
+    arena_free(&scratch);
+    json_put(object, "plan",
+             session_kind_of(session)->is_measured ? plan_to_json(&session->plan) : json_null());
     json_put(object, "notes", json_of_strings(&session->notes));
     json_put_number(object, "comparisons", session->method.comparisons);
     json_put_number(object, "margin_pct", session->method.margin_pct);

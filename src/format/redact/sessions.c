@@ -98,6 +98,7 @@ static struct configuration copy_configuration(struct redactor *redactor, const 
     struct machine *machine = ARENA_ARRAY(&redactor->arena, struct machine, 1);
     *machine = copy_machine(redactor, from->machine);
     return (struct configuration){.label = redact_distinct(redactor, from->label, NULL),
+                                  .host = host_names_neutral(&redactor->hosts, from->host),
                                   .machine = machine,
                                   .toggles = from->toggles,
                                   .parameters = copy_named(redactor, from->parameters),
@@ -141,6 +142,8 @@ static struct samples copy_samples(struct arena *arena, struct samples samples)
         copy.items[i] =
             (struct sample){.value = from->value,
                             .round = from->round,
+                            .layout = from->layout,
+                            .schedule = from->schedule,
                             .boot = same_boot ? copy.items[i - 1].boot : redact_boot_id(arena, from->boot),
                             .usage = from->usage};
     }
@@ -161,6 +164,7 @@ static struct heading copy_heading(struct redactor *redactor, const struct headi
                             .stand_in = redact_text(redactor, from->stand_in),
                             .direction = from->direction,
                             .shape = from->shape,
+                            .is_emulated = from->is_emulated,
                             .secondary = from->secondary};
 }
 
@@ -203,6 +207,10 @@ static const struct session *copy_session(struct redactor *redactor, const struc
     struct arena *arena = &redactor->arena;
     struct session *session = ARENA_ARRAY(arena, struct session, 1);
     *session = (struct session){.id = from->id,
+                                .kind = from->kind,
+                                .pairs = from->pairs,
+                                .labels_name_machines = from->labels_name_machines,
+                                .left_out = copy_texts(redactor, from->left_out),
                                 .status = from->status,
                                 .started = from->started,
                                 .seconds = from->seconds,

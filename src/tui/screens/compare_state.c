@@ -150,7 +150,7 @@ void compare_load(struct app *app)
         !compare_rebuild(app, (struct comparison_options){0}, &err))
         app_fail(app, &err);
     if (is_new && state->pick_count == 1 &&
-        (state->picks[0].session->plan.explain || state->picks[0].session->plan.hosts)) {
+        (state->picks[0].session->plan.explain || session_kind_of(state->picks[0].session)->is_remote)) {
         state->mode = MODE_OVERVIEW;
         compare_list(app);
     }

@@ -151,10 +151,11 @@ static void describe(const struct app *app, struct canvas *canvas, const struct 
     if (session && session->configurations.count) {
         const struct machine *machine = session->configurations.items[0].machine;
         const char *const texts[] = {machine_headline(canvas->arena, machine), machine->facts[FACT_BOOT_LINE],
-                                     session->workload_runs.count
+                                     session_kind_of(session)->is_measured
                                          ? plan_command_line(canvas->arena, &session->plan)
                                          : session->description};
-        const char *const prefixes[] = {" ", " Boot line: ", session->workload_runs.count ? " $ " : " "};
+        const char *const prefixes[] = {" ",
+                                        " Boot line: ", session_kind_of(session)->is_measured ? " $ " : " "};
         for (int i = 0; i < COUNT_OF(texts); i++)
             if (!text_empty(texts[i]))
                 line_left(canvas_line(canvas), ROLE_TEXT,
@@ -204,7 +205,7 @@ static void details(const struct app *app, struct canvas *canvas)
     struct comparison *comparison = comparison_of(session);
     canvas_wrap(canvas, ROLE_TITLE, " ",
                 arena_printf(canvas->arena, "Session %d: %s", session->id, session->name));
-    if (session->workload_runs.count)
+    if (session_kind_of(session)->is_measured)
         canvas_wrap(canvas, ROLE_TEXT, " $ ", plan_command_line(canvas->arena, &session->plan));
     report_notes(canvas, &comparison->notes);
     report_overall(canvas, comparison);
@@ -346,7 +347,7 @@ static void show_trash(struct app *app)
 static void run_again(struct app *app)
 {
     struct session *session = selected(app) ? history_peek(&app->history, selected(app)->summary->id) : NULL;
-    if (session && session->workload_runs.count) {
+    if (session && session_kind_of(session)->is_measured) {
         session->plan.seed = NAN;
         app_start(app, &session->plan);
     } else {

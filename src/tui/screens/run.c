@@ -45,7 +45,7 @@ void run_view_follow(struct app *app)
     struct run_state *state = app->running;
     int current = -1;
     state->items.count = 0;
-    if (!app->live || app->run.reader.session->plan.hosts)
+    if (!app->live || session_kind_of(app->run.reader.session)->is_remote)
         return;
     EACH (row, app->live->rows) {
         if (!app_filter_passes(app, SCREEN_RUN, text_or(row->heading.workload, ""), row->heading.title))
@@ -69,10 +69,10 @@ static struct phrase row_status(const struct app *app, const struct row *row)
     const struct workload_run *workload_run = workload_run_of(app, row);
     const struct phrase extent = report_row_extent(app->live, row);
     const struct session *session = app->run.reader.session;
-    if (is_current(app, workload_run) && session->subruns.count)
+    if (is_current(app, workload_run) && session_kind_of(session)->subrun)
         return phrase_of("%s, boot %d of %d", text_or(app->run.progress.doing, "running"),
                          app->run.progress.subrun + 1, session->subruns.count);
-    if (app->run.runner && session->subruns.count)
+    if (app->run.runner && session_kind_of(session)->subrun)
         return extent;
     if (is_current(app, workload_run) && app->run.progress.warming_up)
         return phrase_of("%s", text_or(app->run.progress.doing, "warming up"));
@@ -133,9 +133,10 @@ static void draw_progress(struct app *app)
     if (app->run.runner)
         time = phrase_of("%s elapsed", number_stopwatch(progress->seconds).text);
     if (app->run.runner && !isnan(progress->seconds_left))
-        time = phrase_of("%s, %s %s left", time.text,
-                         isnan(session->plan.rounds) && !session->subruns.count ? "at most" : "about",
-                         number_stopwatch(ceil(progress->seconds_left)).text);
+        time =
+            phrase_of("%s, %s %s left", time.text,
+                      isnan(session->plan.rounds) && !session_kind_of(session)->subrun ? "at most" : "about",
+                      number_stopwatch(ceil(progress->seconds_left)).text);
     canvas_rule(screen, arena_printf(screen->arena, "Session %d: %s", session->id, session->name), time.text);
     struct line *line = canvas_line(screen);
     line_add(line, ROLE_TEXT, " ");
@@ -174,7 +175,7 @@ static void draw(struct app *app)
         return;
     }
     draw_progress(app);
-    if (app->run.reader.session->plan.hosts) {
+    if (session_kind_of(app->run.reader.session)->is_remote) {
         frame_list_and_details(frame, app,
                                (struct list){.cursor = &app->running->cursor,
                                              .count = app->run.reader.session->subruns.count,
@@ -216,7 +217,7 @@ static const char *running_hint(struct app *app)
         return NULL;
     const struct configuration *configuration = &configurations->items[progress->configuration];
     const struct session *session = app->run.reader.session;
-    if (session->plan.hosts)
+    if (session_kind_of(session)->is_remote)
         return "Enter shows the costs so far.";
     if (progress->subrun < session->subruns.count)
         return arena_printf(arena, "Now %s %s", text_or(progress->doing, "measuring in"),
@@ -248,13 +249,13 @@ static const char *hint(struct app *app)
     if (app->run.reader.session->status == STATUS_INTERRUPTED)
         return "Stopped; the results are kept. Press u to resume.";
     if (subruns_count(app->run.reader.session, SUBRUN_FAILED))
-        return arena_printf(&app->frame.arena, "! %d of its %s failed; Enter shows why.",
+        return arena_printf(&app->frame.arena, "! %d of its %ss failed; Enter shows why.",
                             subruns_count(app->run.reader.session, SUBRUN_FAILED),
-                            app->run.reader.session->plan.hosts ? "hosts" : "boots");
+                            session_kind_of(app->run.reader.session)->subrun);
     if (app->live->notes.count)
         return arena_printf(&app->frame.arena, "! %d note%s (Enter): %s", app->live->notes.count,
                             text_plural(app->live->notes.count), app->live->notes.items[0]);
-    return app->run.reader.session->plan.hosts
+    return session_kind_of(app->run.reader.session)->is_remote
                ? "Saved in the history. Press 4 for the grid of costs."
                : "Saved in the history. Up shows each workload, and 4 the table of costs.";
 }
@@ -274,7 +275,7 @@ static void order(struct app *app, enum runner_command wish)
 
 static void skip(struct app *app)
 {
-    if (app->run.runner && app->run.reader.session->subruns.count)
+    if (app->run.runner && session_kind_of(app->run.reader.session)->subrun)
         app_say(app, "Every boot and host has to run the same workloads, so none can be skipped.");
     else
         order(app, RUNNER_SKIP);
@@ -283,9 +284,10 @@ static void skip(struct app *app)
 static void pause_run(struct app *app)
 {
     order(app, app->run.progress.paused ? RUNNER_CONTINUE : RUNNER_PAUSE);
-    if (app->run.runner && !app->run.progress.paused && app->run.reader.session->subruns.count)
-        app_say(app, app->run.reader.session->plan.hosts ? "It pauses when the hosts now running are done."
-                                                         : "It pauses after this boot.");
+    if (app->run.runner && !app->run.progress.paused && session_kind_of(app->run.reader.session)->subrun)
+        app_say(app, session_kind_of(app->run.reader.session)->is_remote
+                         ? "It pauses when the hosts now running are done."
+                         : "It pauses after this boot.");
     else if (app->run.runner && !app->run.progress.paused && !isnan(app->run.progress.trial_seconds))
         app_say(app, "It pauses after this trial.");
 }

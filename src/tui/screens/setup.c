@@ -60,10 +60,9 @@ static int draw_workload(const struct app *app, struct canvas *canvas, int item)
     return opens_group;
 }
 
-/* A build toggle is set per process too, so it has no heading of its own. */
-static enum toggle_kind heading_kind(int toggle)
+static const char *group_of(int toggle)
 {
-    return toggles[toggle].kind == TOGGLE_BUILD ? TOGGLE_PROCESS : toggles[toggle].kind;
+    return toggle_kind_of(&toggles[toggle])->group;
 }
 
 static int draw_toggle(const struct app *app, struct canvas *canvas, int item)
@@ -72,17 +71,15 @@ static int draw_toggle(const struct app *app, struct canvas *canvas, int item)
                                           [CHOICE_OFF] = "< off >",
                                           [CHOICE_ON] = "< on >",
                                           [CHOICE_BOTH] = "< both >"};
-    static const char *const headings[] = {
-        [TOGGLE_PROCESS] = "Per process", [TOGGLE_MACHINE] = "Whole machine", [TOGGLE_BOOT] = "Set at boot"};
     const struct setup_state *setup = app->setup;
     const int index = setup->shown[PANE_TOGGLES].items[item];
     const struct toggle_support *support = &setup->supports[index];
     const int name_width = int_clamp(canvas->width - 22, 16, 27),
               state_width = int_clamp(canvas->width - name_width - 11, 5, 14);
     const int first = canvas->count;
-    if (!item || heading_kind(setup->shown[PANE_TOGGLES].items[item - 1]) != heading_kind(index)) {
+    if (!item || !text_equal(group_of(setup->shown[PANE_TOGGLES].items[item - 1]), group_of(index))) {
         struct line *heading = canvas_line(canvas);
-        line_left(heading, ROLE_TITLE, phrase_of(" %s", headings[heading_kind(index)]).text, name_width + 2);
+        line_left(heading, ROLE_TITLE, phrase_of(" %s", group_of(index)).text, name_width + 2);
         line_left(heading, ROLE_QUIET, "now", state_width);
         line_add(heading, ROLE_QUIET, "run with");
     }
@@ -118,20 +115,17 @@ static void describe_workload(const struct app *app, struct canvas *canvas, int 
                 arena_printf(canvas->arena, "%s. %s, in %s; %s is better.%s", workload->summary,
                              text_or(heading->description, heading->title), heading->unit,
                              direction_name(heading->direction),
-                             workload->recipe
+                             workload->trial_seconds > 0
                                  ? phrase_of(" A quick trial takes about %s.",
-                                             number_duration(workload->recipe->seconds).text)
+                                             number_duration(workload->trial_seconds).text)
                                        .text
                                  : " A built-in loop: each trial is the same work, about 10 ms on one CPU."));
     if (heading->stand_in)
         canvas_wrap(canvas, ROLE_WARNING, " The original is not installed. Its stand-in is ",
                     heading->stand_in);
-    struct strings parameters = {0};
-    for (int i = 0; workload->recipe && i < workload->recipe->parameters.count; i++)
-        strings_add(canvas->arena, &parameters, workload->recipe->parameters.items[i].name);
-    if (parameters.count)
+    if (workload->parameters.count)
         canvas_wrap(canvas, ROLE_QUIET,
-                    " To vary or set (o): ", strings_join(canvas->arena, &parameters, ", "));
+                    " To vary or set (o): ", strings_join(canvas->arena, &workload->parameters, ", "));
 }
 
 static void describe_toggle(const struct app *app, struct canvas *canvas, int index)
@@ -143,7 +137,7 @@ static void describe_toggle(const struct app *app, struct canvas *canvas, int in
         canvas_wrap(
             canvas, ROLE_TEXT, " ",
             arena_printf(canvas->arena, "Here, on means %s. %s", support->mechanism, toggle->protects));
-    else if (toggle->kind == TOGGLE_BOOT)
+    else if (toggle_kind_of(toggle)->needs_boot)
         canvas_wrap(canvas, ROLE_TEXT, " ",
                     text_equal(app->options.via, "reboot")
                         ? "Switched by rebooting this machine; b uses guests instead."
@@ -277,7 +271,7 @@ static void all_or_none(struct app *app)
     EACH (index, setup->shown[setup->pane]) {
         if (of_toggles)
             setup->choices[*index] =
-                !any && setup->supports[*index].available && toggles[*index].kind <= TOGGLE_BUILD
+                !any && setup->supports[*index].available && toggle_kind_of(&toggles[*index])->is_harmless
                     ? CHOICE_BOTH
                     : CHOICE_KEEP;
         else

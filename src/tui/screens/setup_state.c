@@ -7,16 +7,16 @@ void setup_drop_build_toggles(struct app *app)
     const struct workloads *workloads = &app->survey.registry.workloads;
     bool foreign = app->setup->ticked[workloads->count];
     for (int i = 0; i < workloads->count; i++)
-        foreign = foreign || (app->setup->ticked[i] && workloads->items[i].kind != WORKLOAD_BUILT_IN);
+        foreign = foreign || (app->setup->ticked[i] && !workloads->items[i].kind->is_built_by_us);
     for (int i = 0; foreign && i < toggle_count; i++)
-        if (toggles[i].kind == TOGGLE_BUILD)
+        if (toggle_kind_of(&toggles[i])->needs_our_build)
             app->setup->choices[i] = CHOICE_KEEP;
 }
 
 bool setup_can_choose(const struct app *app, int toggle)
 {
-    return app->setup->supports[toggle].available || toggles[toggle].kind == TOGGLE_BOOT ||
-           text_equal(app->setup->plan.via, "guest") || app->options.hosts;
+    return app->setup->supports[toggle].available || toggle_kind_of(&toggles[toggle])->needs_boot ||
+           session_kinds[plan_kind(&app->setup->plan)].is_elsewhere || app->options.hosts;
 }
 
 void setup_cycle_toggle(struct app *app, int toggle)
@@ -24,7 +24,7 @@ void setup_cycle_toggle(struct app *app, int toggle)
     struct setup_state *setup = app->setup;
     /* Whoever first turns to SMT or a boot wants to compare that, not also all that the console opened with.
      */
-    const bool is_first = toggles[toggle].kind >= TOGGLE_MACHINE && !setup->has_chosen;
+    const bool is_first = !toggle_kind_of(&toggles[toggle])->is_harmless && !setup->has_chosen;
     for (int i = 0; is_first && i < toggle_count; i++)
         setup->choices[i] = CHOICE_KEEP;
     setup->choices[toggle] = is_first ? CHOICE_BOTH : (setup->choices[toggle] + 1) % CHOICE_COUNT;
@@ -64,7 +64,7 @@ void setup_open(struct app *app)
     for (int i = 0; i < toggle_count; i++) {
         setup->supports[i] =
             toggle_support_of(arena, toggles[i].name, &app->survey.machine, &app->survey.probe);
-        if (setup->supports[i].available && toggles[i].kind <= TOGGLE_BUILD)
+        if (setup->supports[i].available && toggle_kind_of(&toggles[i])->is_harmless)
             setup->choices[i] = CHOICE_BOTH;
     }
 
@@ -156,7 +156,7 @@ void setup_replan(struct app *app)
         setup->plan.command = command_words(arena, setup->command);
     add_toggles(setup, arena, &setup->plan);
     for (int i = 0; i < toggle_count; i++) /* a guest is the safe way */
-        if (toggles[i].kind == TOGGLE_BOOT && setup->choices[i] != CHOICE_KEEP &&
+        if (toggle_kind_of(&toggles[i])->needs_boot && setup->choices[i] != CHOICE_KEEP &&
             setup->choices[i] != (setup->supports[i].now == SWITCH_ON    ? CHOICE_ON
                                   : setup->supports[i].now == SWITCH_OFF ? CHOICE_OFF
                                                                          : CHOICE_KEEP))

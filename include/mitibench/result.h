@@ -1,0 +1,89 @@
+/* A result: what one figure is, and its samples in each configuration. Its texts belong to its session. */
+#ifndef MITIBENCH_RESULT_H
+#define MITIBENCH_RESULT_H
+
+#include "mitibench/statistics.h"
+#include "mitibench/usage.h"
+
+enum direction { DIRECTION_UNKNOWN, DIRECTION_LOWER, DIRECTION_HIGHER };
+
+/* One figure of one trial. */
+struct sample {
+    double value;         /* in its result's unit */
+    int round;            /* from 1; samples of one session with the same round are paired. 0: unpaired */
+    int layout;           /* from 1: which placement of the program's code ran. 0: there is only one */
+    const char *boot;     /* the boot id, or NULL */
+    const char *schedule; /* by which its round ran; NULL in another tool's file */
+    const struct usage *usage; /* NULL where it is unknown */
+};
+
+struct samples {
+    struct sample *items;
+    int count, capacity;
+};
+
+/* One result in one configuration. */
+struct entry {
+    int configuration; /* its index in the session */
+    double stated;     /* the value that an imported file gives; NAN when measured here */
+    const char *text;  /* that value as the file spells it, or a word such as "PASS" */
+    struct samples samples;
+    VECTOR(double) series; /* readings over time, such as a sensor's */
+    const char *error;     /* why it has no figure; such an entry is never compared */
+    const char *output;    /* the last output of a failed trial */
+    int round_limit;       /* where a part has its own; else 0 */
+};
+
+enum shape { SHAPE_SCALAR, SHAPE_SERIES, SHAPE_TEXT };
+
+/* A title starts with the marks that apply to it. */
+#define EMULATED_MARK "[emulated] "
+#define STAND_IN_MARK "[stand-in] "
+
+/* What a figure is. */
+struct heading {
+    const char *workload; /* the name to run it by; for an import, the other tool's identifier */
+    const char *title, *description, *unit; /* never NULL */
+    const char *version, *arguments;
+    const char *clock;    /* "elapsed" or "cpu", where we did the timing */
+    const char *size;     /* of a workload file's trial: "quick", "full, own input" */
+    const char *stand_in; /* what ran in place of the program that the title names */
+    enum direction direction;
+    enum shape shape;
+    bool is_emulated; /* its timings are an emulator's; the title then starts with the mark */
+    bool secondary;   /* a further figure of the same trials, which no overall figure counts again */
+};
+
+struct result {
+    struct heading heading;
+    int round_limit;              /* the most rounds that its intervals allow for; 0 until it is fixed */
+    VECTOR(struct entry) entries; /* when measured here, one for each configuration, in order */
+};
+
+/* The stated value, else the median of the samples; NAN for a failed entry. */
+double entry_value(const struct entry *entry);
+/* 0 without any. */
+int samples_last_round(const struct samples *samples);
+/* Appends the samples from number `first` on, with `rounds_before` added to their rounds. */
+void samples_append(struct arena *arena, struct samples *to, const struct samples *from, int first,
+                    int rounds_before);
+/* The distinct boot ids. */
+struct strings samples_boots(struct arena *arena, const struct samples *samples);
+/* The values of the samples, in the arena. */
+struct values samples_values(struct arena *arena, const struct samples *samples);
+/* y = ln(time), or -ln(rate). */
+double log_time(double value, enum direction direction);
+/* Pairs two sides' samples by round. */
+struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,
+                                        enum direction direction, int limit, struct method method);
+/* "lower", "higher", or NULL. */
+const char *direction_name(enum direction direction);
+enum direction direction_from_name(const char *name);
+json_t *heading_to_json(const struct heading *heading);
+struct heading heading_from_json(struct arena *arena, const json_t *object);
+/* All of an entry but its configuration. `value` and `samples` stand in for its own, which an option may have
+ * changed. */
+json_t *entry_to_json(const struct entry *entry, double value, const struct samples *samples);
+bool entry_from_json(struct arena *arena, const json_t *object, struct entry *entry, struct error *err);
+
+#endif

@@ -1,0 +1,47 @@
+/* What a trial used, and what it did. */
+#ifndef MITIBENCH_USAGE_H
+#define MITIBENCH_USAGE_H
+
+#include "mitibench/json.h"
+
+/* What one trial used, its waited-for descendants included. Unknown is NAN. */
+struct usage {
+    double elapsed, user, system; /* seconds */
+    double minor_faults, major_faults;
+    double voluntary_switches, involuntary_switches;
+    double peak_memory_kib;
+    bool peak_is_bound; /* the kernel counts the launcher's memory too, and the trial stayed below that */
+};
+
+/* Its numbers, with their keys in JSON. */
+enum { USAGE_FIELDS = 8 };
+extern const struct usage_field {
+    const char *key;
+    size_t offset;
+} usage_fields[USAGE_FIELDS];
+double usage_number(const struct usage *usage, int field);
+
+enum activity_kind {
+    ACTIVITY_CALLS,
+    ACTIVITY_SWITCHES,
+    ACTIVITY_PROCESS_SWITCHES,
+    ACTIVITY_FAULTS,
+    ACTIVITY_KINDS
+};
+
+extern const struct activity_name {
+    const char *key, *label;
+} activity_kinds[ACTIVITY_KINDS];
+
+/* What one untimed trial did, with its whole process tree and its server. */
+struct activity {
+    double counts[ACTIVITY_KINDS]; /* in the whole trial */
+    double seconds, cpu_seconds;
+    double kernel_share; /* of its CPU time, from 0 to 1 */
+};
+
+struct usage usage_from_json(const json_t *object);
+json_t *activity_to_json(const struct activity *activity);
+struct activity activity_from_json(const json_t *object);
+
+#endif

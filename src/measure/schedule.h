@@ -1,0 +1,42 @@
+/* How the trials of one round share the machine. Each schedule is one file in schedules/, and one line of the
+ * table here. */
+#ifndef MITIBENCH_SCHEDULE_H
+#define MITIBENCH_SCHEDULE_H
+
+#include "mitibench/runner.h"
+#include "mitibench/scheduler.h"
+
+/* One workload while it is measured. */
+struct measurement {
+    struct runner *runner;
+    int index; /* of its workload run */
+    struct executor executor;
+    struct scheduler scheduler;
+    const struct schedule *schedule;
+    double trial_seconds; /* of the latest trial; NAN before the first */
+};
+
+struct schedule {
+    const char *name; /* in the journal and the report */
+    /* Whether it gives this workload true figures; NULL for a schedule that always does. */
+    bool (*suits)(const struct session *session, const struct workload *workload);
+    /* Runs a trial in each arm, and records it. The arms are in shuffled order. Returns false when the round
+     * was left unfinished. */
+    bool (*run_round)(struct measurement *measurement, const int *arms, int count, int round);
+};
+
+/* The first that suits is taken, so the last suits all. */
+/* clang-format off */
+#define SCHEDULES(X) \
+    X(serial_schedule)
+/* clang-format on */
+
+#define DECLARE_SCHEDULE(name) extern const struct schedule name;
+SCHEDULES(DECLARE_SCHEDULE)
+
+/* record.c: writes a trial that ended, or its failure, to the journal; before an arm's first, its read-back.
+ */
+void measurement_record(struct measurement *measurement, const struct trial *trial, enum outcome outcome,
+                        struct error *err);
+
+#endif

@@ -1,0 +1,258 @@
+/* One workload's share of the budget, its shuffled rounds, and the rules that end them. */
+#include "mitibench/scheduler.h"
+#include "mitibench/file.h"
+
+#include <gsl/gsl_randist.h>
+#include <math.h>
+
+enum {
+    /* Alone, a configuration shows only run-to-run noise, and more trials would add nothing. */
+    SOLO_ROUND_LIMIT = 50,
+    /* Under a gate only the budget may end a workload, so its limit allows for a slow warm-up. */
+    GATE_HEADROOM = 10,
+};
+/* Of the budget, the rest is for starting, cleaning up and the canaries. */
+static const double BUDGET_SHARE = 0.97;
+
+static double now(const struct scheduler *scheduler)
+{
+    return scheduler->port.seconds(scheduler->port.context);
+}
+
+static const struct result *main_result(const struct scheduler *scheduler)
+{
+    return &scheduler->session->results.items[scheduler->run->first_result];
+}
+
+static bool has_fixed_rounds(const struct scheduler *scheduler)
+{
+    return !isnan(scheduler->session->plan.rounds);
+}
+
+static bool has_gate(const struct scheduler *scheduler)
+{
+    return !isnan(scheduler->session->gate.limit_pct) && !has_fixed_rounds(scheduler) &&
+           scheduler->pairs.count;
+}
+
+static bool has_failed(const struct scheduler *scheduler, int arm)
+{
+    return main_result(scheduler)->entries.items[arm].error != NULL;
+}
+
+static bool pair_is_open(const struct scheduler *scheduler, const struct arm_pair *pair)
+{
+    return !scheduler->settled[INDEX_OF(pair, scheduler->pairs)] && !has_failed(scheduler, pair->baseline) &&
+           !has_failed(scheduler, pair->other);
+}
+
+/* An arm runs while an open pair needs it. One that is in no pair runs until it fails. */
+static bool is_active(const struct scheduler *scheduler, int arm)
+{
+    bool is_paired = false;
+    EACH (pair, scheduler->pairs) {
+        if (pair->baseline != arm && pair->other != arm)
+            continue;
+        if (pair_is_open(scheduler, pair))
+            return true;
+        is_paired = true;
+    }
+    return !is_paired && !has_failed(scheduler, arm);
+}
+
+bool scheduler_is_open(const struct scheduler *scheduler)
+{
+    for (int arm = 0; arm < scheduler->session->configurations.count; arm++)
+        if (is_active(scheduler, arm))
+            return true;
+    return false;
+}
+
+static bool is_settled(const struct scheduler *scheduler, struct arm_pair pair)
+{
+    const struct estimate estimate = workload_run_estimate(scheduler->session, scheduler->run, pair);
+    if (!has_gate(scheduler))
+        return estimate_is_settled(&estimate);
+    return estimate.never_varies ||
+           estimate_against_limit(&estimate, scheduler->session->gate.limit_pct) != LIMIT_UNCLEAR;
+}
+
+static void judge_pairs(struct scheduler *scheduler)
+{
+    /* Judging sorts all the rounds, so a very long run does it only now and then. */
+    const int rounds = scheduler->run->rounds, stride = 1 + rounds / (DEFAULT_ROUND_LIMIT + 1);
+    if (has_fixed_rounds(scheduler) || rounds % stride != 0)
+        return;
+    EACH (pair, scheduler->pairs)
+        if (pair_is_open(scheduler, pair))
+            scheduler->settled[INDEX_OF(pair, scheduler->pairs)] = is_settled(scheduler, *pair);
+}
+
+static bool is_unfinished(const struct workload_run *run)
+{
+    return run->state <= WORKLOAD_RUN_RUNNING;
+}
+
+/* What the unfinished workloads after this one need at least. */
+static double seconds_reserved(const struct scheduler *scheduler)
+{
+    double seconds = 0;
+    EACH (run, scheduler->session->workload_runs)
+        if (run > scheduler->run && is_unfinished(run))
+            seconds += run->least_seconds;
+    return seconds;
+}
+
+static void report_progress(const struct scheduler *scheduler)
+{
+    const double time = now(scheduler), spent = time - scheduler->began,
+                 reserved = seconds_reserved(scheduler);
+    const int limit = main_result(scheduler)->round_limit, rounds = scheduler->run->rounds;
+    double here = limit ? (limit - rounds) * scheduler->round_seconds : NAN;
+    double later;
+    if (has_fixed_rounds(scheduler)) {
+        later = reserved > 0 ? reserved : fmax((here + spent) * (scheduler->workloads_left - 1), 0);
+    } else {
+        here = fmax(fmin(here, scheduler->deadline - time),
+                    (session_least_rounds(scheduler->session) - rounds) * scheduler->round_seconds);
+        later = scheduler->workloads_left > 1 ? fmax(scheduler->plan_deadline - time - here, reserved) : 0;
+    }
+    const double done = limit && here >= 0 ? spent / (spent + here + 1e-9) : 0;
+    const int workloads = scheduler->session->workload_runs.count;
+    scheduler->port.report(scheduler->port.context,
+                           (workloads - scheduler->workloads_left + done) / workloads, here + later);
+}
+
+static bool run_round(struct scheduler *scheduler, int round)
+{
+    int arms[MAX_PLAN_CONFIGURATIONS];
+    int count = 0;
+    for (int arm = 0; arm < int_min(scheduler->session->configurations.count, COUNT_OF(arms)); arm++)
+        if (is_active(scheduler, arm))
+            arms[count++] = arm;
+    if (round && count > 1)
+        gsl_ran_shuffle(scheduler->shuffler, arms, (size_t)count, sizeof arms[0]);
+    const double start = now(scheduler);
+    if (!scheduler->port.run_round(scheduler->port.context, arms, count, round))
+        return false;
+    scheduler->round_seconds = now(scheduler) - start;
+    return true;
+}
+
+static int choose_round_limit(const struct scheduler *scheduler)
+{
+    const struct session *session = scheduler->session;
+    if (scheduler->workload->once_per_boot)
+        return 1;
+    if (has_fixed_rounds(scheduler))
+        return (int)session->plan.rounds;
+    const double in_share = (scheduler->deadline - now(scheduler)) / scheduler->round_seconds;
+    const double in_whole_budget = (scheduler->plan_deadline - now(scheduler)) / scheduler->round_seconds;
+    if (has_gate(scheduler) && in_share >= 2 * statistics_fewest_rounds(session->method.comparisons))
+        return (int)fmin(GATE_HEADROOM * in_whole_budget, MAX_ROUNDS);
+    const int most = scheduler->pairs.count ? DEFAULT_ROUND_LIMIT : SOLO_ROUND_LIMIT;
+    return int_clamp((int)fmax(fmin(in_share, most), 0), session_least_rounds(session), most);
+}
+
+static bool time_is_up(const struct scheduler *scheduler)
+{
+    if (has_fixed_rounds(scheduler) || scheduler->run->rounds < session_least_rounds(scheduler->session))
+        return false;
+    /* A short plan has an interval only once it is finished, so it may borrow from the later workloads. */
+    const int limit = main_result(scheduler)->round_limit;
+    const bool is_short = statistics_ranks(limit, scheduler->session->method.comparisons)[limit] == 0;
+    return now(scheduler) + scheduler->round_seconds >
+           (is_short ? scheduler->plan_deadline : scheduler->deadline);
+}
+
+static bool has_rounds_left(const struct scheduler *scheduler)
+{
+    return scheduler_is_open(scheduler) && scheduler->run->rounds < main_result(scheduler)->round_limit;
+}
+
+static bool warm_up(struct scheduler *scheduler)
+{
+    if (!scheduler->workload->skips_warm_up)
+        return run_round(scheduler, 0);
+    scheduler->round_seconds = scheduler->workload->trial_seconds * scheduler->session->configurations.count;
+    return true;
+}
+
+void scheduler_run(struct scheduler *scheduler)
+{
+    judge_pairs(scheduler);
+    report_progress(scheduler);
+    if (!scheduler_is_open(scheduler) || !warm_up(scheduler))
+        return;
+    if (scheduler->run->state == WORKLOAD_RUN_WAITING)
+        scheduler->port.start(scheduler->port.context, choose_round_limit(scheduler));
+    while (has_rounds_left(scheduler) && !time_is_up(scheduler)) {
+        report_progress(scheduler);
+        if (!run_round(scheduler, scheduler->run->last_round + 1))
+            return;
+        judge_pairs(scheduler);
+    }
+}
+
+bool scheduler_wants_spare_time(const struct scheduler *scheduler)
+{
+    return has_gate(scheduler) && scheduler->workloads_left > 1 && has_rounds_left(scheduler);
+}
+
+/* Each later workload keeps the time that it needs at least; what is over is shared equally. */
+static void share_budget(struct scheduler *scheduler)
+{
+    EACH (run, scheduler->session->workload_runs)
+        if (run >= scheduler->run && is_unfinished(run))
+            scheduler->workloads_left++;
+    const double began = now(scheduler), least = scheduler->run->least_seconds;
+    const double end = plan_budget(&scheduler->session->plan) * BUDGET_SHARE;
+    const double spare = fmax(end - began - least - seconds_reserved(scheduler), 0);
+    scheduler->began = began;
+    scheduler->plan_deadline = end;
+    scheduler->deadline = fmin(began + least + spare / scheduler->workloads_left, fmax(end, began));
+}
+
+static struct arm_pairs deciding_pairs(struct arena *arena, const struct session *session)
+{
+    struct arm_pairs pairs = {0};
+    EACH (baseline, session->configurations) {
+        if (isnan(session->gate.limit_pct) || !text_equal(baseline->label, session->gate.baseline))
+            continue;
+        EACH (other, session->configurations)
+            if (other != baseline)
+                *VECTOR_ADD(arena, pairs) = (struct arm_pair){INDEX_OF(baseline, session->configurations),
+                                                              INDEX_OF(other, session->configurations)};
+    }
+    return pairs.count ? pairs : session->pairs;
+}
+
+static gsl_rng *make_shuffler(const struct session *session, int index)
+{
+    /* The round goes into the seed, so that a resumed run does not repeat its first orders. */
+    const double numbers[] = {session->plan.seed, index, session->workload_runs.items[index].last_round};
+    gsl_rng *shuffler = gsl_rng_alloc(gsl_rng_mt19937);
+    gsl_rng_set(shuffler, (unsigned long)(fingerprint_add(FINGERPRINT_START, numbers, sizeof numbers) >> 32));
+    return shuffler;
+}
+
+struct scheduler scheduler_open(const struct session *session, int index, const struct workload *workload,
+                                struct scheduler_port port)
+{
+    struct scheduler scheduler = {.session = session,
+                                  .workload = workload,
+                                  .run = &session->workload_runs.items[index],
+                                  .port = port,
+                                  .shuffler = make_shuffler(session, index),
+                                  .round_seconds = NAN};
+    scheduler.pairs = deciding_pairs(&scheduler.arena, session);
+    scheduler.settled = ARENA_ARRAY(&scheduler.arena, bool, scheduler.pairs.count);
+    share_budget(&scheduler);
+    return scheduler;
+}
+
+void scheduler_close(struct scheduler *scheduler)
+{
+    gsl_rng_free(scheduler->shuffler);
+    arena_free(&scheduler->arena);
+}

@@ -1,0 +1,52 @@
+/* Questions about a configuration's toggles, and its JSON form. */
+#include "mitibench/configuration.h"
+
+struct setting *configuration_setting(const struct configuration *configuration, const char *name)
+{
+    EACH (setting, configuration->toggles)
+        if (text_equal(setting->name, name))
+            return setting;
+    return NULL;
+}
+
+bool configuration_switches_smt(const struct configuration *configuration)
+{
+    const struct setting *smt = configuration_setting(configuration, SMT_TOGGLE);
+    return smt && !smt->inherited;
+}
+
+bool setting_is_unprotected(const struct setting *setting)
+{
+    return text_equal(setting->requested, text_equal(setting->name, SMT_TOGGLE) ? "on" : "off");
+}
+
+json_t *configuration_to_json(const struct configuration *configuration)
+{
+    json_t *object = json_object(), *settings = json_object();
+    EACH (setting, configuration->toggles) {
+        json_t *item = json_object();
+        json_put_text(item, "requested", setting->requested);
+        json_put_text(item, "read_back", setting->read_back);
+        json_put_text(item, "mechanism", setting->mechanism);
+        if (setting->inherited)
+            json_put(item, "inherited", json_true());
+        json_put(settings, setting->name, item);
+    }
+    json_put_text(object, "label", configuration->label);
+    json_put(object, "machine", machine_to_json(configuration->machine));
+    json_put(object, "toggles", settings);
+    json_put(object, "parameters", named_to_json(&configuration->parameters));
+    json_put_text(object, "date", configuration->date);
+    json_put_number(object, "seconds", configuration->seconds);
+    json_put_number(object, "price", configuration->price);
+    json_put_text(object, "host", configuration->host);
+    if (configuration->command.count)
+        json_put(object, "command", json_of_strings(&configuration->command));
+    if (configuration->environment.count)
+        json_put(object, "environment", named_to_json(&configuration->environment));
+    if (configuration->directory)
+        json_put_text(object, "directory", configuration->directory);
+    if (configuration->unfinished)
+        json_put(object, "unfinished", json_true());
+    return object;
+}

@@ -1,0 +1,127 @@
+/* Sessions whose subruns are boots: of a guest, or of this machine. */
+#include "steps.h"
+
+#include "mitibench/boots.h"
+#include "mitibench/guest.h"
+
+#include <math.h>
+
+/* Guests differ far more than the rounds within one, so more of these would only lengthen the wait. */
+enum { GUEST_LOOP_ROUNDS = 10 };
+
+/* Each reboot has a boot time to give, wherever systemd can tell it. */
+static void add_boot_time(const struct survey *survey, struct session *session)
+{
+    struct plan *plan = &session->plan;
+    const struct workload *workload = registry_find(&survey->registry, "boot-time/total");
+    if (!workload ||
+        (!session_kind_of(session)->is_remote && workload_why_unavailable(&session->arena, workload)))
+        return;
+    if (!plan->workloads.count && !plan->command.count)
+        strings_add(&session->arena, &plan->workloads, "quick");
+    strings_add_once(&session->arena, &plan->workloads, arena_copy(&session->arena, workload->name));
+}
+
+static bool check_guest(struct session *session, struct error *err)
+{
+    const char *reason = guest_why_unavailable(&session->arena, &session->plan);
+    return !reason || error_refuse(err, "%s", reason);
+}
+
+static const char *describe_guests(struct arena *arena, const struct session *session)
+{
+    const bool is_emulated = session->results.items[0].heading.is_emulated;
+    return arena_printf(arena, "in %d boots of %s guest", session->subruns.count,
+                        is_emulated ? "an emulated" : "a");
+}
+
+static const char *describe_reboots(struct arena *arena, const struct session *session)
+{
+    return arena_printf(arena, "in %d reboots of this machine", session->subruns.count);
+}
+
+/* Rough: nothing is known yet of how long this machine or its guest takes to boot. */
+static struct phrase duration_with(const struct session *session, double least, double boot_seconds)
+{
+    enum { LOOP_SECONDS = 3, EMULATION_FACTOR = 8 };
+    const double share =
+        (double)session->subruns.items[0].configurations.count / session->configurations.count;
+    const double slowdown = session->results.items[0].heading.is_emulated ? EMULATION_FACTOR : 1;
+    double budget = isnan(session->plan.budget) ? DEFAULT_BUDGET_SECONDS : boot_budget(session);
+    if (least == 0) /* loops stop early */
+        budget = fmin(budget, (double)session->workload_runs.count * LOOP_SECONDS);
+    const double seconds = session->subruns.count * (boot_seconds + fmax(least * share * slowdown, budget));
+    return phrase_of("roughly %s", number_duration(60 * ceil(seconds / 60)).text);
+}
+
+static struct phrase guests_duration(const struct session *session, double least)
+{
+    enum { GUEST_BOOT_SECONDS = 12 };
+    return duration_with(session, least, GUEST_BOOT_SECONDS);
+}
+
+static struct phrase reboots_duration(const struct session *session, double least)
+{
+    enum { REBOOT_SECONDS = 90 };
+    return duration_with(session, least, REBOOT_SECONDS);
+}
+
+static void narrow_to_boot(const struct session *session, const struct subrun *subrun, struct plan *plan)
+{
+    (void)subrun;
+    plan->budget = isnan(plan->budget) ? NAN : fmax(boot_budget(session), 0.001);
+    plan->via = plan->architecture = plan->boot_method = NULL;
+    plan->vary = plan->each = plan->set = plan->kernels = (struct strings){0};
+    plan->boots = NAN;
+}
+
+static bool is_loops_alone(const struct session *session, const struct subrun *subrun)
+{
+    EACH (workload_run, session->workload_runs)
+        if (workload_run->least_seconds > 0)
+            return false;
+    return subrun->configurations.count == 1 && !session->plan.command.count;
+}
+
+static void narrow_to_guest(const struct session *session, const struct subrun *subrun, struct plan *plan)
+{
+    plan->scratch = NULL;
+    if (isnan(plan->rounds) && isnan(plan->budget) && is_loops_alone(session, subrun))
+        plan->rounds = GUEST_LOOP_ROUNDS;
+    narrow_to_boot(session, subrun, plan);
+}
+
+static void request_arms(const struct session *session, const struct subrun *subrun, json_t *request)
+{
+    json_t *configurations = json_array();
+    EACH (index, subrun->configurations) {
+        json_t *object = configuration_to_json(&session->configurations.items[*index]);
+        json_object_del(object, "machine");
+        if (session->plan.kernels.count)
+            json_object_del(json_object_get(object, "parameters"), KERNEL_PARAMETER);
+        json_array_append_new(configurations, object);
+    }
+    json_put(request, "configurations", configurations);
+    json_put_number(request, "comparisons", session->method.comparisons);
+}
+
+const struct kind_planner guest_planner = {
+    .check = check_guest,
+    .divide = boots_plan,
+    .seal = boots_shuffle,
+    .is_emulated = guest_is_emulated,
+    .describe = describe_guests,
+    .duration = guests_duration,
+    .narrow = narrow_to_guest,
+    .request = request_arms,
+};
+
+const struct kind_planner reboot_planner = {
+    .complete = add_boot_time,
+    .divide = boots_plan,
+    .seal = boots_shuffle,
+    .describe = describe_reboots,
+    .duration = reboots_duration,
+    .narrow = narrow_to_boot,
+    .request = request_arms,
+};

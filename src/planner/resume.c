@@ -1,0 +1,59 @@
+/* Whether an interrupted session can go on, and still measure what it began to. */
+#include "mitibench/planner.h"
+
+static bool check_same_machine(struct arena *arena, const struct survey *survey,
+                               const struct session *session, struct error *err)
+{
+    struct differences differences = {0};
+    machine_compare(arena, &session->machine, &survey->machine, &differences);
+    EACH (difference, differences)
+        if (!configuration_setting(&session->configurations.items[0], difference->what))
+            return error_refuse(err, "%s has changed from '%s' to '%s'", difference->what, difference->from,
+                                difference->to);
+    return true;
+}
+
+static bool check_same_programs(const struct survey *survey, const struct session *session, struct error *err)
+{
+    struct session *again = planner_plan(survey, &session->plan, err);
+    if (!again)
+        return false;
+    planner_seal(survey, again);
+    bool same = again->workload_runs.count == session->workload_runs.count ||
+                error_refuse(err, "its suite now has other workloads");
+    for (int i = 0; same && i < session->workload_runs.count; i++) {
+        const struct workload_run *then = &session->workload_runs.items[i],
+                                  *now = &again->workload_runs.items[i];
+        if (!text_equal(then->workload, now->workload) || then->result_count != now->result_count ||
+            ((then->state == WORKLOAD_RUN_RUNNING || session_kind_of(session)->boots_kernels) &&
+             !text_equal(then->program, now->program)))
+            same = error_refuse(err, "the program of %s has changed", then->workload);
+    }
+    session_free(again);
+    return same;
+}
+
+bool planner_check_resume(const struct survey *survey, const struct session *session, struct error *err)
+{
+    if (session->damage)
+        return error_fail(err, "session %d is damaged: %s", session->id, session->damage);
+    if (session->status != STATUS_INTERRUPTED || !session_kind_of(session)->is_measured ||
+        !session->workload_runs.count)
+        return error_refuse(err, "session %d is %s; only an interrupted session can be resumed", session->id,
+                            session_status_name(session->status));
+    if (session->unknown_option)
+        return error_refuse(err, "session %d was started with --%s, which this mitibench lacks; upgrade it",
+                            session->id, session->unknown_option);
+    struct arena scratch = {0};
+    const bool same =
+        session_kind_of(session)->is_remote ||
+        ((session_kind_of(session)->boots_kernels || check_same_machine(&scratch, survey, session, err)) &&
+         check_same_programs(survey, session, err));
+    if (!same)
+        error_refuse(err,
+                     "cannot resume session %d: %s. New trials would not be comparable with its old ones; "
+                     "start afresh with: %s",
+                     session->id, err->message, plan_command_line(&scratch, &session->plan));
+    arena_free(&scratch);
+    return same;
+}

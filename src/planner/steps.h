@@ -1,0 +1,51 @@
+/* The steps of planning that have files of their own. */
+#ifndef MITIBENCH_PLANNER_STEPS_H
+#define MITIBENCH_PLANNER_STEPS_H
+
+#include "mitibench/planner.h"
+
+/* What the planner does differently for each kind of session. Any function may be NULL. */
+struct kind_planner {
+    /* Adds to the plan, before its workloads are selected. */
+    void (*complete)(const struct survey *survey, struct session *session);
+    /* Refuses what this kind cannot run. */
+    bool (*check)(struct session *session, struct error *err);
+    /* Adds the subruns. */
+    bool (*divide)(struct session *session, struct error *err);
+    /* Once the seed is known. */
+    void (*seal)(struct session *session);
+    /* NULL: as this machine is. */
+    bool (*is_emulated)(void);
+    /* The end of planner_describe(), and planner_duration() given the workloads' least seconds. */
+    const char *(*describe)(struct arena *arena, const struct session *session);
+    struct phrase (*duration)(const struct session *session, double least);
+    /* Changes the plan that one subrun is given, and adds to its request. */
+    void (*narrow)(const struct session *session, const struct subrun *subrun, struct plan *plan);
+    void (*request)(const struct session *session, const struct subrun *subrun, json_t *request);
+};
+
+/* kinds.c, and the entries of its table. */
+const struct kind_planner *kind_planner_of(enum session_kind kind);
+extern const struct kind_planner local_planner, guest_planner, reboot_planner, hosts_planner;
+
+/* arms.c: adds the configurations of session->plan, the baseline first. It checks the spelling, not the
+ * machine. A toggle's setting keeps the name as typed, so that an alias can be checked for what it promises.
+ */
+bool arms_expand(struct session *session, struct error *err);
+/* Decides which of them are compared with which. */
+void arms_pair(struct session *session);
+/* How many there are on each machine. */
+int arms_on_a_machine(const struct session *session);
+
+/* checks.c: whether its toggles, parameters and workloads can run. Also gives each setting its mechanism. */
+bool checks_pass(const struct survey *survey, struct session *session, const struct workloads *workloads,
+                 struct error *err);
+
+/* explain_plan.c: gives a plan with --explain its --each, unless it has one. */
+bool explain_plan_complete(const struct survey *survey, struct session *session,
+                           const struct workloads *workloads, struct error *err);
+
+/* local_plan.c, for a fleet too. */
+struct phrase local_duration(const struct session *session, double least);
+
+#endif

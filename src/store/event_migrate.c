@@ -1,0 +1,85 @@
+/* Gives the first event of format 1 what format 2 states outright. The other events are the same in both. */
+#include "events.h"
+
+#include <string.h>
+
+static enum session_kind kind_of(const json_t *event)
+{
+    const json_t *stored = json_object_get(event, "plan");
+    if (!json_array_size(json_object_get(event, "workloads")))
+        return SESSION_IMPORT;
+    return plan_kind(&(struct plan){.via = json_text(stored, "via"), .hosts = json_text(stored, "hosts")});
+}
+
+static void name_hosts(json_t *event)
+{
+    size_t index;
+    const json_t *subrun;
+    json_array_foreach (json_object_get(event, "parts"), index, subrun) {
+        const json_t *own = json_object_get(subrun, "configurations");
+        for (size_t i = 0; i < json_array_size(own); i++) {
+            json_t *configuration = json_array_get(json_object_get(event, "configurations"),
+                                                   (size_t)json_integer_value(json_array_get(own, i)));
+            json_object_set(configuration, "host", json_object_get(subrun, "host"));
+        }
+    }
+}
+
+/* Each configuration was compared with the first on its machine, and those of one host stood together. */
+static json_t *pairs_of(const json_t *configurations)
+{
+    json_t *pairs = json_array();
+    size_t first = 0;
+    for (size_t i = 1; i < json_array_size(configurations); i++)
+        if (text_equal(json_text(json_array_get(configurations, i), "host"),
+                       json_text(json_array_get(configurations, first), "host")))
+            json_array_append_new(pairs, json_pack("{si si}", "baseline", (int)first, "other", (int)i));
+        else
+            first = i;
+    return pairs;
+}
+
+/* The plan's one command was called "command". Any other workload is found by its name. */
+static void identify_command(json_t *event)
+{
+    const json_t *plan = json_object_get(event, "plan");
+    size_t index;
+    json_t *workload;
+    json_array_foreach (json_object_get(event, "workloads"), index, workload)
+        if (text_equal(json_text(workload, "name"), "command")) {
+            json_put_text(workload, "kind", "command");
+            json_object_set(workload, "command", json_object_get(plan, "command"));
+            json_object_set(workload, "directory", json_object_get(plan, "directory"));
+        }
+}
+
+/* Only a note said so. */
+static json_t *left_out_of(const json_t *notes)
+{
+    struct arena scratch = {0};
+    struct strings families = {0};
+    const struct strings texts = json_copy_strings(&scratch, notes);
+    EACH (note, texts) {
+        const size_t length = strcspn(*note, " ");
+        if (text_starts(*note + length, " is left out. "))
+            strings_add(&scratch, &families, arena_copy_bytes(&scratch, *note, length));
+    }
+    strings_drop_repeats(&families);
+    json_t *array = json_of_strings(&families);
+    arena_free(&scratch);
+    return array;
+}
+
+json_t *event_migrate_begin(const json_t *old)
+{
+    json_t *event = json_deep_copy(old);
+    const enum session_kind kind = kind_of(event);
+    json_put_text(event, "kind", session_kinds[kind].name);
+    json_put(event, "left_out", left_out_of(json_object_get(event, "notes")));
+    json_put(event, "labels_name_machines", json_boolean(kind == SESSION_IMPORT));
+    name_hosts(event);
+    identify_command(event);
+    if (kind != SESSION_IMPORT)
+        json_put(event, "pairs", pairs_of(json_object_get(event, "configurations")));
+    return event;
+}

@@ -4,9 +4,9 @@
 
 #include "mitibench/planner.h"
 
-/* An arm is the configurations that one boot can run. Adds a subrun for each boot of each arm. */
+/* A side is the arms that one boot can run. Adds a subrun for each boot of each side. */
 bool boots_plan(struct session *planned_session, struct error *err);
-/* Draws the order of the arms anew for each turn, from the plan's seed. */
+/* Draws the order of the sides anew for each turn, from the plan's seed. */
 void boots_shuffle(struct session *planned_session);
 /* What to add to the kernel's command line; it may be empty. */
 const char *boot_parameters(struct arena *arena, const struct session *session, const struct subrun *subrun);
@@ -18,9 +18,9 @@ double boot_budget(const struct session *session);
 /* Seconds of silence after which a boot counts as hung. */
 double boot_patience(const struct plan *plan);
 
-/* The hidden subcommand by which a host takes an order. */
+/* The hidden subcommand by which a host takes a request. */
 #define HOST_COMMAND "internal-host"
-/* Its order's "deed". Watching differs from running in that it does not resume a stopped run. */
+/* Its request's "deed". Watching differs from running in that it does not resume a stopped run. */
 #define HOST_RUN "run"
 #define HOST_WATCH "watch"
 #define HOST_STOP "stop"
@@ -29,7 +29,7 @@ double boot_patience(const struct plan *plan);
 #define HOST_ALIVE "mitibench is running"
 #define HOST_HALTED "mitibench has halted"
 
-/* An order is all that mitibench needs in order to run a subrun elsewhere. Returns a new reference. */
+/* A request is all that mitibench needs to run a subrun elsewhere. Returns a new reference. */
 json_t *subrun_request_make(const struct session *session, const struct subrun *subrun);
 /* Returns a planned session to release with session_free(), or NULL with the reason why it cannot run here.
  */

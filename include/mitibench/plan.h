@@ -18,7 +18,7 @@ struct plan {
     const char *size;
     double budget, timeout; /* seconds; NAN for the default */
     double rounds;          /* NAN: stop early */
-    double margin_pct;
+    double margin_pct;      /* NAN for the default, as is every number here */
     const char *metric, *pattern, *unit;
     bool higher_is_better;
     double cpu; /* NAN: pin only the built-in loops */
@@ -27,13 +27,14 @@ struct plan {
     double seed; /* NAN until the session is created */
     bool keep_going;
 
-    const char *via; /* "guest", "reboot", or NULL for the boot that we are in */
-    double boots, boot_timeout;
+    const char *via;     /* "guest", "reboot", or NULL for the boot that we are in */
+    double boots;        /* a side */
+    double boot_timeout; /* seconds */
     struct strings kernels;
     const char *architecture, *boot_method;
     const char *hosts; /* a node set */
     const char *host_command;
-    double parallel;
+    double parallel; /* hosts at a time */
     bool explain;
 };
 

@@ -9,6 +9,7 @@
 
 enum { ANY_CPU = -1 };
 
+/* How to start one process. It points to what its maker owns. */
 struct launch {
     const char *path;
     char *const *argv;
@@ -17,10 +18,10 @@ struct launch {
     struct controls controls;      /* to set */
     struct controls expected;      /* to find when reading back */
     const struct network *network; /* NULL: ours */
-    int cpu;
-    uid_t user; /* 0: stay who we are */
+    int cpu;                       /* to pin it to, or ANY_CPU */
+    uid_t user;                    /* 0: stay who we are */
     gid_t group;
-    int death_signal;        /* that it gets when we die; 0 for SIGKILL */
+    int death_signal;        /* that it gets when its parent dies; 0 for SIGKILL */
     bool excludes_setup_cpu; /* measure what setting the controls took, to leave it out of the CPU time */
 };
 
@@ -128,7 +129,7 @@ struct supervisor {
 /* One child's run: the first fields go in, the others come out. */
 struct execution {
     const struct launch *launch;
-    double timeout;
+    double timeout;    /* seconds */
     bool drains;       /* read output as it comes, at the price of waking up while the child is timed */
     bool verifies;     /* read the state back at exit even if the child was very short */
     const char *doing; /* of an untimed step */

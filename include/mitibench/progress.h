@@ -22,8 +22,8 @@ enum failure_kind {
 
 /* Sent between trials, at most ten times a second, and once a second during a long trial. */
 struct progress {
-    int workload_run, configuration, subrun;
-    int waits_for; /* the session whose run has to end first, or 0 */
+    int workload_run, configuration, subrun; /* indexes into the session, of what is in flight */
+    int waits_for;                           /* the session whose run has to end first, or 0 */
     bool warming_up, paused;
     bool awaits_command;                  /* no trial starts until RUNNER_PROCEED */
     double seconds, seconds_left;         /* what is left is an upper bound, or NAN */

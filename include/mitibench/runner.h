@@ -20,8 +20,9 @@ struct runner {
     int turn;    /* -1 when the trials are on other machines */
     int signals; /* that ask us to end */
     struct progress progress;
-    bool stopping, skipping, paused, suspended, has_synced;
-    bool broken;   /* the journal cannot be written */
+    bool stopping, skipping, paused, suspended; /* as the front end or a signal has asked */
+    bool has_synced;                            /* the journal, and so its name, is on the disk */
+    bool broken;                                /* the journal cannot be written */
     double origin; /* the clock's reading at which the session's running time was zero */
     double last_report, last_sync, trial_started; /* clock readings */
     double expected_seconds;                      /* of the trial in flight, or NAN */

@@ -48,7 +48,7 @@ struct trial {
 /* The progress of one planned workload. Its figures are consecutive results. */
 struct workload_run {
     const char *workload;   /* its name, which no other of the session has */
-    const char *kind;       /* of workload */
+    const char *kind;       /* of workload; NULL in format 1, but for a command */
     struct strings command; /* of a workload that no name selects: its words */
     const char *directory;  /* and where they run */
     const char *schedule;   /* of its rounds; NULL before they start */
@@ -56,26 +56,27 @@ struct workload_run {
     int first_result, result_count;
     enum workload_run_state state;
     const struct activity *activity; /* NULL unless it was counted */
-    double least_seconds;   /* a workload file's estimate for the fewest rounds that it will run; else 0 */
-    double iterations;      /* of a built-in loop, the same in every trial */
-    int rounds, last_round; /* rounds finished; the highest number used, abandoned rounds included */
-    VECTOR(struct trial) pending; /* the trials of the unfinished round */
+    double least_seconds;            /* expected for the fewest rounds that it will run; 0 when unknown */
+    double iterations;               /* of a built-in loop, the same in every trial; otherwise NAN */
+    int rounds;                      /* that are finished */
+    int last_round;                  /* the highest number used, abandoned rounds included */
+    VECTOR(struct trial) pending;    /* the trials of the unfinished round */
 };
 
-/* A lost part may still be running on its host. */
+/* A lost subrun may still be running on its host. */
 enum subrun_state { SUBRUN_WAITING, SUBRUN_RUNNING, SUBRUN_LOST, SUBRUN_DONE, SUBRUN_FAILED };
 
-/* One boot, or one host: see part.h. */
+/* One boot, or one host: see subrun_state.h. JSON and the manual call it a part. */
 struct subrun {
     const char *label;
     const char *host;           /* NULL for a boot */
-    VECTOR(int) configurations; /* of the whole, in the order of its own */
+    VECTOR(int) configurations; /* indexes into the whole's, in the order of its own */
     enum subrun_state state;
     const char *cause, *output; /* of a failure or loss */
-    struct session *session;    /* its latest attempt; NULL before the first */
-    int events, notes_copied;   /* of that attempt */
-    struct subrun_row *rows;
-    double fraction; /* of a boot, as it last reported; only the runner knows it */
+    struct session *session;    /* its latest attempt, which the whole owns; NULL before the first */
+    int events, notes_copied;   /* counts, of that attempt */
+    struct subrun_row *rows;    /* how much of each of its results the whole has */
+    double fraction;            /* of a boot, as it last reported; only the runner knows it */
 };
 
 /* A host's warning, which is number `note` of the whole's, and how many other hosts gave it too. */
@@ -96,27 +97,30 @@ struct session {
     const char *name, *description;
     enum session_kind kind;
     enum session_status status;
-    const char *damage; /* the line and cause, when the journal could not be read to its end */
-    const char *source; /* a fingerprint of the imported file, or of the order from another machine */
-    const char *started;
-    const char *added; /* when it came into its first history, which decides its place in the list */
-    double seconds;    /* spent running, without pauses */
+    const char *damage;  /* the line and cause, when the journal could not be read to its end */
+    const char *source;  /* a fingerprint of the imported file, or of the request from another machine */
+    const char *started; /* UTC, as clock_stamp() writes it */
+    const char *added;   /* when it came into its first history, which decides its place in the list */
+    double seconds;      /* spent running, without pauses */
+
     struct plan plan;
     const char *unknown_option; /* in its plan, from a later release; it can then be shown but not resumed */
     struct method method;
     struct gate gate;
-    struct machine machine;
+    struct machine machine; /* on which it was started */
     const char *boot; /* of the trials now arriving: it changes when a session is resumed after a reboot */
-    int trials;
+
     struct configurations configurations;
-    bool labels_name_machines; /* an import whose only way to say so is `setting: machine` */
     struct arm_pairs pairs;    /* which are compared with which; none in an import */
+    bool labels_name_machines; /* an import whose only way to say so is `setting: machine` */
     VECTOR(struct result) results;
     VECTOR(struct workload_run) workload_runs; /* none in an import */
+    struct strings left_out;                   /* workloads that it was asked for, and does not hold */
+    int trials;                                /* so far, without warm-ups */
+
     VECTOR(struct subrun) subruns;
-    VECTOR(struct session *) attempts; /* of its parts; owned */
-    struct strings left_out;           /* families of its suites that could not run here */
-    struct strings notes;
+    VECTOR(struct session *) attempts; /* of its subruns; owned */
+    struct strings notes;              /* warnings for the reader */
     VECTOR(struct host_note) host_notes;
 };
 

@@ -28,8 +28,8 @@ enum verdict {
 enum design { DESIGN_NONE, DESIGN_ROUNDS, DESIGN_BOOTS, DESIGN_RUNS };
 
 struct estimate {
-    double cost, low, high; /* NAN when there is none */
-    double margin;
+    double cost, low, high; /* ln(time / the baseline's time); NAN when there is none */
+    double margin;          /* on the same scale */
     enum design design;
     int units;         /* rounds, or boots or samples on the smaller side */
     bool never_varies; /* there are enough units for an interval, but it would have no width */

@@ -16,9 +16,9 @@ struct step_context {
     bool downloads; /* the user's proxy settings are passed on */
 };
 
-struct launch step_launch(struct arena *arena, const struct step_context *step_context, const char *script);
+struct launch step_launch(struct arena *arena, const struct step_context *context, const char *script);
 /* Runs an untimed step, if there is one, and shows `doing` meanwhile. The caller ends what it left behind. */
-enum outcome step_run(const struct step_context *step_context, const char *doing, const char *script,
+enum outcome step_run(const struct step_context *context, const char *doing, const char *script,
                       double timeout, struct error *err);
 /* A generous limit for a step that is expected to take `seconds`. */
 double step_timeout(double seconds);
@@ -34,10 +34,9 @@ bool inputs_name_source(const struct recipe *recipe, const char *tarball, struct
 
 /* server.c: a server that lasts one trial. Stop it whatever the outcome. */
 /* Chooses the step context's port, and returns when the server is ready and warm. */
-enum outcome server_start(struct step_context *step_context, struct process_tree *server, struct error *err);
+enum outcome server_start(struct step_context *context, struct process_tree *server, struct error *err);
 /* Reads the toggles back from every thread of the server's processes. */
-bool server_verify(const struct step_context *step_context, const struct process_tree *server,
-                   struct error *err);
-void server_stop(const struct step_context *step_context, struct process_tree *server);
+bool server_verify(const struct step_context *context, const struct process_tree *server, struct error *err);
+void server_stop(const struct step_context *context, struct process_tree *server);
 
 #endif

@@ -117,7 +117,7 @@ static void report_long_trial(void *context, const char *doing, double fraction)
     runner->progress.trial_seconds = clock_now() - runner->trial_started;
     /* Without a word from the workload, a trial is taken to last as long as the one before. */
     const double by_time = runner->progress.trial_seconds / runner->expected_seconds;
-    runner->progress.trial_fraction = !isnan(fraction) || doing ? fraction : by_time < 1 ? by_time : NAN;
+    runner->progress.trial_fraction = isnan(fraction) && !doing && by_time < 1 ? by_time : fraction;
     snprintf(runner->progress.doing, sizeof runner->progress.doing, "%s", text_or(doing, ""));
     /* A trial that outlasts the plan's estimate has only its own progress to go by. */
     const double spent = runner->progress.trial_seconds;
@@ -151,6 +151,17 @@ bool runner_connect(struct runner *runner, struct error *err)
         (struct watcher){{runner->link, runner->signals}, take_commands, report_long_trial, runner}, err);
 }
 
+/* A wait that cannot be made ends the run, which would otherwise spin. */
+static void await_input(struct runner *runner, int timeout_ms)
+{
+    struct pollfd fds[] = {{runner->link, POLLIN, 0}, {runner->signals, POLLIN, 0}};
+    struct error err;
+    if (poll(fds, COUNT_OF(fds), timeout_ms) >= 0 || errno == EINTR)
+        return;
+    error_system(&err, "cannot wait for the front end");
+    runner_give_up(runner, err.message);
+}
+
 bool runner_await_turn(struct runner *runner)
 {
     enum { RETRY_MS = 250 }; /* seldom, because the other run is timing its trials */
@@ -163,8 +174,7 @@ bool runner_await_turn(struct runner *runner)
             runner->origin = clock_now() - runner->session->seconds;
             send_progress(runner, false);
         }
-        struct pollfd fds[] = {{runner->link, POLLIN, 0}, {runner->signals, POLLIN, 0}};
-        poll(fds, COUNT_OF(fds), RETRY_MS);
+        await_input(runner, RETRY_MS);
         take_commands(runner);
     }
     runner->progress.waits_for = 0;
@@ -183,8 +193,7 @@ static void report_and_wait(struct runner *runner)
     while (must_wait(runner)) {
         const double before = clock_now();
         const bool resting = runner->paused || runner->suspended;
-        struct pollfd fds[] = {{runner->link, POLLIN, 0}, {runner->signals, POLLIN, 0}};
-        poll(fds, COUNT_OF(fds), -1);
+        await_input(runner, -1);
         /* A pause, or a front end that was stopped, does not use up the budget. */
         if (resting || clock_now() - before > SYNC_SECONDS)
             runner->origin += clock_now() - before;

@@ -1,3 +1,4 @@
+/* Sets and reads an option through its description. */
 #include "mitibench/field.h"
 
 #include "mitibench/number.h"

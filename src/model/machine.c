@@ -1,3 +1,4 @@
+/* A machine's facts: their names, their JSON form, and how two machines differ. */
 #include "mitibench/machine.h"
 
 #include "mitibench/number.h"
@@ -114,20 +115,20 @@ struct machine machine_from_json(struct arena *arena, const json_t *object)
 const char *machine_headline(struct arena *arena, const struct machine *machine)
 {
     const char *const *facts = machine->facts;
-    struct strings parts = {0};
+    struct strings pieces = {0};
     if (facts[FACT_CPU] && facts[FACT_CPUS])
-        strings_add(arena, &parts,
+        strings_add(arena, &pieces,
                     arena_printf(arena, "%s, %s CPU%s", facts[FACT_CPU], facts[FACT_CPUS],
                                  text_equal(facts[FACT_CPUS], "1") ? "" : "s"));
     else if (facts[FACT_CPU])
-        strings_add(arena, &parts, facts[FACT_CPU]);
+        strings_add(arena, &pieces, facts[FACT_CPU]);
     if (facts[FACT_KERNEL])
-        strings_add(arena, &parts, arena_printf(arena, "Linux %s", facts[FACT_KERNEL]));
+        strings_add(arena, &pieces, arena_printf(arena, "Linux %s", facts[FACT_KERNEL]));
     if (facts[FACT_MICROCODE])
-        strings_add(arena, &parts, arena_printf(arena, "microcode %s", facts[FACT_MICROCODE]));
+        strings_add(arena, &pieces, arena_printf(arena, "microcode %s", facts[FACT_MICROCODE]));
     if (facts[FACT_FILE_SYSTEM])
-        strings_add(arena, &parts, facts[FACT_FILE_SYSTEM]);
-    return strings_join(arena, &parts, "   ");
+        strings_add(arena, &pieces, facts[FACT_FILE_SYSTEM]);
+    return strings_join(arena, &pieces, "   ");
 }
 
 static bool facts_agree(enum fact fact, const char *a, const char *b)

@@ -1,3 +1,4 @@
+/* The table of the options of a run, and a plan as JSON and as a command line. */
 #include "mitibench/plan.h"
 
 #include "mitibench/file.h"
@@ -151,9 +152,10 @@ static bool read_key(struct arena *arena, const char *key, const json_t *value, 
     struct strings texts;
     if (text_equal(key, "format"))
         return json_check_format(value, PLAN_FORMAT, err);
+    if (field && field->type == FIELD_FLAG && !json_is_boolean(value))
+        return error_refuse(err, "expected true or false");
     if (field && field->type == FIELD_FLAG)
-        return json_is_boolean(value) ? plan_set(arena, plan, field, json_is_true(value) ? "yes" : NULL, err)
-                                      : error_refuse(err, "expected true or false");
+        return plan_set(arena, plan, field, json_is_true(value) ? "yes" : NULL, err);
     if (!read_texts(arena, value, &texts, err))
         return false;
     if (text_equal(key, "workloads"))

@@ -1,4 +1,4 @@
-/* The parts of a session as JSON. The keys are public: add to them, and keep these. */
+/* The JSON forms of a session's contents. The keys are public: add to them, and keep these. */
 #include "mitibench/session.h"
 
 #include <limits.h>

@@ -1,3 +1,4 @@
+/* Costs and their intervals, from rounds or from unpaired units. */
 #include "mitibench/statistics.h"
 
 #include <gsl/gsl_cdf.h>

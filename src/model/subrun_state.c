@@ -1,3 +1,4 @@
+/* Keeps a session's subruns, and copies what each has measured into the whole. */
 #include "mitibench/subrun_state.h"
 
 #include <math.h>
@@ -229,22 +230,26 @@ void subrun_settle(struct session *whole, const struct subrun *subrun)
             has_work_left(whole, subrun->configurations.items[i]);
 }
 
+static double workload_fraction(const struct session *session, const struct workload_run *run)
+{
+    if (run->state > WORKLOAD_RUN_RUNNING)
+        return 1;
+    return (double)run->rounds / int_max(session->results.items[run->first_result].round_limit, 1);
+}
+
 double subrun_fraction(const struct subrun *subrun)
 {
     const struct session *own = subrun->session;
+    if (subrun->state >= SUBRUN_DONE)
+        return 1;
+    if (!own)
+        return 0;
     double over = 0;
-    if (subrun->state >= SUBRUN_DONE || !own)
-        return subrun->state >= SUBRUN_DONE;
     EACH (inner, own->subruns)
         over += subrun_fraction(inner) / own->subruns.count;
-    for (int i = 0; !own->subruns.count && i < own->workload_runs.count; i++) {
-        const struct workload_run *workload_run = &own->workload_runs.items[i];
-        over += (workload_run->state > WORKLOAD_RUN_RUNNING
-                     ? 1
-                     : (double)workload_run->rounds /
-                           int_max(own->results.items[workload_run->first_result].round_limit, 1)) /
-                own->workload_runs.count;
-    }
+    if (!own->subruns.count)
+        EACH (run, own->workload_runs)
+            over += workload_fraction(own, run) / own->workload_runs.count;
     return over;
 }
 
@@ -252,6 +257,7 @@ int subruns_count(const struct session *session, enum subrun_state state)
 {
     int count = 0;
     EACH (subrun, session->subruns)
-        count += subrun->state == state;
+        if (subrun->state == state)
+            count++;
     return count;
 }

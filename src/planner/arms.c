@@ -62,7 +62,8 @@ static bool claim_all(struct expansion *expansion, struct strings *names, bool t
     EACH (name, *names) {
         if (toggles_only && !toggle_find(*name))
             return refuse_name(expansion, *name);
-        if (!(*name = claim(expansion, *name)))
+        *name = claim(expansion, *name);
+        if (!*name)
             return false;
     }
     return true;
@@ -301,12 +302,12 @@ bool arms_expand(struct session *session, struct error *err)
     if (plan->kernels.count && !add_kernels(&expansion, plan))
         return false;
     int total = 1;
-    EACH (axis, expansion.axes)
-        if ((total *= axis->count) > MAX_PLAN_CONFIGURATIONS)
-            return error_refuse(
-                err,
-                "the plan has more than the limit of %d configurations; vary less at once, or use --each",
-                MAX_PLAN_CONFIGURATIONS);
+    for (int i = 0; i < expansion.axes.count && total <= MAX_PLAN_CONFIGURATIONS; i++)
+        total *= expansion.axes.items[i].count;
+    if (total > MAX_PLAN_CONFIGURATIONS)
+        return error_refuse(
+            err, "the plan has more than the limit of %d configurations; vary less at once, or use --each",
+            MAX_PLAN_CONFIGURATIONS);
     for (int number = 0; number < total; number++)
         add_combination(session, &expansion, number, total);
     return check_labels(session, err) && drop_impossible(session, err);

@@ -1,3 +1,4 @@
+/* Divides a plan into boots, and gives each its kernel and parameters. */
 #include "mitibench/boots.h"
 
 #include "mitibench/file.h"
@@ -8,7 +9,7 @@
 #include <string.h>
 
 /* "pti=off,kernel=a": what only a boot can set. */
-static const char *arm_label(struct arena *arena, const struct configuration *configuration)
+static const char *side_label(struct arena *arena, const struct configuration *configuration)
 {
     struct strings words = {0};
     EACH (setting, configuration->toggles)
@@ -34,40 +35,39 @@ static bool check_conflicts(struct arena *arena, const struct configuration *con
     return true;
 }
 
-bool boots_plan(struct session *planned_session, struct error *err)
+bool boots_plan(struct session *session, struct error *err)
 {
-    struct arena *arena = &planned_session->arena;
-    struct strings arms = {0};
-    const int boots = isnan(planned_session->plan.boots) ? DEFAULT_BOOTS : (int)planned_session->plan.boots;
-    EACH (configuration, planned_session->configurations)
-        strings_add_once(arena, &arms, arm_label(arena, configuration));
+    struct arena *arena = &session->arena;
+    struct strings sides = {0};
+    const int boots = isnan(session->plan.boots) ? DEFAULT_BOOTS : (int)session->plan.boots;
+    EACH (configuration, session->configurations)
+        strings_add_once(arena, &sides, side_label(arena, configuration));
     for (int boot = 0; boot < boots; boot++)
-        EACH (arm, arms) {
-            struct subrun *subrun = subrun_add(planned_session, *arm);
-            EACH (configuration, planned_session->configurations)
-                if (text_equal(arm_label(arena, configuration), *arm))
+        EACH (side, sides) {
+            struct subrun *subrun = subrun_add(session, *side);
+            EACH (configuration, session->configurations)
+                if (text_equal(side_label(arena, configuration), *side))
                     *VECTOR_ADD(arena, subrun->configurations) =
-                        INDEX_OF(configuration, planned_session->configurations);
+                        INDEX_OF(configuration, session->configurations);
         }
-    EACH (kernel, planned_session->plan.kernels)
+    EACH (kernel, session->plan.kernels)
         if (!file_exists(*kernel))
             return error_refuse(
                 err, "there is no kernel %s; --kernel takes an image such as /boot/vmlinuz-6.1", *kernel);
-    EACH (configuration, planned_session->configurations)
+    EACH (configuration, session->configurations)
         if (!check_conflicts(arena, configuration, err))
             return false;
     return true;
 }
 
-void boots_shuffle(struct session *planned_session)
+void boots_shuffle(struct session *session)
 {
-    const int arms = planned_session->subruns.count /
-                     (isnan(planned_session->plan.boots) ? DEFAULT_BOOTS : (int)planned_session->plan.boots);
+    const int sides =
+        session->subruns.count / (isnan(session->plan.boots) ? DEFAULT_BOOTS : (int)session->plan.boots);
     gsl_rng *shuffler = gsl_rng_alloc(gsl_rng_mt19937);
-    gsl_rng_set(shuffler, (unsigned long)planned_session->plan.seed);
-    for (int first = 0; first < planned_session->subruns.count; first += arms)
-        gsl_ran_shuffle(shuffler, planned_session->subruns.items + first, (size_t)arms,
-                        sizeof(struct subrun));
+    gsl_rng_set(shuffler, (unsigned long)session->plan.seed);
+    for (int first = 0; first < session->subruns.count; first += sides)
+        gsl_ran_shuffle(shuffler, session->subruns.items + first, (size_t)sides, sizeof(struct subrun));
     gsl_rng_free(shuffler);
 }
 
@@ -76,12 +76,12 @@ const char *boot_parameters(struct arena *arena, const struct session *session, 
     struct strings words = {0};
     EACH (setting, session->configurations.items[subrun->configurations.items[0]].toggles) {
         const struct toggle *toggle = toggle_find(setting->name);
+        if (!toggle || !toggle_kind_of(toggle)->needs_boot)
+            continue;
+        const char *architecture =
+            text_or(session->plan.architecture, session->machine.facts[FACT_ARCHITECTURE]);
         const char *word =
-            toggle && toggle_kind_of(toggle)->needs_boot
-                ? toggle_boot_parameter(
-                      arena, toggle, text_equal(setting->requested, "on") ? SWITCH_ON : SWITCH_OFF,
-                      text_or(session->plan.architecture, session->machine.facts[FACT_ARCHITECTURE]))
-                : "";
+            toggle_boot_parameter(arena, toggle, switch_parse(setting->requested), architecture);
         if (*word)
             strings_add(arena, &words, word);
     }

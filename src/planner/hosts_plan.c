@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* ClusterShell's own tool knows its ranges, operators and groups. It is slow to start, and the console drafts
+/* ClusterShell's own tool knows its ranges, operators and groups. It is slow to start, and the console plans
  * at every key, so the last answer is kept. */
 static const char *expand(const char *set, struct error *err)
 {
@@ -23,15 +23,18 @@ static const char *expand(const char *set, struct error *err)
         return NULL;
     }
     const char *count = program_output(&kept, (const char *[]){program, "--count", "--", set, NULL}, err);
-    if (count && strtod(count, NULL) > MAX_SUBRUNS)
+    if (count && strtod(count, NULL) > MAX_SUBRUNS) {
         error_refuse(err, "--hosts names %s hosts, more than the limit of %d", count, MAX_SUBRUNS);
-    else if (count &&
-             (answer = program_output(&kept, (const char *[]){program, "--expand", "--", set, NULL}, err)))
+        return NULL;
+    }
+    answer =
+        count ? program_output(&kept, (const char *[]){program, "--expand", "--", set, NULL}, err) : NULL;
+    if (answer)
         asked = arena_copy(&kept, set);
     else
         error_refuse(err, "--hosts takes a node set such as web[1-4] or @group: %s",
                      arena_copy(&kept, err->message));
-    return asked ? answer : NULL;
+    return answer;
 }
 
 static bool divide(struct session *session, struct error *err)

@@ -1,3 +1,4 @@
+/* Keeps the start and the end of a child's output. */
 #include "mitibench/process.h"
 
 #include "mitibench/file.h"
@@ -81,9 +82,13 @@ void capture_load(struct capture *capture, const char *path)
 const char *capture_tail(struct arena *arena, const struct capture *capture)
 {
     size_t start = capture->length;
-    for (int lines = 0; start > 0 && capture->length - start < TAIL_BYTES; start--)
-        if (capture->text[start - 1] == '\n' && ++lines > TAIL_LINES)
+    for (int lines = 0; start > 0 && capture->length - start < TAIL_BYTES; start--) {
+        if (capture->text[start - 1] != '\n')
+            continue;
+        if (lines == TAIL_LINES)
             break;
+        lines++;
+    }
     return text_trim(text_valid(arena, capture->text + start, capture->length - start));
 }
 

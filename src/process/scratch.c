@@ -1,3 +1,4 @@
+/* Makes, locks and sweeps scratch folders. */
 #include "mitibench/scratch.h"
 
 #include "mitibench/file.h"

@@ -66,8 +66,9 @@ bool reaper_start(struct error *err)
 {
     sigset_t signals;
     sigemptyset(&signals);
-    for (const int *number = (const int[]){SIGCHLD, SIGINT, SIGTERM, SIGHUP, 0}; *number; number++)
-        sigaddset(&signals, *number);
+    static const int awaited[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP};
+    for (int i = 0; i < COUNT_OF(awaited); i++)
+        sigaddset(&signals, awaited[i]);
     sigprocmask(SIG_BLOCK, &signals, NULL);
     descendants_adopt();
     const pid_t reaper = getpid(), runner = fork();

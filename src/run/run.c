@@ -1,3 +1,4 @@
+/* Starts a session's runner, and follows it for a front end. */
 #include "mitibench/run.h"
 
 #include "mitibench/campaign.h"
@@ -156,16 +157,25 @@ static void collect_runner(struct run *run)
                  WEXITSTATUS(status));
 }
 
+/* Takes every report that is waiting. Returns false when the runner has closed its end. */
+static bool take_reports(struct run *run)
+{
+    for (;;) {
+        struct progress progress;
+        const ssize_t got = recv(run->link, &progress, sizeof progress, MSG_DONTWAIT);
+        if (got == sizeof progress)
+            run->progress = progress;
+        else if (got >= 0)
+            return false;
+        else if (errno != ECONNRESET) /* a runner that ends with a command unread resets it, ahead of its last
+                                         report */
+            return errno == EAGAIN || errno == EINTR;
+    }
+}
+
 void run_receive(struct run *run)
 {
-    struct progress progress;
-    ssize_t got;
-    /* A runner that ends with an order unread resets the socket, ahead of its last message. */
-    while ((got = recv(run->link, &progress, sizeof progress, MSG_DONTWAIT)) == sizeof progress ||
-           (got < 0 && errno == ECONNRESET))
-        if (got > 0)
-            run->progress = progress;
-    if (got >= 0 || (errno != EAGAIN && errno != EINTR))
+    if (!take_reports(run))
         collect_runner(run);
     journal_reader_catch_up(&run->reader);
 }
@@ -187,7 +197,8 @@ void run_close(struct run *run)
 {
     run_command(run, RUNNER_STOP);
     while (run->runner) {
-        if (poll(&(struct pollfd){run->link, POLLIN, 0}, 1, STOP_WAIT_MS) == 0)
+        const int ready = poll(&(struct pollfd){run->link, POLLIN, 0}, 1, STOP_WAIT_MS);
+        if (ready == 0 || (ready < 0 && errno != EINTR))
             kill(-run->runner, SIGKILL); /* the reaper and the runner */
         run_receive(run);
     }

@@ -1,3 +1,5 @@
+/* Reads the lines of trials and rounds without a JSON parser, which a large fleet needs in order to open
+ * within a second. */
 #include "event_scan.h"
 
 #include "mitibench/subrun_state.h"
@@ -101,8 +103,9 @@ static bool read_path(struct scanner *scanner, struct scanned *scanned)
     if (!skip(scanner, "\"part\":["))
         return true;
     do {
-        if (scanned->depth == DEEPEST_SUBRUN || !read_index(scanner, &scanned->path[scanned->depth++]))
+        if (scanned->depth == DEEPEST_SUBRUN || !read_index(scanner, &scanned->path[scanned->depth]))
             return false;
+        scanned->depth++;
     } while (skip(scanner, ","));
     return skip(scanner, "],");
 }
@@ -136,8 +139,9 @@ static bool read_trial(struct scanner *scanner, struct scanned *scanned)
         !skip(scanner, ",\"values\":["))
         return false;
     do {
-        if (scanned->figures == MAX_FIGURES || !read_number(scanner, &trial->values[scanned->figures++]))
+        if (scanned->figures == MAX_FIGURES || !read_number(scanner, &trial->values[scanned->figures]))
             return false;
+        scanned->figures++;
     } while (skip(scanner, ","));
     return skip(scanner, "]") && read_usage(scanner, &trial->usage);
 }

@@ -48,7 +48,7 @@ bool history_ids(struct arena *arena, const struct history *history, struct sess
     DIR *folder = opendir(history->sessions);
     if (!folder)
         return errno == ENOENT || error_system(err, "cannot read the history in %s", history->sessions);
-    for (const struct dirent *entry; (entry = readdir(folder));) {
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
         char *end;
         const long id = strtol(entry->d_name, &end, 10);
         if (entry->d_name[0] >= '1' && entry->d_name[0] <= '9' && id < INT_MAX && text_equal(end, ".jsonl"))

@@ -1,3 +1,4 @@
+/* Stores an imported session, once. */
 #include "writer.h"
 
 #include <unistd.h>

@@ -1,5 +1,5 @@
-/* The list of sessions, through a cache of their summaries. The cache is no part of the history's format:
- * when it is missing, stale, foreign or broken, the journals are read instead. */
+/* The list of sessions, through a cache of their summaries. The cache does not belong to the history's
+ * format: when it is missing, stale, foreign or broken, the journals are read instead. */
 #include "writer.h"
 
 #include "mitibench/file.h"
@@ -198,8 +198,10 @@ bool history_list(struct arena *arena, const struct history *history, struct sum
             continue; /* deleted meanwhile */
         const struct stamp stamp = {status.st_size,
                                     (int64_t)status.st_ctim.tv_sec * 1000000000 + status.st_ctim.tv_nsec};
-        for (; cache.summary.id > *id; stale = true)
+        while (cache.summary.id > *id) { /* a session that is gone */
+            stale = true;
             cache_next(arena, &cache);
+        }
         const bool listed = cache.summary.id == *id;
         const bool fresh =
             listed && cache.stamp.size == stamp.size && cache.stamp.changed_ns == stamp.changed_ns;

@@ -137,16 +137,20 @@ static void apply_new_lines(struct journal_reader *reader)
             mark_damaged(reader, strerror(errno));
             break;
         }
-        const char *line = block, *end;
-        for (; !reader->session->damage && (end = memchr(line, '\n', (size_t)(block + got - line)));
-             line = end + 1)
+        const char *line = block, *end = memchr(block, '\n', (size_t)got);
+        while (end && !reader->session->damage) {
             apply_line(reader, line, (size_t)(end - line));
+            line = end + 1;
+            end = memchr(line, '\n', (size_t)(block + got - line));
+        }
         if ((size_t)got < capacity)
             break;
         if (line == block && capacity >= (size_t)JOURNAL_MAX_LINE_MIB * MIB)
             mark_damaged(reader, phrase_of("longer than the limit of %d MiB", JOURNAL_MAX_LINE_MIB).text);
-        else if (line == block)
-            block = memory_resize(block, capacity *= 4);
+        if (line == block && !reader->session->damage) {
+            capacity *= 4;
+            block = memory_resize(block, capacity);
+        }
     }
     free(block);
 }

@@ -43,7 +43,8 @@ static const char *session_outcome(struct arena *arena, const struct session *se
 {
     int done = 0;
     EACH (workload_run, session->workload_runs)
-        done += workload_run->state == WORKLOAD_RUN_DONE;
+        if (workload_run->state == WORKLOAD_RUN_DONE)
+            done++;
     if (session->status == STATUS_DAMAGED)
         return "damaged";
     if (session->status == STATUS_IMPORTED)

@@ -94,10 +94,10 @@ static int create_locked(struct arena *arena, const struct history *history, con
     }
     file_adopt(draft);
     json_put_text(json_array_get(events, 0), "added", time_of_adding(arena, history));
-    if ((write_draft(fd, events, err) || error_prefix(err, "%s", history->sessions)) &&
-        (*id = writer_take_id(arena, history, err)) &&
-        (rename(draft, history_journal_path(arena, history, *id)) == 0 ||
-         error_system(err, "cannot rename %s", draft)))
+    const bool written = write_draft(fd, events, err) || error_prefix(err, "%s", history->sessions);
+    *id = written ? writer_take_id(arena, history, err) : 0;
+    if (*id && (rename(draft, history_journal_path(arena, history, *id)) == 0 ||
+                error_system(err, "cannot rename %s", draft)))
         return fd;
     unlink(draft);
     close(fd);

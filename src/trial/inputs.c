@@ -35,21 +35,21 @@ static enum outcome lock_beside(struct supervisor *supervisor, const char *folde
 }
 
 /* Runs a step in a new, empty folder, which stays only if it succeeds. */
-static enum outcome fill_folder(const struct step_context *step_context, const char *doing,
-                                const char *script, struct error *err)
+static enum outcome fill_folder(const struct step_context *context, const char *doing, const char *script,
+                                struct error *err)
 {
-    file_remove_tree(step_context->folder);
-    if (!step_check_space(step_context->folder, step_context->recipe->cache_mib,
+    file_remove_tree(context->folder);
+    if (!step_check_space(context->folder, context->recipe->cache_mib,
                           "free some, or set XDG_CACHE_HOME to another place", err) ||
-        !file_make_folder(step_context->folder, err))
+        !file_make_folder(context->folder, err))
         return OUTCOME_FAILED;
-    const enum outcome outcome = step_run(
-        step_context, doing, script, step_timeout(fmax(step_context->recipe->prepare_seconds, 120)), err);
+    const enum outcome outcome =
+        step_run(context, doing, script, step_timeout(fmax(context->recipe->prepare_seconds, 120)), err);
     descendants_end();
     if (outcome != OUTCOME_DONE)
-        file_remove_tree(step_context->folder);
+        file_remove_tree(context->folder);
     else
-        file_adopt_tree(step_context->folder);
+        file_adopt_tree(context->folder);
     return outcome;
 }
 
@@ -59,16 +59,16 @@ enum outcome inputs_prepare(struct supervisor *supervisor, const struct recipe *
     if (recipe_is_prepared(recipe, parameters))
         return OUTCOME_DONE;
     struct arena scratch = {0};
-    const struct step_context step_context = {supervisor, recipe, parameters,
-                                              recipe_inputs(&scratch, recipe, parameters, err),
-                                              .base.cpu = ANY_CPU};
+    const struct step_context context = {supervisor, recipe, parameters,
+                                         recipe_inputs(&scratch, recipe, parameters, err),
+                                         .base.cpu = ANY_CPU};
     int lock = -1;
     enum outcome outcome =
-        step_context.folder ? lock_beside(supervisor, step_context.folder, &lock, err) : OUTCOME_FAILED;
+        context.folder ? lock_beside(supervisor, context.folder, &lock, err) : OUTCOME_FAILED;
     if (outcome == OUTCOME_DONE && !recipe_is_prepared(recipe, parameters)) {
-        outcome = fill_folder(&step_context, "preparing its inputs", recipe->prepare, err);
+        outcome = fill_folder(&context, "preparing its inputs", recipe->prepare, err);
         if (outcome == OUTCOME_DONE &&
-            !file_replace(arena_printf(&scratch, "%s/" INPUTS_READY, step_context.folder), "", 0, err))
+            !file_replace(arena_printf(&scratch, "%s/" INPUTS_READY, context.folder), "", 0, err))
             outcome = OUTCOME_FAILED;
     }
     if (lock >= 0)
@@ -94,19 +94,18 @@ enum outcome inputs_fetch(struct supervisor *supervisor, const struct recipe *re
     int lock = -1;
     if (recipe->fetch && !recipe_source(&scratch, recipe)) {
         const char *folder = recipe_source_folder(&scratch, recipe);
-        const struct step_context step_context = {supervisor,
-                                                  recipe,
-                                                  &(struct named_texts){0},
-                                                  arena_printf(&scratch, "%s.part", text_or(folder, "")),
-                                                  .base.cpu = ANY_CPU,
-                                                  .downloads = true};
+        const struct step_context context = {supervisor,
+                                             recipe,
+                                             &(struct named_texts){0},
+                                             arena_printf(&scratch, "%s.part", text_or(folder, "")),
+                                             .base.cpu = ANY_CPU,
+                                             .downloads = true};
         outcome = path_cache(&scratch, err) ? lock_beside(supervisor, folder, &lock, err) : OUTCOME_FAILED;
         const bool is_missing = !recipe_source(&scratch, recipe); /* another may have fetched it meanwhile */
         if (outcome == OUTCOME_DONE && is_missing)
-            outcome = fill_folder(&step_context, "fetching its source (--source names a tarball instead)",
+            outcome = fill_folder(&context, "fetching its source (--source names a tarball instead)",
                                   recipe->fetch, err);
-        if (outcome == OUTCOME_DONE && is_missing &&
-            !keep_download(&scratch, step_context.folder, folder, err))
+        if (outcome == OUTCOME_DONE && is_missing && !keep_download(&scratch, context.folder, folder, err))
             outcome = OUTCOME_FAILED;
     }
     if (lock >= 0)

@@ -29,23 +29,21 @@ static bool choose_port(int *port, struct error *err)
 }
 
 /* Its log becomes the failure's last output. */
-static bool fail_with_log(const struct step_context *step_context, const char *cause, struct error *err)
+static bool fail_with_log(const struct step_context *context, const char *cause, struct error *err)
 {
     struct arena scratch = {0};
-    capture_load(&step_context->supervisor->capture,
-                 arena_printf(&scratch, "%s/" SERVER_LOG, step_context->folder));
+    capture_load(&context->supervisor->capture, arena_printf(&scratch, "%s/" SERVER_LOG, context->folder));
     arena_free(&scratch);
     return error_fail(err, "%s", cause);
 }
 
-static bool launch_server(const struct step_context *step_context, struct process_tree *server,
-                          struct error *err)
+static bool launch_server(const struct step_context *context, struct process_tree *server, struct error *err)
 {
     struct arena scratch = {0};
-    struct launch launch = step_launch(&scratch, step_context, step_context->recipe->server.start);
-    const char *path = arena_printf(&scratch, "%s/" SERVER_LOG, step_context->folder);
+    struct launch launch = step_launch(&scratch, context, context->recipe->server.start);
+    const char *path = arena_printf(&scratch, "%s/" SERVER_LOG, context->folder);
     /* Should all of mitibench be killed, the server still takes its own workers with it. */
-    launch.death_signal = step_context->recipe->server.stop_signal;
+    launch.death_signal = context->recipe->server.stop_signal;
     unlink(path);
     const int log = open(path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0644);
     const bool started = log >= 0 ? process_tree_start(server, &launch, log, TREE_OWN_REAPER, err)
@@ -64,48 +62,47 @@ static int count_processes(const struct process_tree *server)
     return count;
 }
 
-static enum outcome await_ready(const struct step_context *step_context, const struct process_tree *server,
+static enum outcome await_ready(const struct step_context *context, const struct process_tree *server,
                                 struct error *err)
 {
     const double start = clock_now();
     for (;;) {
-        enum outcome outcome = step_run(step_context, "starting its server",
-                                        step_context->recipe->server.ready, READY_SECONDS, err);
+        enum outcome outcome =
+            step_run(context, "starting its server", context->recipe->server.ready, READY_SECONDS, err);
         if (outcome != OUTCOME_FAILED)
             return outcome;
         const bool is_late = clock_now() - start > READY_SECONDS;
         if (is_late || !count_processes(server)) {
-            fail_with_log(step_context,
+            fail_with_log(context,
                           is_late ? "its server never became ready" : "its server ended before it was ready",
                           err);
             return OUTCOME_FAILED;
         }
-        outcome = supervisor_pause(step_context->supervisor, ASK_EVERY_SECONDS + (clock_now() - start) / 10);
+        outcome = supervisor_pause(context->supervisor, ASK_EVERY_SECONDS + (clock_now() - start) / 10);
         if (outcome != OUTCOME_DONE)
             return outcome;
     }
 }
 
-enum outcome server_start(struct step_context *step_context, struct process_tree *server, struct error *err)
+enum outcome server_start(struct step_context *context, struct process_tree *server, struct error *err)
 {
-    if (!choose_port(&step_context->port, err) || !launch_server(step_context, server, err))
+    if (!choose_port(&context->port, err) || !launch_server(context, server, err))
         return OUTCOME_FAILED;
-    enum outcome outcome = await_ready(step_context, server, err);
+    enum outcome outcome = await_ready(context, server, err);
     if (outcome == OUTCOME_DONE)
-        outcome = step_run(step_context, "warming its server up", step_context->recipe->server.warm,
-                           step_timeout(step_context->recipe->seconds), err);
-    return outcome == OUTCOME_DONE && !server_verify(step_context, server, err) ? OUTCOME_FAILED : outcome;
+        outcome = step_run(context, "warming its server up", context->recipe->server.warm,
+                           step_timeout(context->recipe->seconds), err);
+    return outcome == OUTCOME_DONE && !server_verify(context, server, err) ? OUTCOME_FAILED : outcome;
 }
 
-bool server_verify(const struct step_context *step_context, const struct process_tree *server,
-                   struct error *err)
+bool server_verify(const struct step_context *context, const struct process_tree *server, struct error *err)
 {
     struct arena scratch = {0};
     const struct pids pids = process_tree_list(&scratch, server);
-    bool verified = pids.count || fail_with_log(step_context, "its server ended too early", err);
+    bool verified = pids.count || fail_with_log(context, "its server ended too early", err);
     EACH (pid, pids)
-        verified = verified &&
-                   (child_verify(*pid, &step_context->base.expected, err) || error_prefix(err, "its server"));
+        verified =
+            verified && (child_verify(*pid, &context->base.expected, err) || error_prefix(err, "its server"));
     arena_free(&scratch);
     return verified;
 }
@@ -118,10 +115,10 @@ static bool leader_lives(struct process_tree *server)
 }
 
 /* Asked first, so that it can give back what outlives a process, such as shared memory. */
-void server_stop(const struct step_context *step_context, struct process_tree *server)
+void server_stop(const struct step_context *context, struct process_tree *server)
 {
     if (leader_lives(server))
-        kill(-server->leader.pid, step_context->recipe->server.stop_signal);
+        kill(-server->leader.pid, context->recipe->server.stop_signal);
     const double start = clock_now();
     while (count_processes(server) &&
            clock_now() - start < (leader_lives(server) ? STOP_SECONDS : STRAGGLER_SECONDS))

@@ -1,3 +1,4 @@
+/* Runs a workload file's shell steps in a clean environment. */
 #include "mitibench/steps.h"
 
 #include "mitibench/file.h"
@@ -14,43 +15,42 @@ static void add_variable(struct arena *arena, struct strings *variables, const c
         strings_add(arena, variables, arena_printf(arena, "%s=%s", name, value));
 }
 
-static struct strings environment_of(struct arena *arena, const struct step_context *step_context)
+static struct strings environment_of(struct arena *arena, const struct step_context *context)
 {
-    const struct recipe *recipe = step_context->recipe;
+    const struct recipe *recipe = context->recipe;
     struct strings variables = text_words(arena, "LC_ALL=C PATH=" STEP_PATH);
     struct error homeless;
     const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / MIB;
-    add_variable(arena, &variables, "HOME", step_context->folder);
-    add_variable(arena, &variables, "TMPDIR", step_context->folder);
+    add_variable(arena, &variables, "HOME", context->folder);
+    add_variable(arena, &variables, "TMPDIR", context->folder);
     add_variable(arena, &variables, "FILES", path_parent(arena, recipe->path));
     add_variable(arena, &variables, "HELPERS", path_parent(arena, path_helper(arena, MICRO_PLAIN)));
     add_variable(arena, &variables, "SOURCE", recipe_source(arena, recipe));
     add_variable(arena, &variables, "INPUTS",
-                 recipe->prepare ? recipe_inputs(arena, recipe, step_context->parameters, &homeless) : NULL);
+                 recipe->prepare ? recipe_inputs(arena, recipe, context->parameters, &homeless) : NULL);
     add_variable(arena, &variables, "CPUS",
-                 phrase_of("%d", step_context->base.cpu == ANY_CPU ? host_usable_cpus() : 1).text);
+                 phrase_of("%d", context->base.cpu == ANY_CPU ? host_usable_cpus() : 1).text);
     add_variable(arena, &variables, "MEMORY_MIB", phrase_of("%.0f", memory).text);
-    add_variable(arena, &variables, "PORT",
-                 step_context->port ? phrase_of("%d", step_context->port).text : NULL);
+    add_variable(arena, &variables, "PORT", context->port ? phrase_of("%d", context->port).text : NULL);
     EACH (parameter, recipe->parameters)
         add_variable(arena, &variables, parameter->name,
-                     recipe_parameter(recipe, step_context->parameters, parameter->name));
-    for (const char *const *name = (const char *const[]){"http_proxy", "https_proxy", "no_proxy", NULL};
-         *name; name++)
-        add_variable(arena, &variables, *name, step_context->downloads ? getenv(*name) : NULL);
+                     recipe_parameter(recipe, context->parameters, parameter->name));
+    static const char *const proxies[] = {"http_proxy", "https_proxy", "no_proxy"};
+    for (int i = 0; context->downloads && i < COUNT_OF(proxies); i++)
+        add_variable(arena, &variables, proxies[i], getenv(proxies[i]));
     return variables;
 }
 
-struct launch step_launch(struct arena *arena, const struct step_context *step_context, const char *script)
+struct launch step_launch(struct arena *arena, const struct step_context *context, const char *script)
 {
     struct strings words = text_words(arena, "sh -euc");
-    const struct strings variables = environment_of(arena, step_context);
-    struct launch launch = step_context->base;
+    const struct strings variables = environment_of(arena, context);
+    struct launch launch = context->base;
     strings_add(arena, &words, script);
     launch.path = "/bin/sh";
     launch.argv = strings_argv(arena, &words);
     launch.environment = strings_argv(arena, &variables);
-    launch.directory = step_context->folder;
+    launch.directory = context->folder;
     return launch;
 }
 
@@ -59,15 +59,15 @@ double step_timeout(double seconds)
     return fmax(600, 30 * seconds);
 }
 
-enum outcome step_run(const struct step_context *step_context, const char *doing, const char *script,
+enum outcome step_run(const struct step_context *context, const char *doing, const char *script,
                       double timeout, struct error *err)
 {
     if (!script)
         return OUTCOME_DONE;
     struct arena scratch = {0};
-    const struct launch launch = step_launch(&scratch, step_context, script);
+    const struct launch launch = step_launch(&scratch, context, script);
     struct execution execution = {.launch = &launch, .timeout = timeout, .drains = true, .doing = doing};
-    const enum outcome outcome = supervisor_run(step_context->supervisor, &execution, err);
+    const enum outcome outcome = supervisor_run(context->supervisor, &execution, err);
     if (outcome == OUTCOME_FAILED)
         error_prefix(err, "while %s", doing);
     arena_free(&scratch);

@@ -25,7 +25,7 @@ def noisy(middle, spread, seed, count=5000):
 
 
 def rounds(report):
-    return len(report["results"][0]["entries"][0]["samples"])
+    return len(report["results"][0]["entries"][-1]["samples"])
 
 
 @pytest.mark.parametrize("limit, status", [(11, PASSED), (10, CANNOT_TELL), (9, ABOVE)])
@@ -125,3 +125,10 @@ def test_resume_takes_a_gate(mitibench):
     lines = journal(mitibench).read_text().splitlines(keepends=True)
     journal(mitibench).write_text("".join(line for line in lines if json.loads(line)["event"] not in ("finish", "end")))
     mitibench("resume", 1, "--fail-above", 48.5, status=ABOVE)
+
+
+def test_the_export_of_an_unfinished_session_does_not_pass(mitibench):
+    write_session(mitibench.history, 1, "cut", {"alu": (100, 100)}, finished=0)
+    mitibench("export", 1, "-o", "cut.json")
+    mitibench("import", "cut.json")
+    assert "alu was left out" in mitibench("show", 2, "--fail-above", 50, status=CANNOT_TELL).stderr

@@ -95,6 +95,13 @@ def hold_trial(mitibench, name, *options):
     return front, mark, runner, port
 
 
+def started_by(runner):
+    """A tree's reaper is mitibench's own, and runs no program."""
+    children = Path(f"/proc/{runner}/task/{runner}/children").read_text().split()
+    reapers = [pid for pid in children if Path(f"/proc/{pid}/comm").read_text() == "tree-reaper\n"]
+    return [pid for pid in children if pid not in reapers] + [pid for reaper in reapers for pid in descendants(reaper)]
+
+
 def listening_ports(pid):
     rows = [line.split() for line in Path(f"/proc/{pid}/net/tcp").read_text().splitlines()[1:]]
     return {int(row[1].partition(":")[2], 16) for row in rows if row[3] == "0A"}
@@ -105,7 +112,7 @@ def test_no_server_runs_as_root_or_in_an_open_folder(name):
     with mitibench_as("root") as mitibench:
         front, mark, runner, _ = hold_trial(mitibench, name)
         assert mark.parent.stat().st_mode & 0o077 == 0
-        servers = Path(f"/proc/{runner}/task/{runner}/children").read_text().split()
+        servers = started_by(runner)
         assert len(servers) >= 2 and not any("\nUid:\t0\t" in Path(f"/proc/{pid}/status").read_text() for pid in servers)
         front.terminate()
         front.wait(30)
@@ -115,7 +122,7 @@ def test_no_server_runs_as_root_or_in_an_open_folder(name):
 def test_redis_listens_where_no_other_user_is(user):
     with mitibench_as(user) as mitibench:
         front, _, runner, port = hold_trial(mitibench, "redis/set")
-        server = Path(f"/proc/{runner}/task/{runner}/children").read_text().split()[0]
+        [server] = [pid for pid in started_by(runner) if Path(f"/proc/{pid}/comm").read_text() == "redis-server\n"]
         assert port not in listening_ports("self")
         is_on_a_socket = "stand-in" in listed(mitibench)["copy/set"]["summary"].lower()
         assert listening_ports(server) == (set() if is_on_a_socket else {port})

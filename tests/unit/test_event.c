@@ -65,7 +65,9 @@ TEST(impossible_events_are_refused)
         {trial(0, 2, 1), "twice"},
         {trial(1, 1, 1), "out of order"},
         {trial(2, 2, 1), "not in the plan"},
-        {trial(1, 2, NAN), "lacks a value"},
+        {json_pack("{ss si si si s[]}", "event", "trial", "workload", 0, "configuration", 1, "round", 2,
+                   "values"),
+         "lacks a value"},
         {parse(event_round(0, 3, 1)), "no trials"},
         {event_start(0, 5, 1), "starts twice"},
         {event_state(0, "ssbd", "on"), "not in the plan"},
@@ -79,6 +81,15 @@ TEST(impossible_events_are_refused)
         assert_contains(err.message, cases[i].cause);
         session_free(session);
     }
+}
+
+TEST(a_line_that_outgrows_its_buffer_is_marked)
+{
+    struct event_line line = {0};
+    for (int i = 0; i < 3; i++)
+        event_line_put(&line, "%*d", (int)sizeof line.text / 2, i);
+    assert_true(line.is_cut);
+    assert_in_range(line.length, 0, sizeof line.text - 1);
 }
 
 TEST(the_longest_line_is_whole_and_exact)
@@ -113,6 +124,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(warm_ups_and_unfinished_rounds_give_no_sample),
         cmocka_unit_test(impossible_events_are_refused),
+        cmocka_unit_test(a_line_that_outgrows_its_buffer_is_marked),
         cmocka_unit_test(the_longest_line_is_whole_and_exact),
         cmocka_unit_test(unknown_events_are_passed_over),
     };

@@ -112,6 +112,7 @@ TEST(a_line_is_read_to_the_last_bit_or_declined)
 static json_t *begin(int hosts)
 {
     struct session *planned_session = session_new();
+    planned_session->kind = hosts ? SESSION_HOSTS : SESSION_LOCAL;
     planned_session->name = planned_session->started = "text";
     for (int i = 0; i < 2 * int_max(hosts, 1); i++)
         session_add_configuration(planned_session, "label");

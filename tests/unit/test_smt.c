@@ -42,6 +42,7 @@ static bool names_exposure(const char *now, const char *requested, const char *h
     struct strings changes = {0};
     struct session planned_session = {.plan = plan_default()};
     planned_session.plan.hosts = hosts;
+    planned_session.kind = plan_kind(&planned_session.plan);
     planned_session.machine.facts[FACT_SMT] = now;
     const struct strings states = text_words(&arena, requested);
     EACH (state, states) {

@@ -222,16 +222,16 @@ static bool use_private_network(struct executor *executor, struct error *err)
 }
 
 /* The first dotted number that the step prints, whatever its exit status. */
-static enum outcome find_version(struct executor *executor, const struct step_context *step_context,
+static enum outcome find_version(struct executor *executor, const struct step_context *context,
                                  struct error *err)
 {
     static struct regex *slot;
     struct regex *number = regex_fixed(&slot, "\\d+(?:\\.\\d+)+");
     const struct capture *capture = &executor->supervisor->capture;
-    if (step_run(step_context, "finding its version", step_context->recipe->version, step_timeout(0), err) ==
+    if (step_run(context, "finding its version", context->recipe->version, step_timeout(0), err) ==
         OUTCOME_ABANDONED)
         return OUTCOME_ABANDONED;
-    if (step_context->recipe->version && regex_search(number, capture->text, capture->length, 0) == REGEX_HIT)
+    if (context->recipe->version && regex_search(number, capture->text, capture->length, 0) == REGEX_HIT)
         executor->version = regex_group(&executor->arena, number, 0);
     return OUTCOME_DONE;
 }
@@ -246,14 +246,13 @@ static enum outcome prepare(struct executor *executor, struct error *err)
     }
     if (!make_folder(executor, err) || (recipe->private_network && !use_private_network(executor, err)))
         return OUTCOME_FAILED;
-    struct step_context step_context = step_context_of(executor, 0);
-    step_context.base.controls = step_context.base.expected = (struct controls){0};
-    enum outcome outcome = inputs_prepare(executor->supervisor, recipe, step_context.parameters, err);
+    struct step_context context = step_context_of(executor, 0);
+    context.base.controls = context.base.expected = (struct controls){0};
+    enum outcome outcome = inputs_prepare(executor->supervisor, recipe, context.parameters, err);
     if (outcome == OUTCOME_DONE)
-        outcome =
-            step_run(&step_context, "setting up", recipe->setup, step_timeout(recipe->setup_seconds), err);
+        outcome = step_run(&context, "setting up", recipe->setup, step_timeout(recipe->setup_seconds), err);
     if (outcome == OUTCOME_DONE)
-        outcome = find_version(executor, &step_context, err);
+        outcome = find_version(executor, &context, err);
     supervisor_end_leftovers(executor->supervisor);
     return outcome;
 }

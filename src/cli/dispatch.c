@@ -1,5 +1,8 @@
 /* The subcommands, and the way from main() to one of them. */
-#include "invocation.h"
+#include "commands/commands.h"
+#include "internal/internal.h"
+#include "options.h"
+#include "output.h"
 
 #include "mitibench/boots.h"
 #include "mitibench/campaign_state.h"
@@ -20,16 +23,7 @@ static enum exit_status command_console(struct invocation *invocation)
     return console_main(&options, &err) ? EXIT_DONE : output_error(&err);
 }
 
-static enum exit_status command_help(struct invocation *invocation)
-{
-    const struct command *named =
-        invocation->operands.count ? command_find(invocation->operands.items[0]) : NULL;
-    invocation->command = named ? named : &commands[0];
-    help_print(invocation);
-    return EXIT_DONE;
-}
-
-const struct command commands[] = {
+static const struct command commands[] = {
     {"", "", 0, 0, GROUP_CONSOLE, "open the console", command_console},
     {"status", "", 0, 0, GROUP_STATUS, "show the mitigation state, and what can be switched", command_status},
     {"list", "", 0, 0, 0, "list the workloads and suites", command_list},
@@ -55,8 +49,8 @@ const struct command commands[] = {
     {"rename", "SESSION NAME", 2, 2, 0, "give a session another name", command_rename},
     {"delete", "SESSION...", 1, -1, GROUP_DELETE, "move sessions to the trash", command_delete},
     {"restore", "DELETED...", 1, -1, 0, "put deleted sessions back", command_restore},
-    {SUBRUN_COMMAND, "ORDER", 1, 1, 0, NULL, command_subrun},
-    {HOST_COMMAND, "ORDER", 1, 1, 0, NULL, command_host},
+    {SUBRUN_COMMAND, "REQUEST", 1, 1, 0, NULL, command_subrun},
+    {HOST_COMMAND, "REQUEST", 1, 1, 0, NULL, command_host},
     {CAMPAIGN_COMMAND, "", 0, 1, 0, NULL, command_campaign},
     {"completions", "bash|zsh|fish", 1, 1, 0, "print a shell's completion script", command_completions},
     {"internal-complete", "WORD...", 2, -1, 0, NULL, command_complete},
@@ -64,20 +58,10 @@ const struct command commands[] = {
     {"help", "[COMMAND]", 0, 1, 0, "describe a command and its options", command_help},
 };
 
-const int command_count = COUNT_OF(commands);
-
 static bool needs_history(const struct command *command)
 {
     return command->run != command_status && command->run != command_list && command->run != command_help &&
            command->run != command_manual && command->run != command_completions;
-}
-
-const struct command *command_find(const char *name)
-{
-    for (int i = 0; i < command_count; i++)
-        if (text_equal(commands[i].name, name))
-            return &commands[i];
-    return NULL;
 }
 
 static enum exit_status dispatch(struct invocation *invocation, int argc, char **argv)
@@ -107,7 +91,8 @@ static enum exit_status dispatch(struct invocation *invocation, int argc, char *
 
 int cli_main(int argc, char **argv)
 {
-    struct invocation invocation = {.utf8_locale = text_init(), .theme = theme_plain()};
+    struct invocation invocation = {
+        .commands = {commands, COUNT_OF(commands)}, .utf8_locale = text_init(), .theme = theme_plain()};
     if (argc == 2 && text_equal(argv[1], RUNNER_COMMAND))
         return runner_main() ? EXIT_DONE : EXIT_FAILED;
     sigset_t too_large; /* blocked, so that a file size limit is an error with a message */

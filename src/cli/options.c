@@ -1,4 +1,5 @@
-#include "invocation.h"
+/* The command line's own options, and the parser of all options. */
+#include "options.h"
 
 #include "mitibench/export.h"
 
@@ -37,6 +38,14 @@ static const struct option_info own_options[] = {
     {"help", NULL, GROUP_COMMON, "show this help", 'h'},
     {"version", NULL, GROUP_COMMON, "show the version", 0},
 };
+
+const struct command *command_find(const struct command_table *commands, const char *name)
+{
+    EACH (command, *commands)
+        if (text_equal(command->name, name))
+            return command;
+    return NULL;
+}
 
 struct option_table options_of(struct arena *arena, const struct command *command)
 {
@@ -123,7 +132,7 @@ static bool check_operands(const struct invocation *invocation, struct error *er
 bool options_parse(struct invocation *invocation, int argc, char **argv, struct error *err)
 {
     const int command_word = options_command_word(argc, argv);
-    invocation->command = command_find(command_word ? argv[command_word] : "");
+    invocation->command = command_find(&invocation->commands, command_word ? argv[command_word] : "");
     if (!invocation->command)
         return error_refuse(err, "there is no command '%s'; `mitibench --help` lists them",
                             argv[command_word]);

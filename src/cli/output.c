@@ -1,5 +1,7 @@
 /* Sheets, JSON and messages on the standard streams. */
-#include "invocation.h"
+#include "output.h"
+
+#include "options.h"
 
 #include <stdlib.h>
 #include <sys/ioctl.h>

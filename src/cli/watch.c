@@ -1,5 +1,7 @@
 #include "watch.h"
 
+#include "output.h"
+
 #include "mitibench/report.h"
 #include "mitibench/signals.h"
 #include "mitibench/subrun_state.h"

@@ -1,7 +1,9 @@
 /* `completions SHELL` prints a script, and the script asks `internal-complete -- PROGRAM WORD...` about the
  * last word. The answer's first line says what the shell should add by itself: "files", "programs" or
  * "nothing". Each further line is a whole word, unquoted, then a tab and its description. */
-#include "../invocation.h"
+#include "../options.h"
+#include "../output.h"
+#include "commands.h"
 
 #include "mitibench/file.h"
 #include "mitibench/number.h"
@@ -15,6 +17,7 @@ enum { MAX_OFFERED_FOR_SESSIONS = 100 };
 
 struct completion {
     struct arena *arena;
+    const struct command_table *commands;
     const struct history *history;
     const char *kept;  /* the start of the word that is settled, such as "--each=ssbd," */
     const char *typed; /* the rest of it */
@@ -46,9 +49,9 @@ static void keep_through(struct completion *completion, const char *last)
 
 static void offer_commands(struct completion *completion)
 {
-    for (int i = 0; i < command_count; i++)
-        if (commands[i].help)
-            offer(completion, commands[i].name, commands[i].help);
+    EACH (command, *completion->commands)
+        if (command->help)
+            offer(completion, command->name, command->help);
 }
 
 static void offer_workloads(struct completion *completion)
@@ -171,7 +174,8 @@ static void offer_operand(struct completion *completion, const struct command *c
 static void offer_next(struct completion *completion, int argc, char **argv)
 {
     const int command_word = options_command_word(argc, argv);
-    const struct command *command = command_find(command_word ? argv[command_word] : "");
+    const struct command *command =
+        command_find(completion->commands, command_word ? argv[command_word] : "");
     if (!command || !command->help)
         return;
     const struct option_table table = options_of(completion->arena, command);
@@ -207,6 +211,7 @@ enum exit_status command_complete(struct invocation *invocation)
 {
     const int before = invocation->operands.count - 1;
     struct completion completion = {.arena = &invocation->arena,
+                                    .commands = &invocation->commands,
                                     .history = &invocation->history,
                                     .kept = "",
                                     .typed = invocation->operands.items[before],

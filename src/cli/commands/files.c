@@ -1,5 +1,8 @@
 /* `import` and `export`. */
-#include "../invocation.h"
+#include "../operands.h"
+#include "../options.h"
+#include "../output.h"
+#include "commands.h"
 
 #include "mitibench/export.h"
 #include "mitibench/report.h"
@@ -8,7 +11,7 @@ static bool import_one(struct invocation *invocation, const char *path, enum dir
                        json_t *listed, struct error *err)
 {
     bool known;
-    struct session *session = results_read_file(invocation, path, err);
+    struct session *session = operands_read_file(invocation, path, err);
     if (!session || !history_import(&invocation->history, session, direction, &known, err))
         return false;
     struct arena *arena = &invocation->arena;
@@ -34,7 +37,7 @@ static bool import_one(struct invocation *invocation, const char *path, enum dir
 enum exit_status command_import(struct invocation *invocation)
 {
     struct error err;
-    if (!results_check_options(invocation, &err))
+    if (!operands_check_options(invocation, &err))
         return output_error(&err);
     enum exit_status status = EXIT_DONE;
     json_t *listed = json_array();
@@ -74,7 +77,7 @@ enum exit_status command_export(struct invocation *invocation)
     struct error err;
     const char *path = option_text(invocation, "output");
     const struct export_format *format = choose_format(invocation, path, &err);
-    const struct pick *picks = format ? results_pick(invocation, &err) : NULL;
+    const struct pick *picks = format ? operands_pick(invocation, &err) : NULL;
     double width = PUBLISHED_WIDTH;
     if (!picks || !option_number(invocation, "width", 20, 1000, &width, &err))
         return output_error(&err);
@@ -87,5 +90,5 @@ enum exit_status command_export(struct invocation *invocation)
                                            .identify = option_given(invocation, "identify")};
     if (!export_write(&request, picks, invocation->operands.count, invocation->view, &err))
         return output_error(&err);
-    return results_report_damage(picks, invocation->operands.count) ? EXIT_FAILED : EXIT_DONE;
+    return operands_report_damage(picks, invocation->operands.count) ? EXIT_FAILED : EXIT_DONE;
 }

@@ -1,5 +1,7 @@
 /* `history`, `rename`, `delete` and `restore`. */
-#include "../invocation.h"
+#include "../options.h"
+#include "../output.h"
+#include "commands.h"
 
 #include "mitibench/export.h"
 #include "mitibench/report.h"

@@ -1,5 +1,6 @@
 /* `internal-manual`: the man page's sections on commands and options, from the tables that parse them. */
-#include "../invocation.h"
+#include "../options.h"
+#include "commands.h"
 
 static const char *roff(struct arena *arena, const char *text)
 {
@@ -15,12 +16,12 @@ static void print_entry(struct arena *arena, const char *term, const char *argum
            roff(arena, text_or(argument, "")), roff(arena, help));
 }
 
-static void print_group(struct arena *arena, enum option_group group)
+static void print_group(struct arena *arena, const struct command_table *commands, enum option_group group)
 {
     struct strings takers = {0};
-    for (int i = 0; i < command_count; i++)
-        if (commands[i].help && (commands[i].groups & group))
-            strings_add(arena, &takers, text_or(commands[i].name, "the console"));
+    EACH (command, *commands)
+        if (command->help && (command->groups & group))
+            strings_add(arena, &takers, text_or(command->name, "the console"));
     if (!takers.count && group != GROUP_COMMON)
         return;
     printf(".SS For %s\n", takers.count ? roff(arena, strings_join(arena, &takers, ", ")) : "every command");
@@ -35,13 +36,13 @@ enum exit_status command_manual(struct invocation *invocation)
     struct arena *arena = &invocation->arena;
     unsigned groups = GROUP_COMMON;
     puts(".SH COMMANDS");
-    for (int i = 0; i < command_count; i++) {
-        groups |= commands[i].groups;
-        if (*commands[i].name && commands[i].help)
-            print_entry(arena, commands[i].name, commands[i].operands, commands[i].help);
+    EACH (command, invocation->commands) {
+        groups |= command->groups;
+        if (*command->name && command->help)
+            print_entry(arena, command->name, command->operands, command->help);
     }
     puts(".SH OPTIONS");
     for (unsigned group = 1; group <= groups; group *= 2)
-        print_group(arena, group);
+        print_group(arena, &invocation->commands, group);
     return EXIT_DONE;
 }

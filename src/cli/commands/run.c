@@ -1,7 +1,12 @@
 /* `run`, `explain` and `resume`. */
+#include "../operands.h"
+#include "../options.h"
+#include "../output.h"
+#include "../results.h"
 #include "../watch.h"
-
+#include "commands.h"
 #include "install.h"
+
 #include "mitibench/campaign.h"
 #include "mitibench/report.h"
 
@@ -154,7 +159,7 @@ enum exit_status command_run(struct invocation *invocation)
 {
     struct error err;
     struct plan plan;
-    if (!build_plan(invocation, &plan, &err) || !results_check_options(invocation, &err))
+    if (!build_plan(invocation, &plan, &err) || !operands_check_options(invocation, &err))
         return output_error(&err);
     const struct survey survey =
         survey_machine(&invocation->arena, &plan, registry_load_for(&invocation->arena, &plan));
@@ -181,8 +186,8 @@ enum exit_status command_resume(struct invocation *invocation)
 {
     struct error err;
     struct run run;
-    const struct session *session = results_check_options(invocation, &err)
-                                        ? results_open(invocation, invocation->operands.items[0], &err)
+    const struct session *session = operands_check_options(invocation, &err)
+                                        ? operands_open(invocation, invocation->operands.items[0], &err)
                                         : NULL;
     if (!session)
         return output_error(&err);

@@ -1,4 +1,8 @@
 /* `setup`: installs what workloads need, and fills the cache. */
+#include "../options.h"
+#include "../output.h"
+#include "chore.h"
+#include "commands.h"
 #include "install.h"
 
 #include "mitibench/registry.h"
@@ -67,7 +71,7 @@ enum exit_status command_setup(struct invocation *invocation)
     struct workloads workloads = {0};
     struct chore chore;
     if (strings_find(&invocation->operands, "guest") >= 0)
-        return setup_guest(invocation);
+        return command_setup_guest(invocation);
     if (!select_and_install(invocation, &workloads, &err) || !chore_open(&chore, invocation, &err))
         return output_error(&err);
     for (int i = 0; i < workloads.count && chore.status != EXIT_INTERRUPTED; i++)

@@ -1,4 +1,8 @@
 /* `setup guest`: installs QEMU, fetches a kernel, and tries KVM. */
+#include "../options.h"
+#include "../output.h"
+#include "chore.h"
+#include "commands.h"
 #include "install.h"
 
 #include "mitibench/guest.h"
@@ -31,7 +35,7 @@ static bool install(struct invocation *invocation, struct plan *plan, struct err
     return install_packages(invocation, &packages, err);
 }
 
-enum exit_status setup_guest(struct invocation *invocation)
+enum exit_status command_setup_guest(struct invocation *invocation)
 {
     struct error err;
     struct chore chore;

@@ -1,5 +1,7 @@
 /* `stop`. */
-#include "../invocation.h"
+#include "../options.h"
+#include "../output.h"
+#include "commands.h"
 
 #include "mitibench/campaign.h"
 #include "mitibench/run.h"

@@ -1,6 +1,8 @@
 /* The hidden command that a campaign's systemd unit runs in each boot. What it says goes to the system's
  * journal and console. */
+#include "../output.h"
 #include "../watch.h"
+#include "internal.h"
 
 #include "mitibench/campaign.h"
 

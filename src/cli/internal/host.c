@@ -1,6 +1,6 @@
 /* The hidden command that --hosts runs on each host. The run is detached and has its own journal, so it
  * outlives the link; this only starts it if need be, and prints that journal, a numbered event a line. */
-#include "../invocation.h"
+#include "internal.h"
 
 #include "mitibench/boots.h"
 #include "mitibench/file.h"

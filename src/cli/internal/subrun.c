@@ -1,6 +1,7 @@
 /* The hidden command by which a guest, or a boot of this machine, runs its subrun of a plan. It prints the
  * journal as it grows, between trials, with lines of progress among the events. */
 #include "../watch.h"
+#include "internal.h"
 
 #include "mitibench/boots.h"
 #include "mitibench/file.h"
@@ -10,7 +11,8 @@
 #include <poll.h>
 #include <unistd.h>
 
-void subrun_print(json_t *line)
+/* Releases the line. */
+static void subrun_print(json_t *line)
 {
     json_dumpf(line, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
     putchar('\n');

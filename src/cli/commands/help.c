@@ -1,4 +1,7 @@
-#include "invocation.h"
+/* `help` and --help, from the tables that parse the command line. */
+#include "../options.h"
+#include "../output.h"
+#include "commands.h"
 
 enum { TERM_WIDTH = 28 };
 
@@ -31,10 +34,9 @@ void help_print(struct invocation *invocation)
                     "Measures what CPU vulnerability mitigations cost on this machine and your workload. "
                     "Without a command, it opens the console.");
         add_title(&canvas, "Commands");
-        for (int i = 1; i < command_count; i++)
-            if (commands[i].help)
-                add_term(&canvas, arena_printf(arena, "%s %s", commands[i].name, commands[i].operands),
-                         commands[i].help);
+        EACH (listed, invocation->commands)
+            if (*listed->name && listed->help)
+                add_term(&canvas, arena_printf(arena, "%s %s", listed->name, listed->operands), listed->help);
     }
     add_title(&canvas, "Options");
     const struct option_table table = options_of(arena, command);
@@ -49,4 +51,13 @@ void help_print(struct invocation *invocation)
                 "--fail-above was exceeded; 4 --fail-above cannot tell; 130 interrupted.");
     canvas_wrap(&canvas, ROLE_TEXT, "Example: ", "mitibench run --vary ssbd -- gzip -kf big.log");
     output_print(invocation, &canvas, stdout);
+}
+
+enum exit_status command_help(struct invocation *invocation)
+{
+    const char *name = invocation->operands.count ? invocation->operands.items[0] : "";
+    const struct command *named = command_find(&invocation->commands, name);
+    invocation->command = named ? named : &invocation->commands.items[0];
+    help_print(invocation);
+    return EXIT_DONE;
 }

@@ -17,9 +17,9 @@
 static enum exit_status command_console(struct invocation *invocation)
 {
     struct error err;
-    const struct console_options options = {option_text(invocation, "theme"),
-                                            option_given(invocation, "ascii") || !invocation->utf8_locale,
-                                            option_given(invocation, "no-mouse")};
+    const struct console_options options = {invocation->options.theme,
+                                            invocation->options.ascii || !invocation->utf8_locale,
+                                            invocation->options.no_mouse};
     return console_main(&options, &err) ? EXIT_DONE : output_error(&err);
 }
 
@@ -67,19 +67,17 @@ static bool needs_history(const struct command *command)
 static enum exit_status dispatch(struct invocation *invocation, int argc, char **argv)
 {
     struct error err;
-    double width;
-    if (!options_parse(invocation, argc, argv, &err) ||
-        !option_number(invocation, "width", 20, 1000, &width, &err))
+    if (!options_parse(invocation, argc, argv, &err))
         return output_error(&err);
-    if (option_given(invocation, "version")) {
+    if (invocation->options.version) {
         puts(PACKAGE_STRING);
         return EXIT_DONE;
     }
-    if (option_given(invocation, "help")) {
+    if (invocation->options.help) {
         help_print(invocation);
         return EXIT_DONE;
     }
-    const char *theme = option_text(invocation, "theme");
+    const char *theme = invocation->options.theme;
     if ((theme || isatty(STDOUT_FILENO)) && !theme_load(theme, &invocation->theme, &err) && theme)
         return output_error(&err);
     if (!history_locate(&invocation->arena, &invocation->history, &err) && needs_history(invocation->command))

@@ -51,17 +51,38 @@ struct command_table {
     int count;
 };
 
+/* The command line's own options. One that is absent is NULL, false or NAN. */
+struct cli_options {
+    const char *plan_file;
+    bool dry_run, detach, yes;
+    const char *size, *source, *architecture; /* of `setup`; a run's are in its plan */
+    const char *dump;                         /* a file that describes another machine */
+    const char *filter;
+    bool trash, forever, stay;
+    const char *format, *output;
+    bool force, identify;
+    const char *decimal;
+    double fail_above_pct;
+    const char *view;
+    bool ascii, no_mouse, json;
+    double width; /* columns */
+    const char *theme;
+    bool help, version;
+};
+
 struct invocation {
     struct arena arena;
     struct command_table commands; /* all of them, for help and completion */
     const struct command *command;
-    struct named_texts options; /* in the order given; a flag's text is "yes" */
+    struct cli_options options;
+    struct named_texts
+        plan_options; /* in the order given, to apply over a plan file; a flag's text is "yes" */
     struct strings operands;
     struct strings trailing; /* after -- */
     struct history history;
     struct theme theme;
-    struct comparison_options view; /* set by operands_check_options() */
-    struct gate gate;               /* likewise */
+    struct comparison_options view;
+    struct gate gate; /* set by operands_check_options() */
     bool utf8_locale;
     VECTOR(struct session *) sessions; /* released at the end */
 };

@@ -1,21 +1,21 @@
 /* Opens the sessions and files that a command line names, and checks the options for comparing them. */
 #include "operands.h"
 
+#include "output.h"
+
 #include "mitibench/file.h"
 #include "mitibench/import.h"
 #include "mitibench/report.h"
-#include "options.h"
-#include "output.h"
 
 #include <math.h>
 #include <string.h>
 
 struct session *operands_read_file(struct invocation *invocation, const char *path, struct error *err)
 {
-    const char *decimal = option_text(invocation, "decimal");
-    const struct import_options options = {!decimal                       ? DECIMAL_UNKNOWN
-                                           : text_equal(decimal, "comma") ? DECIMAL_COMMA
-                                                                          : DECIMAL_POINT};
+    const char *decimal = invocation->options.decimal;
+    struct import_options options = {DECIMAL_UNKNOWN};
+    if (decimal)
+        options.decimal = text_equal(decimal, "comma") ? DECIMAL_COMMA : DECIMAL_POINT;
     return *VECTOR_ADD(&invocation->arena, invocation->sessions) = import_file(path, &options, err);
 }
 
@@ -45,23 +45,11 @@ bool operands_report_damage(const struct pick *picks, int count)
 
 bool operands_check_options(struct invocation *invocation, struct error *err)
 {
-    const char *view = option_text(invocation, "view");
-    if (view && !text_has_word("bars costs samples grid", view))
-        return error_refuse(err, "--view takes bars, costs, samples or grid, not '%s'", view);
-    if (option_given(invocation, "detach") && option_given(invocation, "fail-above"))
+    if (invocation->options.detach && !isnan(invocation->options.fail_above_pct))
         return error_refuse(
             err, "--detach returns before --fail-above could judge; give it to `mitibench show` afterwards");
-    const char *decimal = option_text(invocation, "decimal");
-    if (decimal && !text_has_word("point comma", decimal))
-        return error_refuse(err, "--decimal takes point or comma, not '%s'", decimal);
-    EACH (option, invocation->options)
-        for (int i = 0; i < comparison_field_count; i++)
-            if (text_equal(option->name, comparison_fields[i].name) &&
-                !field_set(&invocation->arena, &invocation->view, &comparison_fields[i], option->text, err))
-                return false;
-    invocation->gate = (struct gate){NAN, invocation->view.baseline};
-    return categories_load(&invocation->arena, &invocation->view, err) &&
-           option_number(invocation, "fail-above", 0, 1e6, &invocation->gate.limit_pct, err);
+    invocation->gate = (struct gate){invocation->options.fail_above_pct, invocation->view.baseline};
+    return categories_load(&invocation->arena, &invocation->view, err);
 }
 
 const struct pick *operands_pick(struct invocation *invocation, struct error *err)

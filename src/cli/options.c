@@ -3,40 +3,79 @@
 
 #include "mitibench/export.h"
 
+#include <math.h>
 #include <string.h>
+
+#define AT(member) offsetof(struct cli_options, member)
 
 /* The options of a plan and of a comparison come from their own tables of fields. */
 static const struct option_info own_options[] = {
-    {"plan", "FILE", GROUP_PLAN, "start from a plan file; other options add to it", 0},
-    {"dry-run", NULL, GROUP_PLAN, "check and show the plan; with --json, print it as a plan file", 0},
-    {"detach", NULL, GROUP_DETACH, "return at once; the run goes on alone", 0},
-    {"size", "quick|full", GROUP_SETUP, "prepare the inputs of this size (default quick)", 0},
-    {"source", "TARBALL", GROUP_SETUP, "build this source tree, not the distribution's", 0},
-    {"arch", "i686", GROUP_SETUP, "with `guest`: prepare the 32-bit guest", 0},
-    {"yes", NULL, GROUP_ASKS, "do not ask first", 'y'},
-    {"from", "FILE", GROUP_STATUS, "read a saved lscpu or `grep .` dump instead of this machine", 0},
-    {"filter", "REGEX", GROUP_HISTORY, "only sessions whose name, kernel, CPU or labels match", 0},
-    {"trash", NULL, GROUP_HISTORY, "list the deleted sessions", 0},
-    {"forever", NULL, GROUP_DELETE, "erase them; do not keep them in the trash", 0},
-    {"baseline", "LABEL", GROUP_DETACH, "compare everything with this configuration", 0},
-    {"format", EXPORT_FORMAT_NAMES, GROUP_EXPORT, "what to write (default: by the file's extension)", 0},
-    {"output", "FILE", GROUP_EXPORT, "write to a file, not to standard output", 'o'},
-    {"force", NULL, GROUP_EXPORT, "replace the file even if it is no earlier export", 0},
-    {"identify", NULL, GROUP_EXPORT, "keep host names, boot lines, paths, secrets and trials' output", 0},
-    {"stay", NULL, GROUP_STOP, "stay in a campaign's boot; do not reboot into the protected one", 0},
-    {"direction", "lower|higher", GROUP_IMPORT, "which is better, where a file does not say", 0},
-    {"decimal", "point|comma", GROUP_READ, "the decimal mark, where a file leaves it ambiguous", 0},
-    {"fail-above", "PERCENT", GROUP_COMPARE,
-     "exit with 3 when a cost is confirmed above this, and with 4 when that cannot be told", 0},
-    {"view", "bars|costs|samples|grid", GROUP_COMPARE,
-     "bars, the table of costs, bars with every sample, or a line for each host", 0},
-    {"ascii", NULL, GROUP_CONSOLE, "draw with ASCII only", 0},
-    {"no-mouse", NULL, GROUP_CONSOLE, "leave the mouse to the terminal, for selecting text", 0},
-    {"json", NULL, GROUP_COMMON, "print JSON", 0},
-    {"width", "N", GROUP_COMMON, "lay text out for N columns", 0},
-    {"theme", "NAME", GROUP_COMMON, "default, light, mono, high-contrast, or one of your own", 0},
-    {"help", NULL, GROUP_COMMON, "show this help", 'h'},
-    {"version", NULL, GROUP_COMMON, "show the version", 0},
+    {{"plan", FIELD_TEXT, "FILE", "start from a plan file; other options add to it", AT(plan_file), 0, 0},
+     .group = GROUP_PLAN},
+    {{"dry-run", FIELD_FLAG, NULL, "check and show the plan; with --json, print it as a plan file",
+      AT(dry_run), 0, 0},
+     .group = GROUP_PLAN},
+    {{"detach", FIELD_FLAG, NULL, "return at once; the run goes on alone", AT(detach), 0, 0},
+     .group = GROUP_DETACH},
+    {{"size", FIELD_CHOICE, "quick|full", "prepare the inputs of this size (default quick)", AT(size), 0, 0},
+     .group = GROUP_SETUP},
+    {{"source", FIELD_TEXT, "TARBALL", "build this source tree, not the distribution's", AT(source), 0, 0},
+     .group = GROUP_SETUP},
+    {{"arch", FIELD_CHOICE, "i686", "with `guest`: prepare the 32-bit guest", AT(architecture), 0, 0},
+     .group = GROUP_SETUP},
+    {{"yes", FIELD_FLAG, NULL, "do not ask first", AT(yes), 0, 0}, .group = GROUP_ASKS, .letter = 'y'},
+    {{"from", FIELD_TEXT, "FILE", "read a saved lscpu or `grep .` dump instead of this machine", AT(dump), 0,
+      0},
+     .group = GROUP_STATUS},
+    {{"filter", FIELD_TEXT, "REGEX", "only sessions whose name, kernel, CPU or labels match", AT(filter), 0,
+      0},
+     .group = GROUP_HISTORY},
+    {{"trash", FIELD_FLAG, NULL, "list the deleted sessions", AT(trash), 0, 0}, .group = GROUP_HISTORY},
+    {{"forever", FIELD_FLAG, NULL, "erase them; do not keep them in the trash", AT(forever), 0, 0},
+     .group = GROUP_DELETE},
+    {{"baseline", FIELD_TEXT, "LABEL", "compare everything with this configuration",
+      offsetof(struct comparison_options, baseline), 0, 0},
+     .group = GROUP_DETACH,
+     .owner = OWNER_COMPARISON},
+    {{"format", FIELD_TEXT, EXPORT_FORMAT_NAMES, "what to write (default: by the file's extension)",
+      AT(format), 0, 0},
+     .group = GROUP_EXPORT},
+    {{"output", FIELD_TEXT, "FILE", "write to a file, not to standard output", AT(output), 0, 0},
+     .group = GROUP_EXPORT,
+     .letter = 'o'},
+    {{"force", FIELD_FLAG, NULL, "replace the file even if it is no earlier export", AT(force), 0, 0},
+     .group = GROUP_EXPORT},
+    {{"identify", FIELD_FLAG, NULL, "keep host names, boot lines, paths, secrets and trials' output",
+      AT(identify), 0, 0},
+     .group = GROUP_EXPORT},
+    {{"stay", FIELD_FLAG, NULL, "stay in a campaign's boot; do not reboot into the protected one", AT(stay),
+      0, 0},
+     .group = GROUP_STOP},
+    {{"direction", FIELD_CHOICE, "lower|higher", "which is better, where a file does not say",
+      offsetof(struct comparison_options, direction), 0, 0},
+     .group = GROUP_IMPORT,
+     .owner = OWNER_COMPARISON},
+    {{"decimal", FIELD_CHOICE, "point|comma", "the decimal mark, where a file leaves it ambiguous",
+      AT(decimal), 0, 0},
+     .group = GROUP_READ},
+    {{"fail-above", FIELD_NUMBER, "PERCENT",
+      "exit with 3 when a cost is confirmed above this, and with 4 when that cannot be told",
+      AT(fail_above_pct), 0, 1e6},
+     .group = GROUP_COMPARE},
+    {{"view", FIELD_CHOICE, "bars|costs|samples|grid",
+      "bars, the table of costs, bars with every sample, or a line for each host", AT(view), 0, 0},
+     .group = GROUP_COMPARE},
+    {{"ascii", FIELD_FLAG, NULL, "draw with ASCII only", AT(ascii), 0, 0}, .group = GROUP_CONSOLE},
+    {{"no-mouse", FIELD_FLAG, NULL, "leave the mouse to the terminal, for selecting text", AT(no_mouse), 0,
+      0},
+     .group = GROUP_CONSOLE},
+    {{"json", FIELD_FLAG, NULL, "print JSON", AT(json), 0, 0}, .group = GROUP_COMMON},
+    {{"width", FIELD_NUMBER, "N", "lay text out for N columns", AT(width), 20, 1000}, .group = GROUP_COMMON},
+    {{"theme", FIELD_TEXT, "NAME", "default, light, mono, high-contrast, or one of your own", AT(theme), 0,
+      0},
+     .group = GROUP_COMMON},
+    {{"help", FIELD_FLAG, NULL, "show this help", AT(help), 0, 0}, .group = GROUP_COMMON, .letter = 'h'},
+    {{"version", FIELD_FLAG, NULL, "show the version", AT(version), 0, 0}, .group = GROUP_COMMON},
 };
 
 const struct command *command_find(const struct command_table *commands, const char *name)
@@ -50,14 +89,13 @@ const struct command *command_find(const struct command_table *commands, const c
 struct option_table options_of(struct arena *arena, const struct command *command)
 {
     struct option_table table = {0};
-    for (int i = 0; (command->groups & GROUP_PLAN) && i < plan_field_count; i++)
-        *VECTOR_ADD(arena, table) = (struct option_info){plan_fields[i].name, plan_fields[i].argument,
-                                                         GROUP_PLAN, plan_fields[i].help, 0};
-    for (int i = 0; (command->groups & GROUP_VIEW) && i < comparison_field_count; i++) {
-        const struct field *field = &comparison_fields[i];
-        *VECTOR_ADD(arena, table) =
-            (struct option_info){field->name, field->argument, GROUP_VIEW, field->help, 0};
-    }
+    if (command->groups & GROUP_PLAN)
+        for (int i = 0; i < plan_field_count; i++)
+            *VECTOR_ADD(arena, table) = (struct option_info){plan_fields[i], GROUP_PLAN, OWNER_PLAN, 0};
+    if (command->groups & GROUP_VIEW)
+        for (int i = 0; i < comparison_field_count; i++)
+            *VECTOR_ADD(arena, table) =
+                (struct option_info){comparison_fields[i], GROUP_VIEW, OWNER_COMPARISON, 0};
     for (int i = 0; i < COUNT_OF(own_options); i++)
         if (own_options[i].group & (command->groups | GROUP_COMMON))
             *VECTOR_ADD(arena, table) = own_options[i];
@@ -66,8 +104,17 @@ struct option_table options_of(struct arena *arena, const struct command *comman
 
 struct phrase option_spelling(const struct option_info *option)
 {
-    return option->letter ? phrase_of("-%c, --%s", option->letter, option->name)
-                          : phrase_of("--%s", option->name);
+    return option->letter ? phrase_of("-%c, --%s", option->letter, option->field.name)
+                          : phrase_of("--%s", option->field.name);
+}
+
+/* Before the command is known, only our own options can be told from their values. */
+static bool is_followed_by_value(const char *word)
+{
+    for (int i = 0; i < COUNT_OF(own_options); i++)
+        if (text_starts(word, "--") && text_equal(word + 2, own_options[i].field.name))
+            return own_options[i].field.type != FIELD_FLAG;
+    return false;
 }
 
 int options_command_word(int argc, char **argv)
@@ -75,25 +122,51 @@ int options_command_word(int argc, char **argv)
     for (int i = 1; i < argc && !text_equal(argv[i], "--"); i++) {
         if (argv[i][0] != '-')
             return i;
-        for (int k = 0; k < COUNT_OF(own_options); k++)
-            if (own_options[k].argument && text_starts(argv[i], "--") &&
-                text_equal(argv[i] + 2, own_options[k].name)) {
-                i++;
-                break;
-            }
+        if (is_followed_by_value(argv[i]))
+            i++;
     }
     return 0;
 }
 
+static bool is_spelled(const struct option_info *option, const char *word)
+{
+    if (word[1] != '-')
+        return option->letter && word[1] == option->letter && !word[2];
+    const char *name = word + 2;
+    const size_t length = strcspn(name, "=");
+    return length == strlen(option->field.name) && strncmp(name, option->field.name, length) == 0;
+}
+
 const struct option_info *option_find(const struct option_table *table, const char *word)
 {
-    const size_t length = strcspn(word, "=");
     EACH (option, *table)
-        if (word[1] == '-'
-                ? length == strlen(option->name) + 2 && strncmp(word + 2, option->name, length - 2) == 0
-                : word[1] == option->letter && !word[2])
+        if (is_spelled(option, word))
             return option;
     return NULL;
+}
+
+static bool store_own(struct invocation *invocation, const struct field *field, const char *text,
+                      struct error *err)
+{
+    if (field->type == FIELD_TEXT) {
+        /* field_set() takes an empty text for none, but `--plan "$unset"` must not run the default plan. */
+        *(const char **)((char *)&invocation->options + field->offset) = text;
+        return true;
+    }
+    if (field->type == FIELD_NUMBER && text_ends(text, "%"))
+        text = arena_copy_bytes(&invocation->arena, text, strlen(text) - 1);
+    return field_set(&invocation->arena, &invocation->options, field, text, err);
+}
+
+static bool store(struct invocation *invocation, const struct option_info *option, const char *text,
+                  struct error *err)
+{
+    if (option->owner == OWNER_CLI)
+        return store_own(invocation, &option->field, text, err);
+    if (option->owner == OWNER_COMPARISON)
+        return field_set(&invocation->arena, &invocation->view, &option->field, text, err);
+    *VECTOR_ADD(&invocation->arena, invocation->plan_options) = (struct named_text){option->field.name, text};
+    return true;
 }
 
 /* Takes the option at argv[*at], and steps past its value. There are no abbreviations: a script that used one
@@ -107,22 +180,23 @@ static bool take_option(struct invocation *invocation, const struct option_table
     if (!option)
         return error_refuse(err, "unknown option '%s'; see `mitibench %s%s--help`", word, name,
                             *name ? " " : "");
-    if (!option->argument && equals)
-        return error_refuse(err, "--%s takes no value", option->name);
-    if (option->argument && !equals && (*at + 1 == argc || text_equal(argv[*at + 1], "--")))
-        return error_refuse(err, "--%s needs a value: %s", option->name, option->argument);
-    const char *text = "yes";
-    if (option->argument)
-        text = equals ? equals + 1 : argv[++*at];
-    *VECTOR_ADD(&invocation->arena, invocation->options) = (struct named_text){option->name, text};
-    return true;
+    if (!option->field.argument && equals)
+        return error_refuse(err, "--%s takes no value", option->field.name);
+    if (option->field.argument && !equals && (*at + 1 == argc || text_equal(argv[*at + 1], "--")))
+        return error_refuse(err, "--%s needs a value: %s", option->field.name, option->field.argument);
+    if (!option->field.argument)
+        return store(invocation, option, "yes", err);
+    if (equals)
+        return store(invocation, option, equals + 1, err);
+    ++*at;
+    return store(invocation, option, argv[*at], err);
 }
 
 static bool check_operands(const struct invocation *invocation, struct error *err)
 {
     const struct command *command = invocation->command;
     const int count = invocation->operands.count;
-    if (option_given(invocation, "help") || option_given(invocation, "version") ||
+    if (invocation->options.help || invocation->options.version ||
         (count >= command->least && (command->most < 0 || count <= command->most)))
         return true;
     return error_refuse(err, "too %s arguments; usage: mitibench %s %s",
@@ -131,6 +205,7 @@ static bool check_operands(const struct invocation *invocation, struct error *er
 
 bool options_parse(struct invocation *invocation, int argc, char **argv, struct error *err)
 {
+    invocation->options = (struct cli_options){.fail_above_pct = NAN, .width = NAN};
     const int command_word = options_command_word(argc, argv);
     invocation->command = command_find(&invocation->commands, command_word ? argv[command_word] : "");
     if (!invocation->command)
@@ -152,29 +227,4 @@ bool options_parse(struct invocation *invocation, int argc, char **argv, struct 
     if (rest == &invocation->trailing && !invocation->trailing.count)
         return error_refuse(err, "a command must follow --");
     return check_operands(invocation, err);
-}
-
-const char *option_text(const struct invocation *invocation, const char *name)
-{
-    const char *text = NULL;
-    EACH (option, invocation->options)
-        if (text_equal(option->name, name))
-            text = option->text;
-    return text;
-}
-
-bool option_given(const struct invocation *invocation, const char *name)
-{
-    return option_text(invocation, name) != NULL;
-}
-
-bool option_number(const struct invocation *invocation, const char *name, double least, double most,
-                   double *value, struct error *err)
-{
-    const char *text = option_text(invocation, name);
-    if (!text)
-        return true;
-    const struct phrase digits = phrase_of("%.*s", (int)strlen(text) - text_ends(text, "%"), text);
-    return (number_parse(digits.text, value) && *value >= least && *value <= most) ||
-           error_refuse(err, "--%s takes a number from %g to %g, not '%s'", name, least, most, text);
 }

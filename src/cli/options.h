@@ -3,13 +3,16 @@
 #define MITIBENCH_CLI_OPTIONS_H
 
 #include "invocation.h"
+#include "mitibench/field.h"
+
+/* The member of the invocation that takes an option's value. */
+enum option_owner { OWNER_CLI, OWNER_PLAN, OWNER_COMPARISON };
 
 struct option_info {
-    const char *name;
-    const char *argument; /* NULL for a flag; "a|b" for a choice */
+    struct field field;
     enum option_group group;
-    const char *help;
-    char letter;
+    enum option_owner owner;
+    char letter; /* of the short form, or 0 */
 };
 
 struct option_table {
@@ -26,12 +29,7 @@ struct phrase option_spelling(const struct option_info *option);
 int options_command_word(int argc, char **argv);
 /* `word` is "--name", "--name=value" or "-n". NULL when there is no such option. */
 const struct option_info *option_find(const struct option_table *table, const char *word);
+/* Finds the command, and fills in its options and operands. */
 bool options_parse(struct invocation *invocation, int argc, char **argv, struct error *err);
-/* The last value given, or NULL. */
-const char *option_text(const struct invocation *invocation, const char *name);
-bool option_given(const struct invocation *invocation, const char *name);
-/* Leaves *value alone when the option is absent. */
-bool option_number(const struct invocation *invocation, const char *name, double least, double most,
-                   double *value, struct error *err);
 
 #endif

@@ -1,8 +1,7 @@
 /* Sheets, JSON and messages on the standard streams. */
 #include "output.h"
 
-#include "options.h"
-
+#include <math.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -15,10 +14,9 @@ int output_terminal_width(FILE *stream)
 
 struct canvas output_canvas(const struct invocation *invocation, struct arena *arena)
 {
-    struct error checked_before;
-    double width = int_clamp(output_terminal_width(stdout), 40, 200);
-    option_number(invocation, "width", 20, 1000, &width, &checked_before);
-    return canvas_new(arena, (int)width);
+    if (!isnan(invocation->options.width))
+        return canvas_new(arena, (int)invocation->options.width);
+    return canvas_new(arena, int_clamp(output_terminal_width(stdout), 40, 200));
 }
 
 static void print_colour(FILE *stream, int colour, int base)
@@ -50,7 +48,7 @@ static bool is_styled(const struct invocation *invocation, FILE *stream)
     if (!*known)
         *known = isatty(fileno(stream)) ? 1 : -1;
     return *known > 0 && !text_equal(text_or(getenv("TERM"), "dumb"), "dumb") &&
-           (text_empty(getenv("NO_COLOR")) || option_given(invocation, "theme"));
+           (text_empty(getenv("NO_COLOR")) || invocation->options.theme);
 }
 
 void output_line(const struct invocation *invocation, const struct line *line, FILE *stream)
@@ -124,10 +122,10 @@ enum exit_status output_sessions_changed(const struct invocation *invocation, co
     json_t *array = json_array();
     for (int i = 0; i < count; i++) {
         json_array_append_new(array, json_integer(ids[i]));
-        if (!option_given(invocation, "json"))
+        if (!invocation->options.json)
             printf("Session %d is %s.\n", ids[i], change);
     }
-    if (option_given(invocation, "json"))
+    if (invocation->options.json)
         output_json(json_pack("{sO}", change, array));
     json_decref(array);
     return EXIT_DONE;

@@ -3,7 +3,6 @@
 #include "results.h"
 
 #include "operands.h"
-#include "options.h"
 #include "output.h"
 
 #include "mitibench/clock.h"
@@ -123,7 +122,7 @@ static void print_json(struct invocation *invocation, const struct comparison *c
 
 static void print_text(struct invocation *invocation, const struct comparison *comparison)
 {
-    const char *view = option_text(invocation, "view");
+    const char *view = invocation->options.view;
     const bool costs = view ? text_equal(view, "costs") : text_equal(invocation->command->name, "compare");
     struct canvas top = output_canvas(invocation, &invocation->arena), summary = top, bottom = top;
     EACH (session, comparison->sessions)
@@ -175,7 +174,7 @@ enum exit_status results_print(struct invocation *invocation, const struct pick 
     struct comparison *comparison = comparison_build(picks, count, &invocation->view, &err);
     if (!comparison)
         return output_error(&err);
-    if (option_given(invocation, "json"))
+    if (invocation->options.json)
         print_json(invocation, comparison);
     else
         print_text(invocation, comparison);

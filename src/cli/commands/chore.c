@@ -1,9 +1,9 @@
 /* Shows the slow steps of `setup`: a line of progress while each runs, and then its outcome. */
 #include "chore.h"
 
-#include "../options.h"
 #include "../output.h"
 #include "../watch.h"
+
 #include "mitibench/clock.h"
 #include "mitibench/signals.h"
 
@@ -55,7 +55,7 @@ void chore_report(struct chore *chore, enum outcome outcome, const struct error 
                                                      "available", !reason, "reason", json_of_text(reason)));
     if (reason)
         output_message("%s: %s", chore->subject, reason);
-    else if (!option_given(chore->invocation, "json"))
+    else if (!chore->invocation->options.json)
         printf("%s is ready.\n", text_safe(arena, chore->subject));
     EACH (line, lines)
         if (outcome == OUTCOME_FAILED && **line)
@@ -69,7 +69,7 @@ void chore_report(struct chore *chore, enum outcome outcome, const struct error 
 
 enum exit_status chore_close(struct chore *chore)
 {
-    if (option_given(chore->invocation, "json"))
+    if (chore->invocation->options.json)
         output_json(json_incref(chore->outcomes));
     json_decref(chore->outcomes);
     supervisor_close(&chore->supervisor);

@@ -127,33 +127,33 @@ static void offer_usage(struct completion *completion, const char *usage)
 
 static void offer_values(struct completion *completion, const struct option_info *option)
 {
-    if (text_equal(option->name, "vary") || text_equal(option->name, "each")) {
-        const char *joint = strrchr(completion->typed, text_equal(option->name, "vary") ? '+' : ',');
+    if (text_equal(option->field.name, "vary") || text_equal(option->field.name, "each")) {
+        const char *joint = strrchr(completion->typed, text_equal(option->field.name, "vary") ? '+' : ',');
         keep_through(completion, joint);
         offer_toggles(completion);
         if (joint)
             return;
-    } else if (text_equal(option->name, "set")) {
+    } else if (text_equal(option->field.name, "set")) {
         offer_settings(completion);
-    } else if (text_equal(option->name, "theme")) {
+    } else if (text_equal(option->field.name, "theme")) {
         const struct strings names = theme_names(completion->arena);
         EACH (name, names)
             offer(completion, *name, NULL);
     }
-    offer_usage(completion, option->argument);
+    offer_usage(completion, option->field.argument);
 }
 
 static void offer_options(struct completion *completion, const struct option_table *table)
 {
     const char *equals = strchr(completion->typed, '=');
     const struct option_info *named = option_find(table, completion->typed);
-    if (equals && named && named->argument) {
+    if (equals && named && named->field.argument) {
         keep_through(completion, equals);
         offer_values(completion, named);
         return;
     }
     EACH (option, *table)
-        offer(completion, phrase_of("--%s", option->name).text, option->help);
+        offer(completion, phrase_of("--%s", option->field.name).text, option->field.help);
 }
 
 static void offer_operand(struct completion *completion, const struct command *command, int position)
@@ -192,7 +192,7 @@ static void offer_next(struct completion *completion, int argc, char **argv)
             dashes = i;
         } else if (argv[i][1] && !strchr(argv[i], '=')) {
             const struct option_info *option = option_find(&table, argv[i]);
-            waiting = option && option->argument ? option : NULL;
+            waiting = option && option->field.argument ? option : NULL;
         }
     }
     if (dashes && (command->groups & GROUP_PLAN))

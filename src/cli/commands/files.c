@@ -1,11 +1,12 @@
 /* `import` and `export`. */
 #include "../operands.h"
-#include "../options.h"
 #include "../output.h"
 #include "commands.h"
 
 #include "mitibench/export.h"
 #include "mitibench/report.h"
+
+#include <math.h>
 
 static bool import_one(struct invocation *invocation, const char *path, enum direction direction,
                        json_t *listed, struct error *err)
@@ -21,7 +22,7 @@ static bool import_one(struct invocation *invocation, const char *path, enum dir
     json_put(object, "already_imported", json_boolean(known));
     json_put(object, "warnings", json_of_strings(&session->notes));
     json_array_append_new(listed, object);
-    if (option_given(invocation, "json"))
+    if (invocation->options.json)
         return true;
     struct canvas canvas = output_canvas(invocation, arena);
     canvas_wrap(&canvas, ROLE_TEXT, "",
@@ -44,7 +45,7 @@ enum exit_status command_import(struct invocation *invocation)
     EACH (path, invocation->operands)
         if (!import_one(invocation, *path, direction_from_name(invocation->view.direction), listed, &err))
             status = output_error(&err);
-    if (option_given(invocation, "json"))
+    if (invocation->options.json)
         output_json(json_incref(listed));
     json_decref(listed);
     return status;
@@ -53,8 +54,7 @@ enum exit_status command_import(struct invocation *invocation)
 static const struct export_format *choose_format(const struct invocation *invocation, const char *path,
                                                  struct error *err)
 {
-    const char *name =
-        text_or(option_text(invocation, "format"), option_given(invocation, "json") ? "json" : NULL);
+    const char *name = text_or(invocation->options.format, invocation->options.json ? "json" : NULL);
     const struct export_format *format =
         name ? export_format_find(name) : export_format_for_path(text_or(path, ""));
     if (!format)
@@ -75,19 +75,19 @@ enum exit_status command_export(struct invocation *invocation)
 {
     enum { PUBLISHED_WIDTH = 79 };
     struct error err;
-    const char *path = option_text(invocation, "output");
+    const char *path = invocation->options.output;
     const struct export_format *format = choose_format(invocation, path, &err);
     const struct pick *picks = format ? operands_pick(invocation, &err) : NULL;
-    double width = PUBLISHED_WIDTH;
-    if (!picks || !option_number(invocation, "width", 20, 1000, &width, &err))
+    const double width = isnan(invocation->options.width) ? PUBLISHED_WIDTH : invocation->options.width;
+    if (!picks)
         return output_error(&err);
     const struct export_request request = {.format = format,
                                            .width = (int)width,
                                            .path = text_equal(path, "-") ? NULL : path,
                                            .inputs = input_files(invocation, picks),
                                            .history_folder = invocation->history.folder,
-                                           .force = option_given(invocation, "force"),
-                                           .identify = option_given(invocation, "identify")};
+                                           .force = invocation->options.force,
+                                           .identify = invocation->options.identify};
     if (!export_write(&request, picks, invocation->operands.count, invocation->view, &err))
         return output_error(&err);
     return operands_report_damage(picks, invocation->operands.count) ? EXIT_FAILED : EXIT_DONE;

@@ -41,9 +41,10 @@ void help_print(struct invocation *invocation)
     add_title(&canvas, "Options");
     const struct option_table table = options_of(arena, command);
     EACH (option, table)
-        add_term(&canvas,
-                 arena_printf(arena, "%s %s", option_spelling(option).text, text_or(option->argument, "")),
-                 option->help);
+        add_term(
+            &canvas,
+            arena_printf(arena, "%s %s", option_spelling(option).text, text_or(option->field.argument, "")),
+            option->field.help);
     canvas_line(&canvas);
     canvas_wrap(&canvas, ROLE_TEXT, "",
                 "SESSION is a number, a name, `last`, or a file that can be imported. Exit status: 0 done; 1 "

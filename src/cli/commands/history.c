@@ -1,5 +1,4 @@
 /* `history`, `rename`, `delete` and `restore`. */
-#include "../options.h"
 #include "../output.h"
 #include "commands.h"
 
@@ -24,15 +23,15 @@ enum exit_status command_history(struct invocation *invocation)
 {
     struct error err;
     struct summaries summaries;
-    const char *pattern = option_text(invocation, "filter");
+    const char *pattern = invocation->options.filter;
     struct regex *filter = NULL;
-    const bool in_trash = option_given(invocation, "trash");
+    const bool in_trash = invocation->options.trash;
     const struct history listed =
         in_trash ? history_trash(&invocation->arena, &invocation->history) : invocation->history;
     if (!history_list(&invocation->arena, &listed, &summaries, &err) ||
         (pattern && !(filter = regex_compile(pattern, REGEX_ANY_CASE, &err))))
         return output_error(&err);
-    json_t *array = option_given(invocation, "json") ? json_array() : NULL;
+    json_t *array = invocation->options.json ? json_array() : NULL;
     int shown = 0;
     EACH (summary, summaries) {
         if (filter && !summary_matches(summary, filter))
@@ -97,7 +96,7 @@ enum exit_status command_delete(struct invocation *invocation)
     struct strings in_trash = {0};
     int deleted = 0;
     for (; deleted < ids.count; deleted++) {
-        if (option_given(invocation, "forever")) {
+        if (invocation->options.forever) {
             if (!history_erase(&invocation->history, ids.items[deleted], &err))
                 break;
             continue;
@@ -108,7 +107,7 @@ enum exit_status command_delete(struct invocation *invocation)
         strings_add(&invocation->arena, &in_trash, arena_printf(&invocation->arena, "%d", trash_id));
     }
     output_sessions_changed(invocation, "deleted", ids.items, deleted);
-    if (in_trash.count && !option_given(invocation, "json"))
+    if (in_trash.count && !invocation->options.json)
         printf("`mitibench restore %s` undoes that.\n", strings_join(&invocation->arena, &in_trash, " "));
     return deleted == ids.count ? EXIT_DONE : output_error(&err);
 }

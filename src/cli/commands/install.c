@@ -1,7 +1,6 @@
 /* Asks for consent on the terminal, and installs packages with the system's package manager. */
 #include "install.h"
 
-#include "../options.h"
 #include "../output.h"
 
 #include "mitibench/recipe.h"
@@ -16,7 +15,7 @@
 bool install_confirm(const struct invocation *invocation, const char *deed, struct error *err)
 {
     char answer[16];
-    if (option_given(invocation, "yes"))
+    if (invocation->options.yes)
         return true;
     if (!isatty(STDIN_FILENO))
         return error_refuse(err, "this would %s. There is no terminal to ask on; agree with --yes", deed);

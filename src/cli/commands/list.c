@@ -1,5 +1,4 @@
 /* `list`: the workloads and suites, and which of them can run here. */
-#include "../options.h"
 #include "../output.h"
 #include "commands.h"
 #include "mitibench/registry.h"
@@ -44,7 +43,7 @@ enum exit_status command_list(struct invocation *invocation)
         canvas_wrap(&canvas, ROLE_TEXT, phrase_of("   %-*s ", NAME_WIDTH, suite->name).text,
                     arena_printf(arena, "%s (%d)", suite->summary, suite->members.count));
     }
-    if (option_given(invocation, "json"))
+    if (invocation->options.json)
         output_json(json_incref(array));
     else
         output_print(invocation, &canvas, stdout);

@@ -28,7 +28,7 @@ static void print_group(struct arena *arena, const struct command_table *command
     const struct option_table table = options_of(arena, &(struct command){.groups = group});
     EACH (option, table)
         if (option->group == group)
-            print_entry(arena, option_spelling(option).text, option->argument, option->help);
+            print_entry(arena, option_spelling(option).text, option->field.argument, option->field.help);
 }
 
 enum exit_status command_manual(struct invocation *invocation)

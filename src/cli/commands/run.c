@@ -1,6 +1,5 @@
 /* `run`, `explain` and `resume`. */
 #include "../operands.h"
-#include "../options.h"
 #include "../output.h"
 #include "../results.h"
 #include "../watch.h"
@@ -23,16 +22,14 @@ static bool read_plan_file(struct arena *arena, const char *path, struct plan *p
 
 static bool build_plan(struct invocation *invocation, struct plan *plan, struct error *err)
 {
-    const char *file = option_text(invocation, "plan");
+    const char *file = invocation->options.plan_file;
     *plan = plan_default();
     if (file && !read_plan_file(&invocation->arena, file, plan, err))
         return false;
-    const char *name = option_text(invocation, "name");
-    if (!text_empty(name) && !history_check_name(name, err))
-        return false;
-    EACH (option, invocation->options) {
-        const struct field *field = plan_field_find(option->name);
-        if (field && !plan_set(&invocation->arena, plan, field, option->text, err))
+    EACH (option, invocation->plan_options) {
+        if (text_equal(option->name, "name") && *option->text && !history_check_name(option->text, err))
+            return false;
+        if (!plan_set(&invocation->arena, plan, plan_field_find(option->name), option->text, err))
             return false;
     }
     plan->explain = plan->explain || text_equal(invocation->command->name, "explain");
@@ -64,7 +61,7 @@ static bool get_consent(struct invocation *invocation, const struct strings *cha
 static enum exit_status print_dry_run(struct invocation *invocation, const struct session *planned_session,
                                       const struct strings *changes)
 {
-    if (option_given(invocation, "json")) {
+    if (invocation->options.json) {
         output_json(plan_to_json(&planned_session->plan));
         return EXIT_DONE;
     }
@@ -121,7 +118,7 @@ static enum exit_status follow(struct invocation *invocation, struct run *run, i
     const bool reboots = campaign_is_under_way(session) && !run->progress.failure[0];
     if (reboots)
         output_message("%s", campaign_notice(&invocation->arena, session->id));
-    if ((reboots || option_given(invocation, "detach")) && !option_given(invocation, "json"))
+    if ((reboots || invocation->options.detach) && !invocation->options.json)
         printf("Session %d is running; `mitibench show %d` shows it, and `mitibench stop %d` ends it.\n",
                session->id, session->id, session->id);
     else
@@ -169,15 +166,14 @@ enum exit_status command_run(struct invocation *invocation)
     if (!planned_session || !check_baseline(invocation, planned_session, &err) ||
         !run_changes(&invocation->arena, &invocation->history, planned_session, &changes, &err))
         return output_error(&err);
-    if (option_given(invocation, "dry-run"))
+    if (invocation->options.dry_run)
         return print_dry_run(invocation, planned_session, &changes);
     if (!get_consent(invocation, &changes, &err))
         return output_error(&err);
     planned_session->gate = invocation->gate;
     struct run run;
     const int signals = watch_catch_signals();
-    if (!run_start(&invocation->history, &survey, planned_session, option_given(invocation, "detach"), &run,
-                   &err))
+    if (!run_start(&invocation->history, &survey, planned_session, invocation->options.detach, &run, &err))
         return output_error(&err);
     return follow(invocation, &run, signals);
 }
@@ -204,7 +200,7 @@ enum exit_status command_resume(struct invocation *invocation)
         !history_set_gate(&invocation->history, session->id, &invocation->gate, &err))
         return output_error(&err);
     const int signals = watch_catch_signals();
-    if (!run_resume(&invocation->history, session->id, option_given(invocation, "detach"), &run, &err))
+    if (!run_resume(&invocation->history, session->id, invocation->options.detach, &run, &err))
         return output_error(&err);
     return follow(invocation, &run, signals);
 }

@@ -1,5 +1,4 @@
 /* `setup`: installs what workloads need, and fills the cache. */
-#include "../options.h"
 #include "../output.h"
 #include "chore.h"
 #include "commands.h"
@@ -53,11 +52,11 @@ static bool select_and_install(struct invocation *invocation, struct workloads *
     struct arena *arena = &invocation->arena;
     struct plan plan = plan_default();
     const struct registry registry = registry_load(arena);
-    const char *tarball = option_text(invocation, "source");
+    const char *tarball = invocation->options.source;
     plan.workloads = invocation->operands;
-    if (option_given(invocation, "arch"))
+    if (invocation->options.architecture)
         return error_refuse(err, "--arch is for `mitibench setup guest`");
-    if (!plan_set(arena, &plan, plan_field_find("size"), option_text(invocation, "size"), err) ||
+    if (!plan_set(arena, &plan, plan_field_find("size"), invocation->options.size, err) ||
         !registry_select(arena, &registry, &plan, workloads, NULL, err) ||
         (tarball && !name_source(workloads, tarball, err)))
         return false;

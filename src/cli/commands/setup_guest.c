@@ -1,5 +1,4 @@
 /* `setup guest`: installs QEMU, fetches a kernel, and tries KVM. */
-#include "../options.h"
 #include "../output.h"
 #include "chore.h"
 #include "commands.h"
@@ -24,12 +23,11 @@ static enum outcome make_ready(struct chore *chore, const char *architecture, st
 static bool install(struct invocation *invocation, struct plan *plan, struct error *err)
 {
     struct arena *arena = &invocation->arena;
-    if (invocation->operands.count > 1 || option_given(invocation, "source") ||
-        option_given(invocation, "size"))
+    if (invocation->operands.count > 1 || invocation->options.source || invocation->options.size)
         return error_refuse(err,
                             "`setup guest` takes only --arch; set workloads up in a command of their own");
     if (!guest_suits_host(err) ||
-        !plan_set(arena, plan, plan_field_find("arch"), option_text(invocation, "arch"), err))
+        !plan_set(arena, plan, plan_field_find("arch"), invocation->options.architecture, err))
         return false;
     const struct strings packages = guest_missing_packages(arena, plan->architecture);
     return install_packages(invocation, &packages, err);

@@ -1,5 +1,4 @@
 /* `status`: this machine's mitigations, and which of them can be switched. */
-#include "../options.h"
 #include "../output.h"
 #include "commands.h"
 
@@ -75,7 +74,7 @@ static void print_status(struct invocation *invocation, const struct machine *ma
 enum exit_status command_status(struct invocation *invocation)
 {
     struct arena *arena = &invocation->arena;
-    const char *dump = option_text(invocation, "from");
+    const char *dump = invocation->options.dump;
     const struct plan plan = plan_default();
     struct survey survey = dump ? (struct survey){0} : survey_machine(arena, &plan, registry_load(arena));
     struct strings warnings = {0};
@@ -88,7 +87,7 @@ enum exit_status command_status(struct invocation *invocation)
     struct toggle_support *supports = ARENA_ARRAY(arena, struct toggle_support, toggle_count);
     for (int i = 0; i < toggle_count; i++)
         supports[i] = toggle_support_of(arena, toggles[i].name, &survey.machine, dump ? NULL : &survey.probe);
-    if (!option_given(invocation, "json")) {
+    if (!invocation->options.json) {
         print_status(invocation, &survey.machine, supports, !dump, unprotected, &warnings);
         return EXIT_DONE;
     }

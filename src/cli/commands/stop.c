@@ -1,5 +1,4 @@
 /* `stop`. */
-#include "../options.h"
 #include "../output.h"
 #include "commands.h"
 
@@ -19,7 +18,7 @@ static bool reboots_other_hosts(const struct history *history, int id)
 static bool stop(struct invocation *invocation, const struct system *system, int id, struct error *err)
 {
     const struct history *history = &invocation->history;
-    const bool stays = option_given(invocation, "stay"), is_fleet = reboots_other_hosts(history, id);
+    const bool stays = invocation->options.stay, is_fleet = reboots_other_hosts(history, id);
     if (stays && is_fleet)
         return error_refuse(err, "--stay does not reach other hosts; stop without it, and then run "
                                  "`mitibench stop last --stay` on each host that is to stay");

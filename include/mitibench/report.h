@@ -86,8 +86,25 @@ void report_progress_bar(struct line *line, double fraction, int width);
 struct phrase report_subrun_name(const struct session *session, const struct subrun *subrun);
 /* A host's line of progress. */
 void report_host_progress(struct canvas *canvas, const struct subrun *subrun);
-/* Each part that failed or was lost, with its cause and last output. */
+/* Each subrun that failed or was lost, with its cause and last output. */
 void report_subrun_failures(struct canvas *canvas, const struct session *session);
+
+/* An overview: it shows a whole comparison at once, in place of its bars and cost tables. */
+struct report_view {
+    const char *name;
+    const char *title;
+    bool (*applies)(const struct comparison *comparison);
+    /* Whether it is shown without being asked for. NULL: wherever it applies. */
+    bool (*is_default)(const struct comparison *comparison);
+    void (*draw)(struct canvas *canvas, const struct comparison *comparison, const struct history *history);
+};
+
+#define REPORT_VIEW_GRID "grid"
+
+/* The view of that name, if it applies; for a NULL name, the first that applies. NULL when there is none. */
+const struct report_view *report_view_find(const struct comparison *comparison, const char *name);
+/* The view that is shown without being asked for, or NULL. */
+const struct report_view *report_view_default(const struct comparison *comparison);
 
 /* The cost table of one pair. */
 enum cost_order { ORDER_BY_COST, ORDER_BY_PLAN, ORDER_BY_NAME, COST_ORDER_COUNT };

@@ -86,27 +86,15 @@ static void print_cost_table(struct invocation *invocation, const struct compari
     arena_free(&scratch);
 }
 
-/* What a session of `explain` or of many hosts shows in place of its bars. Returns false for any other. */
-static bool print_overview(struct invocation *invocation, const struct comparison *comparison,
-                           const char *view)
+static void print_overview(struct invocation *invocation, const struct comparison *comparison,
+                           const struct report_view *overview)
 {
-    struct arena *arena = &invocation->arena;
-    struct canvas canvas = output_canvas(invocation, arena);
-    if (!view && explanation_applies(comparison)) {
-        const struct explanation explanation = explanation_make(arena, comparison, &invocation->history);
-        explanation_draw(&canvas, &explanation);
-    } else if (comparison->by_machine.count &&
-               (view ? text_equal(view, "grid")
-                     : session_kind_of(comparison->sessions.items[0])->is_remote)) {
-        report_host_grid(&canvas, comparison);
-    } else {
-        return false;
-    }
+    struct canvas canvas = output_canvas(invocation, &invocation->arena);
+    overview->draw(&canvas, comparison, &invocation->history);
     EACH (row, comparison->rows)
         report_failures(&canvas, comparison, row);
     putchar('\n');
     output_print(invocation, &canvas, stdout);
-    return true;
 }
 
 static void print_json(struct invocation *invocation, const struct comparison *comparison)
@@ -120,31 +108,48 @@ static void print_json(struct invocation *invocation, const struct comparison *c
     output_json(report);
 }
 
-static void print_text(struct invocation *invocation, const struct comparison *comparison)
+/* Bars, tables of costs, or both. Appends to `summary` the means that those leave out. */
+static void print_results(struct invocation *invocation, const struct comparison *comparison,
+                          struct canvas *summary)
 {
     const char *view = invocation->options.view;
     const bool costs = view ? text_equal(view, "costs") : text_equal(invocation->command->name, "compare");
+    if (!text_equal(view, "costs") || !comparison->pairs.count)
+        print_bars(invocation, comparison, text_equal(view, "samples"));
+    if (costs)
+        for (int i = 0; i < comparison->pairs.count; i++)
+            print_cost_table(invocation, comparison, i);
+    if (!costs || comparison->pairs.count > 1)
+        report_overall(summary, comparison);
+}
+
+static void print_paragraph(const struct invocation *invocation, const struct canvas *canvas)
+{
+    if (canvas->count)
+        putchar('\n');
+    output_print(invocation, canvas, stdout);
+}
+
+static void print_text(struct invocation *invocation, const struct comparison *comparison)
+{
+    const char *view = invocation->options.view;
+    const struct report_view *overview =
+        view ? report_view_find(comparison, view) : report_view_default(comparison);
     struct canvas top = output_canvas(invocation, &invocation->arena), summary = top, bottom = top;
     EACH (session, comparison->sessions)
         draw_session_heading(&top, *session);
     output_print(invocation, &top, stdout);
-    const bool has_overview = print_overview(invocation, comparison, view);
-    if (!has_overview && (!text_equal(view, "costs") || !comparison->pairs.count))
-        print_bars(invocation, comparison, text_equal(view, "samples"));
-    for (int i = 0; costs && !has_overview && i < comparison->pairs.count; i++)
-        print_cost_table(invocation, comparison, i);
-    if (!has_overview && (!costs || comparison->pairs.count > 1))
-        report_overall(&summary, comparison);
+    if (overview)
+        print_overview(invocation, comparison, overview);
+    else
+        print_results(invocation, comparison, &summary);
     report_sections(&summary, comparison);
     report_read_back(&bottom, comparison);
     EACH (session, comparison->sessions)
         report_subrun_failures(&bottom, *session);
     report_notes(&bottom, &comparison->notes);
-    for (const struct canvas *canvas = &summary; canvas; canvas = canvas == &summary ? &bottom : NULL) {
-        if (canvas->count)
-            putchar('\n');
-        output_print(invocation, canvas, stdout);
-    }
+    print_paragraph(invocation, &summary);
+    print_paragraph(invocation, &bottom);
 }
 
 static enum exit_status apply_gate(struct invocation *invocation, const struct pick *picks, int count)

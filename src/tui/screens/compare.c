@@ -1,8 +1,6 @@
 /* The Compare screen: costs pair by pair, a bar for each configuration, or the summary. */
 #include "compare_state.h"
 
-#include "mitibench/explanation.h"
-
 #include <math.h>
 
 static const struct compare_item *selected(const struct app *app)
@@ -73,16 +71,25 @@ static void fill_summary(struct canvas *canvas, const struct comparison *compari
     }
 }
 
-static void fill_overview(const struct app *app, struct canvas *canvas, const struct comparison *comparison)
+/* Draws the title of the summary or the overview, and fills its lines, which are kept until the width
+ * changes. */
+static void prepare_summary(struct app *app)
 {
-    if (explanation_applies(comparison)) {
-        const struct explanation explanation = explanation_make(canvas->arena, comparison, &app->history);
-        explanation_draw(canvas, &explanation);
-    } else {
-        report_host_grid(canvas, comparison);
+    struct compare_state *state = app->comparing;
+    const struct comparison *comparison = state->comparison;
+    const struct report_view *overview =
+        compare_mode(state) == MODE_OVERVIEW ? report_view_find(comparison, NULL) : NULL;
+    canvas_rule(&app->frame.screen, overview ? overview->title : "Summary", NULL);
+    if (state->summary.width == app->width)
+        return;
+    state->summary = canvas_new(&state->arena, app->width);
+    if (!overview) {
+        fill_summary(&state->summary, comparison);
+        return;
     }
+    overview->draw(&state->summary, comparison, &app->history);
     EACH (session, comparison->sessions)
-        report_subrun_failures(canvas, *session);
+        report_subrun_failures(&state->summary, *session);
 }
 
 static void draw_context(struct app *app)
@@ -166,19 +173,7 @@ static void draw(struct app *app)
         canvas_rule(&frame->screen, "One bar for each configuration",
                     phrase_of("%d result%s", list.count, text_plural(list.count)).text);
     } else {
-        const bool is_summary = compare_mode(state) == MODE_SUMMARY;
-        canvas_rule(&frame->screen,
-                    is_summary                               ? "Summary"
-                    : explanation_applies(state->comparison) ? "Which mitigation costs, and why"
-                                                             : "Each machine",
-                    NULL);
-        if (state->summary.width != app->width) {
-            state->summary = canvas_new(&state->arena, app->width);
-            if (is_summary)
-                fill_summary(&state->summary, state->comparison);
-            else
-                fill_overview(app, &state->summary, state->comparison);
-        }
+        prepare_summary(app);
         list.count = state->summary.count;
         list.draw = draw_summary_line;
     }

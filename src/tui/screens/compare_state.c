@@ -1,7 +1,5 @@
 #include "compare_state.h"
 
-#include "mitibench/explanation.h"
-
 #include <string.h>
 
 void compare_open(struct app *app)
@@ -23,8 +21,7 @@ void compare_close(struct app *app)
 enum compare_mode compare_mode(const struct compare_state *state)
 {
     const struct comparison *comparison = state->comparison;
-    if (state->mode == MODE_OVERVIEW && comparison &&
-        (explanation_applies(comparison) || comparison->by_machine.count))
+    if (state->mode == MODE_OVERVIEW && comparison && report_view_find(comparison, NULL))
         return MODE_OVERVIEW;
     if (state->mode > MODE_COSTS)
         return state->mode;
@@ -149,8 +146,7 @@ void compare_load(struct app *app)
     if (!compare_rebuild(app, state->options, &err) &&
         !compare_rebuild(app, (struct comparison_options){0}, &err))
         app_fail(app, &err);
-    if (is_new && state->pick_count == 1 &&
-        (state->picks[0].session->plan.explain || session_kind_of(state->picks[0].session)->is_remote)) {
+    if (is_new && state->pick_count == 1 && state->comparison && report_view_default(state->comparison)) {
         state->mode = MODE_OVERVIEW;
         compare_list(app);
     }

@@ -4,7 +4,7 @@
 
 #include "../app.h"
 
-/* The overview is an explanation or a grid of machines, where the comparison has one. */
+/* The overview is the first struct report_view that applies, where one does. */
 enum compare_mode { MODE_OVERVIEW, MODE_COSTS, MODE_BARS, MODE_SUMMARY, COMPARE_MODE_COUNT };
 
 /* In the cost view an item is a row of one pair's table, or that pair's geometric mean. */

@@ -87,10 +87,12 @@ static struct phrase row_status(const struct app *app, const struct row *row)
     return phrase_of("%s%s%s", state, *state && *extent.text ? ", " : "", extent.text);
 }
 
-static void draw_summary(struct canvas *canvas, const struct comparison *comparison)
+static void draw_summary(const struct app *app, struct canvas *canvas)
 {
-    if (comparison->by_machine.count) {
-        report_host_grid(canvas, comparison);
+    const struct comparison *comparison = app->live;
+    const struct report_view *grid = report_view_find(comparison, REPORT_VIEW_GRID);
+    if (grid) {
+        grid->draw(canvas, comparison, &app->history);
         return;
     }
     report_cost_grid(canvas, comparison);
@@ -102,7 +104,7 @@ static int draw_item(const struct app *app, struct canvas *canvas, int item)
 {
     const int row = app->running->items.items[item];
     if (row == SUMMARY)
-        draw_summary(canvas, app->live);
+        draw_summary(app, canvas);
     else
         report_bars(canvas, app->live, &app->live->rows.items[row],
                     row_status(app, &app->live->rows.items[row]).text);
@@ -195,7 +197,7 @@ static void details(const struct app *app, struct canvas *canvas)
     if (selected_row(app)) {
         result_page(canvas, app->live, selected_row(app));
     } else if (app->live) {
-        draw_summary(canvas, app->live);
+        draw_summary(app, canvas);
         canvas_line(canvas);
         report_read_back(canvas, app->live);
         report_subrun_failures(canvas, app->run.reader.session);

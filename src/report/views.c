@@ -1,0 +1,55 @@
+/* The views that show a whole comparison at once, and the choice among them for both front ends. */
+#include "mitibench/report.h"
+
+static void draw_explanation(struct canvas *canvas, const struct comparison *comparison,
+                             const struct history *history)
+{
+    const struct explanation explanation = explanation_make(canvas->arena, comparison, history);
+    explanation_draw(canvas, &explanation);
+}
+
+static bool has_machines(const struct comparison *comparison)
+{
+    return comparison->by_machine.count > 0;
+}
+
+static bool is_of_hosts(const struct comparison *comparison)
+{
+    return session_kind_of(comparison->sessions.items[0])->is_remote;
+}
+
+static void draw_grid(struct canvas *canvas, const struct comparison *comparison,
+                      const struct history *history)
+{
+    (void)history;
+    report_host_grid(canvas, comparison);
+}
+
+/* Where several apply, the earlier one is shown. */
+static const struct report_view views[] = {
+    {.name = "explanation",
+     .title = "Which mitigation costs, and why",
+     .applies = explanation_applies,
+     .draw = draw_explanation},
+    {.name = REPORT_VIEW_GRID,
+     .title = "Each machine",
+     .applies = has_machines,
+     .is_default = is_of_hosts,
+     .draw = draw_grid},
+};
+
+const struct report_view *report_view_find(const struct comparison *comparison, const char *name)
+{
+    for (const struct report_view *view = views; view < views + COUNT_OF(views); view++)
+        if ((!name || text_equal(view->name, name)) && view->applies(comparison))
+            return view;
+    return NULL;
+}
+
+const struct report_view *report_view_default(const struct comparison *comparison)
+{
+    const struct report_view *view = report_view_find(comparison, NULL);
+    if (view && view->is_default && !view->is_default(comparison))
+        return NULL;
+    return view;
+}

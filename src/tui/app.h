@@ -1,37 +1,19 @@
-/* The console's state and behaviour, without a terminal: input goes in, and a frame comes out. */
+/* The console's state, without a terminal: dispatch.c takes input to it, and chrome.c draws it as a frame. */
 #ifndef MITIBENCH_APP_H
 #define MITIBENCH_APP_H
 
 #include "frame.h"
-#include "input.h"
+#include "keymap.h"
 #include "mitibench/report.h"
 #include "mitibench/run.h"
 #include "mitibench/theme.h"
 
 enum { LEAST_WIDTH = 60, LEAST_HEIGHT = 16 };
 
-/* One table feeds dispatch, the key bar and the help, so they cannot disagree. */
-struct binding {
-    int keys[3];       /* the key bar shows the first */
-    const char *label; /* NULL: not in the key bar */
-    const char *help;
-    void (*act)(struct app *app);
-};
-
-struct keymap {
-    const struct binding *items;
-    int count;
-};
-
-#define KEYMAP(bindings)                                                                                     \
-    {                                                                                                        \
-        bindings, COUNT_OF(bindings)                                                                         \
-    }
-
 enum screen { SCREEN_SETUP, SCREEN_RUN, SCREEN_HISTORY, SCREEN_COMPARE, SCREEN_COUNT };
 
 /* Only `close` and `enter` may be NULL. */
-struct view {
+struct screen_ops {
     const char *name;
     struct keymap keymap;
     void (*open)(struct app *app);
@@ -43,8 +25,6 @@ struct view {
     void (*details)(const struct app *app, struct canvas *canvas); /* all about the selected item */
     const char *(*hint)(struct app *app);                          /* for the message line */
 };
-
-extern const struct view setup_view, run_view, history_view, compare_view;
 
 struct menu_item {
     const char *label, *value, *help;
@@ -91,7 +71,8 @@ struct mark {
 enum { MAX_MARKS = 26 };
 
 struct app {
-    struct arena arena;
+    struct arena arena;                      /* lasts as long as the console */
+    const struct screen_ops *const *screens; /* for each enum screen */
     struct survey survey;
     struct history history;
     const char *exposure; /* shown on every screen in a campaign's boot; otherwise NULL */
@@ -122,74 +103,21 @@ struct app {
     const char *folder; /* that the file picker shows */
     struct strings folder_names;
 
-    /* Each view's own. */
+    /* Each screen's own. */
     struct setup_state *setup;
     struct run_state *running;
     struct history_state *listing;
     struct compare_state *comparing;
 };
 
-/* app.c. The site and the history must outlive the app. */
-void app_open(struct app *app, struct survey survey, struct history history);
+/* The screens, the survey and the history must outlive the app. */
+void app_open(struct app *app, const struct screen_ops *const *screens, struct survey survey,
+              struct history history);
 void app_close(struct app *app);
-const struct view *app_view(const struct app *app);
+const struct screen_ops *app_screen(const struct app *app);
 void app_show(struct app *app, enum screen screen);
-void app_handle(struct app *app, struct input input);
-/* Ctrl-C: closes a prompt, stops the run, or quits. */
-void app_interrupt(struct app *app);
 void app_say(struct app *app, const char *format, ...) PRINTF_LIKE(2, 3);
 void app_fail(struct app *app, const struct error *err);
 /* Whether any of the texts passes the screen's filter. */
 bool app_filter_passes(const struct app *app, enum screen screen, const char *a, const char *b);
-extern const struct keymap common_keymap, moving_keymap;
-extern const struct view *const views[SCREEN_COUNT];
-
-/* chrome.c: what every screen has around its body. */
-void app_draw(struct app *app);
-
-/* keymap.c */
-const struct binding *keymap_find(const struct keymap *keymap, int key);
-struct phrase key_name(int key);
-void keymap_help(const struct app *app, struct canvas *canvas);
-
-/* dialog.c */
-void dialog_page(struct app *app, const char *title,
-                 void (*fill)(const struct app *app, struct canvas *canvas));
-void dialog_menu(struct app *app, const char *title, void (*fill)(const struct app *app, struct menu *menu));
-void menu_add(struct menu *menu, struct menu_item item);
-void dialog_ask(struct app *app, const char *label, const char *initial,
-                bool (*accept)(struct app *app, const char *text, struct error *err));
-void dialog_confirm(struct app *app, const char *question, void (*confirm)(struct app *app));
-void prompt_handle(struct app *app, int key);
-void prompt_draw(struct app *app, struct line *line);
-void panel_choose(struct app *app);
-void panel_draw(struct app *app);
-
-/* files.c */
-void files_open(struct app *app);
-void files_export(struct app *app);
-
-/* options.c */
-void options_fill(const struct app *app, struct menu *menu);
-
-/* launch.c: the console's one run. */
-void app_start(struct app *app, const struct plan *plan);
-void app_resume(struct app *app, int id);
-/* Takes over a run, and shows it. */
-void app_adopt_run(struct app *app, struct run run);
-/* Compares the run's session anew. */
-void app_refresh_live(struct app *app);
-/* Call when the run's link has input. */
-void app_receive(struct app *app);
-
-/* view_run.c: a new run, or a change in the present one. */
-void run_view_reset(struct app *app);
-void run_view_follow(struct app *app);
-/* setup.c: the options have changed. */
-void setup_replan(struct app *app);
-void setup_fill_options(const struct app *app, struct menu *menu);
-
-/* result_page.c: everything about one result. */
-void result_page(struct canvas *canvas, const struct comparison *comparison, const struct row *row);
-
 #endif

@@ -1,5 +1,8 @@
 /* The frame around every screen: tabs and run state above; the message and the key bar below. */
-#include "app.h"
+#include "chrome.h"
+
+#include "dialog.h"
+#include "dispatch.h"
 
 #include <math.h>
 
@@ -20,7 +23,7 @@ static void draw_tabs(struct app *app)
     for (enum screen screen = 0; screen < SCREEN_COUNT; screen++) {
         const bool shown = screen == app->screen;
         frame_button(&app->frame, shown ? ROLE_TAB : ROLE_TEXT,
-                     phrase_of(shown ? "[%d %s]" : " %d %s ", screen + 1, views[screen]->name).text,
+                     phrase_of(shown ? "[%d %s]" : " %d %s ", screen + 1, app->screens[screen]->name).text,
                      '1' + (int)screen);
         line_add(line, ROLE_TEXT, " ");
     }
@@ -61,7 +64,7 @@ static struct keymap dialog_keys(const struct app *app)
 static void draw_key_bar(struct app *app)
 {
     struct line *line = canvas_line(&app->frame.screen);
-    const struct keymap dialog = dialog_keys(app), *own = &app_view(app)->keymap;
+    const struct keymap dialog = dialog_keys(app), *own = &app_screen(app)->keymap;
     EACH (binding, dialog)
         draw_button(app, binding);
     if (dialog.count)
@@ -96,7 +99,7 @@ static struct canvas message_lines(struct app *app)
         return canvas;
     struct line *line = canvas_line(&canvas);
     const char *filter = app->filters[app->screen].text;
-    const char *hint = app->panel.title ? NULL : app_view(app)->hint(app);
+    const char *hint = app->panel.title ? NULL : app_screen(app)->hint(app);
     if (*filter && !app->panel.title)
         line_printf(line, ROLE_MARK, " Filter: %s (Esc clears it) ", filter);
     if (hint)
@@ -116,7 +119,7 @@ static void draw_whole(struct app *app)
     if (app->panel.title)
         panel_draw(app);
     else
-        app_view(app)->draw(app);
+        app_screen(app)->draw(app);
     while (frame_room(frame))
         canvas_line(&frame->screen);
     frame->screen.count = frame->body_end;
@@ -125,7 +128,7 @@ static void draw_whole(struct app *app)
     draw_key_bar(app);
 }
 
-void app_draw(struct app *app)
+void chrome_draw(struct app *app)
 {
     struct frame *frame = &app->frame;
     arena_free(&frame->arena);

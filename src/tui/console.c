@@ -1,5 +1,7 @@
 /* The one loop. It sleeps until a key, a signal, the runner or the history has something to say. */
-#include "app.h"
+#include "chrome.h"
+#include "dispatch.h"
+#include "launch.h"
 #include "mitibench/signals.h"
 #include "term.h"
 
@@ -22,7 +24,7 @@ static void paint(struct app *app)
     if (app->theme_changed)
         term_use_theme(&app->theme);
     app->theme_changed = false;
-    app_draw(app);
+    chrome_draw(app);
     term_paint(&app->frame.screen, app->frame.caret_x, app->frame.caret_y);
 }
 
@@ -37,7 +39,7 @@ static void take_signals(struct console *console)
             if (app->run.progress.paused)
                 run_command(&app->run, RUNNER_PAUSE);
         } else if (number == SIGINT) {
-            app_interrupt(app);
+            dispatch_interrupt(app);
         } else if (number == SIGTERM || number == SIGHUP) {
             app->quitting = true;
         }
@@ -55,8 +57,8 @@ static void take_keys(struct app *app)
             term_measure(&app->width, &app->height);
             term_forget();
         } else if (input.key) {
-            app_handle(app, input);
-            app_draw(app); /* the next key of a burst acts on what this one left */
+            dispatch_input(app, input);
+            chrome_draw(app); /* the next key of a burst acts on what this one left */
         }
     }
 }
@@ -79,7 +81,7 @@ static void take_history_changes(struct console *console)
     char events[4096];
     while (read(console->history_changes, events, sizeof events) > 0)
         continue;
-    history_view.enter(&console->app);
+    console->app.screens[SCREEN_HISTORY]->enter(&console->app);
 }
 
 static bool loop(struct console *console, struct error *err)
@@ -98,7 +100,7 @@ static bool loop(struct console *console, struct error *err)
         if (fds[0].revents & (POLLHUP | POLLERR | POLLNVAL)) /* SIGHUP may never arrive */
             break;
         if (fds[2].revents)
-            app_receive(app);
+            launch_receive(app);
         if (fds[3].revents)
             take_history_changes(console);
         if (fds[0].revents)
@@ -118,7 +120,7 @@ bool console_main(const struct console_options *options, struct error *err)
     struct console console = {.signals = signals_catch(caught, COUNT_OF(caught)), .history_changes = -1};
     if (done && (done = term_open(options, err))) {
         const struct plan plan = plan_default();
-        app_open(&console.app, survey_machine(&arena, &plan, registry_load(&arena)), history);
+        app_open(&console.app, screen_table, survey_machine(&arena, &plan, registry_load(&arena)), history);
         struct error theme_error;
         if (!theme_load(options->theme, &console.app.theme, &theme_error))
             app_fail(&console.app, &theme_error);

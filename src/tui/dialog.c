@@ -1,5 +1,5 @@
 /* Pages, menus, and the prompt in the message line. */
-#include "app.h"
+#include "dialog.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -104,6 +104,14 @@ void dialog_confirm(struct app *app, const char *question, void (*confirm)(struc
 {
     app->prompt = (struct prompt){.confirm = confirm};
     snprintf(app->prompt.label, sizeof app->prompt.label, "%s (y/n)", question);
+}
+
+/* No shell reads what is typed here, so ~ is ours to expand. */
+const char *dialog_path(struct app *app, const char *typed)
+{
+    return (text_starts(typed, "~/") || text_equal(typed, "~")) && getenv("HOME")
+               ? arena_printf(&app->arena, "%s%s", getenv("HOME"), typed + 1)
+               : arena_copy(&app->arena, typed);
 }
 
 static const char *typed_text(struct arena *arena, const struct prompt *prompt, int from, int to)

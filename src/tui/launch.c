@@ -1,5 +1,8 @@
 /* Starts the console's run, and keeps its live comparison current. */
-#include "app.h"
+#include "launch.h"
+
+#include "dialog.h"
+#include "screens/run_state.h"
 
 #include "mitibench/campaign.h"
 
@@ -12,20 +15,20 @@ static bool is_free(struct app *app)
     return !app->run.runner;
 }
 
-void app_refresh_live(struct app *app)
+void launch_refresh_live(struct app *app)
 {
     comparison_free(app->live);
     app->live = comparison_of(app->run.reader.session);
-    run_view_follow(app);
+    run_state_follow(app);
 }
 
-void app_adopt_run(struct app *app, struct run run)
+void launch_adopt_run(struct app *app, struct run run)
 {
     run_close(&app->run);
     app->run = run;
     app->opened_session = 0;
-    run_view_reset(app);
-    app_refresh_live(app);
+    run_state_reset(app);
+    launch_refresh_live(app);
     app_show(app, SCREEN_RUN);
 }
 
@@ -66,7 +69,7 @@ static void start(struct app *app, const struct plan *plan, bool agreed)
     struct session *planned_session = planner_plan(&app->survey, plan, &err);
     if (!planned_session || agreed || needs_no_consent(app, planned_session, start_agreed)) {
         if (planned_session && run_start(&app->history, &app->survey, planned_session, false, &run, &err))
-            app_adopt_run(app, run);
+            launch_adopt_run(app, run);
         else
             app_fail(app, &err);
     }
@@ -83,7 +86,7 @@ static void start_agreed(struct app *app)
         app_fail(app, &err);
 }
 
-void app_start(struct app *app, const struct plan *plan)
+void launch_start(struct app *app, const struct plan *plan)
 {
     if (is_free(app))
         start(app, plan, false);
@@ -94,12 +97,12 @@ static void resume_agreed(struct app *app)
     struct error err;
     struct run run;
     if (run_resume(&app->history, app->pending.session, false, &run, &err))
-        app_adopt_run(app, run);
+        launch_adopt_run(app, run);
     else
         app_fail(app, &err);
 }
 
-void app_resume(struct app *app, int id)
+void launch_resume(struct app *app, int id)
 {
     struct error unreadable; /* resuming then says so */
     if (!is_free(app))
@@ -111,11 +114,11 @@ void app_resume(struct app *app, int id)
     session_free(session);
 }
 
-void app_receive(struct app *app)
+void launch_receive(struct app *app)
 {
     struct error err;
     run_receive(&app->run);
-    app_refresh_live(app);
+    launch_refresh_live(app);
     if (app->run.runner)
         return;
     const struct session *session = app->run.reader.session;
@@ -124,7 +127,7 @@ void app_receive(struct app *app)
         app->opened_session = session->id;
         app_show(app, SCREEN_COMPARE);
     } else if (app->screen == SCREEN_HISTORY || app->screen == SCREEN_COMPARE)
-        app_view(app)->enter(app);
+        app_screen(app)->enter(app);
     if (campaign_is_under_way(app->run.reader.session))
         app_say(app, "%s", campaign_notice(&app->arena, app->run.reader.session->id));
     if (app->run.progress.failure[0]) {

@@ -1,5 +1,9 @@
 /* The Options menu: the theme, and the fields of the plan or, in Compare, of the comparison. */
+#include "options.h"
+
+#include "dialog.h"
 #include "screens/compare_state.h"
+#include "screens/setup_state.h"
 
 #include <string.h>
 

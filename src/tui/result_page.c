@@ -1,4 +1,5 @@
-#include "app.h"
+/* Everything about one result: its graph, samples, usage and notes. */
+#include "result_page.h"
 
 void result_page(struct canvas *canvas, const struct comparison *comparison, const struct row *row)
 {

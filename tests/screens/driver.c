@@ -3,7 +3,9 @@
  *   driver STEP...   a key by its name in the help; type:TEXT; click:X,Y; wheel; size:WxH; dump;
  *                    live:ID shows that session as running; refresh is as when the run reports;
  *                    sweep draws the screen at every size. */
-#include "../../src/tui/app.h"
+#include "../../src/tui/chrome.h"
+#include "../../src/tui/dispatch.h"
+#include "../../src/tui/launch.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -41,8 +43,8 @@ static struct survey made_up_survey(struct arena *arena)
 
 static void press(struct app *app, struct input input)
 {
-    app_handle(app, input);
-    app_draw(app);
+    dispatch_input(app, input);
+    chrome_draw(app);
 }
 
 static void dump(struct app *app)
@@ -59,7 +61,7 @@ static void sweep(struct app *app)
         for (app->height = 1; app->height <= 60; app->height += app->height < 15   ? 7
                                                                 : app->height < 17 ? 1
                                                                                    : 21) {
-            app_draw(app);
+            chrome_draw(app);
             bool fits = app->frame.screen.count <= app->height && app->frame.screen.count > 0;
             EACH (line, app->frame.screen)
                 fits = fits && (*line)->count <= app->width;
@@ -81,7 +83,7 @@ static void go_live(struct app *app, int id)
     if (!history_follow(&app->history, id, &run.reader, &err))
         exit(4);
     run.reader.session->status = STATUS_RUNNING;
-    app_adopt_run(app, run);
+    launch_adopt_run(app, run);
 }
 
 static int key_named(const char *name)
@@ -108,7 +110,7 @@ static void play(struct app *app, const char *step)
     } else if (text_starts(step, "live:")) {
         go_live(app, first);
     } else if (text_equal(step, "refresh")) {
-        app_refresh_live(app);
+        launch_refresh_live(app);
     } else if (text_equal(step, "dump")) {
         dump(app);
     } else if (text_equal(step, "sweep")) {
@@ -116,7 +118,7 @@ static void play(struct app *app, const char *step)
     } else {
         press(app, (struct input){.key = text_equal(step, "wheel") ? INPUT_WHEEL_DOWN : key_named(step)});
     }
-    app_draw(app);
+    chrome_draw(app);
 }
 
 int main(int argc, char **argv)
@@ -128,7 +130,7 @@ int main(int argc, char **argv)
     text_init();
     if (!history_locate(&arena, &history, &err))
         return 1;
-    app_open(&app, made_up_survey(&arena), history);
+    app_open(&app, screen_table, made_up_survey(&arena), history);
     play(&app, "size:80x24");
     for (int i = 1; i < argc; i++)
         play(&app, argv[i]);

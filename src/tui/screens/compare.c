@@ -1,5 +1,8 @@
 /* The Compare screen: costs pair by pair, a bar for each configuration, or the summary. */
+#include "../result_page.h"
+#include "compare_export.h"
 #include "compare_state.h"
+#include "screens.h"
 
 #include <math.h>
 
@@ -252,7 +255,7 @@ static const struct binding bindings[] = {
     {{INPUT_F(4), 'e'},
      "Export",
      "Write this comparison as a page, a table or another tool's file",
-     files_export},
+     compare_export},
 
     {{INPUT_F(6), 's'}, "Sort", "Sort by cost, by name, or as run", cycle_order},
     {{'x'}, "Swap", "Make B the baseline", swap_baseline},
@@ -263,13 +266,13 @@ static const struct binding bindings[] = {
     {{INPUT_TAB}, NULL, "The next pair of configurations", next_pair},
 };
 
-const struct view compare_view = {.name = "Compare",
-                                  .keymap = KEYMAP(bindings),
-                                  .open = compare_open,
-                                  .close = compare_close,
-                                  .enter = compare_load,
-                                  .refilter = compare_list,
-                                  .draw = draw,
-                                  .cursor = cursor,
-                                  .details = details,
-                                  .hint = hint};
+const struct screen_ops compare_screen = {.name = "Compare",
+                                          .keymap = KEYMAP(bindings),
+                                          .open = compare_open,
+                                          .close = compare_close,
+                                          .enter = compare_load,
+                                          .refilter = compare_list,
+                                          .draw = draw,
+                                          .cursor = cursor,
+                                          .details = details,
+                                          .hint = hint};

@@ -1,5 +1,8 @@
 /* The History screen: every session, and the marks that choose what Compare shows. */
-#include "../app.h"
+#include "../dialog.h"
+#include "../launch.h"
+#include "../picker.h"
+#include "screens.h"
 
 #include "mitibench/clock.h"
 
@@ -110,12 +113,12 @@ static void reload(struct app *app)
     list_items(app, keep);
 }
 
-static void open_view(struct app *app)
+static void open_screen(struct app *app)
 {
     app->listing = ARENA_ARRAY(&app->arena, struct history_state, 1);
 }
 
-static void close_view(struct app *app)
+static void close_screen(struct app *app)
 {
     arena_free(&app->listing->arena);
 }
@@ -349,7 +352,7 @@ static void run_again(struct app *app)
     struct session *session = selected(app) ? history_peek(&app->history, selected(app)->summary->id) : NULL;
     if (session && session_kind_of(session)->is_measured) {
         session->plan.seed = NAN;
-        app_start(app, &session->plan);
+        launch_start(app, &session->plan);
     } else {
         app_say(app, "Only a session that was measured here has a plan to run again.");
     }
@@ -359,14 +362,14 @@ static void run_again(struct app *app)
 static void resume(struct app *app)
 {
     if (selected(app))
-        app_resume(app, selected(app)->summary->id);
+        launch_resume(app, selected(app)->summary->id);
 }
 
 static const struct binding bindings[] = {
     {{INPUT_F(4), 'i', INPUT_CONTROL('O')},
      "Open",
      "Open a file of results, and add it to the history",
-     files_open},
+     picker_open},
     {{INPUT_F(5), 'c'}, "Compare", "Compare the marked rows, or open this session", compare},
     {{INPUT_F(6), 's'}, "Sort", "Sort by age, name or kernel", cycle_order},
     {{INPUT_F(8), 'd', INPUT_DELETE}, "Delete", "Move this session to the trash", delete_session},
@@ -378,13 +381,13 @@ static const struct binding bindings[] = {
     {{'u'}, NULL, "Resume this interrupted session", resume},
 };
 
-const struct view history_view = {.name = "History",
-                                  .keymap = KEYMAP(bindings),
-                                  .open = open_view,
-                                  .close = close_view,
-                                  .enter = reload,
-                                  .refilter = refilter,
-                                  .draw = draw,
-                                  .cursor = cursor,
-                                  .details = details,
-                                  .hint = hint};
+const struct screen_ops history_screen = {.name = "History",
+                                          .keymap = KEYMAP(bindings),
+                                          .open = open_screen,
+                                          .close = close_screen,
+                                          .enter = reload,
+                                          .refilter = refilter,
+                                          .draw = draw,
+                                          .cursor = cursor,
+                                          .details = details,
+                                          .hint = hint};

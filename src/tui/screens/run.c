@@ -1,82 +1,26 @@
 /* The Run screen: progress, bars that grow as trials land, and a summary at the end. */
-#include "../app.h"
+#include "../launch.h"
+#include "../result_page.h"
+#include "run_state.h"
+#include "screens.h"
 
 #include "mitibench/subrun_state.h"
 
 #include <math.h>
 
-enum { SUMMARY = -1 };
-
-struct run_state {
-    struct cursor cursor;
-    int followed; /* the item that the cursor was last put on; it follows the run until the user moves it away
-                   */
-    VECTOR(int) items; /* rows, then SUMMARY */
-};
-
-static void open_view(struct app *app)
-{
-    app->running = ARENA_ARRAY(&app->arena, struct run_state, 1);
-}
-
-void run_view_reset(struct app *app)
-{
-    app->running->cursor = (struct cursor){0};
-    app->running->followed = 0;
-}
-
-static const struct workload_run *workload_run_of(const struct app *app, const struct row *row)
-{
-    EACH (workload_run, app->run.reader.session->workload_runs)
-        if (text_equal(workload_run->workload, row->heading.workload))
-            return workload_run;
-    return NULL;
-}
-
-static bool is_current(const struct app *app, const struct workload_run *workload_run)
-{
-    return app->run.runner && !app->run.progress.waits_for && workload_run &&
-           INDEX_OF(workload_run, app->run.reader.session->workload_runs) == app->run.progress.workload_run &&
-           workload_run->state <= WORKLOAD_RUN_RUNNING;
-}
-
-void run_view_follow(struct app *app)
-{
-    struct run_state *state = app->running;
-    int current = -1;
-    state->items.count = 0;
-    if (!app->live || session_kind_of(app->run.reader.session)->is_remote)
-        return;
-    EACH (row, app->live->rows) {
-        if (!app_filter_passes(app, SCREEN_RUN, text_or(row->heading.workload, ""), row->heading.title))
-            continue;
-        if (current < 0 && is_current(app, workload_run_of(app, row)))
-            current = state->items.count;
-        *VECTOR_ADD(&app->arena, state->items) = INDEX_OF(row, app->live->rows);
-    }
-    if (!app->run.runner && app->live->pairs.count && app->live->rows.count > 1) {
-        current = state->items.count;
-        *VECTOR_ADD(&app->arena, state->items) = SUMMARY;
-    }
-    if (current >= 0 && state->cursor.at == state->followed)
-        state->cursor.at = current;
-    if (current >= 0)
-        state->followed = current;
-}
-
 static struct phrase row_status(const struct app *app, const struct row *row)
 {
-    const struct workload_run *workload_run = workload_run_of(app, row);
+    const struct workload_run *workload_run = run_state_workload_run(app, row);
     const struct phrase extent = report_row_extent(app->live, row);
     const struct session *session = app->run.reader.session;
-    if (is_current(app, workload_run) && session_kind_of(session)->subrun)
+    if (run_state_is_current(app, workload_run) && session_kind_of(session)->subrun)
         return phrase_of("%s, boot %d of %d", text_or(app->run.progress.doing, "running"),
                          app->run.progress.subrun + 1, session->subruns.count);
     if (app->run.runner && session_kind_of(session)->subrun)
         return extent;
-    if (is_current(app, workload_run) && app->run.progress.warming_up)
+    if (run_state_is_current(app, workload_run) && app->run.progress.warming_up)
         return phrase_of("%s", text_or(app->run.progress.doing, "warming up"));
-    if (is_current(app, workload_run))
+    if (run_state_is_current(app, workload_run))
         return phrase_of("round %d of %s%d", workload_run->rounds + 1,
                          isnan(app->run.reader.session->plan.rounds) ? "up to " : "",
                          app->run.reader.session->results.items[workload_run->first_result].round_limit);
@@ -103,7 +47,7 @@ static void draw_summary(const struct app *app, struct canvas *canvas)
 static int draw_item(const struct app *app, struct canvas *canvas, int item)
 {
     const int row = app->running->items.items[item];
-    if (row == SUMMARY)
+    if (row == SUMMARY_ITEM)
         draw_summary(app, canvas);
     else
         report_bars(canvas, app->live, &app->live->rows.items[row],
@@ -121,8 +65,8 @@ static const struct row *selected_row(const struct app *app)
 {
     const struct run_state *state = app->running;
     const int at = int_min(state->cursor.at, state->items.count - 1);
-    return at < 0 || state->items.items[at] == SUMMARY ? NULL
-                                                       : &app->live->rows.items[state->items.items[at]];
+    return at < 0 || state->items.items[at] == SUMMARY_ITEM ? NULL
+                                                            : &app->live->rows.items[state->items.items[at]];
 }
 
 static void draw_progress(struct app *app)
@@ -302,7 +246,7 @@ static void stop(struct app *app)
 static void resume(struct app *app)
 {
     if (app->live)
-        app_resume(app, app->run.reader.session->id);
+        launch_resume(app, app->run.reader.session->id);
 }
 
 static const struct binding bindings[] = {
@@ -312,11 +256,11 @@ static const struct binding bindings[] = {
     {{'u'}, NULL, "Resume the stopped run", resume},
 };
 
-const struct view run_view = {.name = "Run",
-                              .keymap = KEYMAP(bindings),
-                              .open = open_view,
-                              .refilter = run_view_follow,
-                              .draw = draw,
-                              .cursor = cursor,
-                              .details = details,
-                              .hint = hint};
+const struct screen_ops run_screen = {.name = "Run",
+                                      .keymap = KEYMAP(bindings),
+                                      .open = run_state_open,
+                                      .refilter = run_state_follow,
+                                      .draw = draw,
+                                      .cursor = cursor,
+                                      .details = details,
+                                      .hint = hint};

@@ -1,4 +1,7 @@
 /* The Setup screen: workloads on the left, toggles on the right, and the plan below. */
+#include "../dialog.h"
+#include "../launch.h"
+#include "screens.h"
 #include "setup_state.h"
 
 #include <math.h>
@@ -31,7 +34,7 @@ static void refilter(struct app *app)
         setup->pane = setup->shown[PANE_TOGGLES].count ? PANE_TOGGLES : PANE_WORKLOADS;
 }
 
-static void open_view(struct app *app)
+static void open_screen(struct app *app)
 {
     setup_open(app);
     refilter(app);
@@ -344,7 +347,7 @@ static void show_suites(struct app *app)
 static void start(struct app *app)
 {
     if (app->setup->planned_session)
-        app_start(app, &app->setup->plan);
+        launch_start(app, &app->setup->plan);
     else
         app_fail(app, &app->setup->refusal);
 }
@@ -361,7 +364,7 @@ static void explain(struct app *app)
     plan.vary = (struct strings){0};
     plan.each = names;
     if (app->setup->planned_session)
-        app_start(app, &plan);
+        launch_start(app, &plan);
     else
         app_fail(app, &app->setup->refusal);
 }
@@ -381,12 +384,12 @@ static const struct binding bindings[] = {
     {{'-'}, NULL, "Fewer rounds; below that, stop when each is clear", fewer_rounds},
 };
 
-const struct view setup_view = {.name = "Setup",
-                                .keymap = KEYMAP(bindings),
-                                .open = open_view,
-                                .close = setup_close,
-                                .refilter = refilter,
-                                .draw = draw,
-                                .cursor = cursor,
-                                .details = details,
-                                .hint = hint};
+const struct screen_ops setup_screen = {.name = "Setup",
+                                        .keymap = KEYMAP(bindings),
+                                        .open = open_screen,
+                                        .close = setup_close,
+                                        .refilter = refilter,
+                                        .draw = draw,
+                                        .cursor = cursor,
+                                        .details = details,
+                                        .hint = hint};

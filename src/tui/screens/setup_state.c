@@ -1,5 +1,7 @@
 #include "setup_state.h"
 
+#include "../dialog.h"
+
 #include <string.h>
 
 void setup_drop_build_toggles(struct app *app)

@@ -39,6 +39,10 @@ static inline int setup_command_index(const struct app *app)
 
 void setup_open(struct app *app);
 void setup_close(struct app *app);
+/* Call when a tick or an option has changed. It releases the earlier plan. */
+void setup_replan(struct app *app);
+/* Adds the options that only Setup has. */
+void setup_fill_options(const struct app *app, struct menu *menu);
 /* What this machine cannot switch, another boot or host still may. */
 bool setup_can_choose(const struct app *app, int toggle);
 void setup_cycle_toggle(struct app *app, int toggle);

@@ -1,0 +1,21 @@
+/* Pages, menus, and the prompt in the message line. */
+#ifndef MITIBENCH_TUI_DIALOG_H
+#define MITIBENCH_TUI_DIALOG_H
+
+#include "app.h"
+
+void dialog_page(struct app *app, const char *title,
+                 void (*fill)(const struct app *app, struct canvas *canvas));
+void dialog_menu(struct app *app, const char *title, void (*fill)(const struct app *app, struct menu *menu));
+void menu_add(struct menu *menu, struct menu_item item);
+void dialog_ask(struct app *app, const char *label, const char *initial,
+                bool (*accept)(struct app *app, const char *text, struct error *err));
+void dialog_confirm(struct app *app, const char *question, void (*confirm)(struct app *app));
+/* A typed path, with ~ expanded, in the app's arena. */
+const char *dialog_path(struct app *app, const char *typed);
+void prompt_handle(struct app *app, int key);
+void prompt_draw(struct app *app, struct line *line);
+void panel_choose(struct app *app);
+void panel_draw(struct app *app);
+
+#endif

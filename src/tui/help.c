@@ -1,0 +1,44 @@
+/* The help page, drawn from the tables of bindings. */
+#include "help.h"
+
+static void describe(struct canvas *canvas, const char *keys, const char *help)
+{
+    const int first = canvas->count;
+    canvas_wrap(canvas, ROLE_TEXT, phrase_of("   %-16s", keys).text, help);
+    for (int i = 0; i < 3 + text_width(keys); i++)
+        canvas->items[first]->items[i].role = ROLE_KEY;
+}
+
+static void describe_keymap(struct canvas *canvas, const char *title, const struct keymap *keymap)
+{
+    line_printf(canvas_line(canvas), ROLE_TITLE, " %s", title);
+    EACH (binding, *keymap) {
+        struct phrase keys = {""};
+        for (int i = 0; i < COUNT_OF(binding->keys) && binding->keys[i]; i++)
+            keys = phrase_of("%s%s%s", keys.text, i ? " " : "", key_name(binding->keys[i]).text);
+        describe(canvas, keys.text, binding->help);
+    }
+}
+
+void help_draw(const struct app *app, struct canvas *canvas, const struct keymap *common,
+               const struct keymap *moving)
+{
+    describe_keymap(canvas, app_screen(app)->name, &app_screen(app)->keymap);
+    describe_keymap(canvas, "Everywhere", common);
+    describe_keymap(canvas, "Moving", moving);
+    line_add(canvas_line(canvas), ROLE_TITLE, " Terminal");
+    describe(canvas, "Ctrl-L", "Repaint");
+    describe(canvas, "Ctrl-Z", "Suspend; the trial in flight is repeated");
+    describe(canvas, "Ctrl-C", "Stop the run, or quit when idle");
+    describe(canvas, "Mouse", "Click tabs, rows and keys; click the selected row to change it");
+    line_add(canvas_line(canvas), ROLE_TITLE, " Reading a cost");
+    describe(canvas, "+7.3%", "Extra time for the same work, whatever the unit");
+    describe(canvas, "[6.5, 7.6]", "Its interval; at most one report in 20 has any that misses");
+    describe(canvas, "===", "A cost or saving whose interval is clear of zero");
+    describe(canvas, "---", "A change that nothing confirms: one boot a side, or no interval");
+    describe(canvas, "~", "The interval includes zero");
+    describe(canvas, "> <", "The bar is clipped");
+    for (enum screen screen = 0; screen < SCREEN_COUNT; screen++)
+        if (screen != app->screen)
+            describe_keymap(canvas, app->screens[screen]->name, &app->screens[screen]->keymap);
+}

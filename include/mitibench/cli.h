@@ -1,3 +1,4 @@
+/* The command line. */
 #ifndef MITIBENCH_CLI_H
 #define MITIBENCH_CLI_H
 

@@ -78,8 +78,10 @@ static enum exit_status dispatch(struct invocation *invocation, int argc, char *
         return EXIT_DONE;
     }
     const char *theme = invocation->options.theme;
-    if ((theme || isatty(STDOUT_FILENO)) && !theme_load(theme, &invocation->theme, &err) && theme)
+    if (theme && !theme_load(theme, &invocation->theme, &err))
         return output_error(&err);
+    if (!theme && isatty(STDOUT_FILENO))
+        theme_load(NULL, &invocation->theme, &err); /* a faulty remembered theme stops no command */
     if (!history_locate(&invocation->arena, &invocation->history, &err) && needs_history(invocation->command))
         return output_error(&err);
     if (needs_history(invocation->command))

@@ -87,4 +87,11 @@ struct invocation {
     VECTOR(struct session *) sessions; /* released at the end */
 };
 
+/* Takes over a session, which may be NULL, and returns it. */
+static inline struct session *invocation_keep(struct invocation *invocation, struct session *session)
+{
+    *VECTOR_ADD(&invocation->arena, invocation->sessions) = session;
+    return session;
+}
+
 #endif

@@ -16,7 +16,7 @@ struct session *operands_read_file(struct invocation *invocation, const char *pa
     struct import_options options = {DECIMAL_UNKNOWN};
     if (decimal)
         options.decimal = text_equal(decimal, "comma") ? DECIMAL_COMMA : DECIMAL_POINT;
-    return *VECTOR_ADD(&invocation->arena, invocation->sessions) = import_file(path, &options, err);
+    return invocation_keep(invocation, import_file(path, &options, err));
 }
 
 /* A session wins over a file of the same name, which ./ then reaches. */
@@ -25,8 +25,7 @@ const struct session *operands_open(struct invocation *invocation, const char *r
     const bool is_path = text_equal(reference, "-") || (strchr(reference, '/') && file_exists(reference));
     const int id = is_path ? 0 : history_resolve(&invocation->history, reference, err);
     if (id)
-        return *VECTOR_ADD(&invocation->arena, invocation->sessions) =
-                   history_load(&invocation->history, id, err);
+        return invocation_keep(invocation, history_load(&invocation->history, id, err));
     return is_path || file_exists(reference) || strchr(reference, '/')
                ? operands_read_file(invocation, reference, err)
                : NULL;

@@ -1,4 +1,4 @@
-/* Sheets, JSON and messages on the standard streams. */
+/* Canvases, JSON and messages on the standard streams. */
 #include "output.h"
 
 #include <math.h>
@@ -41,13 +41,23 @@ static void print_styled(FILE *stream, const struct style *style, const char *te
     fprintf(stream, "m%s\033[m", text);
 }
 
+/* Asks once for each stream, because this is called for every line. */
+static bool is_terminal(FILE *stream)
+{
+    static struct {
+        bool is_known, is_terminal;
+    } streams[STDERR_FILENO + 1];
+    const int fd = stream == stderr ? STDERR_FILENO : STDOUT_FILENO;
+    if (!streams[fd].is_known) {
+        streams[fd].is_terminal = isatty(fd);
+        streams[fd].is_known = true;
+    }
+    return streams[fd].is_terminal;
+}
+
 static bool is_styled(const struct invocation *invocation, FILE *stream)
 {
-    static int terminals[STDERR_FILENO + 1]; /* 0 unknown, 1 yes, -1 no */
-    int *known = &terminals[stream == stderr ? STDERR_FILENO : STDOUT_FILENO];
-    if (!*known)
-        *known = isatty(fileno(stream)) ? 1 : -1;
-    return *known > 0 && !text_equal(text_or(getenv("TERM"), "dumb"), "dumb") &&
+    return is_terminal(stream) && !text_equal(text_or(getenv("TERM"), "dumb"), "dumb") &&
            (text_empty(getenv("NO_COLOR")) || invocation->options.theme);
 }
 

@@ -1,3 +1,4 @@
+/* Follows a run from the command line: draws its progress, and passes signals on to the runner. */
 #include "watch.h"
 
 #include "output.h"
@@ -10,7 +11,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-
 #include <unistd.h>
 
 /* As under nohup. */

@@ -29,7 +29,7 @@ struct screen_ops {
 struct menu_item {
     const char *label, *value, *help;
     void (*choose)(struct app *app, const struct menu_item *item);
-    const void *data;
+    const void *data; /* for `choose` */
 };
 
 struct menu {
@@ -51,21 +51,22 @@ struct panel {
 struct prompt {
     char label[200]; /* empty when closed */
     wchar_t text[1024];
-    int length, caret;
+    int length, caret; /* in characters */
     bool (*accept)(struct app *app, const char *text, struct error *err);
     void (*change)(struct app *app, const char *text); /* at each key; with "" on Esc */
-    void (*confirm)(struct app *app);
-    const void *data;
+    void (*confirm)(struct app *app);                  /* on y; set only for a question */
+    const void *data;                                  /* for `accept` */
 };
 
 struct filter {
     char text[256];
-    struct regex *regex; /* NULL lets everything through */
+    struct regex *regex; /* owned; NULL lets everything through */
 };
 
 /* A session or one of its configurations, chosen for comparison. The first is the baseline. */
 struct mark {
-    int session, configuration;
+    int session;       /* its id */
+    int configuration; /* an index, or WHOLE_SESSION */
 };
 
 enum { MAX_MARKS = 26 };
@@ -78,7 +79,7 @@ struct app {
     const char *exposure; /* shown on every screen in a campaign's boot; otherwise NULL */
     struct theme theme;
     bool theme_changed, quitting;
-    int width, height;
+    int width, height; /* of the terminal, in cells */
     enum screen screen, previous_screen;
     struct frame frame;
     struct panel panel;
@@ -91,11 +92,11 @@ struct app {
     struct run run;
     /* A run that waits for consent: a plan to start, or a session to resume. */
     struct {
-        json_t *plan;
-        int session;
-        struct strings changes;
+        json_t *plan;           /* owned */
+        int session;            /* its id */
+        struct strings changes; /* that need the consent */
     } pending;
-    struct comparison *live; /* of the run's session */
+    struct comparison *live; /* of the run's session; owned, and NULL before the first run */
     struct mark marks[MAX_MARKS];
     int mark_count;
     int opened_session; /* what Compare shows without marks; 0 for the newest */

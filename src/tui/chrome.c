@@ -76,9 +76,13 @@ static void draw_key_bar(struct app *app)
     EACH (binding, *own)
         spare -= binding->label ? button_width(binding) : 0;
     draw_button(app, help);
-    for (const struct binding *binding = help + 1; binding < quit; binding++)
-        if (binding->label && (spare -= button_width(binding)) >= 0)
+    for (const struct binding *binding = help + 1; binding < quit; binding++) {
+        if (!binding->label)
+            continue;
+        spare -= button_width(binding);
+        if (spare >= 0)
             draw_button(app, binding);
+    }
     EACH (binding, *own)
         if (binding->label && line->count + button_width(binding) <= end)
             draw_button(app, binding);

@@ -15,8 +15,8 @@
 
 struct console {
     struct app app;
-    int signals;
-    int history_changes; /* opened when the History screen first shows */
+    int signals;         /* descriptor */
+    int history_changes; /* inotify descriptor; -1 until the History screen first shows */
 };
 
 static void paint(struct app *app)
@@ -31,7 +31,7 @@ static void paint(struct app *app)
 static void take_signals(struct console *console)
 {
     struct app *app = &console->app;
-    for (int number; (number = signals_next(console->signals));) {
+    for (int number = signals_next(console->signals); number; number = signals_next(console->signals)) {
         if (number == SIGTSTP) {
             run_command(&app->run, RUNNER_SUSPEND);
             term_suspend();

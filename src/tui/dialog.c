@@ -94,9 +94,8 @@ void dialog_ask(struct app *app, const char *label, const char *initial,
     struct prompt *prompt = &app->prompt;
     *prompt = (struct prompt){.accept = accept};
     snprintf(prompt->label, sizeof prompt->label, "%s", label);
-    while (prompt->length < COUNT_OF(prompt->text) - 1 &&
-           (prompt->text[prompt->length] = text_next(&initial)))
-        prompt->length++;
+    while (*initial && prompt->length < COUNT_OF(prompt->text) - 1)
+        prompt->text[prompt->length++] = text_next(&initial);
     prompt->caret = prompt->length;
 }
 
@@ -151,7 +150,8 @@ static void edit(struct app *app, int key)
         app_say(app, "This line holds %d characters at most.", prompt->length);
     } else if (key >= ' ' && key < INPUT_UP) {
         wmemmove(prompt->text + prompt->caret + 1, prompt->text + prompt->caret,
-                 (size_t)(prompt->length++ - prompt->caret));
+                 (size_t)(prompt->length - prompt->caret));
+        prompt->length++;
         prompt->text[prompt->caret++] = (wchar_t)key;
     }
 }
@@ -188,9 +188,11 @@ void prompt_draw(struct app *app, struct line *line)
     if (line->count > app->width - 12 && !prompt->confirm)
         line_fit(line, app->width - 12);
     int first = prompt->caret;
-    for (int used = line->count + 2;
-         first > 0 && (used += int_max(wcwidth(prompt->text[first - 1]), 1)) <= app->width;)
-        first--;
+    for (int used = line->count + 2; first > 0; first--) {
+        used += int_max(wcwidth(prompt->text[first - 1]), 1);
+        if (used > app->width)
+            break;
+    }
     line_add(line, ROLE_TEXT, typed_text(line->arena, prompt, first, prompt->caret));
     app->frame.caret_x = int_min(line->count, app->width - 1);
     line_add(line, ROLE_TEXT, typed_text(line->arena, prompt, prompt->caret, prompt->length));

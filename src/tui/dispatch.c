@@ -147,18 +147,31 @@ static const struct binding common_bindings[] = {
 
 const struct keymap common_keymap = KEYMAP(common_bindings);
 
+/* Returns the binding of a key that closes the panel and then acts too, or NULL. */
+static const struct binding *handle_panel_key(struct app *app, int key)
+{
+    if (app->panel.fill_menu && (key == INPUT_ENTER || key == ' ')) {
+        panel_choose(app);
+        return NULL;
+    }
+    const bool only_closes = key == INPUT_ESCAPE || key == INPUT_ENTER || key == 'q';
+    const struct binding *binding = only_closes ? NULL : keymap_find(&common_keymap, key);
+    if (only_closes || binding)
+        app->panel = (struct panel){0};
+    return binding;
+}
+
+static const struct binding *find_screen_binding(const struct app *app, int key)
+{
+    const struct binding *own = keymap_find(&app_screen(app)->keymap, key);
+    return own ? own : keymap_find(&common_keymap, key);
+}
+
 static void handle_key(struct app *app, int key)
 {
     const struct binding *binding = keymap_find(&moving_keymap, key);
-    if (!binding && app->panel.title) {
-        if (app->panel.fill_menu && (key == INPUT_ENTER || key == ' '))
-            panel_choose(app);
-        else if (key == INPUT_ESCAPE || key == INPUT_ENTER || key == 'q' ||
-                 (binding = keymap_find(&common_keymap, key)))
-            app->panel = (struct panel){0};
-    } else if (!binding && !(binding = keymap_find(&app_screen(app)->keymap, key))) {
-        binding = keymap_find(&common_keymap, key);
-    }
+    if (!binding)
+        binding = app->panel.title ? handle_panel_key(app, key) : find_screen_binding(app, key);
     if (binding)
         binding->act(app);
 }

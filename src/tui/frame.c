@@ -1,3 +1,4 @@
+/* Lays out a screenful: scrolling lists, details below them, and buttons. */
 #include "frame.h"
 
 void cursor_move(struct cursor *cursor, int steps)
@@ -48,9 +49,11 @@ static int item_height(const struct app *app, const struct list *list, int item)
 static int earliest_top(const struct app *app, const struct list *list, int last)
 {
     int top = last;
-    for (int used = item_height(app, list, last); top > 0; top--)
-        if ((used += item_height(app, list, top - 1)) > list->height)
+    for (int used = item_height(app, list, last); top > 0; top--) {
+        used += item_height(app, list, top - 1);
+        if (used > list->height)
             break;
+    }
     return top;
 }
 

@@ -8,17 +8,19 @@ struct app;
 
 /* A list's position, in items. */
 struct cursor {
-    int at, top;
-    int count, page; /* as last drawn */
+    int at;    /* the selected one */
+    int top;   /* the first one shown */
+    int count; /* as last drawn */
+    int page;  /* how far a page moves, as last drawn */
 };
 
 void cursor_move(struct cursor *cursor, int steps);
 
 /* A clickable stretch: a key, or an item of a list. */
 struct target {
-    int y, left, right;
-    int key;
-    struct cursor *cursor;
+    int y, left, right;    /* in cells; `right` is just past it */
+    int key;               /* 0 for an item */
+    struct cursor *cursor; /* of the item's list */
     int item;
 };
 
@@ -27,7 +29,7 @@ struct frame {
     struct canvas screen;
     int body_end; /* the line at which the message and the key bar begin */
     VECTOR(struct target) targets;
-    int caret_x, caret_y;
+    int caret_x, caret_y; /* caret_x is -1 without a prompt */
 };
 
 /* Appends an item's lines, and returns which of them shows the selection, or -1. */
@@ -38,7 +40,7 @@ struct list {
     int count;
     item_drawer *draw;
     bool unfocused;
-    int left, width, height; /* it starts at the frame's next line */
+    int left, width, height; /* in cells; it starts at the frame's next line */
 };
 
 /* Returns exactly `height` lines with the cursor in view. It draws only the items near those. */

@@ -1,3 +1,4 @@
+/* Drives the terminal through curses: modes, colours, painting and keys. */
 #define NCURSES_WIDECHAR 1
 
 #include "term.h"
@@ -23,24 +24,24 @@ static struct {
     short pairs[ROLE_COUNT];
     /* Prepared in advance, because a signal handler may not call curses. */
     struct termios modes;
-    char farewell[200];
+    char reset_codes[200];
     struct sigaction earlier[COUNT_OF(fatal_signals)];
 } terminal;
 
 static void restore_and_die(int number)
 {
     tcsetattr(STDIN_FILENO, TCSANOW, &terminal.modes);
-    (void)!write(STDOUT_FILENO, terminal.farewell, strlen(terminal.farewell));
+    (void)!write(STDOUT_FILENO, terminal.reset_codes, strlen(terminal.reset_codes));
     for (int i = 0; i < COUNT_OF(fatal_signals); i++)
         sigaction(fatal_signals[i], &terminal.earlier[i], NULL);
     raise(number);
 }
 
-static int add_to_farewell(int byte)
+static int add_reset_code(int byte)
 {
-    const size_t length = strlen(terminal.farewell);
-    if (length + 1 < sizeof terminal.farewell)
-        terminal.farewell[length] = (char)byte;
+    const size_t length = strlen(terminal.reset_codes);
+    if (length + 1 < sizeof terminal.reset_codes)
+        terminal.reset_codes[length] = (char)byte;
     return byte;
 }
 
@@ -51,10 +52,10 @@ static void guard_against_crashes(bool has_mouse_on)
 {
     static const char *const capabilities[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
     if (has_mouse_on)
-        tputs("\033[?1006;1000l", 1, add_to_farewell);
+        tputs("\033[?1006;1000l", 1, add_reset_code);
     for (int i = 0; i < COUNT_OF(capabilities); i++)
         if (tigetstr(capabilities[i]))
-            tputs(tigetstr(capabilities[i]), 1, add_to_farewell);
+            tputs(tigetstr(capabilities[i]), 1, add_reset_code);
     for (int i = 0; i < COUNT_OF(fatal_signals); i++)
         sigaction(fatal_signals[i], &(struct sigaction){.sa_handler = restore_and_die}, &terminal.earlier[i]);
 }
@@ -215,6 +216,13 @@ static int translate(int code)
     return code >= KEY_F(1) && code <= KEY_F(12) ? INPUT_F(code - KEY_F0) : 0;
 }
 
+static int translate_character(wint_t character)
+{
+    if (character == '\r')
+        return INPUT_ENTER;
+    return character == '\b' ? INPUT_BACKSPACE : (int)character;
+}
+
 bool term_read(struct input *input)
 {
     wint_t code;
@@ -222,9 +230,7 @@ bool term_read(struct input *input)
     if (kind == KEY_CODE_YES)
         *input = code == KEY_MOUSE ? read_mouse() : (struct input){.key = translate((int)code)};
     else if (kind == OK)
-        *input = (struct input){.key = code == '\r'   ? INPUT_ENTER
-                                       : code == '\b' ? INPUT_BACKSPACE
-                                                      : (int)code};
+        *input = (struct input){.key = translate_character(code)};
     return kind != ERR;
 }
 

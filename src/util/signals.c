@@ -1,3 +1,4 @@
+/* Turns signals into input for poll(), and suspends the process as Ctrl-Z does. */
 #include "mitibench/signals.h"
 
 #include <signal.h>

@@ -46,9 +46,9 @@ bool chore_open(struct chore *chore, struct invocation *invocation, struct error
 void chore_report(struct chore *chore, enum outcome outcome, const struct error *err)
 {
     struct arena *arena = &chore->invocation->arena;
-    const char *reason = outcome == OUTCOME_DONE     ? NULL
-                         : outcome == OUTCOME_FAILED ? err->message
-                                                     : "interrupted";
+    const char *reason = NULL;
+    if (outcome != OUTCOME_DONE)
+        reason = outcome == OUTCOME_FAILED ? err->message : "interrupted";
     const struct strings lines = text_split(arena, capture_tail(arena, &chore->supervisor.capture), "\n");
     output_status(chore->invocation, NULL);
     json_array_append_new(chore->outcomes, json_pack("{so sb so}", "name", json_of_text(chore->subject),

@@ -5,15 +5,15 @@
 #include "../invocation.h"
 #include "mitibench/process.h"
 
-/* A series of slow workload runs, each with a line of progress and a line of outcome. */
+/* A series of slow steps, each with a line of progress and a line of outcome. */
 struct chore {
     struct invocation *invocation;
     struct supervisor supervisor;
-    const char *subject;
-    double began;
-    int signals;
-    json_t *outcomes;
-    enum exit_status status;
+    const char *subject;     /* what is being made ready */
+    double began;            /* clock_now() when that began */
+    int signals;             /* descriptor; owned */
+    json_t *outcomes;        /* for --json; owned */
+    enum exit_status status; /* so far */
 };
 
 bool chore_open(struct chore *chore, struct invocation *invocation, struct error *err);

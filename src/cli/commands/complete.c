@@ -19,9 +19,9 @@ struct completion {
     struct arena *arena;
     const struct command_table *commands;
     const struct history *history;
-    const char *kept;  /* the start of the word that is settled, such as "--each=ssbd," */
-    const char *typed; /* the rest of it */
-    const char *shell_adds;
+    const char *kept;       /* the start of the word that is settled, such as "--each=ssbd," */
+    const char *typed;      /* the rest of it */
+    const char *shell_adds; /* the answer's first line */
     struct strings words, descriptions;
 };
 
@@ -180,7 +180,8 @@ static void offer_next(struct completion *completion, int argc, char **argv)
         return;
     const struct option_table table = options_of(completion->arena, command);
     const struct option_info *waiting = NULL;
-    int operands = 0, dashes = 0;
+    int operands = 0;
+    int dashes = 0; /* the index of "--", or 0 */
     for (int i = 1; i < argc; i++) {
         const bool is_value = waiting != NULL;
         waiting = NULL;

@@ -24,12 +24,13 @@ enum exit_status command_history(struct invocation *invocation)
     struct error err;
     struct summaries summaries;
     const char *pattern = invocation->options.filter;
-    struct regex *filter = NULL;
     const bool in_trash = invocation->options.trash;
     const struct history listed =
         in_trash ? history_trash(&invocation->arena, &invocation->history) : invocation->history;
-    if (!history_list(&invocation->arena, &listed, &summaries, &err) ||
-        (pattern && !(filter = regex_compile(pattern, REGEX_ANY_CASE, &err))))
+    if (!history_list(&invocation->arena, &listed, &summaries, &err))
+        return output_error(&err);
+    struct regex *filter = pattern ? regex_compile(pattern, REGEX_ANY_CASE, &err) : NULL;
+    if (pattern && !filter)
         return output_error(&err);
     json_t *array = invocation->options.json ? json_array() : NULL;
     int shown = 0;

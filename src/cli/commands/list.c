@@ -23,7 +23,8 @@ enum exit_status command_list(struct invocation *invocation)
         json_array_append_new(array,
                               listed_json(workload->name, "workload", workload->summary, why_unavailable));
         if (!text_equal(group, workload->group))
-            line_printf(canvas_line(&canvas), ROLE_TITLE, " %s", group = workload->group);
+            line_printf(canvas_line(&canvas), ROLE_TITLE, " %s", workload->group);
+        group = workload->group;
         canvas_wrap(&canvas, ROLE_TEXT, phrase_of("   %-*s ", NAME_WIDTH, workload->name).text,
                     workload->summary);
         if (why_unavailable && !text_equal(why_unavailable, said))
@@ -34,9 +35,8 @@ enum exit_status command_list(struct invocation *invocation)
     EACH (suite, registry.suites) {
         const char *why_unavailable = NULL;
         EACH (member, suite->members)
-            why_unavailable = why_unavailable
-                                  ? why_unavailable
-                                  : workload_why_unavailable(arena, registry_find(&registry, *member));
+            if (!why_unavailable)
+                why_unavailable = workload_why_unavailable(arena, registry_find(&registry, *member));
         json_t *object = listed_json(suite->name, "suite", suite->summary, why_unavailable);
         json_put(object, "workloads", json_of_strings(&suite->members));
         json_array_append_new(array, object);

@@ -145,7 +145,6 @@ static enum exit_status follow(struct invocation *invocation, struct run *run, i
 static bool check_baseline(const struct invocation *invocation, const struct session *planned_session,
                            struct error *err)
 {
-
     struct comparison *comparison =
         comparison_build(&(struct pick){planned_session, WHOLE_SESSION}, 1, &invocation->view, err);
     comparison_free(comparison);
@@ -161,7 +160,7 @@ enum exit_status command_run(struct invocation *invocation)
     const struct survey survey =
         survey_machine(&invocation->arena, &plan, registry_load_for(&invocation->arena, &plan));
     struct session *planned_session = planner_plan(&survey, &plan, &err);
-    *VECTOR_ADD(&invocation->arena, invocation->sessions) = planned_session;
+    invocation_keep(invocation, planned_session);
     struct strings changes = {0};
     if (!planned_session || !check_baseline(invocation, planned_session, &err) ||
         !run_changes(&invocation->arena, &invocation->history, planned_session, &changes, &err))

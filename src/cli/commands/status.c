@@ -34,15 +34,16 @@ static void draw_support(struct canvas *canvas, const struct toggle_support *sup
     if (!live)
         return;
     const bool at_boot = toggle_kind_of(support->toggle)->needs_boot;
-    line_add(line, support->available ? ROLE_SAVES : ROLE_QUIET,
-             support->available ? "can be switched"
-             : at_boot          ? support->toggle->setting
-                                : "cannot be switched");
-    if (support->available)
+    if (support->available) {
+        line_add(line, ROLE_SAVES, "can be switched");
         canvas_wrap(canvas, ROLE_QUIET, "       ",
                     arena_printf(canvas->arena, "%s. %s", support->mechanism, support->toggle->protects));
-    else if (!at_boot)
+    } else if (at_boot) {
+        line_add(line, ROLE_QUIET, support->toggle->setting);
+    } else {
+        line_add(line, ROLE_QUIET, "cannot be switched");
         canvas_wrap(canvas, ROLE_QUIET, "       ", support->reason);
+    }
 }
 
 static void print_status(struct invocation *invocation, const struct machine *machine,

@@ -17,37 +17,44 @@
 static void print_journal(struct journal_reader *reader)
 {
     FILE *stream = fdopen(dup(reader->fd), "r");
+    if (!stream)
+        return;
     char *line = NULL;
     size_t capacity = 0;
     off_t printed = 0;
-    for (int number = 0; stream; sleep(1)) {
+    int number = 0;
+    for (;;) {
         journal_reader_catch_up(reader);
         /* After a power cut, a number that we have printed must not come to mean another event. */
         if (printed < reader->offset)
             fdatasync(reader->fd);
         fseeko(stream, printed, SEEK_SET);
-        for (ssize_t length; printed < reader->offset && (length = getline(&line, &capacity, stream)) > 0;
-             printed += length)
+        while (printed < reader->offset) {
+            const ssize_t length = getline(&line, &capacity, stream);
+            if (length <= 0)
+                break;
             if (*line == '{')
                 printf("%d %s", ++number, line);
+            printed += length;
+        }
         const bool is_running = reader->session->status == STATUS_RUNNING;
         if (reader->session->status != STATUS_COMPLETE && reader->session->status != STATUS_FAILED)
             puts(is_running ? HOST_ALIVE : HOST_HALTED);
         if (fflush(stdout) != 0 || !is_running)
             break;
+        sleep(1);
     }
     free(line);
-    if (stream)
-        fclose(stream);
+    fclose(stream);
 }
 
 static bool start(struct invocation *invocation, const json_t *request, const char *source, struct run *run,
                   struct error *err)
 {
     struct survey survey;
-    struct strings agreed = {0}; /* by whoever gave the order */
-    struct session *planned_session = *VECTOR_ADD(&invocation->arena, invocation->sessions) =
-        subrun_request_plan(&invocation->arena, request, &survey, err);
+    struct strings agreed = {0}; /* by whoever sent the request */
+    struct session *planned_session =
+        invocation_keep(invocation, subrun_request_plan(&invocation->arena, request, &survey, err));
     if (planned_session)
         planned_session->source = source;
     return planned_session &&
@@ -81,8 +88,11 @@ static bool obey(struct invocation *invocation, const json_t *request, struct ru
     const int lock = open(invocation->history.folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     TEMP_FAILURE_RETRY(flock(lock, LOCK_EX));
     const int id = history_find_source(&invocation->history, source);
-    const bool done = id ? rejoin(&invocation->history, id, deed, run, err)
-                         : !text_equal(deed, HOST_RUN) || start(invocation, request, source, run, err);
+    bool done = true;
+    if (id)
+        done = rejoin(&invocation->history, id, deed, run, err);
+    else if (text_equal(deed, HOST_RUN))
+        done = start(invocation, request, source, run, err);
     flock(lock, LOCK_UN); /* a child that outlives us may share the descriptor */
     if (lock >= 0)
         close(lock);

@@ -71,7 +71,7 @@ enum exit_status command_subrun(struct invocation *invocation)
     struct session *planned_session =
         request ? subrun_request_plan(&invocation->arena, request, &survey, &err) : NULL;
     json_decref(request);
-    *VECTOR_ADD(&invocation->arena, invocation->sessions) = planned_session;
+    invocation_keep(invocation, planned_session);
     if (!planned_session ||
         !scratch_make(&invocation->arena, scratch_parent(&planned_session->plan), &scratch, &err))
         return subrun_refuse(&err);

@@ -95,22 +95,24 @@ static void prepare_summary(struct app *app)
         report_subrun_failures(&state->summary, *session);
 }
 
+static void draw_side(const struct app *app, struct line *line, const char *letter,
+                      const struct column *column, const char *remark)
+{
+    line_add(line, ROLE_MARK, letter);
+    line_left(line, ROLE_TEXT,
+              arena_printf(line->arena, "%s (%ssession %d)", column->label, remark, column->session->id),
+              app->width / 2 - 3);
+}
+
 static void draw_context(struct app *app)
 {
     const struct comparison *comparison = app->comparing->comparison;
     const struct pair *pair = selected_pair(app);
     struct canvas *screen = &app->frame.screen;
     struct line *line = canvas_line(screen);
-    const bool two_sides = pair && compare_mode(app->comparing) == MODE_COSTS;
-    for (int side = 0; two_sides && side < 2; side++) {
-        const struct column *column = &comparison->columns.items[side ? pair->other : pair->baseline];
-        line_add(line, ROLE_MARK, side ? " B " : " A ");
-        line_left(line, ROLE_TEXT,
-                  arena_printf(screen->arena, "%s (%ssession %d)", column->label, side ? "" : "baseline, ",
-                               column->session->id),
-                  app->width / 2 - 3);
-    }
-    if (two_sides) {
+    if (pair && compare_mode(app->comparing) == MODE_COSTS) {
+        draw_side(app, line, " A ", &comparison->columns.items[pair->baseline], "baseline, ");
+        draw_side(app, line, " B ", &comparison->columns.items[pair->other], "");
         line_left(canvas_line(screen), ROLE_QUIET,
                   arena_printf(screen->arena, " %s", report_differences(screen->arena, comparison, pair)),
                   app->width - 1);
@@ -256,7 +258,6 @@ static const struct binding bindings[] = {
      "Export",
      "Write this comparison as a page, a table or another tool's file",
      compare_export},
-
     {{INPUT_F(6), 's'}, "Sort", "Sort by cost, by name, or as run", cycle_order},
     {{'x'}, "Swap", "Make B the baseline", swap_baseline},
     {{'v'},

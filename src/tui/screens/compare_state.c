@@ -1,3 +1,4 @@
+/* Loads the Compare screen's sessions, builds their comparison, and lists its items. */
 #include "compare_state.h"
 
 #include <string.h>
@@ -23,7 +24,7 @@ enum compare_mode compare_mode(const struct compare_state *state)
     const struct comparison *comparison = state->comparison;
     if (state->mode == MODE_OVERVIEW && comparison && report_view_find(comparison, NULL))
         return MODE_OVERVIEW;
-    if (state->mode > MODE_COSTS)
+    if (state->mode == MODE_BARS || state->mode == MODE_SUMMARY)
         return state->mode;
     return comparison && !comparison->pairs.count ? MODE_BARS : MODE_COSTS;
 }
@@ -76,8 +77,20 @@ bool compare_rebuild(struct app *app, struct comparison_options options, struct 
 
 static int count_sections(const struct comparison_options *options)
 {
-    return options->geomean + options->categories + options->harmonic + options->wins + options->systems +
-           options->runs;
+    const bool sections[] = {options->geomean, options->categories, options->harmonic,
+                             options->wins,    options->systems,    options->runs};
+    int count = 0;
+    for (int i = 0; i < COUNT_OF(sections); i++)
+        if (sections[i])
+            count++;
+    return count;
+}
+
+static bool shows_in_graphs(const struct comparison_options *before, const struct comparison_options *after)
+{
+    return !text_equal(after->graph, before->graph) ||
+           (after->condense_options && !before->condense_options) ||
+           after->highlight.count > before->highlight.count || after->order.count > before->order.count;
 }
 
 bool compare_change(struct app *app, struct comparison_options options, struct error *err)
@@ -87,12 +100,11 @@ bool compare_change(struct app *app, struct comparison_options options, struct e
     options.category_patterns = (struct named_texts){0};
     if (!categories_load(&app->arena, &options, err) || !compare_rebuild(app, options, err))
         return false;
-    const enum compare_mode mode =
-        count_sections(&options) > count_sections(&before) ? MODE_SUMMARY
-        : !text_equal(options.graph, before.graph) || options.condense_options > before.condense_options ||
-                options.highlight.count > before.highlight.count || options.order.count > before.order.count
-            ? MODE_BARS
-            : state->mode;
+    enum compare_mode mode = state->mode;
+    if (count_sections(&options) > count_sections(&before))
+        mode = MODE_SUMMARY;
+    else if (shows_in_graphs(&before, &options))
+        mode = MODE_BARS;
     if (mode != state->mode) {
         state->mode = mode;
         state->cursor = (struct cursor){0};
@@ -108,11 +120,12 @@ static bool add_pick(struct app *app, struct mark mark, struct error *err)
     for (int i = 0; i < state->pick_count; i++)
         if (state->picks[i].session->id == mark.session)
             session = state->picks[i].session;
-    state->sessions[state->pick_count] = session ? NULL : history_load(&app->history, mark.session, err);
-    if (!session && !(session = state->sessions[state->pick_count]))
+    struct session *loaded = session ? NULL : history_load(&app->history, mark.session, err);
+    if (!session && !loaded)
         return false;
+    state->sessions[state->pick_count] = loaded;
     state->marks[state->pick_count] = mark;
-    state->picks[state->pick_count++] = (struct pick){session, mark.configuration};
+    state->picks[state->pick_count++] = (struct pick){session ? session : loaded, mark.configuration};
     return true;
 }
 
@@ -130,7 +143,7 @@ void compare_load(struct app *app)
     struct compare_state *state = app->comparing;
     const struct mark fallback = {app->mark_count ? 0 : unmarked_session(app), WHOLE_SESSION};
     const struct mark *marks = app->mark_count ? app->marks : &fallback;
-    const int count = app->mark_count ? app->mark_count : fallback.session != 0;
+    const int count = fallback.session ? 1 : app->mark_count;
     bool is_new = false;
     struct error err;
     if (count != state->pick_count || memcmp(marks, state->marks, sizeof *marks * (size_t)count) != 0) {

@@ -11,21 +11,22 @@ enum compare_mode { MODE_OVERVIEW, MODE_COSTS, MODE_BARS, MODE_SUMMARY, COMPARE_
 enum { OVERALL_ROW = -1 };
 
 struct compare_item {
-    int pair, row;
+    int pair; /* -1 in MODE_BARS */
+    int row;  /* of the comparison, or OVERALL_ROW */
 };
 
 struct compare_state {
     struct mark marks[MAX_MARKS];
     struct pick picks[MAX_MARKS];
-    struct session *sessions[MAX_MARKS]; /* NULL where an earlier pick has the same one */
+    struct session *sessions[MAX_MARKS]; /* owned; NULL where an earlier pick has the same one */
     int pick_count;
     struct comparison_options options; /* its texts are in the app's arena */
-    struct comparison *comparison;     /* NULL when there is nothing to show */
+    struct comparison *comparison;     /* owned; NULL when there is nothing to show */
 
-    enum compare_mode mode;
+    enum compare_mode mode; /* as chosen; see compare_mode() */
     enum cost_order order;
-    struct arena arena; /* of the items and tables */
-    struct cost_table *tables;
+    struct arena arena;        /* of the items and tables */
+    struct cost_table *tables; /* for each pair */
     VECTOR(struct compare_item) items;
     const struct export_format *export_format; /* while its file is being named */
     const char *export_path;

@@ -20,9 +20,9 @@ struct item {
 struct history_state {
     struct arena arena; /* of one reading of the history */
     struct summaries summaries;
-    struct summaries deleted; /* in the app's arena, because the list may be read again under its menu */
-    VECTOR(struct item) items;
-    int boots;
+    struct summaries deleted;  /* in the app's arena, because the list may be read again under its menu */
+    VECTOR(struct item) items; /* what passes the filter */
+    int boots;                 /* that the sessions were measured in */
     enum history_order order;
     struct cursor cursor;
     int asked_about; /* the session that an open prompt concerns; the list may change meanwhile */
@@ -56,7 +56,9 @@ static void list_items(struct app *app, struct mark keep)
     EACH (summary, state->summaries) {
         if (filter && !summary_matches(summary, filter))
             continue;
-        for (int i = WHOLE_SESSION; i < (summary->line_count > 1 ? summary->line_count : 0); i++) {
+        /* The session has a row, and so has each configuration where there are several. */
+        const int configurations = summary->line_count > 1 ? summary->line_count : 0;
+        for (int i = WHOLE_SESSION; i < configurations; i++) {
             if (summary->id == keep.session && i == keep.configuration)
                 state->cursor.at = state->items.count;
             *VECTOR_ADD(&state->arena, state->items) = (struct item){summary, i};
@@ -245,13 +247,19 @@ static struct cursor *cursor(struct app *app)
     return &app->listing->cursor;
 }
 
+static void remove_mark(struct app *app, int index)
+{
+    app->mark_count--;
+    memmove(&app->marks[index], &app->marks[index + 1],
+            sizeof app->marks[0] * (size_t)(app->mark_count - index));
+}
+
 static void toggle_mark(struct app *app)
 {
     const struct item *item = selected(app);
     const int found = item ? find_mark(app, item) : -1;
     if (found >= 0)
-        memmove(&app->marks[found], &app->marks[found + 1],
-                sizeof app->marks[0] * (size_t)(--app->mark_count - found));
+        remove_mark(app, found);
     else if (item && app->mark_count == MAX_MARKS)
         app_say(app, "The console compares %d marks at most; `mitibench compare` takes more.", MAX_MARKS);
     else if (item)

@@ -24,8 +24,9 @@ static struct phrase row_status(const struct app *app, const struct row *row)
         return phrase_of("round %d of %s%d", workload_run->rounds + 1,
                          isnan(app->run.reader.session->plan.rounds) ? "up to " : "",
                          app->run.reader.session->results.items[workload_run->first_result].round_limit);
-    const char *state = !workload_run ? ""
-                        : workload_run->state > WORKLOAD_RUN_RUNNING || app->run.runner
+    if (!workload_run)
+        return extent;
+    const char *state = workload_run->state > WORKLOAD_RUN_RUNNING || app->run.runner
                             ? workload_run_state_name(workload_run->state)
                             : "unfinished";
     return phrase_of("%s%s%s", state, *state && *extent.text ? ", " : "", extent.text);
@@ -211,10 +212,10 @@ static struct cursor *cursor(struct app *app)
     return &app->running->cursor;
 }
 
-static void order(struct app *app, enum runner_command wish)
+static void send_command(struct app *app, enum runner_command command)
 {
     if (app->run.runner)
-        run_command(&app->run, wish);
+        run_command(&app->run, command);
     else
         app_say(app, "Nothing is running. Press 1 to choose workloads, then r.");
 }
@@ -224,12 +225,12 @@ static void skip(struct app *app)
     if (app->run.runner && session_kind_of(app->run.reader.session)->subrun)
         app_say(app, "Every boot and host has to run the same workloads, so none can be skipped.");
     else
-        order(app, RUNNER_SKIP);
+        send_command(app, RUNNER_SKIP);
 }
 
 static void pause_run(struct app *app)
 {
-    order(app, app->run.progress.paused ? RUNNER_CONTINUE : RUNNER_PAUSE);
+    send_command(app, app->run.progress.paused ? RUNNER_CONTINUE : RUNNER_PAUSE);
     if (app->run.runner && !app->run.progress.paused && session_kind_of(app->run.reader.session)->subrun)
         app_say(app, session_kind_of(app->run.reader.session)->is_remote
                          ? "It pauses when the hosts now running are done."
@@ -240,7 +241,7 @@ static void pause_run(struct app *app)
 
 static void stop(struct app *app)
 {
-    order(app, RUNNER_STOP);
+    send_command(app, RUNNER_STOP);
 }
 
 static void resume(struct app *app)

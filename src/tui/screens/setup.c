@@ -60,7 +60,7 @@ static int draw_workload(const struct app *app, struct canvas *canvas, int item)
     if (canvas->width - line->count >= 10)
         line_left(line, setup->unavailable_reasons[index] ? ROLE_WARNING : ROLE_QUIET,
                   setup->unavailable_reasons[index] ? "not ready" : summary, canvas->width - line->count - 1);
-    return opens_group;
+    return opens_group ? 1 : 0;
 }
 
 static const char *group_of(int toggle)
@@ -183,10 +183,11 @@ static void draw_panes(struct app *app, int height)
     const int widths[] = {app->width - 1 - right, right};
     int ticked = 0;
     for (int i = 0; i <= setup_command_index(app); i++)
-        ticked += setup->ticked[i];
+        if (setup->ticked[i])
+            ticked++;
+    const int tickable = app->survey.registry.workloads.count + (setup->command ? 1 : 0);
     struct canvas rules[] = {canvas_new(&frame->arena, widths[0]), canvas_new(&frame->arena, widths[1])};
-    canvas_rule(&rules[0], "Workloads",
-                phrase_of("%d of %d", ticked, setup_command_index(app) + !!setup->command).text);
+    canvas_rule(&rules[0], "Workloads", phrase_of("%d of %d", ticked, tickable).text);
     canvas_rule(&rules[1], "Mitigations", NULL);
     line_repeat(rules[0].items[0], ROLE_RULE, GLYPH_TEE_DOWN, 1);
     line_join(rules[0].items[0], rules[1].items[0]);
@@ -194,15 +195,23 @@ static void draw_panes(struct app *app, int height)
 
     struct canvas panes[PANE_COUNT];
     for (enum pane pane = 0; pane < PANE_COUNT; pane++)
-        panes[pane] = frame_list(frame, app,
-                                 (struct list){&setup->cursors[pane], setup->shown[pane].count,
-                                               pane ? draw_toggle : draw_workload, pane != setup->pane,
-                                               pane ? widths[0] + 1 : 0, widths[pane], height});
+        panes[pane] =
+            frame_list(frame, app,
+                       (struct list){&setup->cursors[pane], setup->shown[pane].count,
+                                     pane == PANE_TOGGLES ? draw_toggle : draw_workload, pane != setup->pane,
+                                     pane == PANE_TOGGLES ? widths[0] + 1 : 0, widths[pane], height});
     for (int y = 0; y < height; y++) {
         line_repeat(panes[0].items[y], ROLE_RULE, GLYPH_POST, 1);
         line_join(panes[0].items[y], panes[1].items[y]);
     }
     canvas_append(&frame->screen, &panes[0]);
+}
+
+static int detail_height(const struct app *app)
+{
+    if (app->height < 22)
+        return 0;
+    return app->height < 28 ? DETAIL_LINES : DETAIL_LINES + 1;
 }
 
 static void draw(struct app *app)
@@ -212,7 +221,7 @@ static void draw(struct app *app)
     struct canvas about = frame_canvas(frame), plan = frame_canvas(frame);
     line_printf(canvas_line(&frame->screen), ROLE_QUIET, " %s",
                 machine_headline(&frame->arena, &app->survey.machine));
-    const int detail_lines = app->height >= 28 ? DETAIL_LINES + 1 : app->height >= 22 ? DETAIL_LINES : 0;
+    const int detail_lines = detail_height(app);
     draw_panes(app, frame_room(frame) - 1 - detail_lines - PLAN_LINES);
     describe(app, &about);
     frame_put(frame, &about, detail_lines);

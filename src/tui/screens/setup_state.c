@@ -1,3 +1,4 @@
+/* Keeps the ticks and choices of the Setup screen, and makes a plan of them. */
 #include "setup_state.h"
 
 #include "../dialog.h"
@@ -41,7 +42,8 @@ void setup_tick_suite(struct app *app, const struct suite *suite)
         const bool member =
             i < workloads->count && strings_find(&suite->members, workloads->items[i].name) >= 0;
         app->setup->ticked[i] = member && !app->setup->unavailable_reasons[i];
-        unready += member && app->setup->unavailable_reasons[i];
+        if (member && app->setup->unavailable_reasons[i])
+            unready++;
     }
     if (unready)
         app_say(app, "%d of its workloads are not ready, and are left out. Run: mitibench setup %s", unready,
@@ -142,6 +144,12 @@ static void add_toggles(const struct setup_state *setup, struct arena *arena, st
             strings_add(arena, &plan->vary, *name);
 }
 
+static bool is_as_now(enum choice choice, enum switch_state now)
+{
+    return choice == CHOICE_KEEP || (choice == CHOICE_ON && now == SWITCH_ON) ||
+           (choice == CHOICE_OFF && now == SWITCH_OFF);
+}
+
 void setup_replan(struct app *app)
 {
     struct setup_state *setup = app->setup;
@@ -158,10 +166,7 @@ void setup_replan(struct app *app)
         setup->plan.command = command_words(arena, setup->command);
     add_toggles(setup, arena, &setup->plan);
     for (int i = 0; i < toggle_count; i++) /* a guest is the safe way */
-        if (toggle_kind_of(&toggles[i])->needs_boot && setup->choices[i] != CHOICE_KEEP &&
-            setup->choices[i] != (setup->supports[i].now == SWITCH_ON    ? CHOICE_ON
-                                  : setup->supports[i].now == SWITCH_OFF ? CHOICE_OFF
-                                                                         : CHOICE_KEEP))
+        if (toggle_kind_of(&toggles[i])->needs_boot && !is_as_now(setup->choices[i], setup->supports[i].now))
             setup->plan.via = text_or(setup->plan.via, "guest");
     if (setup->plan.workloads.count || setup->plan.command.count)
         setup->planned_session = planner_plan(&app->survey, &setup->plan, &setup->refusal);

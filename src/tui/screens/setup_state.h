@@ -14,21 +14,21 @@ struct setup_state {
     const char **unavailable_reasons; /* likewise */
     const char *command;              /* as typed */
     struct toggle_support *supports;  /* for each toggle */
-    enum choice *choices;
+    enum choice *choices;             /* likewise */
     enum combining combining;
     bool has_chosen; /* the user has changed a toggle */
 
-    enum pane pane;
+    enum pane pane; /* that has the focus */
     struct cursor cursors[PANE_COUNT];
     struct {
-        int *items; /* what passes the filter */
+        int *items; /* the indices of the workloads or toggles that pass the filter */
         int count;
     } shown[PANE_COUNT];
 
-    struct arena plan_arena;
+    struct arena plan_arena; /* emptied at each setup_replan() */
     struct plan plan;
-    struct session *planned_session; /* NULL when the plan cannot run */
-    struct error refusal;
+    struct session *planned_session; /* owned; NULL when the plan cannot run */
+    struct error refusal;            /* why it cannot */
 };
 
 /* The index that stands for the user's command among the workloads. */

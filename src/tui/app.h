@@ -74,7 +74,7 @@ enum { MAX_MARKS = 26 };
 struct app {
     struct arena arena;                      /* lasts as long as the console */
     const struct screen_ops *const *screens; /* for each enum screen */
-    struct survey survey;
+    struct survey survey;                    /* replaced only by setup_take_survey() */
     struct history history;
     const char *exposure; /* shown on every screen in a campaign's boot; otherwise NULL */
     struct theme theme;

@@ -3,6 +3,7 @@
 
 #include "dialog.h"
 #include "screens/run_state.h"
+#include "screens/setup_state.h"
 
 #include "mitibench/campaign.h"
 
@@ -65,8 +66,9 @@ static void start(struct app *app, const struct plan *plan, bool agreed)
     struct error err;
     struct run run;
     /* The machine may have changed since the console opened. */
-    app->survey = survey_machine(&app->arena, plan, registry_load(&app->arena));
-    struct session *planned_session = planner_plan(&app->survey, plan, &err);
+    const struct survey survey = survey_machine(&app->arena, plan, registry_load(&app->arena));
+    struct session *planned_session = planner_plan(&survey, plan, &err);
+    setup_take_survey(app, survey); /* only now, because it releases Setup's plan, which `plan` may be */
     if (!planned_session || agreed || needs_no_consent(app, planned_session, start_agreed)) {
         if (planned_session && run_start(&app->history, &app->survey, planned_session, false, &run, &err))
             launch_adopt_run(app, run);

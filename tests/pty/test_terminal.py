@@ -13,6 +13,7 @@ import pytest
 from support import paths
 from support import journals, runs
 from support.terminal import Pty, Tmux
+from support.workload_files import ABSENT, write_workload
 
 COLOUR = re.compile(rb"\x1b\[(?:[0-9]*;)*(?:[349][0-7]|[34]8;5;[0-9]+)m")
 MOUSE_ON = re.compile(rb"\x1b\[\?[0-9;]*1000h")
@@ -244,3 +245,36 @@ def test_curses_is_linked_as_pkg_config_says(mitibench):
     maps = Path(f"/proc/{console(mitibench).process.pid}/maps").read_text()
     libraries = set(re.findall(r"lib(?:ncurses|tinfo)w?(?=\.so)", maps))
     assert "libncursesw" in libraries and "libncurses" not in libraries and len(libraries) <= 2
+
+
+def run_and_return_to_setup(session):
+    session.keys("r")
+    session.expect("Session 1")
+    session.keys("K")
+    session.expect(" idle")
+    session.keys("1")
+    return session.expect("[1 Setup]")
+
+
+def test_setup_takes_in_workload_files_that_are_added_meanwhile(tmux, mitibench):
+    session = tmux()
+    session.keys("c", "true", "Enter")
+    count = int(re.search(r" 1 of (\d+)", session.expect("-- true"))[1])
+    for number in range(40):
+        write_workload(mitibench, f"added-{number:02}")
+    screen = run_and_return_to_setup(session)
+    assert f" 1 of {count + 40} " in screen and "[x] command" in screen
+    session.keys("/", "Enter", "End", "/", "^added-39", "Enter", "Space")
+    session.expect("$ mitibench run added-39 ")
+
+
+def test_ticks_and_the_cursor_stay_on_their_workloads_when_a_file_is_removed(tmux, mitibench):
+    first, *_ = [write_workload(mitibench, f"own-{letter}") for letter in "abc"]
+    session = tmux()
+    session.keys("a", "/", "^own-", "Enter", "Home", "Down", "Space")
+    session.expect("$ mitibench run own-b ")
+    first.unlink()
+    write_workload(mitibench, "own-c", needs=[ABSENT])
+    screen = run_and_return_to_setup(session)
+    assert "> [x] own-b" in screen and "own-a" not in screen and "$ mitibench run own-b " in screen
+    assert re.search(r"\[ \] own-c +not ready", screen)

@@ -8,39 +8,6 @@
 
 enum { PLAN_LINES = 3, DETAIL_LINES = 4, ROUNDS_STEP = 5 };
 
-static int selected(const struct app *app, enum pane pane)
-{
-    const struct setup_state *setup = app->setup;
-    const int at = int_min(setup->cursors[pane].at, setup->shown[pane].count - 1);
-    return at < 0 ? -1 : setup->shown[pane].items[at];
-}
-
-static void refilter(struct app *app)
-{
-    struct setup_state *setup = app->setup;
-    const struct workloads *workloads = &app->survey.registry.workloads;
-    setup->shown[PANE_WORKLOADS].count = setup->shown[PANE_TOGGLES].count = 0;
-    if (app_filter_passes(app, SCREEN_SETUP, "command", text_or(setup->command, "")))
-        setup->shown[PANE_WORKLOADS].items[setup->shown[PANE_WORKLOADS].count++] = workloads->count;
-    for (int i = 0; i < workloads->count; i++)
-        if (app_filter_passes(app, SCREEN_SETUP, workloads->items[i].name, workloads->items[i].summary) ||
-            app_filter_passes(app, SCREEN_SETUP, workloads->items[i].group, ""))
-            setup->shown[PANE_WORKLOADS].items[setup->shown[PANE_WORKLOADS].count++] = i;
-    for (int i = 0; i < toggle_count; i++)
-        if (app_filter_passes(app, SCREEN_SETUP, toggles[i].name, toggles[i].title) ||
-            app_filter_passes(app, SCREEN_SETUP, text_or(toggles[i].alias, ""), ""))
-            setup->shown[PANE_TOGGLES].items[setup->shown[PANE_TOGGLES].count++] = i;
-    if (!setup->shown[setup->pane].count)
-        setup->pane = setup->shown[PANE_TOGGLES].count ? PANE_TOGGLES : PANE_WORKLOADS;
-}
-
-static void open_screen(struct app *app)
-{
-    setup_open(app);
-    refilter(app);
-    app->setup->cursors[PANE_WORKLOADS].at = 1;
-}
-
 static int draw_workload(const struct app *app, struct canvas *canvas, int item)
 {
     const struct setup_state *setup = app->setup;
@@ -154,7 +121,7 @@ static void describe_toggle(const struct app *app, struct canvas *canvas, int in
 
 static void describe(const struct app *app, struct canvas *canvas)
 {
-    const int index = selected(app, app->setup->pane);
+    const int index = setup_selected(app, app->setup->pane);
     if (index < 0)
         canvas_rule(canvas, "Nothing matches the filter", NULL);
     else if (app->setup->pane == PANE_WORKLOADS)
@@ -256,7 +223,7 @@ static void type_command(struct app *app)
 static void change(struct app *app)
 {
     struct setup_state *setup = app->setup;
-    const int index = selected(app, setup->pane);
+    const int index = setup_selected(app, setup->pane);
     if (index < 0)
         return;
     if (setup->pane == PANE_TOGGLES && !setup_can_choose(app, index) && !setup->choices[index])
@@ -395,9 +362,9 @@ static const struct binding bindings[] = {
 
 const struct screen_ops setup_screen = {.name = "Setup",
                                         .keymap = KEYMAP(bindings),
-                                        .open = open_screen,
+                                        .open = setup_open,
                                         .close = setup_close,
-                                        .refilter = refilter,
+                                        .refilter = setup_refilter,
                                         .draw = draw,
                                         .cursor = cursor,
                                         .details = details,

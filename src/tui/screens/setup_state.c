@@ -52,27 +52,91 @@ void setup_tick_suite(struct app *app, const struct suite *suite)
     setup_replan(app);
 }
 
-void setup_open(struct app *app)
+int setup_selected(const struct app *app, enum pane pane)
+{
+    const struct setup_state *setup = app->setup;
+    const int at = int_min(setup->cursors[pane].at, setup->shown[pane].count - 1);
+    return at < 0 ? -1 : setup->shown[pane].items[at];
+}
+
+void setup_refilter(struct app *app)
+{
+    struct setup_state *setup = app->setup;
+    const struct workloads *workloads = &app->survey.registry.workloads;
+    setup->shown[PANE_WORKLOADS].count = setup->shown[PANE_TOGGLES].count = 0;
+    if (app_filter_passes(app, SCREEN_SETUP, "command", text_or(setup->command, "")))
+        setup->shown[PANE_WORKLOADS].items[setup->shown[PANE_WORKLOADS].count++] = workloads->count;
+    for (int i = 0; i < workloads->count; i++)
+        if (app_filter_passes(app, SCREEN_SETUP, workloads->items[i].name, workloads->items[i].summary) ||
+            app_filter_passes(app, SCREEN_SETUP, workloads->items[i].group, ""))
+            setup->shown[PANE_WORKLOADS].items[setup->shown[PANE_WORKLOADS].count++] = i;
+    for (int i = 0; i < toggle_count; i++)
+        if (app_filter_passes(app, SCREEN_SETUP, toggles[i].name, toggles[i].title) ||
+            app_filter_passes(app, SCREEN_SETUP, text_or(toggles[i].alias, ""), ""))
+            setup->shown[PANE_TOGGLES].items[setup->shown[PANE_TOGGLES].count++] = i;
+    if (!setup->shown[setup->pane].count)
+        setup->pane = setup->shown[PANE_TOGGLES].count ? PANE_TOGGLES : PANE_WORKLOADS;
+}
+
+/* Makes all that follows from app->survey anew, with nothing ticked. */
+static void read_survey(struct app *app)
 {
     struct arena *arena = &app->arena;
+    struct setup_state *setup = app->setup;
     const struct workloads *workloads = &app->survey.registry.workloads;
-    struct setup_state *setup = app->setup = ARENA_ARRAY(arena, struct setup_state, 1);
     setup->ticked = ARENA_ARRAY(arena, bool, workloads->count + 1);
     setup->unavailable_reasons = ARENA_ARRAY(arena, const char *, workloads->count + 1);
     setup->supports = ARENA_ARRAY(arena, struct toggle_support, toggle_count);
-    setup->choices = ARENA_ARRAY(arena, enum choice, toggle_count);
     setup->shown[PANE_WORKLOADS].items = ARENA_ARRAY(arena, int, workloads->count + 1);
     setup->shown[PANE_TOGGLES].items = ARENA_ARRAY(arena, int, toggle_count);
     for (int i = 0; i < workloads->count; i++)
         setup->unavailable_reasons[i] = workload_why_unavailable(arena, &workloads->items[i]);
-    for (int i = 0; i < toggle_count; i++) {
+    for (int i = 0; i < toggle_count; i++)
         setup->supports[i] =
             toggle_support_of(arena, toggles[i].name, &app->survey.machine, &app->survey.probe);
+    setup_refilter(app);
+}
+
+void setup_open(struct app *app)
+{
+    struct setup_state *setup = ARENA_ARRAY(&app->arena, struct setup_state, 1);
+    app->setup = setup;
+    read_survey(app);
+    setup->choices = ARENA_ARRAY(&app->arena, enum choice, toggle_count);
+    for (int i = 0; i < toggle_count; i++)
         if (setup->supports[i].available && toggle_kind_of(&toggles[i])->is_harmless)
             setup->choices[i] = CHOICE_BOTH;
-    }
-
+    setup->cursors[PANE_WORKLOADS].at = 1; /* below the command */
     setup_tick_suite(app, &app->survey.registry.suites.items[0]);
+}
+
+/* Where a row of an earlier list of workloads is now, by its name; -1 when it is gone. */
+static int present_index(const struct app *app, const struct workloads *earlier, int index)
+{
+    if (index == earlier->count)
+        return setup_command_index(app);
+    const struct workload *workload = registry_find(&app->survey.registry, earlier->items[index].name);
+    return workload ? INDEX_OF(workload, app->survey.registry.workloads) : -1;
+}
+
+void setup_take_survey(struct app *app, struct survey survey)
+{
+    struct setup_state *setup = app->setup;
+    const struct workloads earlier = app->survey.registry.workloads;
+    const bool *was_ticked = setup->ticked;
+    const int was_selected = setup_selected(app, PANE_WORKLOADS);
+    app->survey = survey;
+    read_survey(app);
+    for (int i = 0; i <= earlier.count; i++) {
+        const int index = was_ticked[i] ? present_index(app, &earlier, i) : -1;
+        if (index >= 0)
+            setup->ticked[index] = true;
+    }
+    const int selected = was_selected < 0 ? -1 : present_index(app, &earlier, was_selected);
+    EACH (index, setup->shown[PANE_WORKLOADS])
+        if (*index == selected)
+            setup->cursors[PANE_WORKLOADS].at = INDEX_OF(index, setup->shown[PANE_WORKLOADS]);
+    setup_replan(app);
 }
 
 void setup_close(struct app *app)

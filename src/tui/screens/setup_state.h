@@ -39,6 +39,13 @@ static inline int setup_command_index(const struct app *app)
 
 void setup_open(struct app *app);
 void setup_close(struct app *app);
+/* The only way to replace app->survey, because Setup's lists are indexed by its registry. Ticks and the
+ * cursor stay on the workloads of the same names. It calls setup_replan(). */
+void setup_take_survey(struct app *app, struct survey survey);
+/* Lists the rows that pass the filter. */
+void setup_refilter(struct app *app);
+/* The index of the workload or toggle under the pane's cursor; -1 when the pane is empty. */
+int setup_selected(const struct app *app, enum pane pane);
 /* Call when a tick or an option has changed. It releases the earlier plan. */
 void setup_replan(struct app *app);
 /* Adds the options that only Setup has. */

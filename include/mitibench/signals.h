@@ -2,8 +2,15 @@
 #ifndef MITIBENCH_SIGNALS_H
 #define MITIBENCH_SIGNALS_H
 
-/* Blocks the signals, and returns a descriptor that delivers them, or -1. */
-int signals_catch(const int *numbers, int count);
+#include "mitibench/error.h"
+
+#include <poll.h>
+
+/* Blocks the signals, and returns a descriptor that delivers them. On failure it returns -1, and blocks none.
+ */
+int signals_catch(const int *numbers, int count, struct error *err);
+/* Sleeps until one of `fds` has an event. A failure may last, so it must end the caller's loop. */
+bool signals_poll(struct pollfd *fds, nfds_t count, struct error *err);
 /* The next signal, or 0 when none is waiting. */
 int signals_next(int fd);
 /* Stops as Ctrl-Z would have, until continued. Without a shell that could continue it, it does not stop. */

@@ -20,10 +20,13 @@ static bool survives_hang_up(void)
     return sigaction(SIGHUP, NULL, &inherited) == 0 && inherited.sa_handler == SIG_IGN;
 }
 
-int watch_catch_signals(void)
+int watch_catch_signals(struct error *err)
 {
-    static const int caught[] = {SIGINT, SIGTERM, SIGTSTP, SIGHUP};
-    return signals_catch(caught, COUNT_OF(caught) - survives_hang_up());
+    static const int with_hang_up[] = {SIGINT, SIGTERM, SIGTSTP, SIGHUP};
+    static const int without_hang_up[] = {SIGINT, SIGTERM, SIGTSTP};
+    if (survives_hang_up())
+        return signals_catch(without_hang_up, COUNT_OF(without_hang_up), err);
+    return signals_catch(with_hang_up, COUNT_OF(with_hang_up), err);
 }
 
 static void describe_workload_run(struct line *line, const struct session *session,
@@ -101,18 +104,17 @@ void watch_say_waiting(const struct run *run)
                    run->reader.session->id, run->progress.waits_for, run->progress.waits_for);
 }
 
-void watch_run(const struct invocation *invocation, struct run *run, int signals)
+bool watch_run(const struct invocation *invocation, struct run *run, int signals, struct error *err)
 {
     const bool on_terminal = isatty(STDERR_FILENO);
-
     int terminal = on_terminal && !survives_hang_up() ? STDERR_FILENO : -1;
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     int named = 0; /* the session that this one was last said to wait for */
     while (run->runner) {
         /* The terminal is watched only for its end: SIGHUP may never arrive. */
         struct pollfd fds[] = {{run->link, POLLIN, 0}, {signals, POLLIN, 0}, {terminal, 0, 0}};
-        if (poll(fds, COUNT_OF(fds), -1) < 0)
-            continue;
+        if (!signals_poll(fds, COUNT_OF(fds), err))
+            break;
         if (fds[1].revents)
             take_signal(invocation, run, signals);
         if (fds[2].revents) {
@@ -130,4 +132,5 @@ void watch_run(const struct invocation *invocation, struct run *run, int signals
         run_proceed(run);
     }
     output_status(invocation, NULL);
+    return !run->runner;
 }

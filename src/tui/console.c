@@ -5,7 +5,6 @@
 #include "mitibench/signals.h"
 #include "term.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -95,8 +94,8 @@ static bool loop(struct console *console, struct error *err)
                                {console->signals, POLLIN, 0},
                                {app->run.link, POLLIN, 0},
                                {watch_history(console), POLLIN, 0}};
-        if (poll(fds, COUNT_OF(fds), -1) < 0 && errno != EINTR)
-            return error_system(err, "cannot wait for input");
+        if (!signals_poll(fds, COUNT_OF(fds), err))
+            return false;
         if (fds[0].revents & (POLLHUP | POLLERR | POLLNVAL)) /* SIGHUP may never arrive */
             break;
         if (fds[2].revents)
@@ -111,23 +110,32 @@ static bool loop(struct console *console, struct error *err)
     return true;
 }
 
+static bool serve(struct arena *arena, const struct console_options *options, int signals, struct error *err)
+{
+    struct history history;
+    if (!history_locate(arena, &history, err) || !term_open(options, err))
+        return false;
+    struct console console = {.signals = signals, .history_changes = -1};
+    const struct plan plan = plan_default();
+    app_open(&console.app, screen_table, survey_machine(arena, &plan, registry_load(arena)), history);
+    struct error theme_error;
+    if (!theme_load(options->theme, &console.app.theme, &theme_error))
+        app_fail(&console.app, &theme_error);
+    const bool done = loop(&console, err);
+    app_close(&console.app);
+    term_close();
+    return done;
+}
+
 bool console_main(const struct console_options *options, struct error *err)
 {
     static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGWINCH};
+    const int signals = signals_catch(caught, COUNT_OF(caught), err);
+    if (signals < 0)
+        return false;
     struct arena arena = {0};
-    struct history history;
-    bool done = history_locate(&arena, &history, err);
-    struct console console = {.signals = signals_catch(caught, COUNT_OF(caught)), .history_changes = -1};
-    if (done && (done = term_open(options, err))) {
-        const struct plan plan = plan_default();
-        app_open(&console.app, screen_table, survey_machine(&arena, &plan, registry_load(&arena)), history);
-        struct error theme_error;
-        if (!theme_load(options->theme, &console.app.theme, &theme_error))
-            app_fail(&console.app, &theme_error);
-        done = loop(&console, err);
-        app_close(&console.app);
-        term_close();
-    }
+    const bool done = serve(&arena, options, signals, err);
     arena_free(&arena);
+    close(signals);
     return done;
 }

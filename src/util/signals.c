@@ -1,18 +1,28 @@
 /* Turns signals into input for poll(), and suspends the process as Ctrl-Z does. */
 #include "mitibench/signals.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-int signals_catch(const int *numbers, int count)
+int signals_catch(const int *numbers, int count, struct error *err)
 {
     sigset_t set;
     sigemptyset(&set);
     for (int i = 0; i < count; i++)
         sigaddset(&set, numbers[i]);
-    sigprocmask(SIG_BLOCK, &set, NULL);
-    return signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
+    const int fd = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
+    if (fd < 0)
+        error_system(err, "cannot watch for signals such as Ctrl-C");
+    else
+        sigprocmask(SIG_BLOCK, &set, NULL);
+    return fd;
+}
+
+bool signals_poll(struct pollfd *fds, nfds_t count, struct error *err)
+{
+    return TEMP_FAILURE_RETRY(poll(fds, count, -1)) >= 0 || error_system(err, "cannot wait for input");
 }
 
 int signals_next(int fd)

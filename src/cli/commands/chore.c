@@ -35,8 +35,10 @@ static void on_second(void *context, const char *doing, double fraction)
 
 bool chore_open(struct chore *chore, struct invocation *invocation, struct error *err)
 {
-    *chore = (struct chore){.invocation = invocation, .began = clock_now(), .signals = watch_catch_signals()};
-    if (!supervisor_open(&chore->supervisor,
+    *chore =
+        (struct chore){.invocation = invocation, .began = clock_now(), .signals = watch_catch_signals(err)};
+    if (chore->signals < 0 ||
+        !supervisor_open(&chore->supervisor,
                          (struct watcher){{chore->signals, -1}, on_signal, on_second, chore}, err))
         return false;
     chore->outcomes = json_array();

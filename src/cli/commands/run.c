@@ -111,10 +111,16 @@ static enum exit_status follow(struct invocation *invocation, struct run *run, i
 {
     const struct session *session = run->reader.session;
     enum exit_status status = EXIT_DONE;
-    if (run->runner)
-        watch_run(invocation, run, signals);
-    else if (run->progress.waits_for)
+    struct error err;
+    if (!run->runner && run->progress.waits_for)
         watch_say_waiting(run);
+    if (run->runner && !watch_run(invocation, run, signals, &err)) {
+        output_message("%s. Every finished trial is kept; `mitibench resume %d` goes on from there.",
+                       err.message, session->id);
+        run_close(run);
+        close(signals);
+        return EXIT_FAILED;
+    }
     const bool reboots = campaign_is_under_way(session) && !run->progress.failure[0];
     if (reboots)
         output_message("%s", campaign_notice(&invocation->arena, session->id));
@@ -171,8 +177,9 @@ enum exit_status command_run(struct invocation *invocation)
         return output_error(&err);
     planned_session->gate = invocation->gate;
     struct run run;
-    const int signals = watch_catch_signals();
-    if (!run_start(&invocation->history, &survey, planned_session, invocation->options.detach, &run, &err))
+    const int signals = watch_catch_signals(&err);
+    if (signals < 0 ||
+        !run_start(&invocation->history, &survey, planned_session, invocation->options.detach, &run, &err))
         return output_error(&err);
     return follow(invocation, &run, signals);
 }
@@ -198,8 +205,8 @@ enum exit_status command_resume(struct invocation *invocation)
     if (session->status == STATUS_INTERRUPTED && !isnan(invocation->gate.limit_pct) &&
         !history_set_gate(&invocation->history, session->id, &invocation->gate, &err))
         return output_error(&err);
-    const int signals = watch_catch_signals();
-    if (!run_resume(&invocation->history, session->id, invocation->options.detach, &run, &err))
+    const int signals = watch_catch_signals(&err);
+    if (signals < 0 || !run_resume(&invocation->history, session->id, invocation->options.detach, &run, &err))
         return output_error(&err);
     return follow(invocation, &run, signals);
 }

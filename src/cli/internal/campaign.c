@@ -9,23 +9,28 @@
 #include <unistd.h>
 
 /* Returns why the campaign cannot go on, in case the runner has not seen to that. */
-static const char *run_this_boot(struct invocation *invocation, const struct campaign *campaign, int signals)
+static const char *run_this_boot(struct invocation *invocation, const struct campaign *campaign)
 {
     const struct history history = history_at(&invocation->arena, campaign->history);
     struct error err;
     struct run run;
-    if (!run_resume(&history, campaign->session, false, &run, &err)) {
+    const int signals = watch_catch_signals(&err);
+    if (signals < 0 || !run_resume(&history, campaign->session, false, &run, &err)) {
+        if (signals >= 0)
+            close(signals);
         output_error(&err);
         return arena_copy(&invocation->arena, err.message);
     }
     const struct session *session = run.reader.session;
     output_message("session %d: measuring in boot %d of %d", session->id, campaign->subrun + 1,
                    session->subruns.count);
-    watch_run(invocation, &run, signals);
-    const char *failure = arena_copy(&invocation->arena, run.progress.failure);
-    output_message("session %d is %s%s%s", session->id, session_status_name(session->status),
-                   *failure ? ": " : "", failure);
+    const bool watched = watch_run(invocation, &run, signals, &err);
+    const char *failure = arena_copy(&invocation->arena, watched ? run.progress.failure : err.message);
+    output_message("session %d is %s%s%s", session->id,
+                   watched ? session_status_name(session->status) : "being stopped", *failure ? ": " : "",
+                   failure);
     run_close(&run);
+    close(signals);
     return text_or(failure, "its runner ended");
 }
 
@@ -36,9 +41,7 @@ static bool measure(struct invocation *invocation, const struct system *system, 
         return false;
     if (campaign.returns)
         return true;
-    const int signals = watch_catch_signals();
-    const char *cause = run_this_boot(invocation, &campaign, signals);
-    close(signals);
+    const char *cause = run_this_boot(invocation, &campaign);
     return campaign_depart(system, cause, err);
 }
 

@@ -43,12 +43,17 @@ static void print_news(const struct run *run, off_t *printed)
     fflush(stdout);
 }
 
-static void relay(struct run *run, int signals)
+/* A failure is printed as a plain line, which the starter keeps as the last output. */
+static enum exit_status relay(struct run *run, int signals)
 {
+    struct error err;
     off_t printed = 0;
     while (run->runner) {
         struct pollfd fds[] = {{run->link, POLLIN, 0}, {signals, POLLIN, 0}};
-        poll(fds, COUNT_OF(fds), -1);
+        if (!signals_poll(fds, COUNT_OF(fds), &err)) {
+            puts(err.message);
+            return EXIT_FAILED;
+        }
         if (signals_next(signals) || ferror(stdout))
             run_command(run, RUNNER_STOP);
         if (!fds[0].revents)
@@ -59,6 +64,7 @@ static void relay(struct run *run, int signals)
     }
     if (run->progress.failure[0])
         puts(run->progress.failure);
+    return EXIT_DONE;
 }
 
 enum exit_status command_subrun(struct invocation *invocation)
@@ -76,13 +82,16 @@ enum exit_status command_subrun(struct invocation *invocation)
         !scratch_make(&invocation->arena, scratch_parent(&planned_session->plan), &scratch, &err))
         return subrun_refuse(&err);
     const struct history history = history_at(&invocation->arena, scratch.path);
-    const int signals = watch_catch_signals();
-    const bool started = run_start(&history, &survey, planned_session, false, &run, &err);
-    if (started) {
-        relay(&run, signals);
+    const int signals = watch_catch_signals(&err);
+    enum exit_status status;
+    if (signals >= 0 && run_start(&history, &survey, planned_session, false, &run, &err)) {
+        status = relay(&run, signals);
         run_close(&run);
+    } else {
+        status = subrun_refuse(&err);
     }
-    close(signals);
+    if (signals >= 0)
+        close(signals);
     scratch_remove(&scratch);
-    return started ? EXIT_DONE : subrun_refuse(&err);
+    return status;
 }

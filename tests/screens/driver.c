@@ -2,7 +2,7 @@
  *
  *   driver STEP...   a key by its name in the help; type:TEXT; click:X,Y; wheel; size:WxH; dump;
  *                    live:ID shows that session as running; refresh is as when the run reports;
- *                    sweep draws the screen at every size. */
+ *                    sweep draws the screen at every size; to:NAME moves to the row that starts with NAME. */
 #include "../../src/tui/chrome.h"
 #include "../../src/tui/dispatch.h"
 #include "../../src/tui/launch.h"
@@ -86,6 +86,30 @@ static void go_live(struct app *app, int id)
     launch_adopt_run(app, run);
 }
 
+static bool is_selected(struct app *app, const char *name)
+{
+    EACH (line, app->frame.screen)
+        for (int x = 0; x < (*line)->count; x++)
+            if ((*line)->items[x].role == ROLE_SELECTED && (*line)->items[x].character == '>' &&
+                text_starts(line_text(&app->frame.arena, *line, x, (*line)->count),
+                            phrase_of("> %s ", name).text))
+                return true;
+    return false;
+}
+
+static void move_to(struct app *app, const char *name)
+{
+    enum { MOST_ROWS = 1000 };
+    press(app, (struct input){.key = INPUT_HOME});
+    for (int row = 0; row < MOST_ROWS; row++) {
+        if (is_selected(app, name))
+            return;
+        press(app, (struct input){.key = INPUT_DOWN});
+    }
+    fprintf(stderr, "no row starts with '%s'\n", name);
+    exit(5);
+}
+
 static int key_named(const char *name)
 {
     for (int key = 1; key <= INPUT_F(12); key = key == INPUT_BACKSPACE ? INPUT_UP : key + 1)
@@ -107,6 +131,8 @@ static void play(struct app *app, const char *step)
         app->height = second;
     } else if (text_starts(step, "click:")) {
         press(app, (struct input){INPUT_CLICK, first, second});
+    } else if (text_starts(step, "to:")) {
+        move_to(app, argument);
     } else if (text_starts(step, "live:")) {
         go_live(app, first);
     } else if (text_equal(step, "refresh")) {

@@ -65,12 +65,12 @@ def test_a_fleet(play, mitibench, name, steps):
     (["Space"], "run ctx-switch store-load indirect-call alu --each"),
     (["a"], "No workload is ticked"),
     (["a", "/", "type:^Kernel entry", "Enter", "a"], "$ mitibench run syscall syscall-heavy signal epoll --each"),
-    (["s", "Down", "Enter"], "$ mitibench run micro --each"),
-    (["Tab", "a", "Space"], "run quick --set ssbd=off"),
-    (["Tab", "a", "Space", "Space", "Space"], "run quick --vary ssbd\n"),
-    (["Tab", "Down", "Down", "Space"], "l1d-flush is locked."),
-    (["o", "Down", "Enter", "Esc"], "--vary ssbd+indirect-branch+seccomp+user-retpoline"),
-    (["o", "Down", "Enter", "Enter", "Esc"], "5 workloads x 16 configurations"),
+    (["s", "to:micro", "Enter"], "$ mitibench run micro --each"),
+    (["Tab", "a", "to:ssbd", "Space"], "run quick --set ssbd=off"),
+    (["Tab", "a", "to:ssbd", "Space", "Space", "Space"], "run quick --vary ssbd\n"),
+    (["Tab", "to:l1d-flush", "Space"], "l1d-flush is locked."),
+    (["o", "to:several toggles", "Enter", "Esc"], "--vary ssbd+indirect-branch+seccomp+user-retpoline"),
+    (["o", "to:several toggles", "Enter", "Enter", "Esc"], "5 workloads x 16 configurations"),
     (["+", "+"], "in 15 shuffled rounds"),
     (["+", "-", "-"], "until each is clear"),
     (["c", "type:gzip -k big", "Enter"], "--each ssbd,indirect-branch,seccomp -- gzip -k big"),
@@ -83,7 +83,7 @@ def test_a_fleet(play, mitibench, name, steps):
     (["click:50,4", "click:50,4"], "--each indirect-branch,seccomp,user-retpoline"),
     (["click:3,23"], "Help"),
     (["wheel"], "> [ ] epoll"),
-    (["Tab", *["Down"] * 7, "Space"], "setup guest"),
+    (["Tab", "to:pti", "Space"], "setup guest"),
     (["2"], "No runs yet. Press 1 to choose workloads, then r."),
     (["size:59x20"], "Needs 60x16; this is 59x20"),
     (["live:4", "q"], "Stop the run and quit?"),
@@ -101,9 +101,9 @@ def test_a_fleet(play, mitibench, name, steps):
     (["3", "End", "Space", "Up", "Space", "c", "s", "s"], "> alu"),
     (["3", "End", "Space", "Up", "Space", "c", "v", "v"], "Differs: pti off -> on"),
     (["4"], "session 4"),
-    (["4", "o", "Down", "Down", "Enter", "Enter", "Esc"], "#########"),
-    (["4", "o", "Down", "Down", "Down", "Enter", "Esc"], "Geometric mean, all results"),
-    (["4", "o", "End", "Up", "Enter"], "--per-dollar needs every price"),
+    (["4", "o", "to:graph", "Enter", "Enter", "Esc"], "#########"),
+    (["4", "o", "to:geomean", "Enter", "Esc"], "Geometric mean, all results"),
+    (["4", "o", "to:per-dollar", "Enter"], "--per-dollar needs every price"),
     (["3", "4", "Esc"], "[3 History]"),
 ])
 def test_keys(play, steps, shown):
@@ -111,13 +111,13 @@ def test_keys(play, steps, shown):
 
 
 def test_an_option_is_checked_and_reaches_the_plan(play):
-    to_budget = ["o", *["Down"] * 6, "Enter"]
+    to_budget = ["o", "to:budget", "Enter"]
     assert "--budget takes a time" in play(*to_budget, "type:soon", "Enter")
     assert "at most 5 min" in play(*to_budget, "type:5m", "Enter", "Esc")
 
 
 def test_a_comparison_is_exported_and_opened_again(play, mitibench):
-    to_json = ["4", "e", "Down", "Down", "Down", "Enter", "Enter"]
+    to_json = ["4", "e", "to:json", "Enter", "Enter"]
     assert "Wrote mitibench-4.json" in play(*to_json)
     assert "Replace mitibench-4.json? (y/n)" in play(*to_json)
     (mitibench.cwd / "folder").mkdir()

@@ -30,7 +30,8 @@ enum { GLYPH_RULE = 0x2500, GLYPH_POST = 0x2502, GLYPH_TEE_DOWN = 0x252C, GLYPH_
 
 /* One column. The right half of a wide character has the character 0. */
 struct glyph {
-    wchar_t character, accent;
+    wchar_t character;
+    wchar_t accent; /* a combining character on top of it, or 0 */
     enum role role;
 };
 
@@ -38,14 +39,14 @@ struct glyph {
 char glyph_ascii(const struct glyph *glyph);
 
 struct line {
-    struct arena *arena;
+    struct arena *arena; /* borrowed; holds the glyphs */
     struct glyph *items;
     int count, capacity; /* columns */
 };
 
 struct canvas {
-    struct arena *arena;
-    int width; /* that its content is laid out for */
+    struct arena *arena; /* borrowed; holds the lines */
+    int width;           /* the columns that its content is laid out for */
     struct line **items;
     int count, capacity;
 };

@@ -7,12 +7,13 @@
 
 enum { WHOLE_SESSION = -1 };
 
+/* What to compare: a session, or one of its configurations. */
 struct pick {
-    const struct session *session;
-    int configuration; /* or WHOLE_SESSION */
+    const struct session *session; /* borrowed */
+    int configuration;             /* its index in the session, or WHOLE_SESSION */
 };
 
-/* Zeroed options show everything as it is. */
+/* Zeroed options show everything as it is. The texts are borrowed. comparison_fields describes each flag. */
 struct comparison_options {
     const char *baseline;  /* a label, the setting in `setting: machine`, or a session's number or name */
     const char *direction; /* "lower" or "higher", for results that do not say */
@@ -21,9 +22,8 @@ struct comparison_options {
     struct strings prices;                 /* LABEL=DOLLARS */
     bool hide_noisy, hide_incomplete, hide_unchanged, notable;
     bool remove_outliers, scalar, normalize, per_dollar, condense_options, condense_versions;
-    bool separate; /* sessions of equal state are not pooled */
-                   /* Further sections. */
-    bool geomean, categories, harmonic, wins, systems, runs;
+    bool separate;                                           /* sessions of equal state are not pooled */
+    bool geomean, categories, harmonic, wins, systems, runs; /* further sections */
     bool without_costs; /* leaves every estimate unknown, for a caller that shows values only */
     const char *graph;  /* "horizontal", "vertical" or "line" */
     struct named_texts category_patterns; /* from categories_load() */
@@ -39,8 +39,8 @@ struct column {
     const char *setting; /* the label without its machine */
     const char *group;   /* the machine in `setting: machine`, or NULL */
     const struct configuration *configuration;
-    const struct session *session;
-    int pick;
+    const struct session *session; /* a picked one, or one of comparison.pools */
+    int pick;                      /* the index of its pick, after pooling */
     bool highlighted;
     double price;     /* dollars, or NAN */
     int wins, losses; /* results in which it is the best, and the worst */
@@ -50,11 +50,12 @@ struct column {
 struct reading {
     const struct result *result; /* NULL when the column lacks this result */
     const struct entry *entry;
-    double value; /* NAN when there is no figure */
-    struct samples samples;
-    bool reshaped; /* an option changed the value, so the entry's own spelling no longer applies */
+    double value;           /* in the row's unit; NAN when there is no figure */
+    struct samples samples; /* the entry's, or those that an option left of them */
+    bool reshaped;          /* an option changed the value, so the entry's own spelling no longer applies */
 };
 
+/* One result across all columns. */
 struct row {
     struct heading heading;
     struct reading *readings;   /* one for each column */
@@ -64,7 +65,7 @@ struct row {
         const char *description; /* what they share; NULL for a row on its own */
         const char *option;      /* this row's own */
         bool continues;          /* it is not the first of them */
-        double largest;          /* value among them all */
+        double largest;          /* the largest value among them all */
     } condensed;
 };
 
@@ -79,28 +80,29 @@ enum aggregate_kind { AGGREGATE_GEOMETRIC, AGGREGATE_CATEGORY, AGGREGATE_HARMONI
 struct aggregate {
     enum aggregate_kind kind;
     const char *name; /* "all results", the category, or the unit */
-    int results;      /* behind the values: those that every column has */
+    int results;      /* how many are behind the values: those that every column has */
     double *values;   /* one for each column; NAN when no result is complete */
     /* One for each pair, over the results that both its sides have. NULL for a harmonic mean. */
     struct estimate *estimates;
-    int *pair_results;
+    int *pair_results; /* how many results each of those covers */
 };
 
+/* Two columns, and what the other costs against the baseline. */
 struct pair {
-    int baseline, other;  /* columns */
-    struct method method; /* for unpaired data */
-    struct estimate overall;
-    int results;   /* how many the overall figure covers */
-    bool emulated; /* some of those are */
-    bool is_odd;   /* in some result, among machines of its kind */
-    struct differences differences;
+    int baseline, other;            /* column indexes */
+    struct method method;           /* for unpaired data */
+    struct estimate overall;        /* the geometric mean of the rows' costs */
+    int results;                    /* how many the overall figure covers */
+    bool emulated;                  /* some of its costs come from an emulator */
+    bool is_odd;                    /* its cost in some result stands out among machines of its kind */
+    struct differences differences; /* between the settings, machines and tests of its sides */
 };
 
 struct comparison {
-    struct arena arena;
+    struct arena arena; /* owns all of it but the sessions */
     struct comparison_options options;
-    VECTOR(const struct session *) sessions;
-    VECTOR(struct session *) pools; /* sessions that were made of several; owned */
+    VECTOR(const struct session *) sessions; /* each picked one once; borrowed */
+    VECTOR(struct session *) pools;          /* sessions that were made of several; owned */
     VECTOR(struct column) columns;
     struct rows rows;
     VECTOR(struct pair) pairs;
@@ -122,6 +124,7 @@ const char *heading_version(const struct heading *heading);
 
 /* The first pair in which the column is not the baseline, or -1. */
 int comparison_pair_of(const struct comparison *comparison, int column);
+/* The CPU model of the side that is not the baseline. */
 const char *comparison_pair_cpu(const struct comparison *comparison, int pair);
 bool comparison_is_baseline(const struct comparison *comparison, int column);
 /* Why a row has no cost for a pair; NULL when it has one. */

@@ -7,19 +7,22 @@
 #include "mitibench/history.h"
 #include "mitibench/toggle.h"
 
+enum calibration_loop { LOOP_LIGHT, LOOP_HEAVY, CALIBRATION_LOOPS };
+
 /* What one event costs under a toggle on this machine, in a tight loop and in a heavy one. */
 struct calibration {
     const struct toggle *toggle;
     enum activity_kind event;
-    const char *loops[2];
-    double nanoseconds[2]; /* NAN while the history lacks that loop */
-    int session;           /* the newest that they came from */
+    const char *loops[CALIBRATION_LOOPS];  /* the built-in loops' names */
+    double nanoseconds[CALIBRATION_LOOPS]; /* an event; NAN while the history lacks that loop */
+    int session;                           /* the number of the newest that they came from */
 };
 
+/* What a toggle should cost a workload, by its calibration and the workload's events. */
 struct forecast {
     const struct calibration *calibration;
-    double low_pct, high_pct;        /* NAN when there is none */
-    const char *why_unavailable;     /* and then why */
+    double low_pct, high_pct;        /* of extra time; NAN when there is no forecast */
+    const char *why_unavailable;     /* NULL when there is one */
     const struct estimate *measured; /* or NULL */
 };
 
@@ -31,16 +34,17 @@ struct share {
     const struct estimate *estimate;
 };
 
+/* One workload's cost, by mitigation. */
 struct breakdown {
     const struct row *row;
     const struct activity *activity; /* NULL when nothing was counted */
     VECTOR(struct share) shares;     /* the largest first */
     const struct share *largest;     /* NULL unless that is a confirmed cost */
     const struct estimate *together; /* NULL for one share */
-    /* Percent of the baseline's time. The ends add up all the others' intervals, and are NAN when one is
-     * missing. */
+    /* What all together cost beyond the sum of the shares, in percent of the baseline's time. The ends add up
+     * all the others' intervals, and are NAN when one is missing. */
     double remainder_pct, remainder_low_pct, remainder_high_pct;
-    VECTOR(struct forecast) forecasts;
+    VECTOR(struct forecast) forecasts; /* one for each calibration */
 };
 
 struct explanation {
@@ -50,14 +54,8 @@ struct explanation {
 
 /* Whether the comparison is one whole session of `explain`, against its own baseline. */
 bool explanation_applies(const struct comparison *comparison);
-/* It points into the comparison. */
+/* The explanation is in `arena`, and points into the comparison, which must outlive it. */
 struct explanation explanation_make(struct arena *arena, const struct comparison *comparison,
                                     const struct history *history);
-
-/* forecast.c */
-void forecast_calibrate(struct arena *arena, const struct history *history, const struct machine *machine,
-                        struct explanation *explanation);
-struct forecast forecast_make(struct arena *arena, const struct calibration *calibration,
-                              const struct breakdown *breakdown, const struct configuration *counted_in);
 
 #endif

@@ -5,10 +5,10 @@
 #include "mitibench/comparison.h"
 
 enum gate_outcome {
-    GATE_PASSED,   /* everything was measured, and every cost is under the limit */
-    GATE_EXCEEDED, /* a cost is confirmed above the limit */
-    GATE_FAILED,   /* a workload, boot or host failed */
-    GATE_CANNOT_TELL,
+    GATE_PASSED,      /* everything was measured, and every cost is under the limit */
+    GATE_EXCEEDED,    /* a cost is confirmed above the limit */
+    GATE_FAILED,      /* a workload, boot or host failed */
+    GATE_CANNOT_TELL, /* something is unfinished, missing or unclear */
 };
 
 struct gate_report {

@@ -1,4 +1,7 @@
+/* Splits each workload's cost in a session of `explain` into the mitigations' shares and a remainder. */
 #include "mitibench/explanation.h"
+
+#include "forecast.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -6,12 +9,13 @@
 
 bool explanation_applies(const struct comparison *comparison)
 {
-    const struct session *session = comparison->sessions.count == 1 ? comparison->sessions.items[0] : NULL;
+    if (comparison->sessions.count != 1)
+        return false;
+    const struct session *session = comparison->sessions.items[0];
     EACH (pair, comparison->pairs)
-        if (!session ||
-            comparison->columns.items[pair->baseline].configuration != session->configurations.items)
+        if (comparison->columns.items[pair->baseline].configuration != &session->configurations.items[0])
             return false;
-    return session && session->plan.explain && comparison->columns.count == session->configurations.count;
+    return session->plan.explain && comparison->columns.count == session->configurations.count;
 }
 
 /* The first toggle that differs from the baseline's. */
@@ -26,11 +30,14 @@ static const struct setting *switched_in(const struct configuration *baseline,
     return NULL;
 }
 
+/* The largest first. fmax() turns an unknown cost into the least. */
 static int by_cost(const void *first, const void *second)
 {
     const double a = fmax(((const struct share *)first)->estimate->cost, -INFINITY);
     const double b = fmax(((const struct share *)second)->estimate->cost, -INFINITY);
-    return (a < b) - (a > b);
+    if (a == b)
+        return 0;
+    return a > b ? -1 : 1;
 }
 
 static void add_shares(struct arena *arena, const struct comparison *comparison, struct breakdown *breakdown)

@@ -1,5 +1,5 @@
-/* A cost without switching: events a second, times what one event costs on this machine. */
-#include "mitibench/explanation.h"
+/* Forecasts a cost without switching: events a second, times what one event costs on this machine. */
+#include "forecast.h"
 
 #include <math.h>
 
@@ -9,11 +9,10 @@ enum { MOST_SESSIONS_SEARCHED = 1000, MOST_SESSIONS_USED = 24 };
 static const struct {
     const char *toggle;
     enum activity_kind event;
-    const char *loops[2];
+    const char *loops[CALIBRATION_LOOPS];
 } models[] = {
     {"indirect-branch", ACTIVITY_PROCESS_SWITCHES, {"ctx-switch", "ctx-switch-heavy"}},
     {"pti", ACTIVITY_CALLS, {"syscall", "syscall-heavy"}},
-
 };
 
 static bool can_calibrate(const struct session *session, const struct machine *machine)
@@ -24,8 +23,8 @@ static bool can_calibrate(const struct session *session, const struct machine *m
             return false;
     EACH (workload_run, session->workload_runs)
         for (int i = 0; !session_kind_of(session)->is_remote && i < COUNT_OF(models); i++)
-            if (text_equal(workload_run->workload, models[i].loops[0]) ||
-                text_equal(workload_run->workload, models[i].loops[1]))
+            if (text_equal(workload_run->workload, models[i].loops[LOOP_LIGHT]) ||
+                text_equal(workload_run->workload, models[i].loops[LOOP_HEAVY]))
                 return true;
     return false;
 }
@@ -51,7 +50,8 @@ static void learn_from(const struct comparison *comparison, struct calibration *
         const int direction = direction_of(pair, calibration->toggle);
         EACH (row, comparison->rows) {
             const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
-            const int loop = text_equal(row->heading.workload, calibration->loops[1]);
+            const enum calibration_loop loop =
+                text_equal(row->heading.workload, calibration->loops[LOOP_HEAVY]) ? LOOP_HEAVY : LOOP_LIGHT;
             if (!direction || !text_equal(row->heading.workload, calibration->loops[loop]) ||
                 !isnan(calibration->nanoseconds[loop]) || row->heading.is_emulated ||
                 estimate_verdict(estimate) != (direction > 0 ? VERDICT_COSTS : VERDICT_SAVES))
@@ -78,15 +78,15 @@ void forecast_calibrate(struct arena *arena, const struct history *history, cons
                         struct explanation *explanation)
 {
     struct session *sessions[MOST_SESSIONS_USED];
-    struct pick by_hand[MOST_SESSIONS_USED];
+    struct pick by_hand[MOST_SESSIONS_USED]; /* sessions of one configuration, compared across boots */
     struct session_ids ids = {0};
     struct error unreadable; /* then there is no forecast */
-    int used = 0, plain = 0;
+    int used = 0, by_hand_count = 0;
     for (int i = 0; i < COUNT_OF(models); i++)
         *VECTOR_ADD(arena, explanation->calibrations) =
             (struct calibration){toggle_find(models[i].toggle),
                                  models[i].event,
-                                 {models[i].loops[0], models[i].loops[1]},
+                                 {models[i].loops[LOOP_LIGHT], models[i].loops[LOOP_HEAVY]},
                                  {NAN, NAN},
                                  0};
     history_ids(arena, history, &ids, &unreadable);
@@ -99,13 +99,13 @@ void forecast_calibrate(struct arena *arena, const struct history *history, cons
             continue;
         sessions[used++] = session;
         if (session->configurations.count == 1)
-            by_hand[plain++] = (struct pick){session, WHOLE_SESSION};
+            by_hand[by_hand_count++] = (struct pick){session, WHOLE_SESSION};
         else
             learn(&(struct pick){session, WHOLE_SESSION}, 1, explanation);
     }
-    learn(by_hand, plain, explanation);
-    while (used)
-        session_free(sessions[--used]);
+    learn(by_hand, by_hand_count, explanation);
+    for (int i = 0; i < used; i++)
+        session_free(sessions[i]);
 }
 
 static const char *why_unavailable(struct arena *arena, const struct calibration *calibration,
@@ -116,11 +116,13 @@ static const char *why_unavailable(struct arena *arena, const struct calibration
     if (!breakdown->activity || isnan(breakdown->activity->counts[calibration->event]))
         return arena_printf(arena, "its %s could not be counted%s", activity_kinds[calibration->event].label,
                             breakdown->activity ? "; root can count them" : "");
-    if (isnan(calibration->nanoseconds[0] + calibration->nanoseconds[1]))
-        return arena_printf(
-            arena, "the history has no confirmed cost for %s; run `mitibench run calibration --vary %s%s`",
-            calibration->loops[!isnan(calibration->nanoseconds[0])], calibration->toggle->name,
-            toggle_kind_of(calibration->toggle)->needs_boot ? " --via reboot" : "");
+    for (enum calibration_loop loop = 0; loop < CALIBRATION_LOOPS; loop++)
+        if (isnan(calibration->nanoseconds[loop]))
+            return arena_printf(
+                arena,
+                "the history has no confirmed cost for %s; run `mitibench run calibration --vary %s%s`",
+                calibration->loops[loop], calibration->toggle->name,
+                toggle_kind_of(calibration->toggle)->needs_boot ? " --via reboot" : "");
     return NULL;
 }
 
@@ -138,14 +140,15 @@ struct forecast forecast_make(struct arena *arena, const struct calibration *cal
     const struct setting *setting = configuration_setting(counted_in, calibration->toggle->name);
     const bool was_on = setting ? text_equal(setting->requested, "on")
                                 : toggle_state(calibration->toggle, counted_in->machine) == SWITCH_ON;
-    double ends[2];
-    for (int i = 0; i < 2; i++) {
+    double ends[CALIBRATION_LOOPS];
+    for (int i = 0; i < CALIBRATION_LOOPS; i++) {
         /* Several busy CPUs share the extra work. */
         const double share = activity->counts[calibration->event] * calibration->nanoseconds[i] / 1e9 /
                              fmax(activity->seconds, activity->cpu_seconds);
+        /* A time that was counted with the toggle on already includes its cost. */
         ends[i] = 100 * (was_on ? fmin(share, MOST_SHARE) / (1 - fmin(share, MOST_SHARE)) : share);
     }
-    forecast.low_pct = fmin(ends[0], ends[1]);
-    forecast.high_pct = fmax(ends[0], ends[1]);
+    forecast.low_pct = fmin(ends[LOOP_LIGHT], ends[LOOP_HEAVY]);
+    forecast.high_pct = fmax(ends[LOOP_LIGHT], ends[LOOP_HEAVY]);
     return forecast;
 }

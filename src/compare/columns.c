@@ -19,14 +19,6 @@ static void add_pick(struct comparison *comparison, const struct pick *pick, int
                                 .price = configuration->price};
 }
 
-int tally(json_t *counts, const char *key, int more)
-{
-    const int count = (int)json_integer_value(json_object_get(counts, key)) + more;
-    if (more)
-        json_object_set_new_nocheck(counts, key, json_integer(count));
-    return count;
-}
-
 /* Where in a label its ": MACHINE" starts, or NULL. A session of ours knows its hosts; another tool's file
  * has only the label. */
 static const char *find_machine(struct arena *arena, const struct column *column)
@@ -69,12 +61,15 @@ static void make_labels_unique(struct comparison *comparison)
     EACH (column, comparison->columns)
         tally(before, column->label, 1);
     EACH (column, comparison->columns) {
-        if (tally(before, column->label, 0) > 1 && comparison->sessions.count > 1)
+        if (tally_of(before, column->label) > 1 && comparison->sessions.count > 1)
             column->label = column->session->id
                                 ? arena_printf(arena, "%s #%d", column->label, column->session->id)
                                 : arena_printf(arena, "%s (%s)", column->label, column->session->name);
-        for (int repeat; (repeat = tally(after, column->label, 1)) > 1;)
+        int repeat = tally(after, column->label, 1);
+        while (repeat > 1) {
             column->label = arena_printf(arena, "%s (%d)", column->label, repeat);
+            repeat = tally(after, column->label, 1);
+        }
     }
     json_decref(before);
     json_decref(after);
@@ -119,8 +114,11 @@ static bool check_names(struct comparison *comparison, const char *option, const
 static bool set_price(struct comparison *comparison, const char *text, struct error *err)
 {
     const char *equals = strrchr(text, '=');
+    const char *amount = equals ? equals + 1 : "";
+    if (*amount == '$')
+        amount++;
     double price;
-    if (!equals || !number_parse(equals + 1 + (equals[1] == '$'), &price) || !(price > 0))
+    if (!equals || !number_parse(amount, &price) || !(price > 0))
         return error_refuse(err, "--price takes LABEL=DOLLARS with an amount above 0, not '%s'", text);
     const char *name = arena_copy_bytes(&comparison->arena, text, (size_t)(equals - text));
     EACH (column, comparison->columns)
@@ -154,7 +152,9 @@ bool comparison_add_columns(struct comparison *comparison, const struct pick *pi
             comparison->columns.items[kept++] = *column;
     }
     comparison->columns.count = kept;
-    return kept || !options->hide.count || error_refuse(err, "--hide leaves no configuration to show");
+    if (!kept && options->hide.count)
+        return error_refuse(err, "--hide leaves no configuration to show");
+    return true;
 }
 
 /* Moves each item of an array to its place. */
@@ -175,14 +175,15 @@ void comparison_order_columns(struct comparison *comparison)
     if (!names->count)
         return;
     int *places = ARENA_ARRAY(&comparison->arena, int, count), next = 0;
-    bool *placed = ARENA_ARRAY(&comparison->arena, bool, count);
-    for (int name = 0; name <= names->count; name++)
+    for (int i = 0; i < count; i++)
+        places[i] = -1;
+    EACH (name, *names)
         for (int i = 0; i < count; i++)
-            if (!placed[i] &&
-                (name == names->count || is_named(&comparison->columns.items[i], names->items[name]))) {
-                placed[i] = true;
+            if (places[i] < 0 && is_named(&comparison->columns.items[i], *name))
                 places[i] = next++;
-            }
+    for (int i = 0; i < count; i++)
+        if (places[i] < 0)
+            places[i] = next++;
     comparison->columns.items =
         permuted(&comparison->arena, comparison->columns.items, sizeof(struct column), places, count);
     comparison->columns.capacity = count;

@@ -16,6 +16,7 @@ static bool build(struct comparison *comparison, const struct pick *given, int g
     if (!comparison_filter(comparison, err) || !comparison_aggregate(comparison, err))
         return false;
     comparison_find_odd(comparison);
+    comparison_find_differences(comparison);
     comparison_annotate(comparison);
     if (!comparison_rescale(comparison, err))
         return false;

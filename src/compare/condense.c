@@ -20,6 +20,7 @@ static const char *other_options(struct arena *arena, const struct heading *head
     return strings_join(arena, &rest, " - ");
 }
 
+/* Equal for rows that differ only in that option; NULL for a row that lacks it or is no number. */
 static const char *group_key(struct arena *arena, const struct heading *heading, int left_out)
 {
     const char *option, *rest = other_options(arena, heading, left_out, &option);
@@ -29,16 +30,30 @@ static const char *group_key(struct arena *arena, const struct heading *heading,
                : NULL;
 }
 
+/* Counts the row in each group that it could join. */
+static void count_groups(struct arena *arena, const struct heading *heading, json_t *sizes)
+{
+    for (int i = 0; i < MOST_OPTIONS; i++) {
+        const char *key = group_key(arena, heading, i);
+        if (!key)
+            break;
+        tally(sizes, key, 1);
+    }
+}
+
 /* The option whose removal puts the row in the largest group; -1 when it stays alone. */
 static int best_option(struct arena *arena, const struct heading *heading, json_t *sizes)
 {
     int best = -1, largest = 1;
-    const char *key;
-    for (int i = 0; i < MOST_OPTIONS && (key = group_key(arena, heading, i)); i++)
-        if (tally(sizes, key, 0) > largest) {
-            largest = tally(sizes, key, 0);
+    for (int i = 0; i < MOST_OPTIONS; i++) {
+        const char *key = group_key(arena, heading, i);
+        if (!key)
+            break;
+        if (tally_of(sizes, key) > largest) {
+            largest = tally_of(sizes, key);
             best = i;
         }
+    }
     return best;
 }
 
@@ -72,8 +87,7 @@ void comparison_condense(struct comparison *comparison)
     json_t *sizes = json_object(), *groups = json_object(), *members;
     const char *key;
     EACH (row, all)
-        for (int i = 0; i < MOST_OPTIONS && (key = group_key(&scratch, &row->heading, i)); i++)
-            tally(sizes, key, 1);
+        count_groups(&scratch, &row->heading, sizes);
     for (int i = 0; i < all.count; i++) {
         options[i] = best_option(&scratch, &all.items[i].heading, sizes);
         key = options[i] < 0 ? arena_printf(&scratch, "%d", i)

@@ -35,7 +35,7 @@ static struct values log_times(struct arena *arena, const struct samples *sample
     return (struct values){times, samples->count};
 }
 
-/* One unit a boot: the median of its y. NAN for a boot in which this result has no sample. */
+/* One unit a boot: the median of its log times. NAN for a boot in which this result has no sample. */
 static struct values boot_units(struct arena *arena, const struct samples *samples, enum direction direction,
                                 const struct strings *boots)
 {
@@ -44,7 +44,7 @@ static struct values boot_units(struct arena *arena, const struct samples *sampl
         tally(numbers, boots->items[i], i + 1);
     struct samples *by_boot = ARENA_ARRAY(arena, struct samples, boots->count + 1);
     EACH (sample, *samples) {
-        struct samples *own = &by_boot[sample->boot ? tally(numbers, sample->boot, 0) : 0];
+        struct samples *own = &by_boot[sample->boot ? tally_of(numbers, sample->boot) : 0];
         *VECTOR_ADD(arena, *own) = *sample;
     }
     json_decref(numbers);
@@ -91,12 +91,13 @@ double comparison_side_value(const struct row *row, const struct pair *pair, int
     struct samples shared = side->samples;
     shared.count = int_min(a->samples.count, b->samples.count);
     const struct strings boots = samples_boots(&scratch, &side->samples);
-    const double value =
-        share_rounds(a, b)
-            ? statistics_median(samples_values(&scratch, boots.count > 1 ? &side->samples : &shared))
-            : exp(statistics_mean(boots.count > 1
-                                      ? boot_units(&scratch, &side->samples, DIRECTION_LOWER, &boots)
-                                      : log_times(&scratch, &side->samples, DIRECTION_LOWER)));
+    double value;
+    if (share_rounds(a, b))
+        value = statistics_median(samples_values(&scratch, boots.count > 1 ? &side->samples : &shared));
+    else if (boots.count > 1)
+        value = exp(statistics_mean(boot_units(&scratch, &side->samples, DIRECTION_LOWER, &boots)));
+    else
+        value = exp(statistics_mean(log_times(&scratch, &side->samples, DIRECTION_LOWER)));
     arena_free(&scratch);
     return value;
 }
@@ -150,7 +151,8 @@ struct estimate comparison_estimate_overall(const struct comparison *comparison,
             (included && !included[INDEX_OF(row, comparison->rows)]))
             continue;
         rows[*results] = row;
-        counted[(*results)++] = *estimate;
+        counted[*results] = *estimate;
+        *results += 1;
         all_boots = all_boots && estimate->design == DESIGN_BOOTS && estimate_has_interval(estimate);
     }
     struct estimate overall = estimate_overall(counted, *results, pair->method);
@@ -172,7 +174,8 @@ void comparison_estimate_rows(struct comparison *comparison)
     EACH (row, comparison->rows) {
         row->estimates = ARENA_ARRAY(&comparison->arena, struct estimate, comparison->pairs.count);
         EACH (pair, comparison->pairs)
-            against[pair->baseline] += !row->heading.secondary && !comparison_why_unavailable(row, pair);
+            if (!row->heading.secondary && !comparison_why_unavailable(row, pair))
+                against[pair->baseline]++;
     }
     EACH (pair, comparison->pairs) {
         pair->method = (struct method){against[pair->baseline],

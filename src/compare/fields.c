@@ -1,3 +1,4 @@
+/* The options of a comparison, as one table that feeds the flags, the help and the console's menu. */
 #include "mitibench/comparison.h"
 
 #define AT(member) offsetof(struct comparison_options, member)

@@ -16,9 +16,11 @@ static bool is_noisy(const struct comparison *comparison, const struct row *row)
     int entries = 0, noisy = 0;
     for (int i = 0; i < comparison->columns.count; i++) {
         const struct values values = samples_values(&scratch, &row->readings[i].samples);
-        entries += row->readings[i].result != NULL;
-        noisy += values.count >= NOISY_LEAST_SAMPLES &&
-                 statistics_deviation(values) > NOISY_DEVIATION * fabs(statistics_mean(values));
+        if (row->readings[i].result)
+            entries++;
+        if (values.count >= NOISY_LEAST_SAMPLES &&
+            statistics_deviation(values) > NOISY_DEVIATION * fabs(statistics_mean(values)))
+            noisy++;
     }
     arena_free(&scratch);
     return noisy > (entries > FEW_ENTRIES ? (entries + 4) / 5 : 0);
@@ -68,15 +70,17 @@ static bool matches(struct regex *regex, const struct comparison_options *option
 struct rank {
     int row;
     bool noisy;
-    double change;
+    double change; /* from largest_change() */
 };
 
 static int by_notability(const void *first, const void *second)
 {
     const struct rank *a = first, *b = second;
     if (a->noisy != b->noisy)
-        return a->noisy - b->noisy;
-    return a->change == b->change ? a->row - b->row : a->change > b->change ? -1 : 1;
+        return a->noisy ? 1 : -1;
+    if (a->change != b->change)
+        return a->change > b->change ? -1 : 1;
+    return a->row - b->row;
 }
 
 static void keep_notable(struct comparison *comparison)
@@ -96,23 +100,39 @@ static void keep_notable(struct comparison *comparison)
         *VECTOR_ADD(&comparison->arena, comparison->rows) = all[ranks[i].row];
 }
 
-static void keep_passing(struct comparison *comparison, struct regex *include, struct regex *exclude)
+static bool is_hidden(const struct comparison *comparison, const struct row *row, struct regex *include,
+                      struct regex *exclude)
 {
     const struct comparison_options *options = &comparison->options;
+    return (include && !matches(include, options, row)) || (exclude && matches(exclude, options, row)) ||
+           (options->hide_noisy && is_noisy(comparison, row)) ||
+           (options->hide_incomplete && is_incomplete(comparison, row)) ||
+           (options->hide_unchanged && largest_change(comparison, row) < LITTLE_CHANGE);
+}
+
+static bool keep_passing(struct comparison *comparison, struct regex *include, struct regex *exclude,
+                         struct error *err)
+{
     int kept = 0;
     EACH (row, comparison->rows)
-        if ((!include || matches(include, options, row)) && !(exclude && matches(exclude, options, row)) &&
-            !(options->hide_noisy && is_noisy(comparison, row)) &&
-            !(options->hide_incomplete && is_incomplete(comparison, row)) &&
-            !(options->hide_unchanged && largest_change(comparison, row) < LITTLE_CHANGE))
+        if (!is_hidden(comparison, row, include, exclude))
             comparison->rows.items[kept++] = *row;
     comparison->rows.count = kept;
+    if (!regex_check(include, err))
+        return error_prefix(err, "--include");
+    if (!regex_check(exclude, err))
+        return error_prefix(err, "--exclude");
+    return true;
 }
 
 static bool compile(const char *option, const char *pattern, struct regex **regex, struct error *err)
 {
-    return !pattern || (*regex = regex_compile(pattern, REGEX_ANY_CASE, err)) ||
-           error_prefix(err, "--%s", option);
+    if (!pattern)
+        return true;
+    *regex = regex_compile(pattern, REGEX_ANY_CASE, err);
+    if (!*regex)
+        return error_prefix(err, "--%s", option);
+    return true;
 }
 
 bool comparison_filter(struct comparison *comparison, struct error *err)
@@ -120,12 +140,9 @@ bool comparison_filter(struct comparison *comparison, struct error *err)
     const struct comparison_options *options = &comparison->options;
     const int before = comparison->rows.count;
     struct regex *include = NULL, *exclude = NULL;
-    const bool compiled = compile("include", options->include, &include, err) &&
-                          compile("exclude", options->exclude, &exclude, err);
-    if (compiled)
-        keep_passing(comparison, include, exclude);
-    const bool filtered = compiled && (regex_check(include, err) || error_prefix(err, "--include")) &&
-                          (regex_check(exclude, err) || error_prefix(err, "--exclude"));
+    const bool filtered = compile("include", options->include, &include, err) &&
+                          compile("exclude", options->exclude, &exclude, err) &&
+                          keep_passing(comparison, include, exclude, err);
     regex_free(include);
     regex_free(exclude);
     if (options->notable)

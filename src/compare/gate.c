@@ -4,10 +4,12 @@
 #include <math.h>
 
 struct judgement {
-    struct arena *arena;
+    struct arena *arena; /* the caller's, which holds the findings */
     double limit_pct;
-    struct strings above, failures, doubts;
-    int costs; /* that were looked at */
+    struct strings above;    /* costs that are confirmed above the limit */
+    struct strings failures; /* sessions in which a workload failed */
+    struct strings doubts;   /* whatever else keeps the gate from passing */
+    int costs;               /* how many were judged */
 };
 
 static void add_finding(struct judgement *judgement, struct strings *list, const char *format, ...)

@@ -29,7 +29,8 @@ static bool is_complete(const struct comparison *comparison, const struct row *r
 /* A shared first or last place counts for nobody. */
 static void count_places(struct comparison *comparison, const struct row *row)
 {
-    int best = -1, worst = -1, entries = 0;
+    enum { NOBODY = -1 };
+    int best = NOBODY, worst = NOBODY, entries = 0;
     double least = INFINITY, most = -INFINITY;
     for (int i = 0; i < comparison->columns.count; i++) {
         if (!has_figure(&row->readings[i]))
@@ -37,17 +38,27 @@ static void count_places(struct comparison *comparison, const struct row *row)
         const double time =
             row->heading.direction == DIRECTION_HIGHER ? -row->readings[i].value : row->readings[i].value;
         entries++;
-        best = time < least ? i : time == least ? -1 : best;
-        worst = time > most ? i : time == most ? -1 : worst;
+        if (time <= least)
+            best = time < least ? i : NOBODY;
+        if (time >= most)
+            worst = time > most ? i : NOBODY;
         least = fmin(least, time);
         most = fmax(most, time);
     }
     if (entries < int_max(2, comparison->columns.count / 2))
         return;
-    if (best >= 0)
+    if (best != NOBODY)
         comparison->columns.items[best].wins++;
-    if (worst >= 0)
+    if (worst != NOBODY)
         comparison->columns.items[worst].losses++;
+}
+
+/* The sum is of reciprocals for a harmonic mean, and otherwise of logarithms. */
+static double mean_from_sum(enum aggregate_kind kind, double sum, int count)
+{
+    if (!count)
+        return NAN;
+    return kind == AGGREGATE_HARMONIC ? count / sum : exp(sum / count);
 }
 
 static struct aggregate mean_of(struct comparison *comparison, enum aggregate_kind kind, const char *name,
@@ -59,7 +70,7 @@ static struct aggregate mean_of(struct comparison *comparison, enum aggregate_ki
         if ((included && !included[INDEX_OF(row, comparison->rows)]) || !is_complete(comparison, row))
             continue;
         mean.results++;
-        if (row->heading.is_emulated && mean.name == name)
+        if (row->heading.is_emulated && mean.name == name) /* not marked yet */
             mean.name = arena_printf(&comparison->arena, EMULATED_MARK "%s", name);
         for (int i = 0; i < columns; i++) {
             const double value = row->readings[i].value;
@@ -68,9 +79,7 @@ static struct aggregate mean_of(struct comparison *comparison, enum aggregate_ki
         }
     }
     for (int i = 0; i < columns; i++)
-        mean.values[i] = !mean.results                ? NAN
-                         : kind == AGGREGATE_HARMONIC ? mean.results / mean.values[i]
-                                                      : exp(mean.values[i] / mean.results);
+        mean.values[i] = mean_from_sum(kind, mean.values[i], mean.results);
     return mean;
 }
 
@@ -129,8 +138,10 @@ static void add_harmonic(struct comparison *comparison)
     bool *included = ARENA_ARRAY(&comparison->arena, bool, comparison->rows.count);
     json_t *units = json_object();
     EACH (row, comparison->rows) {
-        if (!is_rate(row) || !is_complete(comparison, row) ||
-            tally(units, row->heading.unit, 1) != LEAST_HARMONIC_RESULTS)
+        if (!is_rate(row) || !is_complete(comparison, row))
+            continue;
+        const int seen = tally(units, row->heading.unit, 1);
+        if (seen != LEAST_HARMONIC_RESULTS) /* each unit gets one mean, once it has enough results */
             continue;
         for (int i = 0; i < comparison->rows.count; i++)
             included[i] = text_equal(comparison->rows.items[i].heading.unit, row->heading.unit) &&
@@ -151,9 +162,9 @@ bool comparison_aggregate(struct comparison *comparison, struct error *err)
         pair->overall =
             comparison_estimate_overall(comparison, INDEX_OF(pair, comparison->pairs), NULL, &pair->results);
     EACH (row, comparison->rows)
-        for (int i = 0; row->heading.is_emulated && i < comparison->pairs.count; i++)
-            comparison->pairs.items[i].emulated =
-                comparison->pairs.items[i].emulated || !isnan(row->estimates[i].cost);
+        EACH (pair, comparison->pairs)
+            if (row->heading.is_emulated && !isnan(row->estimates[INDEX_OF(pair, comparison->pairs)].cost))
+                pair->emulated = true;
     EACH (row, comparison->rows)
         if (is_rankable(row))
             count_places(comparison, row);

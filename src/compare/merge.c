@@ -1,54 +1,16 @@
 /* Lines the columns' results up as rows. */
 #include "steps.h"
 
-#include "mitibench/regex.h"
-
 #include <math.h>
-#include <string.h>
+#include <strings.h>
 
 struct merger {
     struct comparison *comparison;
     struct arena scratch;
-    json_t *rows_by_key; /* arrays of row numbers; NULL when no two results can share a row */
-    int *columns;        /* of the present pick's configurations; -1 where one was not picked */
-    bool has_unnamed_timing;
+    json_t *rows_by_key;     /* arrays of row numbers; NULL when no two results can share a row */
+    int *columns;            /* of the present pick's configurations; -1 where one was not picked */
+    bool has_unnamed_timing; /* some pick is a file of hyperfine or `time` */
 };
-
-/* Phoronix Test Suite's text leaves the version at the end of the title. */
-static const char *version_in_title(const struct heading *heading)
-{
-    static struct regex *version;
-    const char *space = heading->version || heading->workload ? NULL : strrchr(heading->title, ' ');
-    return space && regex_matches(regex_fixed(&version, "\\A\\S*\\d\\.\\d\\S*\\z"), space + 1) ? space + 1
-                                                                                               : NULL;
-}
-
-const char *heading_version(const struct heading *heading)
-{
-    return text_or(heading->version, version_in_title(heading));
-}
-
-const char *heading_test(struct arena *arena, const struct heading *heading)
-{
-    const char *version = version_in_title(heading);
-    return version ? arena_copy_bytes(arena, heading->title, (size_t)(version - 1 - heading->title))
-                   : heading->title;
-}
-
-/* Flattened text does not tell where a title ends and its description begins. */
-const char *heading_key(struct arena *arena, const struct heading *heading)
-{
-    /* Releases of Phoronix Test Suite that word one test differently. */
-    static const struct named_text rewordings[] = {
-        {"io engine: libaio", "io engine: linux aio"},
-        {"sqlite test target: default test directory", "sqlite timed sqlite insertions"}};
-    const char *key = text_lower(arena, arena_printf(arena, "%s%s%s\n%s\n%d", heading_test(arena, heading),
-                                                     *heading->description ? " " : "", heading->description,
-                                                     heading->unit, heading->shape));
-    for (int i = 0; i < COUNT_OF(rewordings); i++)
-        key = text_replace(arena, key, rewordings[i].name, rewordings[i].text);
-    return key;
-}
 
 /* hyperfine and `time` do not name what they timed. */
 static bool is_unnamed_timing(const struct heading *heading)
@@ -162,18 +124,17 @@ static bool merge_result(struct merger *merger, const struct result *result, int
     return true;
 }
 
-/* A planned result stays empty when every part ran something else in its place. */
+/* A planned result stays empty when every subrun ran something else in its place. */
 static bool was_replaced(const struct session *session, const struct result *result)
 {
-    bool has_twin = false;
     EACH (entry, result->entries)
         if (entry->samples.count || entry->error)
             return false;
     EACH (other, session->results)
-        has_twin =
-            has_twin || (other != result && text_equal(other->heading.workload, result->heading.workload) &&
-                         !text_equal(other->heading.title, result->heading.title));
-    return has_twin;
+        if (other != result && text_equal(other->heading.workload, result->heading.workload) &&
+            !text_equal(other->heading.title, result->heading.title))
+            return true;
+    return false;
 }
 
 static bool merge_pick(struct merger *merger, const struct session *session, int pick, struct error *err)
@@ -185,10 +146,12 @@ static bool merge_pick(struct merger *merger, const struct session *session, int
         if (column->pick == pick)
             merger->columns[INDEX_OF(column->configuration, session->configurations)] =
                 INDEX_OF(column, merger->comparison->columns);
-    EACH (result, session->results)
-        if (!(session_kind_of(session)->subrun && was_replaced(session, result)) &&
-            !merge_result(merger, result, pick, err))
+    EACH (result, session->results) {
+        if (session_kind_of(session)->subrun && was_replaced(session, result))
+            continue;
+        if (!merge_result(merger, result, pick, err))
             return false;
+    }
     return true;
 }
 
@@ -198,9 +161,8 @@ bool comparison_merge(struct comparison *comparison, const struct pick *picks, i
                             .rows_by_key =
                                 count > 1 || comparison->options.condense_versions ? json_object() : NULL};
     for (int i = 0; i < count; i++)
-        merger.has_unnamed_timing =
-            merger.has_unnamed_timing || (picks[i].session->results.count &&
-                                          is_unnamed_timing(&picks[i].session->results.items[0].heading));
+        if (picks[i].session->results.count && is_unnamed_timing(&picks[i].session->results.items[0].heading))
+            merger.has_unnamed_timing = true;
     bool merged = true;
     for (int i = 0; merged && i < count; i++)
         merged = merge_pick(&merger, picks[i].session, i, err);

@@ -1,104 +1,11 @@
-/* Finds what differs between the sides of each pair, and whatever else weakens a figure. */
+/* Writes the notes of a comparison: whatever weakens a figure. */
 #include "steps.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A stall of half a trial in every tenth trial moves the mean this far, and the median hardly at all. */
 static const double STALL_SHARE = 0.045;
 enum { STALL_MIN_SAMPLES = 10 };
-
-/* What a configuration had for a toggle: the read-back or an imported file's word, else what its machine
- * hands down. */
-static const char *state_of(const struct configuration *configuration, const char *name)
-{
-    const struct setting *setting = configuration_setting(configuration, name);
-    if (setting)
-        return text_or(setting->read_back, setting->requested);
-    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
-        if (fact_infos[fact].type == FACT_SWITCH && text_equal(fact_infos[fact].label, name))
-            return configuration->machine->facts[fact];
-    return NULL;
-}
-
-static void add_difference(struct arena *arena, struct differences *list, struct difference difference)
-{
-    EACH (known, *list)
-        if (text_equal(known->what, difference.what))
-            return;
-    if (difference.from && difference.to && !text_equal(difference.from, difference.to))
-        *VECTOR_ADD(arena, *list) = difference;
-}
-
-/* The full size is the published one. */
-static const char *size_of(const struct heading *heading)
-{
-    return !heading->size || text_equal(heading->size, "full") ? "as published" : heading->size;
-}
-
-static void add_test_differences(struct arena *arena, struct differences *list, const struct heading *from,
-                                 const struct heading *to)
-{
-    enum { MOST_LISTED = 60 };
-    if (list->count >= MOST_LISTED)
-        return;
-    add_difference(arena, list, (struct difference){"clock", from->clock, to->clock, false});
-    if (from->size || to->size)
-        add_difference(arena, list,
-                       (struct difference){arena_printf(arena, "%s size", heading_test(arena, from)),
-                                           size_of(from), size_of(to), false});
-    if (!text_equal(heading_version(from), heading_version(to)))
-        add_difference(arena, list,
-                       (struct difference){arena_printf(arena, "%s version", heading_test(arena, from)),
-                                           text_or(heading_version(from), "unstated"),
-                                           text_or(heading_version(to), "unstated"), false});
-}
-
-/* A file keeps a test's versions in separate results, each of which one side lacks. */
-static void find_test_differences(struct comparison *comparison, struct pair *pair)
-{
-    struct arena scratch = {0};
-    json_t *lone_rows = json_object();
-    EACH (row, comparison->rows)
-        if (row->readings[pair->baseline].result && !row->readings[pair->other].result)
-            json_object_set_new_nocheck(lone_rows, heading_key(&scratch, &row->heading),
-                                        json_integer(INDEX_OF(row, comparison->rows)));
-    EACH (row, comparison->rows) {
-        const struct result *from = row->readings[pair->baseline].result,
-                            *to = row->readings[pair->other].result;
-        const json_t *twin =
-            to && !from ? json_object_get(lone_rows, heading_key(&scratch, &row->heading)) : NULL;
-        if (twin)
-            from = comparison->rows.items[json_integer_value(twin)].readings[pair->baseline].result;
-        if (from && to && from != to)
-            add_test_differences(&comparison->arena, &pair->differences, &from->heading, &to->heading);
-    }
-    json_decref(lone_rows);
-    arena_free(&scratch);
-}
-
-static void find_differences(struct comparison *comparison, struct pair *pair)
-{
-    struct arena *arena = &comparison->arena;
-    const struct configuration *a = comparison->columns.items[pair->baseline].configuration;
-    const struct configuration *b = comparison->columns.items[pair->other].configuration;
-    for (int side = 0; side < 2; side++) {
-        EACH (setting, (side ? b : a)->toggles)
-            add_difference(arena, &pair->differences,
-                           (struct difference){setting->name, state_of(a, setting->name),
-                                               state_of(b, setting->name), true});
-        EACH (parameter, (side ? b : a)->parameters)
-            add_difference(arena, &pair->differences,
-                           (struct difference){parameter->name, named_get(&a->parameters, parameter->name),
-                                               named_get(&b->parameters, parameter->name), false});
-    }
-    struct differences machines = {0};
-    machine_compare(arena, a->machine, b->machine, &machines);
-    EACH (difference, machines)
-        if (!configuration_setting(a, difference->what) && !configuration_setting(b, difference->what))
-            add_difference(arena, &pair->differences, *difference);
-    find_test_differences(comparison, pair);
-}
 
 static bool is_boot_pair(const struct comparison *comparison, const struct pair *pair)
 {
@@ -140,16 +47,16 @@ static void note_missing_boots(struct comparison *comparison, const struct pair 
     enum { LEAST_BOOTS = 2 };
     const struct column *a = &comparison->columns.items[pair->baseline],
                         *b = &comparison->columns.items[pair->other];
-    const int lacking[] = {int_max(LEAST_BOOTS - most_boots(comparison, pair->baseline), 0),
-                           int_max(LEAST_BOOTS - most_boots(comparison, pair->other), 0)};
+    const int a_lacks = int_max(LEAST_BOOTS - most_boots(comparison, pair->baseline), 0);
+    const int b_lacks = int_max(LEAST_BOOTS - most_boots(comparison, pair->other), 0);
+    const int lacking = a_lacks + b_lacks;
     if (a->configuration->unfinished || b->configuration->unfinished)
         comparison_note(comparison, "Costs between boots get their intervals after the last boot.");
-    else if (pair->results && lacking[0] + lacking[1])
+    else if (pair->results && lacking)
         comparison_note(comparison,
                         "A verdict needs %d more boot%s: %d as in %s, and %d as in %s. Decide on the number "
                         "first; 4 a side is usual.",
-                        lacking[0] + lacking[1], text_plural(lacking[0] + lacking[1]), lacking[0], a->label,
-                        lacking[1], b->label);
+                        lacking, text_plural(lacking), a_lacks, a->label, b_lacks, b->label);
 }
 
 static void note_confounders(struct comparison *comparison, const struct pair *pair)
@@ -231,10 +138,8 @@ void comparison_annotate(struct comparison *comparison)
                                         "the emulator's, and no hardware cost.");
     EACH (session, comparison->sessions)
         note_session(comparison, *session);
-    EACH (pair, comparison->pairs) {
-        find_differences(comparison, pair);
+    EACH (pair, comparison->pairs)
         note_confounders(comparison, pair);
-    }
     EACH (row, comparison->rows)
         if (row->heading.stand_in)
             comparison_note(comparison,

@@ -6,17 +6,14 @@
 #include <string.h>
 
 enum { LEAST_PEERS = 3 };
-/* Three deviations, from the median distance; and never less than this much of the median, or 2 points. */
-static const double DISTANCES = 3 * 1.4826, LEAST_SHARE = 0.25, LEAST_DISTANCE = 0.02;
+/* An odd cost is further from the median than each of these. Costs are logarithms of a ratio of times. */
+static const double DISTANCES = 3 * 1.4826; /* median distances, which make three standard deviations */
+static const double LEAST_SHARE = 0.25;     /* of the median */
+static const double LEAST_DISTANCE = 0.02;  /* about 2 percentage points */
 
 static const struct column *other_of(const struct comparison *comparison, int pair)
 {
     return &comparison->columns.items[comparison->pairs.items[pair].other];
-}
-
-const char *comparison_pair_cpu(const struct comparison *comparison, int pair)
-{
-    return text_or(other_of(comparison, pair)->configuration->machine->facts[FACT_CPU], "CPU unknown");
 }
 
 static int compare_kinds(const struct comparison *comparison, int a, int b)
@@ -32,6 +29,7 @@ static int by_kind(const void *first, const void *second, void *comparison)
     return order ? order : a - b;
 }
 
+/* `costs` is working space for `count` values. */
 static void mark_row(struct comparison *comparison, struct row *row, const int *pairs, int count,
                      double *costs)
 {
@@ -51,8 +49,8 @@ static void mark_row(struct comparison *comparison, struct row *row, const int *
         /* A noisy host is not odd: its own interval has to miss the others' median. */
         estimate->is_odd =
             fabs(estimate->cost - median) > reach && (estimate->low > median || estimate->high < median);
-        comparison->pairs.items[pairs[i]].is_odd =
-            comparison->pairs.items[pairs[i]].is_odd || estimate->is_odd;
+        if (estimate->is_odd)
+            comparison->pairs.items[pairs[i]].is_odd = true;
     }
 }
 

@@ -49,23 +49,29 @@ static int unprotected_signs(const struct column *column)
     EACH (setting, column->configuration->toggles)
         if (setting_is_unprotected(setting))
             signs++;
-    return column->configuration->toggles.count
-               ? signs
-               : regex_matches(regex_fixed(&words, "(?<![a-z])(?:off|disabled|stock)(?![a-z])"),
-                               column->setting);
+    if (column->configuration->toggles.count)
+        return signs;
+    return regex_matches(regex_fixed(&words, "(?<![a-z])(?:off|disabled|stock)(?![a-z])"), column->setting)
+               ? 1
+               : 0;
 }
 
 /* The family's column with the wanted setting, else the first of those that say most plainly that they are
- * unprotected. */
+ * unprotected. Returns -1 when no column has the wanted setting. */
 static int family_baseline(const struct comparison *comparison, const int *families, int family,
                            const char *wanted)
 {
-    int best = -1, most = wanted ? 0 : -1;
+    int best = -1, most = -1;
     for (int i = family; i < comparison->columns.count; i++) {
+        if (families[i] != family)
+            continue;
         const struct column *column = &comparison->columns.items[i];
-        const int signs = families[i] != family ? -1
-                          : wanted              ? text_equal(column->setting, wanted)
-                                                : unprotected_signs(column);
+        if (wanted) {
+            if (text_equal(column->setting, wanted))
+                return i;
+            continue;
+        }
+        const int signs = unprotected_signs(column);
         if (signs > most) {
             most = signs;
             best = i;
@@ -87,16 +93,20 @@ static struct planned_role *find_planned_roles(struct comparison *comparison)
     struct planned_role *roles = ARENA_ARRAY(&comparison->arena, struct planned_role, count);
     for (int start = 0, end = 0; start < count; start = end) {
         const struct session *session = columns[start].session;
-        int *numbers = ARENA_ARRAY(&comparison->arena, int, session->configurations.count); /* column + 1 */
+        int *column_of = ARENA_ARRAY(&comparison->arena, int, session->configurations.count);
+        for (int i = 0; i < session->configurations.count; i++)
+            column_of[i] = -1;
         for (; end < count && columns[end].pick == columns[start].pick; end++) {
-            numbers[INDEX_OF(columns[end].configuration, session->configurations)] = end + 1;
+            column_of[INDEX_OF(columns[end].configuration, session->configurations)] = end;
             roles[end].baseline = -1;
         }
-        EACH (pair, session->pairs)
-            if (numbers[pair->baseline] && numbers[pair->other]) {
-                roles[numbers[pair->other] - 1].baseline = numbers[pair->baseline] - 1;
-                roles[numbers[pair->baseline] - 1].is_baseline = true;
+        EACH (pair, session->pairs) {
+            const int baseline = column_of[pair->baseline], other = column_of[pair->other];
+            if (baseline >= 0 && other >= 0) {
+                roles[other].baseline = baseline;
+                roles[baseline].is_baseline = true;
             }
+        }
     }
     return roles;
 }

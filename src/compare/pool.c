@@ -1,6 +1,5 @@
-/* Someone who reboots by hand has a session for each boot. Sessions of equal state become one, whose samples
- * keep their boot ids. That is done only where states differ: sessions of one state are compared as they are.
- */
+/* Pools the sessions of equal state into one, whose samples keep their boot ids: someone who reboots by hand
+ * has a session for each boot. Where all sessions have one state, they are compared as they are. */
 #include "steps.h"
 
 #include <math.h>
@@ -75,7 +74,8 @@ static void absorb(struct session *pooled, const struct session *session)
 
 static struct session *open_pool(struct comparison *comparison, const struct session *first)
 {
-    struct session *pooled = *VECTOR_ADD(&comparison->arena, comparison->pools) = session_new();
+    struct session *pooled = session_new();
+    *VECTOR_ADD(&comparison->arena, comparison->pools) = pooled;
     pooled->id = first->id;
     pooled->name = first->name;
     pooled->kind = first->kind;
@@ -95,7 +95,9 @@ static const struct session *pool_from(struct comparison *comparison, const stru
     const struct session *session = picks[first].session;
     struct session *pooled = NULL;
     struct strings ids = {0}, boots = {0};
-    for (int i = first; i < count && can_pool(&picks[first]); i++) {
+    if (!can_pool(&picks[first]))
+        return session;
+    for (int i = first; i < count; i++) {
         if (taken[i] || !can_pool(&picks[i]) || !have_same_state(session, picks[i].session))
             continue;
         taken[i] = true;
@@ -104,10 +106,13 @@ static const struct session *pool_from(struct comparison *comparison, const stru
             continue;
         strings_add(&comparison->arena, &ids, id);
         strings_add_once(&comparison->arena, &boots, picks[i].session->boot);
-        if (i > first && !pooled)
-            absorb(pooled = open_pool(comparison, session), session);
-        if (i > first)
-            absorb(pooled, picks[i].session);
+        if (i == first)
+            continue;
+        if (!pooled) {
+            pooled = open_pool(comparison, session);
+            absorb(pooled, session);
+        }
+        absorb(pooled, picks[i].session);
     }
     if (pooled)
         comparison_note(comparison,

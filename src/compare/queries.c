@@ -5,6 +5,18 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
+int tally_of(const json_t *counts, const char *key)
+{
+    return (int)json_integer_value(json_object_get(counts, key));
+}
+
+int tally(json_t *counts, const char *key, int more)
+{
+    const int count = tally_of(counts, key) + more;
+    json_object_set_new_nocheck(counts, key, json_integer(count));
+    return count;
+}
+
 void comparison_note(struct comparison *comparison, const char *format, ...)
 {
     va_list arguments;
@@ -24,6 +36,12 @@ int comparison_pair_of(const struct comparison *comparison, int column)
         if (pair->other == column)
             return INDEX_OF(pair, comparison->pairs);
     return -1;
+}
+
+const char *comparison_pair_cpu(const struct comparison *comparison, int pair)
+{
+    const struct column *other = &comparison->columns.items[comparison->pairs.items[pair].other];
+    return text_or(other->configuration->machine->facts[FACT_CPU], "CPU unknown");
 }
 
 bool comparison_is_baseline(const struct comparison *comparison, int column)

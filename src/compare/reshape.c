@@ -46,7 +46,8 @@ void comparison_prepare_readings(struct comparison *comparison)
             continue;
         if (!row->heading.direction)
             row->heading.direction = direction_from_name(options->direction);
-        undirected += !row->heading.direction;
+        if (!row->heading.direction)
+            undirected++;
         for (int i = 0; options->remove_outliers && i < comparison->columns.count; i++)
             if (!isnan(row->readings[i].value))
                 removed += remove_outliers(&comparison->arena, &row->readings[i]);
@@ -103,9 +104,12 @@ static int *find_baselines(struct comparison *comparison)
     int *baselines = ARENA_ARRAY(&comparison->arena, int, comparison->columns.count);
     for (int i = 0; i < comparison->columns.count; i++) {
         const int pair = comparison_pair_of(comparison, i);
-        baselines[i] = pair >= 0 ? comparison->pairs.items[pair].baseline
-                       : comparison_is_baseline(comparison, i) || !comparison->pairs.count ? i
-                                                                                           : -1;
+        if (pair >= 0)
+            baselines[i] = comparison->pairs.items[pair].baseline;
+        else if (comparison_is_baseline(comparison, i) || !comparison->pairs.count)
+            baselines[i] = i;
+        else
+            baselines[i] = -1;
     }
     return baselines;
 }

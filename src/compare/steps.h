@@ -1,4 +1,4 @@
-/* The steps of comparison_build(), in their order. */
+/* The steps of comparison_build() in their order, and what they share. */
 #ifndef MITIBENCH_COMPARISON_STEPS_H
 #define MITIBENCH_COMPARISON_STEPS_H
 
@@ -17,6 +17,7 @@ void comparison_estimate_rows(struct comparison *comparison);
 bool comparison_filter(struct comparison *comparison, struct error *err);
 bool comparison_aggregate(struct comparison *comparison, struct error *err);
 void comparison_find_odd(struct comparison *comparison);
+void comparison_find_differences(struct comparison *comparison);
 void comparison_annotate(struct comparison *comparison);
 /* The options that only change how values are shown. */
 bool comparison_rescale(struct comparison *comparison, struct error *err);
@@ -29,7 +30,9 @@ struct estimate comparison_estimate_overall(const struct comparison *comparison,
 
 /* Equal for results that differ at most in their version. */
 const char *heading_key(struct arena *arena, const struct heading *heading);
-/* Adds to a key's count in a JSON object, which serves as a hash table. Returns the count so far. */
+
+/* A JSON object serves as a hash table of counts. tally() adds to a key's count, and returns the sum. */
 int tally(json_t *counts, const char *key, int more);
+int tally_of(const json_t *counts, const char *key);
 
 #endif

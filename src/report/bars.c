@@ -1,4 +1,4 @@
-/* One result as bars, with its verdicts. */
+/* Draws one result as bars, with its heading and verdicts. */
 #include "mitibench/report.h"
 
 #include <math.h>
@@ -24,9 +24,9 @@ static bool is_our_workload(const struct heading *heading)
 /* The marks come first, where no narrow column cuts them off. */
 static const char *our_name(struct arena *arena, const struct heading *heading)
 {
-    const char *detail = heading->clock && heading->size ? heading->clock
-                         : heading->size                 ? heading->unit
-                                                         : heading->description;
+    const char *detail = heading->description;
+    if (heading->size)
+        detail = heading->clock ? heading->clock : heading->unit;
     return arena_printf(arena, "%s%s%s%s", heading->is_emulated ? EMULATED_MARK : "",
                         heading->stand_in ? STAND_IN_MARK : "", heading->workload,
                         heading->secondary ? arena_printf(arena, " (%s)", detail) : "");
@@ -115,10 +115,10 @@ static void draw_title(struct canvas *canvas, const struct comparison *compariso
         line = canvas_line(canvas);
         line_printf(line, ROLE_TITLE, " %s ", name);
     }
-    const char *title =
-        heading->size ? arena_printf(canvas->arena, "%s%s%s, %s", heading->title, heading->version ? " " : "",
-                                     text_or(heading->version, ""), heading->size)
-                      : heading->title;
+    const char *title = heading->title;
+    if (heading->size)
+        title = arena_printf(canvas->arena, "%s%s%s, %s", heading->title, heading->version ? " " : "",
+                             text_or(heading->version, ""), heading->size);
     if (is_our_workload(heading) && !heading->stand_in && !heading->is_emulated &&
         line->count + text_width(title) + text_width(meaning) + text_width(status) + 6 <= canvas->width)
         line_printf(line, ROLE_QUIET, " %s:", title);
@@ -150,7 +150,7 @@ struct row report_shared_rounds(struct arena *arena, const struct comparison *co
         if (reading->result != row->readings[0].result || !reading->result || reading->reshaped ||
             !isnan(reading->entry->stated))
             return shared;
-        if (reading->entry->round_limit) /* each part had rounds of its own */
+        if (reading->entry->round_limit) /* each subrun had rounds of its own */
             return shared;
         if (!isnan(reading->value))
             rounds = int_min(rounds, reading->samples.count);
@@ -176,10 +176,10 @@ static struct phrase value_text(const struct reading *reading, struct shown_unit
 }
 
 struct bar_layout {
-    int label_width, value_width, bar_width;
-    bool verdict_beside;
+    int label_width, value_width, bar_width; /* columns */
+    bool verdict_beside;                     /* the verdict fits on the bar's line */
     struct shown_unit unit;
-    double largest;
+    double largest; /* the value that fills a bar, in the row's own unit */
 };
 
 static struct bar_layout lay_out(const struct canvas *canvas, const struct comparison *comparison,
@@ -207,7 +207,8 @@ void report_verdicts(struct canvas *canvas, struct line *beside, const struct co
 {
     int count = 0;
     EACH (pair, comparison->pairs)
-        count += pair->other == column;
+        if (pair->other == column)
+            count++;
     if (!count && beside && comparison_is_baseline(comparison, column))
         line_add(beside, ROLE_QUIET, " baseline");
     EACH (pair, comparison->pairs) {
@@ -240,13 +241,14 @@ struct line *report_label(struct canvas *canvas, const struct column *column, in
     line_add(line, ROLE_MARK, column->highlighted ? "  *" : "   ");
     const enum role role = column->highlighted ? ROLE_MARK : ROLE_TEXT;
     /* A label that is cut keeps some of its machine. */
-    const int machine = column->group && used < text_width(column->label)
-                            ? int_min(text_width(column->group),
-                                      int_max(width / 3, width - text_width(column->setting) - 2)) +
-                                  2
-                            : 0;
-    line_left(line, role, machine ? column->setting : column->label, used - machine);
-    line_left(line, role, arena_printf(canvas->arena, ": %s", text_or(column->group, "")), machine);
+    if (column->group && used < text_width(column->label)) {
+        const int room = int_max(width / 3, width - text_width(column->setting) - 2);
+        const int machine = int_min(text_width(column->group), room) + 2;
+        line_left(line, role, column->setting, used - machine);
+        line_left(line, role, arena_printf(canvas->arena, ": %s", column->group), machine);
+    } else {
+        line_left(line, role, column->label, used);
+    }
     line_add(line, ROLE_TEXT, " ");
     line_repeat(line, ROLE_QUIET, '.', width - used + 1);
     return line;

@@ -1,3 +1,4 @@
+/* Lays text out in lines of character cells, measured in terminal columns. */
 #include "mitibench/canvas.h"
 
 #include <limits.h>
@@ -56,13 +57,15 @@ static void put_character(struct line *line, enum role role, wchar_t character)
         put(line, (struct glyph){0, 0, role});
     if (width == 0 && line->count) {
         struct glyph *base = &line->items[line->count - 1];
-        (base->character ? base : base - 1)->accent = character;
+        if (!base->character) /* the right half of a wide character */
+            base--;
+        base->accent = character;
     }
 }
 
 void line_add(struct line *line, enum role role, const char *text)
 {
-    for (wchar_t character; (character = text_next(&text));)
+    for (wchar_t character = text_next(&text); character; character = text_next(&text))
         put_character(line, role, character);
 }
 

@@ -5,15 +5,18 @@
 
 enum { LEAST_NAME_WIDTH = 15, LEAST_CELL_WIDTH = 11, WIDEST_CELL = 28 };
 
+static const char *doubt_mark(enum verdict verdict)
+{
+    if (verdict == VERDICT_COSTS || verdict == VERDICT_SAVES)
+        return "";
+    return verdict == VERDICT_INCONCLUSIVE || verdict == VERDICT_NO_DIFFERENCE ? "~" : "?";
+}
+
 struct phrase report_short_cost(const struct estimate *estimate)
 {
-    const enum verdict verdict = estimate_verdict(estimate);
-    const bool confirmed = verdict == VERDICT_COSTS || verdict == VERDICT_SAVES;
-    const char *sign = confirmed                                                             ? ""
-                       : verdict == VERDICT_INCONCLUSIVE || verdict == VERDICT_NO_DIFFERENCE ? "~"
-                                                                                             : "?";
-    return isnan(estimate->cost) ? phrase_of("-")
-                                 : phrase_of("%s%s", sign, estimate_cost_text(estimate).text);
+    if (isnan(estimate->cost))
+        return phrase_of("-");
+    return phrase_of("%s%s", doubt_mark(estimate_verdict(estimate)), estimate_cost_text(estimate).text);
 }
 
 static void draw_cell(struct line *line, const struct estimate *estimate, int width)
@@ -45,13 +48,15 @@ static void draw_block(struct canvas *canvas, const struct comparison *compariso
         line_right(line, ROLE_TITLE, text_replace(canvas->arena, label, "=on", ""), end - line->count);
     }
     EACH (row, comparison->rows) {
-        line_fit(line = canvas_line(canvas), 3);
+        line = canvas_line(canvas);
+        line_fit(line, 3);
         line_left(line, ROLE_TEXT, report_row_name(canvas->arena, row), name_width - 2);
         for (int i = first; i < first + count; i++)
             draw_cell(line, &row->estimates[i], width);
     }
     if (comparison->pairs.count == 1) {
-        line_left(line = canvas_line(canvas), ROLE_TITLE,
+        line = canvas_line(canvas);
+        line_left(line, ROLE_TITLE,
                   comparison->pairs.items[0].emulated ? "   " EMULATED_MARK "all" : "   overall",
                   name_width + 1);
         draw_cell(line, &comparison->pairs.items[0].overall, width);

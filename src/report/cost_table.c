@@ -11,6 +11,7 @@ enum {
     COST_WIDTH = 9,
     INTERVAL_WIDTH = 18,
     UNIT_WIDTH = 5,
+    WIDE_UNIT_WIDTH = 12,
     LEAST_BAR_WIDTH = 15,
     LEAST_NAME_WIDTH = 15
 };
@@ -87,16 +88,18 @@ struct cost_table cost_table_make(struct arena *arena, const struct comparison *
     return table;
 }
 
+/* In terminal columns; 0 drops a column of the table. */
 struct widths {
-    int name, unit, value, interval, left,
-        right; /* 0 drops a column; left and right are the sides of the axis */
+    int name, unit, value, interval;
+    int left, right; /* the sides of the axis */
 };
 
 static struct widths lay_out(const struct cost_table *table, int width)
 {
     struct widths widths = {.value = width >= 76 ? VALUE_WIDTH : 0,
                             .interval = table->has_intervals ? INTERVAL_WIDTH : 0};
-    widths.unit = widths.value ? UNIT_WIDTH + (width >= 110 ? 7 : 0) : 0;
+    if (widths.value)
+        widths.unit = width >= 110 ? WIDE_UNIT_WIDTH : UNIT_WIDTH;
     const int room = width - 3 - widths.unit - 2 * widths.value - COST_WIDTH - widths.interval - 2;
     widths.name =
         int_clamp(table->longest_name + 1, LEAST_NAME_WIDTH, int_max(room - LEAST_BAR_WIDTH, room * 3 / 5));
@@ -160,9 +163,11 @@ static struct phrase short_value(double value)
 {
     if (isnan(value))
         return phrase_of("-");
-    return fabs(value) >= 1e7                 ? phrase_of("%.4gM", value / 1e6)
-           : fabs(value) < 0.01 && value != 0 ? phrase_of("%.1e", value)
-                                              : number_figure(value);
+    if (fabs(value) >= 1e7)
+        return phrase_of("%.4gM", value / 1e6);
+    if (fabs(value) < 0.01 && value != 0)
+        return phrase_of("%.1e", value);
+    return number_figure(value);
 }
 
 void cost_table_row(struct canvas *canvas, const struct cost_table *table, int row_index)
@@ -203,6 +208,17 @@ void cost_table_overall(struct canvas *canvas, const struct cost_table *table)
         draw_cost(line, table, &widths, &pair->overall);
 }
 
+/* Adds "6 slower", or "6 look slower" when that is not sure. */
+static void add_count(struct arena *arena, struct strings *phrases, int count, const char *meaning, bool sure)
+{
+    if (!count)
+        return;
+    const char *verb = "";
+    if (!sure)
+        verb = count == 1 ? "looks " : "look ";
+    strings_add(arena, phrases, arena_printf(arena, "%d %s%s", count, verb, meaning));
+}
+
 const char *cost_table_summary(struct arena *arena, const struct cost_table *table)
 {
     int slower = 0, faster = 0, counts[VERDICT_INCONCLUSIVE + 1] = {0};
@@ -213,28 +229,22 @@ const char *cost_table_summary(struct arena *arena, const struct cost_table *tab
         if (isnan(estimate->cost) || row->heading.secondary)
             continue;
         counts[estimate_verdict(estimate)]++;
-        slower += has_bar(estimate) && estimate->cost > 0;
-        faster += has_bar(estimate) && estimate->cost < 0;
+        if (has_bar(estimate) && estimate->cost > 0)
+            slower++;
+        if (has_bar(estimate) && estimate->cost < 0)
+            faster++;
         one_boot = one_boot || (estimate->design == DESIGN_RUNS && estimate_has_interval(estimate));
     }
-    const int amounts[] = {slower, faster, counts[VERDICT_NO_DIFFERENCE], counts[VERDICT_INCONCLUSIVE]};
     const bool sure = !one_boot && !counts[VERDICT_NO_INTERVAL];
-    const char *const meanings[] = {sure          ? "slower"
-                                    : slower == 1 ? "looks slower"
-                                                  : "look slower",
-                                    sure          ? "faster"
-                                    : faster == 1 ? "looks faster"
-                                                  : "look faster",
-                                    "the same", "inconclusive"};
-    struct strings parts = {0};
-    for (int i = 0; i < COUNT_OF(amounts); i++)
-        if (amounts[i])
-            strings_add(arena, &parts, arena_printf(arena, "%d %s", amounts[i], meanings[i]));
-    if (!parts.count)
+    struct strings phrases = {0};
+    add_count(arena, &phrases, slower, "slower", sure);
+    add_count(arena, &phrases, faster, "faster", sure);
+    add_count(arena, &phrases, counts[VERDICT_NO_DIFFERENCE], "the same", true);
+    add_count(arena, &phrases, counts[VERDICT_INCONCLUSIVE], "inconclusive", true);
+    if (!phrases.count)
         return counts[VERDICT_NO_INTERVAL] ? "No change, and no interval." : "Nothing here can be compared.";
-    return arena_printf(arena, "%s: %s.",
-                        sure       ? "In B"
-                        : one_boot ? "Unconfirmed, one boot a side"
-                                   : "Without intervals",
-                        strings_join(arena, &parts, ", "));
+    const char *opening = "In B";
+    if (!sure)
+        opening = one_boot ? "Unconfirmed, one boot a side" : "Without intervals";
+    return arena_printf(arena, "%s: %s.", opening, strings_join(arena, &phrases, ", "));
 }

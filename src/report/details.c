@@ -17,9 +17,10 @@ static bool is_shown(const struct row *row, const struct pair *pair, int column)
            (!pair || column == pair->baseline || column == pair->other);
 }
 
+/* The axis on which samples are drawn. */
 struct strip {
-    double low, high;
-    int width;
+    double low, high; /* in the row's unit */
+    int width;        /* columns */
 };
 
 static int strip_position(const struct strip *strip, double value)
@@ -30,6 +31,7 @@ static int strip_position(const struct strip *strip, double value)
 
 static void draw_strip(struct line *line, const struct reading *reading, const struct strip *strip)
 {
+    static const wchar_t densities[] = {' ', '.', ':'}; /* no sample, one, several */
     int *counts = ARENA_ARRAY(line->arena, int, strip->width);
     EACH (sample, reading->samples)
         counts[strip_position(strip, sample->value)]++;
@@ -39,7 +41,7 @@ static void draw_strip(struct line *line, const struct reading *reading, const s
         if (i == median)
             line_add(line, ROLE_MARK, "|");
         else
-            line_repeat(line, ROLE_BASELINE, (wchar_t) " .:"[int_min(counts[i], 2)], 1);
+            line_repeat(line, ROLE_BASELINE, densities[int_min(counts[i], COUNT_OF(densities) - 1)], 1);
     }
 }
 
@@ -75,6 +77,7 @@ void report_samples(struct canvas *canvas, const struct comparison *comparison, 
     }
 }
 
+/* The median of the member of struct usage at `offset`, where it is known. */
 static double median_of(struct arena *arena, const struct samples *samples, size_t offset)
 {
     double *values = ARENA_ARRAY(arena, double, samples->count);
@@ -114,7 +117,8 @@ void report_usage(struct canvas *canvas, const struct comparison *comparison, co
         if (!row->readings[i].samples.count)
             continue;
         if (!heading) {
-            line_fit(heading = canvas_line(canvas), labels + 3);
+            heading = canvas_line(canvas);
+            line_fit(heading, labels + 3);
             for (int k = 0; k < COUNT_OF(headings); k++)
                 line_right(heading, ROLE_QUIET, headings[k], width);
         }
@@ -141,7 +145,7 @@ void report_failures(struct canvas *canvas, const struct comparison *comparison,
                         arena_printf(canvas->arena, "%s: %s%s", comparison->columns.items[i].label,
                                      entry->error, text_empty(entry->output) ? "" : ". Its last output:"));
         char *rest = arena_copy(canvas->arena, entry->output);
-        for (const char *text; (text = text_next_line(&rest));)
+        for (const char *text = text_next_line(&rest); text; text = text_next_line(&rest))
             canvas_wrap(canvas, ROLE_QUIET, "   > ", text);
         previous = entry->error;
     }

@@ -1,4 +1,4 @@
-/* What holds for a whole comparison: overall costs, the state read back, differences and notes. */
+/* What holds for a whole comparison: overall costs, states read back, differences, notes, the machine. */
 #include "mitibench/report.h"
 
 #include "mitibench/toggle.h"
@@ -35,8 +35,10 @@ void report_overall(struct canvas *canvas, const struct comparison *comparison)
         struct line *line = canvas_line(canvas);
         line_printf(line, ROLE_TEXT, "   %s ", label);
         line_repeat(line, ROLE_QUIET, '.', width - text_width(label) + 1);
-        if (line->count + 1 + text_width(wording) > canvas->width)
-            line_fit(line = canvas_line(canvas), 6);
+        if (line->count + 1 + text_width(wording) > canvas->width) {
+            line = canvas_line(canvas);
+            line_fit(line, 6);
+        }
         line_printf(line, report_verdict_role(&pair->overall), " %s", wording);
     }
 }
@@ -89,6 +91,13 @@ const char *report_differences(struct arena *arena, const struct comparison *com
                         same.count ? "   Same: " : "", strings_join(arena, &same, ", "));
 }
 
+static enum role class_role(enum vulnerability_class class)
+{
+    if (class == CLASS_VULNERABLE)
+        return ROLE_COSTS;
+    return class == CLASS_MITIGATED ? ROLE_SAVES : ROLE_WARNING;
+}
+
 void report_machine(struct canvas *canvas, const struct machine *machine)
 {
     enum { LABEL_WIDTH = 17 };
@@ -117,10 +126,7 @@ void report_machine(struct canvas *canvas, const struct machine *machine)
         struct line *line = canvas_line(canvas);
         line_fit(line, 3);
         line_left(line, ROLE_TEXT, item->name, width + 2);
-        line_add(line,
-                 class == CLASS_VULNERABLE  ? ROLE_COSTS
-                 : class == CLASS_MITIGATED ? ROLE_SAVES
-                                            : ROLE_WARNING,
+        line_add(line, class_role(class),
                  text_replace(canvas->arena, vulnerability_class_name(class), "_", " "));
         if (vulnerability_still_costs(item->text))
             line_add(line, ROLE_TEXT, ", though its work is done and paid for");

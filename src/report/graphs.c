@@ -7,8 +7,8 @@ enum { HEIGHT = 8, AXIS_WIDTH = 11, WIDEST_SLOT = 14, LEAST_SLOT = 2 };
 
 struct plot {
     struct line *lines[HEIGHT]; /* the lowest first */
-    int width;
-    double low, high;
+    int width;                  /* columns right of the axis */
+    double low, high;           /* the values at the bottom and the top, in the row's unit */
 };
 
 static wchar_t symbol_of(int column)
@@ -21,8 +21,12 @@ static struct plot plot_open(struct canvas *canvas, double low, double high, dou
     struct plot plot = {.width = int_max(canvas->width - AXIS_WIDTH - 3, 1), .low = low, .high = high};
     for (int y = HEIGHT - 1; y >= 0; y--) {
         plot.lines[y] = canvas_line(canvas);
-        line_right(plot.lines[y], ROLE_QUIET,
-                   y == HEIGHT - 1 || !y ? number_figure((y ? high : low) * factor).text : "", AXIS_WIDTH);
+        struct phrase label = {""};
+        if (y == HEIGHT - 1)
+            label = number_figure(high * factor);
+        else if (y == 0)
+            label = number_figure(low * factor);
+        line_right(plot.lines[y], ROLE_QUIET, label.text, AXIS_WIDTH);
         line_add(plot.lines[y], ROLE_RULE, " |");
         line_repeat(plot.lines[y], ROLE_TEXT, ' ', plot.width);
     }
@@ -135,10 +139,10 @@ void report_graph(struct canvas *canvas, const struct comparison *comparison, co
     report_heading(canvas, comparison, &shared, status);
     if (row->heading.shape == SHAPE_SERIES)
         draw_series(canvas, comparison, row);
-    for (int first = 0; row->heading.shape != SHAPE_SERIES && first < comparison->columns.count;
-         first += across)
-        draw_columns(canvas, comparison, &shared, first, int_min(across, comparison->columns.count - first),
-                     text_equal(graph, "line"));
+    else
+        for (int first = 0; first < comparison->columns.count; first += across)
+            draw_columns(canvas, comparison, &shared, first,
+                         int_min(across, comparison->columns.count - first), text_equal(graph, "line"));
     for (int i = 0; i < comparison->columns.count; i++) {
         if (!row->readings[i].result)
             continue;

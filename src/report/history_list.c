@@ -6,23 +6,46 @@
 #include <string.h>
 
 enum { NUMBER_WIDTH = 5, DATE_WIDTH = 17, OUTCOME_WIDTH = 21, STATE_WIDTH = 4 };
+enum { VERSION_WIDTH = 7, RELEASE_WIDTH = 24 }; /* of the kernel */
 
+/* One line. A NULL text leaves its field empty, and a line without a date is a configuration's. */
 struct fields {
-    char mark;
+    char mark; /* a letter, or 0 */
     const char *number, *date, *name, *kernel, *pti, *ssbd, *outcome;
     enum role name_role, outcome_role;
 };
 
+static int kernel_width_for(const struct canvas *canvas)
+{
+    if (canvas->width >= 110)
+        return RELEASE_WIDTH;
+    return canvas->width >= 78 ? VERSION_WIDTH : 0;
+}
+
+static enum role status_role(const struct summary *summary)
+{
+    if (summary->status == STATUS_DAMAGED || summary->status == STATUS_FAILED)
+        return ROLE_ERROR;
+    return summary->status == STATUS_INTERRUPTED ? ROLE_WARNING : ROLE_TEXT;
+}
+
+static enum role outcome_role(const char *outcome)
+{
+    if (text_starts(outcome, "costs"))
+        return ROLE_COSTS;
+    return text_starts(outcome, "saves") ? ROLE_SAVES : ROLE_TEXT;
+}
+
 static void draw(struct canvas *canvas, struct fields fields)
 {
-    const int kernel_width = canvas->width >= 110 ? 24 : canvas->width >= 78 ? 7 : 0;
+    const int kernel_width = kernel_width_for(canvas);
     const int state_width = canvas->width >= 70 ? STATE_WIDTH : 0;
     const int name_width = int_clamp(canvas->width - NUMBER_WIDTH - DATE_WIDTH - kernel_width -
                                          2 * state_width - OUTCOME_WIDTH - 4,
                                      10, 50);
     /* Only the version of the kernel, unless there is room for its build too. */
     const char *kernel = text_or(fields.kernel, "");
-    if (kernel_width < 24)
+    if (kernel_width < RELEASE_WIDTH)
         kernel = arena_copy_bytes(canvas->arena, kernel, strcspn(kernel, "-+ "));
     struct line *line = canvas_line(canvas);
     line_printf(line, ROLE_MARK, " %c", fields.mark ? fields.mark : ' ');
@@ -50,13 +73,9 @@ void report_history_session(struct canvas *canvas, const struct summary *summary
 {
     const struct summary_line *only =
         summary->line_count == 1 ? &summary->lines[0] : &(struct summary_line){0};
-    const bool bad = summary->status == STATUS_DAMAGED || summary->status == STATUS_FAILED;
-    draw(canvas,
-         (struct fields){mark, phrase_of("%d", summary->id).text, clock_local(summary->started).text,
-                         summary->name, summary->kernel, only->pti, only->ssbd, summary->outcome, ROLE_TITLE,
-                         bad                                     ? ROLE_ERROR
-                         : summary->status == STATUS_INTERRUPTED ? ROLE_WARNING
-                                                                 : ROLE_TEXT});
+    draw(canvas, (struct fields){mark, phrase_of("%d", summary->id).text, clock_local(summary->started).text,
+                                 summary->name, summary->kernel, only->pti, only->ssbd, summary->outcome,
+                                 ROLE_TITLE, status_role(summary)});
 }
 
 void report_history_configuration(struct canvas *canvas, const struct summary_line *configuration, char mark)
@@ -67,7 +86,5 @@ void report_history_configuration(struct canvas *canvas, const struct summary_li
                                  .pti = configuration->pti,
                                  .ssbd = configuration->ssbd,
                                  .outcome = outcome,
-                                 .outcome_role = text_starts(outcome, "costs")   ? ROLE_COSTS
-                                                 : text_starts(outcome, "saves") ? ROLE_SAVES
-                                                                                 : ROLE_TEXT});
+                                 .outcome_role = outcome_role(outcome)});
 }

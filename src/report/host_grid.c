@@ -3,8 +3,13 @@
 
 enum { LEAST_CELL = 9, WIDEST_CELL = 22, WIDEST_HOST = 24 };
 
+enum { MOST_ACROSS = 64, OVERALL_ROW = -1 };
+
+/* As many results as fit across the canvas. Widths are in terminal columns. */
 struct block {
-    int rows[64], widths[64], count; /* a row of -1 is the overall cost */
+    int rows[MOST_ACROSS]; /* indexes of the comparison's rows, or OVERALL_ROW */
+    int widths[MOST_ACROSS];
+    int count;
     int host_width;
     int most_results; /* that any host has; an overall cost of fewer would mislead beside it */
 };
@@ -16,12 +21,12 @@ static const struct column *other_of(const struct comparison *comparison, int pa
 
 static const char *heading_of(struct arena *arena, const struct comparison *comparison, int row)
 {
-    bool emulated = false;
+    if (row != OVERALL_ROW)
+        return report_row_name(arena, &comparison->rows.items[row]);
     EACH (pair, comparison->pairs)
-        emulated = emulated || pair->emulated;
-    return row >= 0   ? report_row_name(arena, &comparison->rows.items[row])
-           : emulated ? EMULATED_MARK "overall"
-                      : "overall";
+        if (pair->emulated)
+            return EMULATED_MARK "overall";
+    return "overall";
 }
 
 static void draw_host(struct canvas *canvas, const struct comparison *comparison, const struct block *block,
@@ -35,9 +40,10 @@ static void draw_host(struct canvas *canvas, const struct comparison *comparison
     line_left(line, pair->is_odd ? ROLE_WARNING : ROLE_TEXT, other_of(comparison, index)->group,
               block->host_width);
     for (int i = 0; i < block->count; i++) {
-        const struct estimate *estimate =
-            block->rows[i] < 0 ? &overall : &comparison->rows.items[block->rows[i]].estimates[index];
-        const bool is_odd = block->rows[i] >= 0 && estimate->is_odd;
+        const struct estimate *estimate = block->rows[i] == OVERALL_ROW
+                                              ? &overall
+                                              : &comparison->rows.items[block->rows[i]].estimates[index];
+        const bool is_odd = block->rows[i] != OVERALL_ROW && estimate->is_odd;
         line_right(line, is_odd ? ROLE_WARNING : report_verdict_role(estimate),
                    report_short_cost(estimate).text, block->widths[i] - 1);
         line_add(line, ROLE_WARNING, is_odd ? "!" : " ");
@@ -60,8 +66,8 @@ static void draw_block(struct canvas *canvas, const struct comparison *compariso
                              comparison->columns.items[comparison->pairs.items[*index].baseline].setting));
         }
         if (opens_setting || !text_equal(cpu, comparison_pair_cpu(comparison, *index))) {
-            line_printf(canvas_line(canvas), ROLE_MARK, "  %s",
-                        cpu = comparison_pair_cpu(comparison, *index));
+            cpu = comparison_pair_cpu(comparison, *index);
+            line_printf(canvas_line(canvas), ROLE_MARK, "  %s", cpu);
             struct line *line = canvas_line(canvas);
             line_fit(line, 3 + block->host_width);
             for (int i = 0; i < block->count; i++) {
@@ -84,8 +90,8 @@ void report_host_grid(struct canvas *canvas, const struct comparison *comparison
             int_max(block.host_width, int_min(text_width(other_of(comparison, *index)->group), WIDEST_HOST));
     }
     int used = 4 + block.host_width;
-    for (int row = comparison->rows.count > 1 ? -1 : 0; row < comparison->rows.count; row++) {
-        if (row >= 0 && comparison->rows.items[row].heading.secondary)
+    for (int row = comparison->rows.count > 1 ? OVERALL_ROW : 0; row < comparison->rows.count; row++) {
+        if (row != OVERALL_ROW && comparison->rows.items[row].heading.secondary)
             continue;
         const int width =
             int_clamp(text_width(heading_of(canvas->arena, comparison, row)) + 2, LEAST_CELL, WIDEST_CELL);

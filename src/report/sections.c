@@ -129,7 +129,8 @@ double report_column_seconds(const struct comparison *comparison, int column)
     double seconds = 0;
     EACH (row, comparison->rows)
         EACH (sample, row->readings[column].samples)
-            seconds += sample->usage && !row->heading.secondary ? sample->usage->elapsed : 0;
+            if (sample->usage && !row->heading.secondary)
+                seconds += sample->usage->elapsed;
     const double stated = comparison->columns.items[column].configuration->seconds;
     return stated > 0 ? stated : seconds;
 }

@@ -1,4 +1,4 @@
-/* The boots or hosts of a session. */
+/* Names a session's boots or hosts, and draws their progress and failures. */
 #include "mitibench/report.h"
 
 #include "mitibench/subrun_state.h"
@@ -16,8 +16,7 @@ static const char *host_activity(struct arena *arena, const struct subrun *subru
     if (subrun->cause)
         return arena_printf(arena, "%s: %s", subrun_state_name(subrun->state), subrun->cause);
     if (subrun->state != SUBRUN_RUNNING)
-        return session_has_failure(own ? own : &(struct session){0}) ? "done, with failures"
-                                                                     : subrun_state_name(subrun->state);
+        return own && session_has_failure(own) ? "done, with failures" : subrun_state_name(subrun->state);
     if (!own)
         return "connecting";
     if (own->subruns.count)
@@ -47,9 +46,12 @@ void report_host_progress(struct canvas *canvas, const struct subrun *subrun)
 void report_subrun_failures(struct canvas *canvas, const struct session *session)
 {
     enum { MOST_LISTED = 40 };
-    int listed = 0;
+    int failures = 0;
     EACH (subrun, session->subruns) {
-        if (!subrun->cause || ++listed > MOST_LISTED)
+        if (!subrun->cause)
+            continue;
+        failures++;
+        if (failures > MOST_LISTED)
             continue;
         canvas_wrap(canvas, ROLE_ERROR, " ! ",
                     arena_printf(canvas->arena, "%s %s: %s", report_subrun_name(session, subrun).text,
@@ -59,7 +61,7 @@ void report_subrun_failures(struct canvas *canvas, const struct session *session
             if (**line)
                 canvas_wrap(canvas, ROLE_QUIET, "   | ", *line);
     }
-    if (listed > MOST_LISTED)
+    if (failures > MOST_LISTED)
         line_printf(canvas_line(canvas), ROLE_ERROR, " ! and %d more; --json lists them all",
-                    listed - MOST_LISTED);
+                    failures - MOST_LISTED);
 }

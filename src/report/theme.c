@@ -1,3 +1,4 @@
+/* Finds and reads themes, and remembers the user's choice. */
 #include "mitibench/theme.h"
 
 #include "mitibench/file.h"
@@ -140,9 +141,9 @@ bool theme_load(const char *name, struct theme *theme, struct error *err)
 struct strings theme_names(struct arena *arena)
 {
     struct strings names = {0};
-    for (int own = 0; own < 2; own++) {
-        const struct strings files =
-            file_list(arena, own ? in_config(arena, "themes") : path_data(arena, "themes"));
+    const char *const folders[] = {path_data(arena, "themes"), in_config(arena, "themes")};
+    for (int i = 0; i < COUNT_OF(folders); i++) {
+        const struct strings files = file_list(arena, folders[i]);
         EACH (file, files)
             if (text_ends(*file, ".json"))
                 strings_add_once(arena, &names,

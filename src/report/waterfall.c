@@ -9,7 +9,7 @@ enum { NAME_WIDTH = 19, COST_WIDTH = 9, INTERVAL_WIDTH = 19 };
 
 struct axis {
     double low, high; /* percent */
-    int width;
+    int width;        /* columns */
 };
 
 static double percent_or_zero(const struct estimate *estimate)
@@ -17,22 +17,34 @@ static double percent_or_zero(const struct estimate *estimate)
     return isnan(estimate->cost) ? 0 : cost_percent(estimate->cost);
 }
 
+static void widen_axis(struct axis *axis, double percent)
+{
+    axis->low = fmin(axis->low, percent);
+    axis->high = fmax(axis->high, percent);
+}
+
 static struct axis axis_of(const struct canvas *canvas, const struct breakdown *breakdown)
 {
     struct axis axis = {0, 5, int_max(canvas->width - NAME_WIDTH - COST_WIDTH - INTERVAL_WIDTH - 6, 0)};
     double sum = 0;
-    for (int i = 0; i <= breakdown->shares.count; i++) {
-        if (i < breakdown->shares.count)
-            sum += percent_or_zero(breakdown->shares.items[i].estimate);
-        else if (breakdown->together)
-            sum = percent_or_zero(breakdown->together);
-        axis.low = fmin(axis.low, sum);
-        axis.high = fmax(axis.high, sum);
+    EACH (share, breakdown->shares) {
+        sum += percent_or_zero(share->estimate);
+        widen_axis(&axis, sum);
     }
+    if (breakdown->together)
+        widen_axis(&axis, percent_or_zero(breakdown->together));
     return axis;
 }
 
 /* A step that nothing confirms is drawn lighter. */
+static wchar_t stroke_of(const struct estimate *estimate)
+{
+    if (percent_or_zero(estimate) < 0)
+        return '<';
+    return report_verdict_role(estimate) == ROLE_UNCLEAR ? '-' : '=';
+}
+
+/* The step starts at `from` percent. */
 static void draw_step(struct canvas *canvas, const struct axis *axis, const char *name,
                       const struct estimate *estimate, double from)
 {
@@ -49,12 +61,10 @@ static void draw_step(struct canvas *canvas, const struct axis *axis, const char
               INTERVAL_WIDTH);
     line_add(line, ROLE_RULE, "|");
     line_repeat(line, ROLE_TEXT, ' ', left);
-    line_repeat(line, role,
-                right == left          ? '.'
-                : to < from            ? '<'
-                : role == ROLE_UNCLEAR ? '-'
-                                       : '=',
-                int_max(right - left, 1));
+    if (right == left)
+        line_add(line, role, ".");
+    else
+        line_repeat(line, role, stroke_of(estimate), right - left);
 }
 
 static void draw_remainder(struct canvas *canvas, const struct axis *axis, const struct breakdown *breakdown,
@@ -92,27 +102,32 @@ static void draw_waterfall(struct canvas *canvas, const struct breakdown *breakd
 
 static struct phrase amount_text(double value)
 {
-    return value >= 1e6   ? phrase_of("%.3gM", value / 1e6)
-           : value >= 1e4 ? phrase_of("%.0fk", value / 1e3)
-                          : phrase_of("%.0f", value);
+    if (value >= 1e6)
+        return phrase_of("%.3gM", value / 1e6);
+    if (value >= 1e4)
+        return phrase_of("%.0fk", value / 1e3);
+    return phrase_of("%.0f", value);
 }
 
 static void draw_activity(struct canvas *canvas, const struct activity *activity)
 {
+    if (!activity) {
+        canvas_wrap(canvas, ROLE_TEXT, "   A second: ", "nothing was counted.");
+        return;
+    }
     struct strings rates = {0};
-    for (enum activity_kind kind = 0; activity && kind < ACTIVITY_KINDS; kind++)
+    for (enum activity_kind kind = 0; kind < ACTIVITY_KINDS; kind++)
         strings_add(canvas->arena, &rates,
                     arena_printf(canvas->arena, "%s %s", activity_kinds[kind].label,
                                  isnan(activity->counts[kind])
                                      ? "unknown"
                                      : amount_text(activity->counts[kind] / activity->seconds).text));
+    const struct phrase kernel_share = isnan(activity->kernel_share)
+                                           ? phrase_of("unknown, in so short a trial")
+                                           : phrase_of("%.0f%%", 100 * activity->kernel_share);
     canvas_wrap(canvas, ROLE_TEXT, "   A second: ",
-                !activity ? "nothing was counted."
-                          : arena_printf(canvas->arena, "%s. Share of kernel time %s.",
-                                         strings_join(canvas->arena, &rates, ", "),
-                                         isnan(activity->kernel_share)
-                                             ? "unknown, in so short a trial"
-                                             : phrase_of("%.0f%%", 100 * activity->kernel_share).text));
+                arena_printf(canvas->arena, "%s. Share of kernel time %s.",
+                             strings_join(canvas->arena, &rates, ", "), kernel_share.text));
 }
 
 static void draw_forecast(struct canvas *canvas, const struct forecast *forecast)
@@ -123,8 +138,8 @@ static void draw_forecast(struct canvas *canvas, const struct forecast *forecast
                 arena_printf(canvas->arena,
                              "%s %+.*f%% to %+.*f%%, at %s and %s ns an event (session %d)%s%s.",
                              calibration->toggle->name, digits, forecast->low_pct, digits, forecast->high_pct,
-                             number_figure(calibration->nanoseconds[0]).text,
-                             number_figure(calibration->nanoseconds[1]).text, calibration->session,
+                             number_figure(calibration->nanoseconds[LOOP_LIGHT]).text,
+                             number_figure(calibration->nanoseconds[LOOP_HEAVY]).text, calibration->session,
                              forecast->measured ? "; measured " : "",
                              forecast->measured ? report_short_cost(forecast->measured).text : ""));
 }

@@ -1,0 +1,101 @@
+/* Finds what differs between the sides of each pair: settings, machines and tests. */
+#include "steps.h"
+
+/* What a configuration had for a toggle: the read-back or an imported file's word, else what its machine
+ * hands down. */
+static const char *state_of(const struct configuration *configuration, const char *name)
+{
+    const struct setting *setting = configuration_setting(configuration, name);
+    if (setting)
+        return text_or(setting->read_back, setting->requested);
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        if (fact_infos[fact].type == FACT_SWITCH && text_equal(fact_infos[fact].label, name))
+            return configuration->machine->facts[fact];
+    return NULL;
+}
+
+static void add_difference(struct arena *arena, struct differences *list, struct difference difference)
+{
+    EACH (known, *list)
+        if (text_equal(known->what, difference.what))
+            return;
+    if (difference.from && difference.to && !text_equal(difference.from, difference.to))
+        *VECTOR_ADD(arena, *list) = difference;
+}
+
+/* The full size is the published one. */
+static const char *size_of(const struct heading *heading)
+{
+    return !heading->size || text_equal(heading->size, "full") ? "as published" : heading->size;
+}
+
+static void add_test_differences(struct arena *arena, struct differences *list, const struct heading *from,
+                                 const struct heading *to)
+{
+    enum { MOST_LISTED = 60 };
+    if (list->count >= MOST_LISTED)
+        return;
+    add_difference(arena, list, (struct difference){"clock", from->clock, to->clock, false});
+    if (from->size || to->size)
+        add_difference(arena, list,
+                       (struct difference){arena_printf(arena, "%s size", heading_test(arena, from)),
+                                           size_of(from), size_of(to), false});
+    if (!text_equal(heading_version(from), heading_version(to)))
+        add_difference(arena, list,
+                       (struct difference){arena_printf(arena, "%s version", heading_test(arena, from)),
+                                           text_or(heading_version(from), "unstated"),
+                                           text_or(heading_version(to), "unstated"), false});
+}
+
+/* A file keeps a test's versions in separate results, each of which one side lacks. */
+static void find_test_differences(struct comparison *comparison, struct pair *pair)
+{
+    struct arena scratch = {0};
+    json_t *lone_rows = json_object();
+    EACH (row, comparison->rows)
+        if (row->readings[pair->baseline].result && !row->readings[pair->other].result)
+            json_object_set_new_nocheck(lone_rows, heading_key(&scratch, &row->heading),
+                                        json_integer(INDEX_OF(row, comparison->rows)));
+    EACH (row, comparison->rows) {
+        const struct result *from = row->readings[pair->baseline].result,
+                            *to = row->readings[pair->other].result;
+        const json_t *twin =
+            to && !from ? json_object_get(lone_rows, heading_key(&scratch, &row->heading)) : NULL;
+        if (twin)
+            from = comparison->rows.items[json_integer_value(twin)].readings[pair->baseline].result;
+        if (from && to && from != to)
+            add_test_differences(&comparison->arena, &pair->differences, &from->heading, &to->heading);
+    }
+    json_decref(lone_rows);
+    arena_free(&scratch);
+}
+
+static void find_differences(struct comparison *comparison, struct pair *pair)
+{
+    struct arena *arena = &comparison->arena;
+    const struct configuration *a = comparison->columns.items[pair->baseline].configuration;
+    const struct configuration *b = comparison->columns.items[pair->other].configuration;
+    const struct configuration *const sides[] = {a, b};
+    for (int side = 0; side < COUNT_OF(sides); side++) {
+        EACH (setting, sides[side]->toggles)
+            add_difference(arena, &pair->differences,
+                           (struct difference){setting->name, state_of(a, setting->name),
+                                               state_of(b, setting->name), true});
+        EACH (parameter, sides[side]->parameters)
+            add_difference(arena, &pair->differences,
+                           (struct difference){parameter->name, named_get(&a->parameters, parameter->name),
+                                               named_get(&b->parameters, parameter->name), false});
+    }
+    struct differences machines = {0};
+    machine_compare(arena, a->machine, b->machine, &machines);
+    EACH (difference, machines)
+        if (!configuration_setting(a, difference->what) && !configuration_setting(b, difference->what))
+            add_difference(arena, &pair->differences, *difference);
+    find_test_differences(comparison, pair);
+}
+
+void comparison_find_differences(struct comparison *comparison)
+{
+    EACH (pair, comparison->pairs)
+        find_differences(comparison, pair);
+}

@@ -12,7 +12,7 @@ AC_SYS_LARGEFILE
 AM_PROG_AR
 AC_PROG_RANLIB
 
-PKG_CHECK_MODULES([CORE], [jansson >= 2.11 libpcre2-8 >= 10.34 gsl >= 2.5 expat])
+PKG_CHECK_MODULES([CORE], [jansson >= 2.11 libpcre2-8 >= 10.34 gsl >= 2.5 expat libelf])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is missing; ./bootstrap installs it])])
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([cmocka is missing: make check needs it])])

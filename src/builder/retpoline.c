@@ -1,48 +1,10 @@
 /* Finds retpolines in machine code, since symbols vanish with strip and a compiler flag proves nothing. */
 #include "mitibench/builder.h"
 
-#include "mitibench/file.h"
-
-#include <elf.h>
+#include <fcntl.h>
+#include <gelf.h>
 #include <string.h>
-
-struct image {
-    const char *bytes;
-    size_t length;
-};
-
-struct segment {
-    uint64_t offset, length;
-    bool is_code;
-};
-
-static bool holds(struct image image, uint64_t offset, uint64_t length)
-{
-    return offset <= image.length && length <= image.length - offset;
-}
-
-static bool copy_out(struct image image, uint64_t offset, void *to, size_t length)
-{
-    if (!holds(image, offset, length))
-        return false;
-    memcpy(to, image.bytes + offset, length);
-    return true;
-}
-
-static bool read_segment(struct image image, uint64_t at, struct segment *segment)
-{
-    Elf64_Phdr wide;
-    Elf32_Phdr narrow;
-    if (image.bytes[EI_CLASS] == ELFCLASS64 && copy_out(image, at, &wide, sizeof wide))
-        *segment =
-            (struct segment){wide.p_offset, wide.p_filesz, wide.p_type == PT_LOAD && wide.p_flags & PF_X};
-    else if (image.bytes[EI_CLASS] == ELFCLASS32 && copy_out(image, at, &narrow, sizeof narrow))
-        *segment = (struct segment){narrow.p_offset, narrow.p_filesz,
-                                    narrow.p_type == PT_LOAD && narrow.p_flags & PF_X};
-    else
-        return false;
-    return !segment->is_code || holds(image, segment->offset, segment->length);
-}
+#include <unistd.h>
 
 static int count_capture_loops(const char *code, size_t length)
 {
@@ -53,41 +15,49 @@ static int count_capture_loops(const char *code, size_t length)
         pattern[i] = pause_lfence[i];
     const char *const end = code + length;
     int count = 0;
-    for (; (code = memmem(code, (size_t)(end - code), pattern, sizeof pattern)); code += sizeof pattern)
+    const char *found = memmem(code, length, pattern, sizeof pattern);
+    while (found) {
         count++;
-    return count;
-}
-
-static int count_in_image(struct image image)
-{
-    union {
-        Elf64_Ehdr wide;
-        Elf32_Ehdr narrow;
-    } header;
-    if (!copy_out(image, 0, &header, sizeof header) || memcmp(image.bytes, ELFMAG, SELFMAG) != 0)
-        return -1;
-    const bool is_wide = image.bytes[EI_CLASS] == ELFCLASS64;
-    const uint64_t table = is_wide ? header.wide.e_phoff : header.narrow.e_phoff;
-    const uint64_t entry_bytes = is_wide ? header.wide.e_phentsize : header.narrow.e_phentsize;
-    const unsigned entries = is_wide ? header.wide.e_phnum : header.narrow.e_phnum;
-    int count = 0;
-    for (unsigned i = 0; i < entries; i++) {
-        struct segment segment;
-        if (!read_segment(image, table + i * entry_bytes, &segment))
-            return -1;
-        if (segment.is_code)
-            count += count_capture_loops(image.bytes + segment.offset, (size_t)segment.length);
+        const char *rest = found + sizeof pattern;
+        found = memmem(rest, (size_t)(end - rest), pattern, sizeof pattern);
     }
     return count;
 }
 
+static int count_in_segments(Elf *elf)
+{
+    size_t segments;
+    if (elf_getphdrnum(elf, &segments) != 0)
+        return -1;
+    int count = 0;
+    bool has_code = false;
+    for (size_t i = 0; i < segments; i++) {
+        GElf_Phdr segment;
+        if (!gelf_getphdr(elf, (int)i, &segment))
+            return -1;
+        if (segment.p_type != PT_LOAD || !(segment.p_flags & PF_X))
+            continue;
+        const Elf_Data *code =
+            elf_getdata_rawchunk(elf, (int64_t)segment.p_offset, (size_t)segment.p_filesz, ELF_T_BYTE);
+        if (!code)
+            return -1;
+        count += count_capture_loops(code->d_buf, code->d_size);
+        has_code = true;
+    }
+    /* libelf leaves out the segments that a truncated file has lost, which must not read as "no retpolines".
+     */
+    return has_code ? count : -1;
+}
+
 int retpoline_count_thunks(const char *path)
 {
-    struct arena arena = {0};
-    struct error ignored;
-    struct image image = {0};
-    image.bytes = file_read(&arena, path, (size_t)256 * MIB, &image.length, &ignored);
-    const int count = image.bytes ? count_in_image(image) : -1;
-    arena_free(&arena);
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return -1;
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+    const int count = elf ? count_in_segments(elf) : -1;
+    elf_end(elf);
+    close(fd);
     return count;
 }

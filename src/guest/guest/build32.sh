@@ -10,7 +10,7 @@ enter_workshop "$folder"
 release=$(gcc -dumpversion | cut -d . -f 1)
 apt_open i386
 apt_unpack libc6-dev linux-libc-dev "libgcc-$release-dev" libjansson-dev libpcre2-dev libgsl-dev libexpat1-dev \
-    libcsv-dev libncurses-dev
+    libcsv-dev libncurses-dev libelf-dev zlib1g-dev libzstd-dev
 tar -xzf "$archive"
 mkdir made
 
@@ -30,7 +30,9 @@ echo "compiling the loops"
     find src -name '*.c' ! -path 'src/helpers/micro/*' -print0 | xargs -0 -P "$(nproc)" -I {} gcc $target -DNCURSES_WIDECHAR \
         -DBINDIR='"/.guest"' -DPKGLIBEXECDIR='"/.guest"' -DPKGDATADIR='"/.guest/data"' -c {} -o {}.o
     find src -name '*.o' >objects
-    gcc $target @objects -ljansson -lpcre2-8 -lgsl -lgslcblas -lexpat -lcsv -lncursesw -ltinfo -lm -o made/mitibench
+    # A static libelf needs zlib and, in newer releases, zstd.
+    gcc $target @objects -ljansson -lpcre2-8 -lgsl -lgslcblas -lexpat -lcsv -lelf -lz -lzstd -lncursesw -ltinfo -lm \
+        -o made/mitibench
 }
 cp "$archive" made/source.tar.gz
 rm -rf "$folder"

@@ -16,7 +16,7 @@ struct toggle_kind_info {
     const char *verified_as; /* the words before a state that was read back */
     bool is_harmless;        /* it reaches only the trials, so it is tried unasked */
     bool needs_our_build;    /* only a program that mitibench builds can have it */
-    bool needs_boot;
+    bool needs_boot;         /* each side takes a boot of its own */
 };
 
 extern const struct toggle_kind_info toggle_kinds[TOGGLE_KIND_COUNT];
@@ -39,7 +39,7 @@ struct toggle {
     const char *name;
     const char *alias; /* "stibp", "kpti", or NULL */
     enum toggle_kind kind;
-    enum control control;
+    enum control control;          /* CONTROL_NONE unless a process sets it */
     enum switch_state unprotected; /* the baseline's side */
     const char *title;             /* "Speculative Store Bypass Disable" */
     const char *protects;          /* a sentence: against what, with its CVE */
@@ -78,9 +78,10 @@ struct attempt {
     enum switch_state read_back;
 };
 
-/* The raw findings from which offers are derived, so that tests can stand in for other machines. */
+/* The raw findings from which a toggle's support is derived, so that tests can stand in for other machines.
+ */
 struct probe {
-    struct controls inherited;
+    struct controls inherited;              /* what this process started with */
     int speculation[CONTROL_L1D_FLUSH + 1]; /* PR_GET_SPECULATION_CTRL's answer, or minus errno */
     struct attempt off[CONTROL_COUNT], on[CONTROL_COUNT];
     /* Retpoline capture loops in the code of the two builds of the built-in loops; -1 when a build is
@@ -96,7 +97,7 @@ struct probe toggle_probe(void);
 #define MICRO_PLAIN "mitibench-micro"
 #define MICRO_RETPOLINE "mitibench-micro-retpoline"
 
-/* What one toggle amounts to on one machine. */
+/* What one toggle amounts to on one machine. Its texts are static, or belong to the caller's arena. */
 struct toggle_support {
     const struct toggle *toggle;
     enum switch_state now;

@@ -38,7 +38,7 @@ int controls_get_speculation(enum control control)
 /* The first two controls mitigate by disabling speculation, the third by enabling a flush. */
 static int set_speculation(enum control control, bool on)
 {
-    const bool enable = on == (control == CONTROL_L1D_FLUSH);
+    const bool enable = control == CONTROL_L1D_FLUSH ? on : !on;
     return error_of(ask(SET_SPECULATION, (unsigned long)control,
                         enable ? SPECULATION_ENABLE : SPECULATION_DISABLE, 0, 0));
 }
@@ -49,7 +49,8 @@ static enum switch_state read_speculation(enum control control)
     if (answer <= 0)
         return SWITCH_UNKNOWN;
     const bool enabled = answer & SPECULATION_ENABLE;
-    return enabled == (control == CONTROL_L1D_FLUSH) ? SWITCH_ON : SWITCH_OFF;
+    const bool on = control == CONTROL_L1D_FLUSH ? enabled : !enabled;
+    return on ? SWITCH_ON : SWITCH_OFF;
 }
 
 static int get_cookie(uint64_t *cookie)
@@ -120,11 +121,15 @@ enum switch_state controls_read_one(enum control control)
 {
     if (control == CONTROL_SECCOMP) {
         const int mode = ask(PR_GET_SECCOMP, 0, 0, 0, 0);
-        return mode < 0 ? SWITCH_UNKNOWN : mode ? SWITCH_ON : SWITCH_OFF;
+        if (mode < 0)
+            return SWITCH_UNKNOWN;
+        return mode ? SWITCH_ON : SWITCH_OFF;
     }
     if (control == CONTROL_CORE_SCHED) {
         _Alignas(8) uint64_t cookie = 0;
-        return get_cookie(&cookie) ? SWITCH_UNKNOWN : cookie ? SWITCH_ON : SWITCH_OFF;
+        if (get_cookie(&cookie) != 0)
+            return SWITCH_UNKNOWN;
+        return cookie ? SWITCH_ON : SWITCH_OFF;
     }
     return read_speculation(control);
 }

@@ -10,8 +10,9 @@
 #include <string.h>
 
 struct entry {
-    const char *key; /* lower case */
-    int indent, value_column;
+    const char *key;       /* lower case */
+    int indent;            /* bytes before the key */
+    int value_column;      /* where the value starts on screen */
     struct strings pieces; /* the value, as lscpu wrapped it; a piece may start with a space */
 };
 
@@ -28,8 +29,9 @@ static void continue_entry(struct arena *arena, struct dump *dump, struct entry 
     const int width = text_width(entry->pieces.items[entry->pieces.count - 1]);
     dump->wraps++;
     dump->wraps_of_width[int_min(width, WIDEST_PIECE)]++;
-    const bool spaced = line[entry->value_column] == ' ';
-    strings_add(arena, &entry->pieces, text_trim(line) - spaced);
+    const bool starts_with_space = line[entry->value_column] == ' ';
+    const char *piece = text_trim(line);
+    strings_add(arena, &entry->pieces, starts_with_space ? piece - 1 : piece);
 }
 
 static struct entry *start_entry(struct arena *arena, struct dump *dump, char *line, int indent)
@@ -62,12 +64,15 @@ static int find_cut_width(const struct dump *dump)
 static char *plain_text(struct arena *arena, const char *text)
 {
     char *plain = text_replace(arena, text, "\u00a0", " "), *to = plain;
-    for (const char *from = plain; *from; from++) {
+    const char *from = plain;
+    while (*from) {
         if (text_starts(from, "\033[")) {
             from += 2 + strspn(from + 2, "0123456789;");
-            from -= !*from;
+            if (*from) /* the code's final letter */
+                from++;
         } else {
             *to++ = (char)(*from == '\r' ? '\n' : *from);
+            from++;
         }
     }
     *to = '\0';
@@ -79,7 +84,7 @@ static struct dump split_entries(struct arena *arena, const char *text)
     struct dump dump = {0};
     struct entry *open = NULL;
     char *rest = plain_text(arena, text);
-    for (char *line; (line = text_next_line(&rest));) {
+    for (char *line = text_next_line(&rest); line; line = text_next_line(&rest)) {
         const int indent = (int)strspn(line, " \t");
         if (!line[indent])
             continue;
@@ -94,13 +99,13 @@ static struct dump split_entries(struct arena *arena, const char *text)
 
 static const char *join_pieces(struct arena *arena, const struct dump *dump, const struct entry *entry)
 {
-    struct strings parts = {0};
+    struct strings texts = {0};
     EACH (piece, entry->pieces) {
-        if (parts.count && **piece != ' ' && text_width(piece[-1]) != dump->cut_width)
-            strings_add(arena, &parts, " ");
-        strings_add(arena, &parts, *piece);
+        if (texts.count && **piece != ' ' && text_width(piece[-1]) != dump->cut_width)
+            strings_add(arena, &texts, " ");
+        strings_add(arena, &texts, *piece);
     }
-    return strings_join(arena, &parts, "");
+    return strings_join(arena, &texts, "");
 }
 
 /* The kernel's file name, or NULL when the entry is about something else. */
@@ -123,6 +128,20 @@ static const char *vulnerability_name(struct arena *arena, const char *key, cons
                : NULL;
 }
 
+static void set_fact(struct arena *arena, enum fact fact, const char *value, struct machine *machine)
+{
+    long long count;
+    const bool is_count = number_parse_integer(value, &count) && count > 0;
+    if (fact == FACT_CPU_FLAGS) {
+        processor_take_flags(arena, text_lower(arena, value), machine);
+    } else if (fact == FACT_SMT) {
+        if (is_count) /* of threads in a core */
+            machine->facts[fact] = count > 1 ? "on" : "off";
+    } else if (fact != FACT_CPUS || is_count) {
+        machine->facts[fact] = value;
+    }
+}
+
 static void take_fact(struct arena *arena, const char *key, const char *value, struct machine *machine)
 {
     static struct {
@@ -140,15 +159,9 @@ static void take_fact(struct arena *arena, const char *key, const char *value, s
     };
     for (int i = 0; i < COUNT_OF(labels); i++) {
         const enum fact fact = labels[i].fact;
-        long long count;
         if (machine->facts[fact] || !regex_matches(regex_fixed(&labels[i].compiled, labels[i].pattern), key))
             continue;
-        if (fact == FACT_CPU_FLAGS)
-            processor_take_flags(arena, text_lower(arena, value), machine);
-        else if (fact != FACT_SMT && fact != FACT_CPUS)
-            machine->facts[fact] = value;
-        else if (number_parse_integer(value, &count) && count > 0)
-            machine->facts[fact] = fact == FACT_CPUS ? value : count > 1 ? "on" : "off";
+        set_fact(arena, fact, value, machine);
     }
 }
 

@@ -16,6 +16,8 @@ void processor_describe(struct arena *arena, const char *root, struct machine *m
 void processor_take_flags(struct arena *arena, const char *flags, struct machine *machine);
 /* Some distributions' kernels run PTI without its flag; call this once the vulnerabilities are read. */
 void processor_confirm_pti(struct machine *machine);
+/* Also true when the architecture is unknown. */
+bool processor_is_x86(const struct machine *machine);
 
 /* `status` is the text of a /proc status file, or NULL. */
 struct controls controls_parse_status(const char *status);
@@ -33,8 +35,13 @@ enum {
 
 /* Whether `typed` is `name`, in any letter case and with '-' and '_' alike. */
 bool toggle_name_is(const char *typed, const char *name);
-/* The offer of a machine or boot toggle. */
-struct toggle_support support_system(struct arena *arena, const struct toggle *toggle,
-                                     const struct machine *machine, bool is_root);
+
+struct reading {
+    enum switch_state now;
+    const char *state; /* NULL where "on", "off" or "unknown" says it all */
+};
+
+/* toggle_state(), with the words for a state that is not plainly on or off. */
+struct reading toggle_read(struct arena *arena, const struct toggle *toggle, const struct machine *machine);
 
 #endif

@@ -84,10 +84,11 @@ static void warn_of_load(struct arena *arena, const char *root, const struct mac
     /* Twice, because our own start wakes the terminal and kernel threads for a moment. */
     nanosleep(&(struct timespec){.tv_nsec = 3000000}, NULL);
     const struct strings again = text_words(arena, text_or(file_value(arena, "%s/proc/loadavg", root), ""));
-    const int others =
-        again.count < 4
-            ? 0
-            : int_min((int)strtol(words.items[3], NULL, 10), (int)strtol(again.items[3], NULL, 10)) - 1;
+    if (again.count < 4)
+        return;
+    const int runnable =
+        int_min((int)strtol(words.items[3], NULL, 10), (int)strtol(again.items[3], NULL, 10));
+    const int others = runnable - 1;
     if (others > 0)
         strings_add(arena, warnings,
                     arena_printf(arena,

@@ -1,4 +1,5 @@
-/* A short-lived child makes the namespaces, since a process cannot leave a user namespace again. */
+/* Makes a private network for servers. A short-lived child makes the namespaces, since a process cannot leave
+ * a user namespace again. */
 #include "mitibench/network.h"
 
 #include "mitibench/file.h"

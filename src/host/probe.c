@@ -16,7 +16,7 @@ static _Noreturn void attempt_and_exit(enum control control, enum switch_state s
     request.state[control] = side;
     attempt.error = controls_apply(&request, &failed);
     attempt.read_back = controls_read_one(control);
-    _exit(!file_write_all(reply, &attempt, sizeof attempt));
+    _exit(file_write_all(reply, &attempt, sizeof attempt) ? 0 : 1);
 }
 
 static struct attempt attempt_in_child(enum control control, enum switch_state side)

@@ -30,16 +30,16 @@ static const char *read_cpuinfo(struct arena *arena, const char *root)
 static const char *first_field(struct arena *arena, const char *cpuinfo, const char *const *keys)
 {
     const char *value = NULL;
-    while (*keys && !value)
-        value = proc_field(arena, cpuinfo, *keys++);
+    for (; *keys && !value; keys++)
+        value = proc_field(arena, cpuinfo, *keys);
     return value;
 }
 
-static const char *arm_name(struct arena *arena, const char *implementer, const char *part)
+static const char *arm_name(struct arena *arena, const char *implementer, const char *core_id)
 {
     enum { ARM_LIMITED = 0x41 };
     static const struct {
-        long part;
+        long id;
         const char *name;
     } cores[] = {
         {0xd03, "Cortex-A53"},  {0xd05, "Cortex-A55"},  {0xd07, "Cortex-A57"}, {0xd08, "Cortex-A72"},
@@ -48,17 +48,17 @@ static const char *arm_name(struct arena *arena, const char *implementer, const 
         {0xd4f, "Neoverse-V2"},
     };
     for (int i = 0; i < COUNT_OF(cores); i++)
-        if (strtol(implementer, NULL, 0) == ARM_LIMITED && strtol(part, NULL, 0) == cores[i].part)
+        if (strtol(implementer, NULL, 0) == ARM_LIMITED && strtol(core_id, NULL, 0) == cores[i].id)
             return cores[i].name;
-    return arena_printf(arena, "Arm implementer %s part %s", implementer, part);
+    return arena_printf(arena, "Arm implementer %s part %s", implementer, core_id);
 }
 
 static const char *cpu_name(struct arena *arena, const char *cpuinfo)
 {
     const char *implementer = proc_field(arena, cpuinfo, "CPU implementer");
-    const char *part = proc_field(arena, cpuinfo, "CPU part");
-    if (implementer && part)
-        return arm_name(arena, implementer, part);
+    const char *core_id = proc_field(arena, cpuinfo, "CPU part");
+    if (implementer && core_id)
+        return arm_name(arena, implementer, core_id);
     const char *s390 = proc_field(arena, cpuinfo, "processor 0");
     if (s390 && strstr(s390, "machine = "))
         return arena_printf(arena, "IBM Z %s", strstr(s390, "machine = ") + strlen("machine = "));
@@ -126,9 +126,7 @@ static const char *firmware_hypervisor(struct arena *arena, const char *root)
     const char *product = file_value(arena, "%s/sys/class/dmi/id/product_name", root);
     if (text_equal(vendor, "QEMU") || (product && strcasestr(product, "virtual")))
         return vendor;
-    const char *control_program =
-        proc_field(arena, file_value(arena, "%s/proc/sysinfo", root), "VM00 Control Program");
-    return control_program;
+    return proc_field(arena, file_value(arena, "%s/proc/sysinfo", root), "VM00 Control Program");
 }
 
 static const char *hypervisor(struct arena *arena, const char *root, const char *flags)
@@ -141,7 +139,9 @@ static const char *hypervisor(struct arena *arena, const char *root, const char 
         return "none";
     if (!name)
         name = firmware_hypervisor(arena, root);
-    return name || !flagged ? name : "unidentified";
+    if (!name && flagged)
+        return "unidentified";
+    return name;
 }
 
 void processor_describe(struct arena *arena, const char *root, struct machine *machine)
@@ -153,4 +153,10 @@ void processor_describe(struct arena *arena, const char *root, struct machine *m
     machine->facts[FACT_MICROCODE] = proc_field(arena, cpuinfo, "microcode");
     machine->facts[FACT_HYPERVISOR] = hypervisor(arena, root, flags);
     processor_take_flags(arena, flags, machine);
+}
+
+bool processor_is_x86(const struct machine *machine)
+{
+    const char *architecture = text_or(machine->facts[FACT_ARCHITECTURE], "x86_64");
+    return strstr(architecture, "86");
 }

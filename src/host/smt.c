@@ -1,3 +1,4 @@
+/* Switches SMT while the machine runs, under a guard process that puts it back. */
 #include "mitibench/smt.h"
 
 #include "internal.h"
@@ -126,7 +127,9 @@ static enum switch_state read_active(void)
 {
     struct arena scratch = {0};
     const char *active = file_value(&scratch, CPU_FOLDER "/smt/active");
-    const enum switch_state state = !active ? SWITCH_UNKNOWN : *active == '1' ? SWITCH_ON : SWITCH_OFF;
+    enum switch_state state = SWITCH_UNKNOWN;
+    if (active)
+        state = *active == '1' ? SWITCH_ON : SWITCH_OFF;
     arena_free(&scratch);
     return state;
 }

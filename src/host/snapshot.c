@@ -1,3 +1,4 @@
+/* Gathers a machine's facts and vulnerabilities from /proc and /sys. */
 #include "internal.h"
 
 #include "mitibench/file.h"
@@ -12,19 +13,6 @@
 #else
 #define COMPILER "gcc " __VERSION__
 #endif
-
-const char *proc_field(struct arena *arena, const char *text, const char *key)
-{
-    for (const char *line = text; line && *line; line += strcspn(line, "\n"), line += *line == '\n') {
-        if (!text_starts(line, key))
-            continue;
-        const char *colon = line + strlen(key);
-        colon += strspn(colon, " \t");
-        if (*colon == ':')
-            return text_or(text_trim(arena_copy_bytes(arena, colon + 1, strcspn(colon + 1, "\n"))), NULL);
-    }
-    return NULL;
-}
 
 /* Counts a kernel list such as "0-3,8". */
 static const char *count_cpus(struct arena *arena, const char *list)
@@ -61,12 +49,13 @@ static const char *read_memory_mib(struct arena *arena, const char *root)
 /* A folder that is yet to be made will lie on the file system of its nearest ancestor. */
 static const char *resolve_folder(struct arena *arena, const char *folder)
 {
-    char *resolved;
-    while (!(resolved = realpath(folder, NULL))) {
+    char *resolved = realpath(folder, NULL);
+    while (!resolved) {
         const char *parent = path_parent(arena, folder);
         if (text_equal(parent, folder))
             return folder;
         folder = parent;
+        resolved = realpath(folder, NULL);
     }
     const char *copy = arena_copy(arena, resolved);
     free(resolved);
@@ -79,7 +68,7 @@ static const char *read_file_system(struct arena *arena, const char *root, const
     const char *path = arena_printf(&scratch, "%s/", resolve_folder(&scratch, folder)), *type = NULL;
     size_t longest = 0;
     char *rest = file_value(&scratch, "%s/proc/self/mounts", root);
-    for (const char *line; (line = text_next_line(&rest));) {
+    for (const char *line = text_next_line(&rest); line; line = text_next_line(&rest)) {
         const struct strings fields = text_words(&scratch, line);
         if (fields.count < 3)
             continue;

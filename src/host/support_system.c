@@ -1,193 +1,42 @@
-/* The toggles of the whole machine: SMT and the boot parameters. */
+/* Decides whether SMT can be switched here, and says how a boot toggle can be. */
+#include "support.h"
+
 #include "internal.h"
 
-#include "mitibench/regex.h"
-
-#include <string.h>
-
-struct reading {
-    enum switch_state now;
-    const char *state; /* NULL where "on", "off" or "unknown" says it all */
-};
-
-static struct reading on_if(bool on)
+struct toggle_support support_machine(struct arena *arena, const struct support_query *query)
 {
-    return (struct reading){on ? SWITCH_ON : SWITCH_OFF, NULL};
-}
-
-static struct reading read_class(const char *text)
-{
-    if (!text)
-        return (struct reading){SWITCH_UNKNOWN, "not reported"};
-    switch (vulnerability_classify(text)) {
-    case CLASS_NOT_AFFECTED:
-        return (struct reading){SWITCH_UNKNOWN, "not affected"};
-    case CLASS_MITIGATED:
-    case CLASS_PARTLY_MITIGATED:
-        return on_if(true);
-    case CLASS_OPT_IN:
-        return (struct reading){SWITCH_OFF, "per process"};
-    case CLASS_VULNERABLE:
-        return vulnerability_still_costs(text) ? (struct reading){SWITCH_ON, "incomplete"} : on_if(false);
-    default:
-        return (struct reading){0};
-    }
-}
-
-/* Only the first field of spectre_v2 names the mode; "BHI: Retpoline" further on does not. */
-static bool mode_has(const char *text, const char *word)
-{
-    const char *mode = text + (text_starts(text, "Mitigation;") ? strlen("Mitigation;") : 0);
-    const char *found = strcasestr(mode, word);
-    return found && found < mode + strcspn(mode, ",;");
-}
-
-static struct reading read_branch_mode(const char *text, bool retpolines_only)
-{
-    struct reading reading = read_class(text);
-    if (reading.now != SWITCH_ON)
-        return reading;
-    if (mode_has(text, "retpoline"))
-        return (struct reading){SWITCH_ON, "retpolines"};
-    if (mode_has(text, "IBRS"))
-        reading.state = mode_has(text, "Enhanced") || mode_has(text, "eIBRS") ? "enhanced IBRS" : "IBRS";
-    if (retpolines_only)
-        reading.now = SWITCH_OFF;
-    return reading;
-}
-
-static struct reading read_user_mode(struct arena *arena, const char *text)
-{
-    const char *ibpb = vulnerability_field(arena, text, "IBPB"),
-               *stibp = vulnerability_field(arena, text, "STIBP");
-    if (text_equal(ibpb, "always-on") || text_equal(stibp, "forced"))
-        return on_if(true);
-    if (text_equal(ibpb, "conditional") || text_equal(stibp, "conditional"))
-        return (struct reading){SWITCH_OFF, "per process"};
-    return ibpb || stibp ? on_if(false) : read_class(NULL);
-}
-
-static struct reading read_history_mode(struct arena *arena, const char *text)
-{
-    const char *field = vulnerability_field(arena, text, "BHI");
-    if (!field || text_starts(field, "Not affected"))
-        return read_class(field);
-    return on_if(!text_starts(field, "Vulnerable"));
-}
-
-/* The flag decides: on an unaffected CPU, meltdown says "Not affected" even with PTI in force. */
-static struct reading read_pti(const struct machine *machine, const char *text)
-{
-    const enum switch_state flag = switch_parse(machine->facts[FACT_PTI]);
-    const struct reading reading = read_class(text);
-    if (flag != SWITCH_UNKNOWN)
-        return (struct reading){flag, NULL};
-    return reading.now == SWITCH_ON && !strstr(text, "PTI") ? (struct reading){SWITCH_UNKNOWN, "other method"}
-                                                            : reading;
-}
-
-/* The boot line is only a request, so the kernel's files must bear it out. */
-static struct reading read_mitigations(const struct machine *machine)
-{
-    int on = 0, off = 0;
-    EACH (item, machine->vulnerabilities) {
-        const enum switch_state state = read_class(item->text).now;
-        on += state == SWITCH_ON;
-        off += vulnerability_classify(item->text) == CLASS_VULNERABLE && state == SWITCH_OFF;
-    }
-    const char *boot_line = machine->facts[FACT_BOOT_LINE];
-    const enum switch_state branches = read_class(named_get(&machine->vulnerabilities, "spectre_v2")).now;
-    const enum switch_state barriers = read_class(named_get(&machine->vulnerabilities, "spectre_v1")).now;
-    static struct regex *last_is_off;
-    const bool asked_off =
-        boot_line &&
-        regex_matches(regex_fixed(&last_is_off, "(?:^| )mitigations=off(?!\\S)(?!.* mitigations=)"),
-                      boot_line);
-    if ((asked_off && off) || (branches == SWITCH_OFF && barriers == SWITCH_OFF))
-        return on_if(false);
-    return on ? on_if(true) : (struct reading){0};
-}
-
-static struct reading read_toggle(struct arena *arena, const struct toggle *toggle,
-                                  const struct machine *machine)
-{
-    static const struct {
-        const char *name;
-        enum fact fact;
-    } from_facts[] = {{"smt", FACT_SMT},
-                      {"ssbd", FACT_SSBD},
-                      {"indirect-branch", FACT_INDIRECT_BRANCH},
-                      {"seccomp", FACT_SECCOMP}};
-    const char *name = toggle->name, *text = named_get(&machine->vulnerabilities, toggle->vulnerability);
-    for (int i = 0; i < COUNT_OF(from_facts); i++)
-        if (text_equal(name, from_facts[i].name))
-            return (struct reading){switch_parse(machine->facts[from_facts[i].fact]), NULL};
-    if (text_equal(name, "pti"))
-        return read_pti(machine, text);
-    if (text_equal(name, "mitigations"))
-        return read_mitigations(machine);
-    if (text_equal(name, "retpoline") || text_equal(name, "spectre_v2"))
-        return read_branch_mode(text, text_equal(name, "retpoline"));
-    if (text_equal(name, "spectre_v2_user"))
-        return read_user_mode(arena, text);
-    if (text_equal(name, "spectre_bhi"))
-        return read_history_mode(arena, text);
-    /* PTE inversion stays whatever l1tf= says; the parameter moves the part after VMX. */
-    if (text_equal(name, "l1tf") && text &&
-        (strstr(text, "VMX: vulnerable") || strstr(text, "VMX vulnerable")))
-        return on_if(false);
-    return read_class(text);
-}
-
-enum switch_state toggle_state(const struct toggle *toggle, const struct machine *machine)
-{
-    struct arena arena = {0};
-    const enum switch_state state = read_toggle(&arena, toggle, machine).now;
-    arena_free(&arena);
-    return state;
-}
-
-static void explain_smt(const struct machine *machine, bool is_root, struct toggle_support *support)
-{
-    const char *control = text_or(machine->facts[FACT_SMT_CONTROL], "");
-    support->mechanism = "sibling threads share each core";
-    if (support->now != SWITCH_ON && text_starts(control, "not")) {
-        support->state = "not supported";
-        support->reason =
-            "This CPU has no SMT, or firmware or a hypervisor hides it. Use a machine with SMT.";
+    (void)arena;
+    const char *control = text_or(query->machine->facts[FACT_SMT_CONTROL], "");
+    struct toggle_support support = {.now = toggle_state(query->toggle, query->machine),
+                                     .mechanism = "sibling threads share each core"};
+    if (support.now != SWITCH_ON && text_starts(control, "not")) {
+        support.state = "not supported";
+        support.reason = "This CPU has no SMT, or firmware or a hypervisor hides it. Use a machine with SMT.";
     } else if (text_equal(control, "forceoff")) {
-        support->state = "forced off";
-        support->reason = "SMT is forced off until the next boot. Reboot without nosmt=force.";
+        support.state = "forced off";
+        support.reason = "SMT is forced off until the next boot. Reboot without nosmt=force.";
     } else if (text_empty(control) || text_starts(control, "not")) {
-        support->reason = "This kernel cannot switch SMT while it runs. Reboot with and without nosmt, and "
-                          "compare the two sessions.";
-    } else if (!is_root) {
-        support->reason = "Switching SMT affects the whole machine, and takes root. Run mitibench with sudo.";
-    } else {
-        support->available = true;
+        support.reason = "This kernel cannot switch SMT while it runs. Reboot with and without nosmt, and "
+                         "compare the two sessions.";
+    } else if (!query->probe || !query->probe->is_root) {
+        support.reason = "Switching SMT affects the whole machine, and takes root. Run mitibench with sudo.";
     }
+    return support;
 }
 
-struct toggle_support support_system(struct arena *arena, const struct toggle *toggle,
-                                     const struct machine *machine, bool is_root)
+struct toggle_support support_boot(struct arena *arena, const struct support_query *query)
 {
-    const struct reading reading = read_toggle(arena, toggle, machine);
-    struct toggle_support support = {
-        .toggle = toggle,
-        .now = reading.now,
-        .state = text_or(reading.state, text_or(switch_name(reading.now), "unknown")),
-        .mechanism = toggle->title,
-    };
-
-    if (toggle->kind == TOGGLE_MACHINE)
-        explain_smt(machine, is_root, &support);
-    else if (text_equal(reading.state, "not affected") && !text_equal(toggle->name, "pti"))
+    const struct toggle *toggle = query->toggle;
+    const struct reading reading = toggle_read(arena, toggle, query->machine);
+    struct toggle_support support = {.now = reading.now, .state = reading.state, .mechanism = toggle->title};
+    /* PTI can be forced on where the CPU does not need it. */
+    if (text_equal(reading.state, "not affected") && !text_equal(toggle->name, "pti"))
         support.reason = "This CPU is not affected. An emulated one may be: try --via guest.";
     else
-        support.reason =
-            arena_printf(arena,
-                         "It is set at boot, by %s. Add --via guest to boot guests, which needs no root, or "
-                         "--via reboot to reboot this machine.",
-                         toggle_boot_parameter(arena, toggle, SWITCH_OFF, machine->facts[FACT_ARCHITECTURE]));
+        support.reason = arena_printf(
+            arena,
+            "It is set at boot, by %s. Add --via guest to boot guests, which needs no root, or "
+            "--via reboot to reboot this machine.",
+            toggle_boot_parameter(arena, toggle, SWITCH_OFF, query->machine->facts[FACT_ARCHITECTURE]));
     return support;
 }

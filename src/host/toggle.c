@@ -1,5 +1,7 @@
-/* The table of toggles. */
+/* The tables of toggles and of their kinds, and how a name is looked up in them. */
 #include "internal.h"
+
+#include "mitibench/configuration.h"
 
 #include <ctype.h>
 
@@ -30,7 +32,7 @@ const struct toggle toggles[] = {
     {"user-retpoline", NULL, TOGGLE_BUILD, CONTROL_NONE, SWITCH_OFF, "Retpolines in the built-in loops",
      "Stops a program's own indirect branches from being steered (Spectre v2, CVE-2017-5715).",
      "gcc -mindirect-branch=thunk, or clang -mretpoline", "indirect-call", NULL},
-    {"smt", NULL, TOGGLE_MACHINE, CONTROL_NONE, SWITCH_ON, "Simultaneous multithreading",
+    {SMT_TOGGLE, NULL, TOGGLE_MACHINE, CONTROL_NONE, SWITCH_ON, "Simultaneous multithreading",
      "Off, it stops leaks between a core's sibling threads (MDS, CVE-2018-12130; L1TF, CVE-2018-3646).",
      CPU_FOLDER "/smt/control", NULL, NULL},
     {"pti", "kpti", TOGGLE_BOOT, CONTROL_NONE, SWITCH_OFF, "Page table isolation",
@@ -94,7 +96,7 @@ const struct toggle toggles[] = {
 
 const int toggle_count = COUNT_OF(toggles);
 
-static int fold(char c)
+static int normalized(char c)
 {
     return c == '_' ? '-' : tolower((unsigned char)c);
 }
@@ -103,7 +105,7 @@ bool toggle_name_is(const char *typed, const char *name)
 {
     if (!typed || !name)
         return false;
-    for (; fold(*typed) == fold(*name); typed++, name++)
+    for (; normalized(*typed) == normalized(*name); typed++, name++)
         if (!*name)
             return true;
     return false;

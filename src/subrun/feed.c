@@ -1,3 +1,4 @@
+/* Reads a child's output line by line, and takes a subrun's events and progress from those lines. */
 #include "feed.h"
 
 #include "mitibench/clock.h"
@@ -16,16 +17,19 @@
 enum { LONGEST_LINE = 2 * MIB };
 
 struct lines {
-    char *bytes;
-    size_t length;
-    bool is_cut; /* the start of the present line has been handed over */
+    char *bytes;   /* room for LONGEST_LINE */
+    size_t length; /* read, and not yet handed over */
+    bool is_cut;   /* the start of the present line has been handed over */
 };
 
 static bool hand_over_line(struct lines *lines, const struct feed *feed, char *line, char *end)
 {
-    for (char *zero = line; (zero = memchr(zero, '\0', (size_t)(end - zero)));)
-        *zero = '?';
-    *(end > line && end[-1] == '\r' ? end - 1 : end) = '\0';
+    for (char *byte = line; byte < end; byte++)
+        if (*byte == '\0')
+            *byte = '?';
+    if (end > line && end[-1] == '\r')
+        end--;
+    *end = '\0';
     const bool is_rest = lines->is_cut;
     lines->is_cut = false;
     return is_rest || feed->on_line(feed->context, line);
@@ -33,11 +37,15 @@ static bool hand_over_line(struct lines *lines, const struct feed *feed, char *l
 
 static bool hand_over(struct lines *lines, const struct feed *feed)
 {
-    char *line = lines->bytes, *end;
+    char *line = lines->bytes;
     bool wanted = true;
-    for (; wanted && (end = memchr(line, '\n', lines->length - (size_t)(line - lines->bytes)));
-         line = end + 1)
+    while (wanted) {
+        char *end = memchr(line, '\n', lines->length - (size_t)(line - lines->bytes));
+        if (!end)
+            break;
         wanted = hand_over_line(lines, feed, line, end);
+        line = end + 1;
+    }
     lines->length -= (size_t)(line - lines->bytes);
     memmove(lines->bytes, line, lines->length);
     if (lines->length == LONGEST_LINE) {
@@ -48,21 +56,29 @@ static bool hand_over(struct lines *lines, const struct feed *feed)
     return wanted;
 }
 
-static enum feed_end pump(struct runner *runner, const struct feed *feed, int fd, struct lines *lines)
+static enum feed_end pump(struct runner *runner, const struct feed *feed, int fd, struct lines *lines,
+                          struct error *err)
 {
     const struct watcher *watcher = &runner->supervisor.watcher;
     for (double heard = clock_now(); !runner->stopping || feed->outlasts_stop;) {
         struct pollfd fds[] = {{fd, POLLIN, 0},
                                {feed->outlasts_stop ? -1 : watcher->fds[0], POLLIN, 0},
                                {watcher->fds[1], POLLIN, 0}};
-        poll(fds, COUNT_OF(fds), 1000);
+        if (poll(fds, COUNT_OF(fds), 1000) < 0 && errno != EINTR) {
+            error_system(err, "cannot wait for the output of the boot or hosts");
+            return FEED_FAILED;
+        }
         if (fds[1].revents || fds[2].revents)
             watcher->on_input(watcher->context);
-        const ssize_t got =
-            fds[0].revents ? read(fd, lines->bytes + lines->length, LONGEST_LINE - lines->length) : -1;
-        if (!got)
-            return FEED_ENDED;
-        if (got > 0) {
+        if (fds[0].revents) {
+            const ssize_t got =
+                TEMP_FAILURE_RETRY(read(fd, lines->bytes + lines->length, LONGEST_LINE - lines->length));
+            if (got < 0) {
+                error_system(err, "cannot read the output of the boot or hosts");
+                return FEED_FAILED;
+            }
+            if (!got)
+                return FEED_ENDED;
             heard = clock_now();
             lines->length += (size_t)got;
             if (!hand_over(lines, feed))
@@ -86,7 +102,7 @@ enum feed_end feed_read(struct runner *runner, const struct feed *feed, struct e
     const bool started = child_start(feed->launch, ends[1], &child, err);
     close(ends[1]);
     struct lines lines = {.bytes = memory_resize(NULL, LONGEST_LINE)};
-    const enum feed_end end = started ? pump(runner, feed, ends[0], &lines) : FEED_FAILED;
+    const enum feed_end end = started ? pump(runner, feed, ends[0], &lines, err) : FEED_FAILED;
     free(lines.bytes);
     close(ends[0]);
     if (started)

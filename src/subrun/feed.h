@@ -11,10 +11,16 @@ struct feed {
     bool (*on_line)(void *context, char *line);
     bool (*on_turn)(void *context); /* at least once a second; false ends the feed. May be NULL */
     void *context;
-    bool outlasts_stop; /* it is itself subrun of stopping */
+    bool outlasts_stop; /* it carries out a stop, so the runner's stopping does not end it */
 };
 
-enum feed_end { FEED_ENDED, FEED_DROPPED, FEED_SILENT, FEED_STOPPED, FEED_FAILED };
+enum feed_end {
+    FEED_ENDED,   /* the child closed its output */
+    FEED_DROPPED, /* by on_line */
+    FEED_SILENT,  /* for longer than the patience, or on_turn gave up */
+    FEED_STOPPED, /* the runner is stopping */
+    FEED_FAILED,  /* it could not be started, waited for or read */
+};
 
 /* Reads to the end, reporting to the front end meanwhile, and leaves no process behind. Only FEED_FAILED sets
  * err. */

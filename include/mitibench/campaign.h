@@ -16,7 +16,7 @@ enum { CAMPAIGN_REBOOT_SECONDS = 60 };
 /* Refuses where a campaign would not be safe. Otherwise appends what it will do to this machine, a step a
  * line. */
 bool campaign_describe(const struct system *system, const struct history *history,
-                       const struct session *planned_session, struct strings *steps, struct error *err);
+                       const struct session *session, struct strings *steps, struct error *err);
 bool campaign_prepare_boot(const struct system *system, const struct session *session,
                            const struct subrun *subrun, const char *token, struct one_shot *shot,
                            struct error *err);

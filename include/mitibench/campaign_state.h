@@ -15,13 +15,13 @@
 #define CAMPAIGN_REBOOT "reboot"
 
 struct campaign {
-    const char *history;
-    int session;
-    const char *method;
+    const char *history;        /* the folder */
+    int session;                /* its number there */
+    const char *method;         /* the name of a struct reboot_method */
     struct strings environment; /* NAME=VALUE */
-    int boots_left;
+    int boots_left;             /* of those that were announced to the user */
     int returns;          /* attempts to get back to the default entry; with any, the campaign is over */
-    int subrun;           /* that the awaited boot, or else this one, is for */
+    int subrun;           /* the index of the one that runs in the awaited boot, or else in this one */
     const char *boot_id;  /* in which this was written */
     const char *token;    /* of the awaited boot; NULL when nothing is armed */
     struct strings saved; /* the files that arming has changed */

@@ -1,4 +1,4 @@
-/* Workload files. */
+/* Reads and checks workload files. */
 #ifndef MITIBENCH_CATALOG_H
 #define MITIBENCH_CATALOG_H
 

@@ -19,9 +19,9 @@ enum outcome guest_probe_kvm(struct supervisor *supervisor, const char *architec
 
 struct guest_boot {
     const struct plan *plan;
-    const char *kernel;     /* a file; NULL for the distribution's */
-    const char *parameters; /* to add to its command line */
-    bool emulated;
+    const char *kernel;                        /* a file; NULL for the distribution's */
+    const char *parameters;                    /* to add to its command line */
+    bool emulated;                             /* otherwise under KVM */
     const struct configuration *configuration; /* its toggles choose the emulated CPU; may be NULL */
     const char *folder; /* private, and removed afterwards; the console goes to GUEST_CONSOLE there */
 };
@@ -29,8 +29,8 @@ struct guest_boot {
 #define SUBRUN_COMMAND "internal-part"
 #define GUEST_CONSOLE "console.log"
 
-/* The guest runs `mitibench SUBRUN_COMMAND` on the folder's order.json. Gives a process whose output is that
- * command's standard output, and which ends when the guest does. */
+/* The guest runs `mitibench SUBRUN_COMMAND` on the request in the folder's order.json. Gives a process whose
+ * output is that command's standard output, and which ends when the guest does. */
 bool guest_launch(struct arena *arena, const struct guest_boot *boot, struct launch *launch,
                   struct error *err);
 

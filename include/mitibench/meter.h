@@ -9,8 +9,10 @@ enum { METER_CALLS, METER_SWITCHES, METER_COUNTERS };
 
 struct meter {
     struct arena arena;
-    int anchor, counters[METER_COUNTERS]; /* -1 where there is none */
-    VECTOR(struct switch_log) logs;
+    /* Descriptors of perf events, which the meter owns; -1 where there is none. */
+    int anchor; /* counts nothing, but keeps the others working after a child's exec */
+    int counters[METER_COUNTERS];
+    VECTOR(struct switch_log) logs; /* one for each CPU */
     /* Between meter_start() and meter_stop(). */
     double counts[METER_COUNTERS];
     double process_share; /* of the switches, those from one of our processes to another */

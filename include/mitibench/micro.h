@@ -1,8 +1,7 @@
 /* The built-in loops: a separate small program, so that it can be built twice.
  *
  *   mitibench-micro LOOP ITERATIONS elapsed|cpu [FOLDER]   prints "FIGURE ns\n", nanoseconds an iteration
- *   mitibench-micro LOOP calibrate MILLISECONDS [FOLDER]   prints "ITERATIONS iterations\n" for that long a
- * trial
+ *   mitibench-micro LOOP calibrate MILLISECONDS [FOLDER]   prints "ITERATIONS iterations\n" for that time
  *
  * Set-up and a short warm-up stay outside the timing. The caller pins the CPU. Files go in FOLDER (default:
  * the working directory). A failure prints its cause on standard error and exits with 1. */

@@ -14,8 +14,8 @@
 
 /* The machine to work on. Paths are as that machine spells them: `root` goes before each only for access. */
 struct system {
-    struct arena *arena;
-    const char *root; /* "" for the real machine, or a tree with files and commands that a test has made */
+    struct arena *arena; /* owns every text that these functions return */
+    const char *root;    /* "" for the real machine, or a tree with files and commands that a test has made */
 };
 
 const char *system_path(const struct system *system, const char *path);
@@ -36,19 +36,23 @@ struct strings system_switched_off(const struct system *system);
 /* One boot to come. */
 struct one_shot {
     const struct reboot_method *method;
-    const char *kernel, *initrd;
+    const char *kernel;
+    const char *initrd;        /* NULL when none lies beside the kernel */
     struct strings parameters; /* without quotes */
 
     /* What the method found out. */
-    struct strings files; /* all that arming changes; putting them back is the caller's workload run */
-    const char *entry_path, *entry, *how;
-    const char *tools; /* "grub" or "grub2" */
+    struct strings files;   /* all that arming changes; putting them back is the caller's job */
+    const char *entry_path; /* the boot loader's file to write */
+    const char *entry;      /* its whole new text */
+    const char *how;        /* what arming does, in words for the user */
+    const char *tools;      /* "grub" or "grub2" */
 };
 
 struct reboot_method {
     const char *name;
     bool untested;    /* it has never booted anything in this project's tests */
     const char *verb; /* of systemctl */
+    /* Whether it suits this machine's boot loader; NULL for a method that is only chosen by name. */
     bool (*is_loader)(const struct system *system);
     /* Changes nothing. Refuses where the choice would stick, or could not be made. */
     bool (*inspect)(const struct system *system, struct one_shot *shot, struct error *err);

@@ -20,7 +20,7 @@ struct needs {
 /* Output that must, or must not, be there. */
 struct check {
     const char *pattern, *cause;
-    bool rejects;
+    bool rejects; /* a match fails the trial; otherwise the lack of one does */
 };
 
 enum { MAX_CHECKS = 16 };
@@ -32,12 +32,15 @@ struct output_rules {
     const char *progress_total;   /* a number, or a parameter's name */
 };
 
+/* Its texts belong to the arena that its file was read in. */
 struct recipe {
-    const char *path, *family, *variant;
+    const char *path; /* of the workload file */
+    const char *family;
+    const char *variant; /* NULL when the file has none */
     struct needs needs;
-    struct need source; /* a tarball: where a package puts it */
-    const char *fetch;  /* or the step that downloads it */
-    struct named_texts parameters;
+    struct need source;            /* a tarball: where a package puts it */
+    const char *fetch;             /* or the step that downloads it */
+    struct named_texts parameters; /* with their default values */
     struct strings suites;
 
     const char *version, *prepare, *setup, *before, *trial, *after;
@@ -48,8 +51,11 @@ struct recipe {
     struct output_rules output;
 
     bool unprivileged, private_network, once_per_boot;
-    double seconds, setup_seconds, prepare_seconds; /* estimates */
-    double space_mib, cache_mib;
+    /* Estimates. */
+    double seconds; /* of one trial */
+    double setup_seconds, prepare_seconds;
+    double space_mib; /* in the scratch folder */
+    double cache_mib; /* of the prepared inputs */
 };
 
 /* needs.c */

@@ -1,3 +1,4 @@
+/* Installs, updates and removes what a campaign keeps on the machine between its boots. */
 #include "mitibench/campaign_state.h"
 
 #include "mitibench/json.h"
@@ -158,8 +159,10 @@ bool campaign_install(const struct system *system, const struct campaign *campai
                           error_system(err, "cannot create a link in %s", aside)) &&
                          campaign_check_none(system, err) && move(system, aside, CAMPAIGN_FOLDER, err);
     file_remove_tree(path);
-    if (!claimed || install_unit(system, err))
-        return claimed;
+    if (!claimed)
+        return false;
+    if (install_unit(system, err))
+        return true;
     struct campaign unarmed = *campaign;
     campaign_remove(system, &unarmed, &(struct error){0});
     return false;

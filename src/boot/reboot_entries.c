@@ -12,7 +12,7 @@ static const char *lines_for_kernel(struct arena *arena, char *text, const char 
     const char *name = path_name(kernel), *version = strchr(name, '-');
     struct strings kept = {0};
     bool matches = false;
-    for (char *line; (line = text_next_line(&text));) {
+    for (char *line = text_next_line(&text); line; line = text_next_line(&text)) {
         const struct strings words = text_words(arena, line);
         if (words.count < 2)
             continue;

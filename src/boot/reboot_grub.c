@@ -9,9 +9,11 @@
 
 static const char *find_folder(const struct system *system)
 {
-    return file_exists(system_path(system, "/boot/grub2/grub.cfg"))  ? "/boot/grub2"
-           : file_exists(system_path(system, "/boot/grub/grub.cfg")) ? "/boot/grub"
-                                                                     : NULL;
+    if (file_exists(system_path(system, "/boot/grub2/grub.cfg")))
+        return "/boot/grub2";
+    if (file_exists(system_path(system, "/boot/grub/grub.cfg")))
+        return "/boot/grub";
+    return NULL;
 }
 
 static bool is_loader(const struct system *system)
@@ -46,6 +48,14 @@ static bool check_forgets(const struct system *system, const struct one_shot *sh
     return true;
 }
 
+/* GRUB forgets a choice by leaving the variable empty. */
+static bool has_next_entry(const char *variables)
+{
+    static const char key[] = "\nnext_entry=";
+    const char *found = strstr(variables, key);
+    return found && strcspn(found + strlen(key), "\n") > 0;
+}
+
 const char *grub_inspect_environment(const struct system *system, struct one_shot *shot, struct error *err)
 {
     struct arena *arena = system->arena;
@@ -53,14 +63,13 @@ const char *grub_inspect_environment(const struct system *system, struct one_sho
     const char *block = arena_printf(arena, "%s/grubenv", folder);
     const char *script = file_value(arena, "%s%s/grub.cfg", system->root, folder);
     const char *variables = file_value(arena, "%s%s", system->root, block);
-    const char *chosen = variables ? strstr(variables, "\nnext_entry=") : NULL;
     shot->tools = path_name(folder);
     strings_add(arena, &shot->files, block);
     if (!script || !variables)
         error_refuse(err, "%s lacks grub.cfg or grubenv; choose another --boot-method", folder);
     else if (!strstr(script, "save_env next_entry"))
         error_refuse(err, "%s/grub.cfg does not take and forget a choice for one boot" USE_KEXEC, folder);
-    else if (chosen && !strchr("\n", strchr(chosen, '=')[1]))
+    else if (has_next_entry(variables))
         error_refuse(err,
                      "another entry is already chosen for the next boot; reboot first, or run `%s - "
                      "unset next_entry`",

@@ -34,10 +34,11 @@ static struct strings present_parameters(const struct system *system)
 {
     struct strings words = {0};
     const char *next = text_or(file_value(system->arena, "%s/proc/cmdline", system->root), "");
-    while (*(next += strspn(next, " \t"))) {
+    for (next += strspn(next, " \t"); *next; next += strspn(next, " \t")) {
         const char *start = next;
         for (bool quoted = false; *next && (quoted || !strchr(" \t", *next)); next++)
-            quoted ^= *next == '"';
+            if (*next == '"')
+                quoted = !quoted;
         const char *word = arena_copy_bytes(system->arena, start, (size_t)(next - start));
         strings_add(system->arena, &words, text_replace(system->arena, word, "\"", ""));
     }

@@ -1,3 +1,4 @@
+/* Checks that no other user can change a path that root will rely on after a reboot. */
 #include "mitibench/trust.h"
 
 #include <dirent.h>
@@ -11,7 +12,7 @@ enum { MOST_LINKS = 40 };
 
 struct inquiry {
     const struct system *system;
-    bool allows_sticky;
+    bool allows_sticky; /* a folder such as /tmp will do */
     const char *remedy;
     struct error *err;
 };
@@ -43,7 +44,8 @@ static bool check_path(const struct inquiry *inquiry, const char *path)
 {
     struct arena *arena = inquiry->system->arena;
     const char *folder = "/";
-    for (int links = 0; *(path += strspn(path, "/"));) {
+    int links = 0;
+    for (path += strspn(path, "/"); *path; path += strspn(path, "/")) {
         const int length = (int)strcspn(path, "/");
         const char *step = arena_printf(arena, "%s/%.*s", folder[1] ? folder : "", length, path);
         char target[PATH_MAX] = "";
@@ -57,9 +59,11 @@ static bool check_path(const struct inquiry *inquiry, const char *path)
             folder = step;
             continue;
         }
-        if (++links > MOST_LINKS)
+        links++;
+        if (links > MOST_LINKS)
             return error_refuse(inquiry->err, "%s is a link that leads in a circle; remove it", step);
-        folder = target[0] == '/' ? "/" : folder;
+        if (target[0] == '/')
+            folder = "/";
         path = arena_printf(arena, "%s/%s", target, path);
     }
     return true;
@@ -71,8 +75,13 @@ static bool check_below(const struct inquiry *inquiry, const char *path)
     if (!folder)
         return is_absent(inquiry, path);
     bool trusted = true;
-    const struct dirent *entry;
-    while (trusted && (errno = 0, entry = readdir(folder))) {
+    while (trusted) {
+        errno = 0;
+        const struct dirent *entry = readdir(folder);
+        if (!entry) {
+            trusted = !errno || is_absent(inquiry, path);
+            break;
+        }
         if (text_equal(entry->d_name, ".") || text_equal(entry->d_name, ".."))
             continue;
         const char *own = arena_printf(inquiry->system->arena, "%s/%s", path, entry->d_name);
@@ -85,7 +94,6 @@ static bool check_below(const struct inquiry *inquiry, const char *path)
             trusted =
                 check_owner(inquiry, own, &status) && (!S_ISDIR(status.st_mode) || check_below(inquiry, own));
     }
-    trusted = trusted && (!errno || is_absent(inquiry, path));
     closedir(folder);
     return trusted;
 }

@@ -10,25 +10,26 @@
 #define GUEST_KVM_ANSWER "kvm"
 #define GUEST_KVM_WORKS "works"
 
-/* guest.c. A file of the guest's kit in the cache, or the kit's folder for "". `architecture` is the plan's.
+/* kit.c. A file of the guest's kit in the cache, or the kit's folder for "". `architecture` is the plan's.
  */
 const char *guest_kit(struct arena *arena, const char *architecture, const char *name);
 const char *guest_cached(struct arena *arena, const char *name);
-/* Runs one of the guest's scripts, which is the first word. */
-struct launch guest_script(struct arena *arena, const struct strings *words);
+/* The command that runs one of the shipped scripts on this machine. The first word is the script's name. */
+struct launch guest_host_command(struct arena *arena, const struct strings *words);
 
 /* What a guest does once it is up: lines of shell, and QEMU's options for the folders that they mount. */
 struct guest_script {
     struct strings lines, options;
 };
 
-bool guest_launch_script(struct arena *arena, const struct guest_boot *boot, const struct guest_script *job,
-                         struct launch *launch, struct error *err);
+/* launch.c */
+bool guest_launch_script(struct arena *arena, const struct guest_boot *boot,
+                         const struct guest_script *script, struct launch *launch, struct error *err);
 
-/* guest_script.c */
+/* script.c */
 struct guest_script guest_script_of(struct arena *arena, const struct plan *plan);
 
-/* guest_kernel.c. Gives the folder of the image's modules, "" when none is found, or NULL when the file is no
+/* kernel.c. Gives the folder of the image's modules, "" when none is found, or NULL when the file is no
  * kernel for this guest. */
 const char *guest_kernel_modules(struct arena *arena, const char *path, const char *architecture,
                                  struct error *err);

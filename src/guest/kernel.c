@@ -19,10 +19,12 @@ struct image {
 static const char *find_banner(const char *bytes, size_t length)
 {
     static const char BANNER[] = "Linux version ";
-    for (const char *at = bytes; (at = memmem(at, length - (size_t)(at - bytes), BANNER, strlen(BANNER)));) {
+    const char *at = memmem(bytes, length, BANNER, strlen(BANNER));
+    while (at) {
         at += strlen(BANNER);
         if (*at >= '1' && *at <= '9')
             return at;
+        at = memmem(at, length - (size_t)(at - bytes), BANNER, strlen(BANNER));
     }
     return NULL;
 }
@@ -71,14 +73,16 @@ static const char *find_modules(struct arena *arena, const char *path, const cha
     char *real = realpath(path, NULL);
     const char *found = modules_near(arena, path_parent(arena, real ? real : path), release);
     free(real);
-    if (found || (found = modules_near(arena, "/boot", release)))
+    if (!found)
+        found = modules_near(arena, "/boot", release);
+    if (found)
         return found;
     struct image usual;
     struct error absent;
-    return read_image(arena, guest_kit(arena, architecture, "vmlinuz"), &usual, &absent) &&
-                   text_equal(usual.release, release)
-               ? guest_kit(arena, architecture, "modules")
-               : "";
+    if (read_image(arena, guest_kit(arena, architecture, "vmlinuz"), &usual, &absent) &&
+        text_equal(usual.release, release))
+        return guest_kit(arena, architecture, "modules");
+    return "";
 }
 
 const char *guest_kernel_modules(struct arena *arena, const char *path, const char *architecture,
@@ -87,9 +91,10 @@ const char *guest_kernel_modules(struct arena *arena, const char *path, const ch
     struct image image;
     if (!read_image(arena, path, &image, err))
         return NULL;
+    const bool needs_64_bit = !architecture;
     if (!image.release)
         error_refuse(err, "%s is no x86 Linux kernel; --kernel takes a vmlinuz, bzImage or vmlinux", path);
-    else if (image.is_64_bit == (architecture != NULL))
+    else if (image.is_64_bit != needs_64_bit)
         error_refuse(err, "%s is a %s --arch i686", path,
                      image.is_64_bit ? "64-bit kernel; leave out" : "32-bit kernel; add");
     else

@@ -88,15 +88,16 @@ static bool is_covered(const struct view *view, const char *path)
     return false;
 }
 
-static void add_share(struct arena *arena, struct guest_script *job, const char *function, const char *folder)
+static void add_share(struct arena *arena, struct guest_script *script, const char *function,
+                      const char *folder)
 {
-    const int tag = job->lines.count;
-    strings_add(arena, &job->options, "-virtfs");
-    strings_add(arena, &job->options,
+    const int tag = script->lines.count;
+    strings_add(arena, &script->options, "-virtfs");
+    strings_add(arena, &script->options,
                 arena_printf(arena,
                              "local,path=%s,mount_tag=host%d,security_model=none,readonly=on,multidevs=remap",
                              text_replace(arena, folder, ",", ",,"), tag));
-    strings_add(arena, &job->lines,
+    strings_add(arena, &script->lines,
                 arena_printf(arena, "%s host%d %s", function, tag, text_shell_quote(arena, folder)));
 }
 
@@ -124,7 +125,7 @@ struct guest_script guest_script_of(struct arena *arena, const struct plan *plan
 {
     struct error homeless;
     struct view view = {.arena = arena};
-    struct guest_script job = {0};
+    struct guest_script script = {0};
     const char *cache = path_cache(arena, &homeless), *config = path_config(arena, &homeless);
     const char *data = path_parent(arena, path_data(arena, "guest"));
     named_set(arena, &view.links, "/.guest/data", text_or(show(&view, data), data));
@@ -135,17 +136,17 @@ struct guest_script guest_script_of(struct arena *arena, const struct plan *plan
 
     EACH (folder, view.folders)
         if (!is_covered(&view, *folder) && !text_equal(*folder, view.copied))
-            add_share(arena, &job, "share", *folder);
+            add_share(arena, &script, "share", *folder);
     if (view.copied)
-        add_share(arena, &job, "share_copy", view.copied);
+        add_share(arena, &script, "share_copy", view.copied);
     EACH (link, view.links)
-        strings_add(arena, &job.lines,
+        strings_add(arena, &script.lines,
                     arena_printf(arena, "also_at %s %s", text_shell_quote(arena, link->text),
                                  text_shell_quote(arena, link->name)));
-    strings_add(arena, &job.lines,
+    strings_add(arena, &script.lines,
                 command_line(arena,
                              plan->architecture ? guest_kit(arena, plan->architecture, "bin/mitibench")
                                                 : path_self(arena),
                              cache, config));
-    return job;
+    return script;
 }

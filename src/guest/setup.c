@@ -45,12 +45,12 @@ enum outcome guest_fetch(struct supervisor *supervisor, const char *architecture
     const char *fetch[] = {"fetch.sh", guest_kit(&arena, architecture, ""), text_or(architecture, "x86_64")};
     const char *build[] = {"build32.sh", guest_kit(&arena, architecture, "bin"),
                            path_data(&arena, GUEST_SOURCES)};
-    struct launch launch = guest_script(&arena, &(struct strings){fetch, COUNT_OF(fetch), 0});
-    enum outcome outcome = path_cache(&arena, err) && file_make_folder(guest_cached(&arena, ""), err)
-                               ? run_launch(supervisor, &launch, "fetching a kernel", SCRIPT_SECONDS, err)
-                               : OUTCOME_FAILED;
+    struct launch launch = guest_host_command(&arena, &(struct strings){fetch, COUNT_OF(fetch), 0});
+    enum outcome outcome = OUTCOME_FAILED;
+    if (path_cache(&arena, err) && file_make_folder(guest_cached(&arena, ""), err))
+        outcome = run_launch(supervisor, &launch, "fetching a kernel", SCRIPT_SECONDS, err);
     if (outcome == OUTCOME_DONE && architecture) {
-        launch = guest_script(&arena, &(struct strings){build, COUNT_OF(build), 0});
+        launch = guest_host_command(&arena, &(struct strings){build, COUNT_OF(build), 0});
         outcome = run_launch(supervisor, &launch, "building for 32 bits", SCRIPT_SECONDS, err);
     }
     arena_free(&arena);
@@ -62,10 +62,10 @@ static enum outcome boot_under_kvm(struct arena *arena, struct supervisor *super
 {
     struct plan plan = plan_default();
     struct scratch scratch = {0};
-    struct guest_script job = {0};
+    struct guest_script script = {0};
     struct launch launch;
     plan.architecture = architecture;
-    strings_add(arena, &job.lines, "run /.guest/bin/echo " PROBE_GREETING);
+    strings_add(arena, &script.lines, "run /.guest/bin/echo " PROBE_GREETING);
     capture_clear(&supervisor->capture);
     enum outcome outcome = OUTCOME_FAILED;
     if (access("/dev/kvm", R_OK | W_OK) != 0)
@@ -73,8 +73,8 @@ static enum outcome boot_under_kvm(struct arena *arena, struct supervisor *super
                                                 : "there is no /dev/kvm");
     else if (scratch_make(arena, scratch_parent(&plan), &scratch, why) &&
              guest_launch_script(
-                 arena, &(struct guest_boot){.plan = &plan, .parameters = "", .folder = scratch.path}, &job,
-                 &launch, why))
+                 arena, &(struct guest_boot){.plan = &plan, .parameters = "", .folder = scratch.path},
+                 &script, &launch, why))
         outcome = run_launch(supervisor, &launch, "booting under KVM", PROBE_SECONDS, why);
     if (outcome == OUTCOME_DONE && !strstr(capture_tail(arena, &supervisor->capture), PROBE_GREETING)) {
         error_fail(why, "a guest under KVM ended before it was up");

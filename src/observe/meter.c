@@ -22,7 +22,7 @@ enum { LOG_BYTES = 512 * KIB };
 /* One CPU's record of our tasks being switched in and out. */
 struct switch_log {
     int fd;
-    struct perf_event_mmap_page *page;
+    struct perf_event_mmap_page *page; /* the ring buffer's header; LOG_BYTES of records follow it */
 };
 
 /* Off in this process, and on in each descendant from its exec. */
@@ -62,10 +62,10 @@ static int open_call_tracepoint(void)
     const bool known = id >= 0 && read(id, text, sizeof text - 1) > 0;
     if (id >= 0)
         close(id);
-    return known ? open_event((struct perf_event_attr){.type = PERF_TYPE_TRACEPOINT,
-                                                       .config = strtoull(text, NULL, 10)},
-                              -1)
-                 : -1;
+    if (!known)
+        return -1;
+    return open_event(
+        (struct perf_event_attr){.type = PERF_TYPE_TRACEPOINT, .config = strtoull(text, NULL, 10)}, -1);
 }
 
 static size_t mapped_bytes(void)
@@ -110,7 +110,8 @@ static double read_counter(int fd)
     return fd >= 0 && read(fd, &count, sizeof count) == sizeof count ? (double)count : NAN;
 }
 
-/* Adds what the servers, and the children that they have reaped, have used so far. */
+/* Adds what the servers, and the children that they have reaped, have used so far; a `sign` of -1 subtracts
+ * it. */
 static void add_servers(struct meter *meter, const struct pids *servers, double sign)
 {
     EACH (pid, *servers) {
@@ -150,14 +151,16 @@ static double find_process_share(const struct meter *meter)
     EACH (log, meter->logs) {
         const uint64_t head = __atomic_load_n(&log->page->data_head, __ATOMIC_ACQUIRE);
         struct perf_event_header header = {.size = 1};
-        uint32_t ids[2], previous = 0;
+        uint32_t ids[2]; /* of the process, and of the thread */
+        uint32_t previous = 0;
         for (uint64_t at = log->page->data_tail; at < head && header.size; at += header.size) {
             read_word(log, at, &header);
             if (header.type != PERF_RECORD_SWITCH || (header.misc & PERF_RECORD_MISC_SWITCH_OUT))
                 continue;
             read_word(log, at + sizeof header, ids);
             arrivals++;
-            changes += ids[0] != previous;
+            if (ids[0] != previous)
+                changes++;
             previous = ids[0];
         }
     }

@@ -19,12 +19,12 @@ enum { KEPT_LINES = 8, CONSOLE_LINES = 40 };
 struct boot {
     struct arena arena;
     struct runner *runner;
-    int index;
+    int index;                     /* of its subrun */
     const struct session *earlier; /* the subrun's attempt before this one */
     struct strings said;           /* the first lines that were no events */
     enum heard trouble;            /* HEARD_TEXT when there was none */
     struct error err;
-    double began;
+    double began; /* a clock reading */
 };
 
 static struct subrun *subrun_of(const struct boot *boot)
@@ -59,10 +59,11 @@ static bool check_like_earlier_boots(struct boot *boot)
     machine_compare(&boot->arena,
                     boot->runner->session->configurations.items[subrun->configurations.items[0]].machine,
                     &subrun->session->machine, &differences);
-    EACH (difference, differences)
-        return error_fail(&boot->err, "%s was '%s' in an earlier boot, and is now '%s'", difference->what,
-                          difference->from, difference->to);
-    return true;
+    if (!differences.count)
+        return true;
+    const struct difference *first = &differences.items[0];
+    return error_fail(&boot->err, "%s was '%s' in an earlier boot, and is now '%s'", first->what, first->from,
+                      first->to);
 }
 
 static bool on_line(void *context, char *line)
@@ -77,7 +78,7 @@ static bool on_line(void *context, char *line)
     else if (!had_begun && has_begun(boot) && !check_like_earlier_boots(boot))
         boot->trouble = HEARD_NONSENSE;
     show_progress(boot);
-    return !boot->trouble;
+    return boot->trouble == HEARD_TEXT;
 }
 
 static const char *last_words(struct boot *boot, const char *folder)
@@ -176,17 +177,20 @@ void boot_run(struct runner *runner, int index)
 bool boot_is_hopeless(struct runner *runner, int index)
 {
     const struct subrun *subrun = &runner->session->subruns.items[index];
-    int failures = 0;
+    bool has_failed = false;
     EACH (other, runner->session->subruns) {
-        if (text_equal(other->label, subrun->label) && other->session)
+        if (!text_equal(other->label, subrun->label))
+            continue;
+        if (other->session)
             return false;
-        failures += text_equal(other->label, subrun->label) && other->state == SUBRUN_FAILED;
+        if (other->state == SUBRUN_FAILED)
+            has_failed = true;
     }
-    if (failures)
+    if (has_failed)
         runner_emit(runner,
                     event_subrun(index, SUBRUN_FAILED, "not tried, because the first such boot failed", NULL,
                                  runner_seconds(runner)));
-    return failures;
+    return has_failed;
 }
 
 void boot_prepare_inputs(struct runner *runner, const struct workloads *workloads)
@@ -194,11 +198,12 @@ void boot_prepare_inputs(struct runner *runner, const struct workloads *workload
     struct error err;
     EACH (workload, *workloads) {
         runner->progress.workload_run = INDEX_OF(workload, *workloads);
-        if (workload->kind->make_inputs && !workload_why_unavailable(&runner->arena, workload) &&
-            runner_between_trials(runner, NAN) &&
-            workload->kind->make_inputs(&runner->supervisor, workload,
-                                        &runner->session->configurations.items[0].parameters,
-                                        &err) == OUTCOME_FAILED)
+        if (!workload->kind->make_inputs || workload_why_unavailable(&runner->arena, workload) ||
+            !runner_between_trials(runner, NAN))
+            continue;
+        const enum outcome outcome = workload->kind->make_inputs(
+            &runner->supervisor, workload, &runner->session->configurations.items[0].parameters, &err);
+        if (outcome == OUTCOME_FAILED)
             runner_give_up(runner, arena_printf(&runner->arena, "%s: %s; `mitibench setup %s` shows more",
                                                 workload->name, err.message, workload->name));
     }

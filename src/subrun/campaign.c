@@ -45,14 +45,12 @@ static bool begin(const struct system *system, const struct session *session, st
     if (!journal)
         return error_system(err, "cannot find the session's journal");
     const struct history history = history_at(arena, path_parent(arena, path_parent(arena, journal)));
-    struct session numbered = *session; /* a runner is not told its session's number */
-    numbered.id = (int)strtol(path_name(journal), NULL, 10);
     /* The user may have taken a while to agree. */
-    if (!campaign_describe(system, &history, &numbered, &(struct strings){0}, err))
+    if (!campaign_describe(system, &history, session, &(struct strings){0}, err))
         return false;
     const struct reboot_method *method = reboot_method_find(system, session->plan.boot_method, err);
     *campaign = (struct campaign){.history = history.folder,
-                                  .session = numbered.id,
+                                  .session = session->id,
                                   .method = method ? method->name : NULL,
                                   .environment = kept_environment(arena, &session->plan),
                                   .boots_left = subruns_open(session)};
@@ -77,7 +75,7 @@ static void fail(struct runner *runner, const struct error *err)
     snprintf(runner->progress.failure, sizeof runner->progress.failure, "%s", err->message);
 }
 
-/* Takes the orders and signals that have come in meanwhile. */
+/* Takes the commands and signals that have come in meanwhile. */
 static bool is_stopping(struct runner *runner)
 {
     runner->supervisor.watcher.on_input(runner->supervisor.watcher.context);
@@ -89,7 +87,10 @@ static bool go_on(const struct system *system, struct runner *runner, struct cam
 {
     struct error err;
     struct one_shot shot;
-    if (is_stopping(runner) || (campaign->subrun = next_subrun(runner)) < 0)
+    if (is_stopping(runner))
+        return false;
+    campaign->subrun = next_subrun(runner);
+    if (campaign->subrun < 0)
         return false;
     /* No two boots have the same id, so no two get the same token. */
     const char *token = arena_printf(system->arena, "%.8s-%d", system_boot_id(system), campaign->subrun + 1);
@@ -127,8 +128,9 @@ void campaign_run(struct runner *runner)
     if (!rebooted && (runner->stopping || !subruns_open(runner->session)))
         return;
     const mode_t mask = umask(S_IWGRP | S_IWOTH);
-    if (!(rebooted ? campaign_load(&system, &campaign, &err)
-                   : begin(&system, runner->session, &campaign, &err))) {
+    const bool has_campaign =
+        rebooted ? campaign_load(&system, &campaign, &err) : begin(&system, runner->session, &campaign, &err);
+    if (!has_campaign) {
         fail(runner, &err);
     } else if (!campaign.returns) { /* otherwise it was cancelled as this runner started */
         if (rebooted && !runner->stopping && campaign.subrun >= 0 &&

@@ -169,8 +169,9 @@ bool campaign_reboot(const struct system *system, int patience, struct error *er
 {
     struct campaign campaign;
     struct error refusal = {.message = "systemd took the request, but the machine stayed up"};
-    const struct reboot_method *method =
-        campaign_load(system, &campaign, err) ? reboot_method_find(system, campaign.method, err) : NULL;
+    if (!campaign_load(system, &campaign, err))
+        return false;
+    const struct reboot_method *method = reboot_method_find(system, campaign.method, err);
     if (!method)
         return false;
     if (!is_armed(system, &campaign))

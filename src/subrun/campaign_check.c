@@ -51,8 +51,7 @@ static bool check_dependencies(const struct system *system, const struct session
     return true;
 }
 
-static bool check_workloads(const struct system *system, const struct session *planned_session,
-                            struct error *err)
+static bool check_workloads(const struct system *system, const struct session *session, struct error *err)
 {
     struct arena *arena = system->arena;
     const struct registry registry = registry_load(arena);
@@ -60,10 +59,10 @@ static bool check_workloads(const struct system *system, const struct session *p
     struct workloads workloads;
     if (!config ||
         !trust_check(system, arena_printf(arena, "%s/workloads", config), TRUST_TREE, ROOTS_HOME, err) ||
-        !registry_recreate(arena, &registry, planned_session, &workloads, err))
+        !registry_recreate(arena, &registry, session, &workloads, err))
         return false;
     EACH (workload, workloads)
-        if (!check_dependencies(system, planned_session, workload, err))
+        if (!check_dependencies(system, session, workload, err))
             return false;
     return true;
 }
@@ -92,14 +91,14 @@ static struct statfs file_system_of(const struct system *system, const char *pat
 }
 
 static bool check_places(const struct system *system, const struct history *history,
-                         const struct session *planned_session, struct error *err)
+                         const struct session *session, struct error *err)
 {
     static const char elsewhere[] = "set MITIBENCH_HOME to a folder of root's, such as /var/lib/mitibench";
-    if (!trust_check(system, history_journal_path(system->arena, history, planned_session->id), TRUST_PATH,
-                     elsewhere, err) ||
+    if (!trust_check(system, history_journal_path(system->arena, history, session->id), TRUST_PATH, elsewhere,
+                     err) ||
         !trust_check(system, CAMPAIGN_FOLDER, TRUST_PATH, "use --via guest", err) ||
-        !trust_check(system, scratch_parent(&planned_session->plan), TRUST_SCRATCH,
-                     "choose another --scratch", err) ||
+        !trust_check(system, scratch_parent(&session->plan), TRUST_SCRATCH, "choose another --scratch",
+                     err) ||
         dl_iterate_phdr(is_untrusted, &(struct library_check){system, err}))
         return false;
     if (!*system->root && file_system_of(system, history->sessions).f_type == TMPFS_MAGIC)
@@ -112,26 +111,36 @@ static bool check_places(const struct system *system, const struct history *hist
     return true;
 }
 
+static bool is_first_of_arm(const struct session *session, const struct subrun *subrun)
+{
+    for (const struct subrun *earlier = session->subruns.items; earlier < subrun; earlier++)
+        if (text_equal(earlier->label, subrun->label))
+            return false;
+    return true;
+}
+
+static int boots_to_come(const struct session *session, const char *arm)
+{
+    int boots = 0;
+    EACH (subrun, session->subruns)
+        if (subrun->state < SUBRUN_DONE && text_equal(subrun->label, arm))
+            boots++;
+    return boots;
+}
+
 /* Adds a step for each arm that has boots to come. `shot` is left as the last one's. */
-static bool describe_arms(const struct system *system, const struct session *planned_session,
-                          struct strings *steps, struct one_shot *shot, struct error *err)
+static bool describe_arms(const struct system *system, const struct session *session, struct strings *steps,
+                          struct one_shot *shot, struct error *err)
 {
     static const char remedy[] = "install the kernel in /boot";
     struct arena *arena = system->arena;
-    struct strings arms = {0};
-    EACH (subrun, planned_session->subruns)
-        if (subrun->state < SUBRUN_DONE)
-            strings_add(arena, &arms, subrun->label);
-    EACH (subrun, planned_session->subruns) {
-        int boots = 0;
-        EACH (arm, arms)
-            if (text_equal(*arm, subrun->label)) {
-                *arm = NULL;
-                boots++;
-            }
+    EACH (subrun, session->subruns) {
+        if (!is_first_of_arm(session, subrun))
+            continue;
+        const int boots = boots_to_come(session, subrun->label);
         if (!boots)
             continue;
-        if (!campaign_prepare_boot(system, planned_session, subrun, "TOKEN", shot, err) ||
+        if (!campaign_prepare_boot(system, session, subrun, "TOKEN", shot, err) ||
             !trust_check(system, shot->kernel, TRUST_PATH, remedy, err) ||
             (shot->initrd && !trust_check(system, shot->initrd, TRUST_PATH, remedy, err)))
             return false;
@@ -144,7 +153,7 @@ static bool describe_arms(const struct system *system, const struct session *pla
 }
 
 bool campaign_describe(const struct system *system, const struct history *history,
-                       const struct session *planned_session, struct strings *steps, struct error *err)
+                       const struct session *session, struct strings *steps, struct error *err)
 {
     struct arena *arena = system->arena;
     struct strings arms = {0};
@@ -156,14 +165,13 @@ bool campaign_describe(const struct system *system, const struct history *histor
                             "this boot was made for a campaign, and its parameters are not the "
                             "machine's own; wait for the default entry, or run `systemctl reboot` first");
     if (!campaign_check_none(system, err) || !reboot_check_inhibitors(system, err) ||
-        !check_places(system, history, planned_session, err) ||
-        !check_workloads(system, planned_session, err) ||
-        !describe_arms(system, planned_session, &arms, &shot, err))
+        !check_places(system, history, session, err) || !check_workloads(system, session, err) ||
+        !describe_arms(system, session, &arms, &shot, err))
         return false;
     if (!shot.method) /* only its end is left to record */
         return true;
-    const int boots = planned_session->subruns.count - subruns_count(planned_session, SUBRUN_DONE) -
-                      subruns_count(planned_session, SUBRUN_FAILED);
+    const int boots =
+        session->subruns.count - subruns_count(session, SUBRUN_DONE) - subruns_count(session, SUBRUN_FAILED);
     strings_add(arena, steps,
                 arena_printf(arena,
                              "Reboot this machine %d times, first in %d seconds, which ends all else on it. "

@@ -1,3 +1,5 @@
+/* Follows one host's connection: checks the lines that it sends, and decides what its silence or end means.
+ */
 #include "host_link.h"
 
 #include "feed.h"
@@ -77,12 +79,16 @@ static bool check_same_run(const struct session *known, const char *line, struct
 static enum heard take_event(struct host_link *link, long number, const char *line, struct error *err)
 {
     const struct subrun *subrun = host_link_subrun(link);
-    if (number != ++link->connection.events) {
+    link->connection.events++;
+    if (number != link->connection.events) {
         error_fail(err, "event %ld where %d was due", number, link->connection.events);
         return HEARD_NONSENSE;
     }
-    if (subrun->session && number <= subrun->events)
-        return number > 1 || check_same_run(subrun->session, line, err) ? HEARD_EVENT : HEARD_NONSENSE;
+    if (subrun->session && number <= subrun->events) { /* it is in the journal already */
+        if (number == 1 && !check_same_run(subrun->session, line, err))
+            return HEARD_NONSENSE;
+        return HEARD_EVENT;
+    }
     const enum heard heard = feed_take(link->runner, link->subrun, line, err);
     if (heard >= HEARD_EVENT)
         return heard;

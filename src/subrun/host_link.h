@@ -6,18 +6,19 @@
 
 struct host_link {
     struct runner *runner;
-    int subrun;
+    int subrun;        /* its index in the session */
     double heard;      /* the clock's reading at its last sign of life, on any connection */
     bool has_answered; /* on any connection */
     struct {
-        double opened;
-        int events;              /* a host sends them all again on each connection */
-        double bytes, allowance; /* sent, and what it may send as last worked out */
-        bool has_greeted;        /* mitibench has started there, and so may its run */
-        bool is_over;            /* ssh has ended */
-        bool is_halted;          /* the host says that its run is not going on */
-        bool is_unwanted;        /* we gave up on it, and it may still be sending */
-        char said[300];          /* its last line that was no event: ssh's or a shell's complaint */
+        double opened;    /* a clock reading */
+        int events;       /* a host sends them all again on each connection */
+        double bytes;     /* sent so far */
+        double allowance; /* the bytes that it may send, as last worked out */
+        bool has_greeted; /* mitibench has started there, and so may its run */
+        bool is_over;     /* ssh has ended */
+        bool is_halted;   /* the host says that its run is not going on */
+        bool is_unwanted; /* we gave up on it, and it may still be sending */
+        char said[300];   /* its last line that was no event: ssh's or a shell's complaint */
     } connection;
 };
 

@@ -29,7 +29,7 @@ struct wave {
     struct arena arena;
     struct runner *runner;
     VECTOR(struct host_link) links;
-    json_t *by_host;
+    json_t *by_host;            /* from a host's name to its index in `links` */
     double connected, reviewed; /* clock readings */
     double wanted;              /* the last review at which no host was unwanted */
     char said[300];             /* clush's last line that was about no host */
@@ -106,7 +106,7 @@ static bool review(void *context)
     return any_alive && wave->reviewed - wave->wanted < GRACE_SECONDS;
 }
 
-static const char *remote_command(struct arena *arena, const struct session *session, const char *deed)
+static const char *remote_command(struct arena *arena, const struct session *session, const char *action)
 {
     /* What some login shell or clush worker would read even between single quotes. */
     static const struct named_text escapes[] = {
@@ -118,7 +118,7 @@ static const char *remote_command(struct arena *arena, const struct session *ses
     json_put_text(
         request, "key",
         phrase_of("%016" PRIx64, fingerprint_add(FINGERPRINT_START, identity, strlen(identity))).text);
-    json_put_text(request, "deed", deed);
+    json_put_text(request, "deed", action);
     char *dumped = json_dumps(request, JSON_COMPACT | JSON_ENSURE_ASCII);
     const char *text = dumped;
     for (int i = 0; i < COUNT_OF(escapes); i++)
@@ -134,11 +134,12 @@ static int count_open(const struct wave *wave)
 {
     int count = 0;
     EACH (link, wave->links)
-        count += host_link_is_open(link);
+        if (host_link_is_open(link))
+            count++;
     return count;
 }
 
-static enum feed_end connect_to(struct wave *wave, const char *deed, struct feed feed)
+static enum feed_end connect_to(struct wave *wave, const char *action, struct feed feed)
 {
     struct arena arena = {0};
     struct error err;
@@ -152,7 +153,7 @@ static enum feed_end connect_to(struct wave *wave, const char *deed, struct feed
             strings_add(&arena, &words, arena_printf(&arena, "-w%s", host_link_subrun(link)->host));
     }
     strings_add(&arena, &words, "--");
-    strings_add(&arena, &words, remote_command(&arena, wave->runner->session, deed));
+    strings_add(&arena, &words, remote_command(&arena, wave->runner->session, action));
     feed.launch = &(struct launch){
         .path = "/bin/sh", .argv = strings_argv(&arena, &words), .environment = environ, .cpu = ANY_CPU};
     feed.patience = INFINITY;
@@ -186,7 +187,7 @@ static void stop_wave(struct wave *wave)
 }
 
 /* A run that is stopped on its host stays so until the user resumes the whole. */
-static const char *next_deed(const struct wave *wave)
+static const char *next_action(const struct wave *wave)
 {
     EACH (link, wave->links)
         if (host_link_is_open(link) && !link->has_answered)
@@ -198,7 +199,7 @@ static void run_wave(struct wave *wave)
 {
     struct runner *runner = wave->runner;
     while (count_open(wave) && !runner->stopping) {
-        const enum feed_end end = connect_to(wave, next_deed(wave), (struct feed){.on_turn = review});
+        const enum feed_end end = connect_to(wave, next_action(wave), (struct feed){.on_turn = review});
         bool any_rebooting = false;
         EACH (link, wave->links)
             if (!runner->stopping && host_link_is_open(link) &&
@@ -214,12 +215,17 @@ static void run_wave(struct wave *wave)
     show_progress(runner);
 }
 
+static int wave_size(const struct plan *plan)
+{
+    if (!isnan(plan->parallel))
+        return (int)plan->parallel;
+    return plan_reboots(plan) ? DEFAULT_PARALLEL_REBOOTS : DEFAULT_PARALLEL;
+}
+
 void hosts_run(struct runner *runner)
 {
     const struct session *session = runner->session;
-    const int most = !isnan(session->plan.parallel) ? (int)session->plan.parallel
-                     : plan_reboots(&session->plan) ? DEFAULT_PARALLEL_REBOOTS
-                                                    : DEFAULT_PARALLEL;
+    const int most = wave_size(&session->plan);
     for (int next = 0; next < session->subruns.count && runner_between_trials(runner, NAN);) {
         struct wave wave = {.runner = runner, .by_host = json_object()};
         for (; next < session->subruns.count && wave.links.count < most; next++) {

@@ -52,11 +52,19 @@ static void read_checks(struct arena *arena, const json_t *list, bool rejects, s
                            json_copy_text(arena, json_array_get(list, i), "cause"), rejects};
 }
 
+static int stop_signal(const char *name)
+{
+    if (text_equal(name, "int"))
+        return SIGINT;
+    if (text_equal(name, "quit"))
+        return SIGQUIT;
+    return SIGTERM;
+}
+
 static struct recipe read_recipe(struct arena *arena, const json_t *object)
 {
     const json_t *server = json_object_get(object, "server"), *source = json_object_get(object, "source");
     const json_t *progress = json_object_get(object, "progress");
-    const char *stop = json_text(server, "stop");
     struct recipe recipe = {
         .needs = read_needs(arena, object),
         .source = read_need(arena, source),
@@ -70,10 +78,7 @@ static struct recipe read_recipe(struct arena *arena, const json_t *object)
         .trial = json_copy_text(arena, object, "trial"),
         .after = json_copy_text(arena, object, "after"),
         .server = {json_copy_text(arena, server, "start"), json_copy_text(arena, server, "ready"),
-                   json_copy_text(arena, server, "warm"),
-                   text_equal(stop, "int")    ? SIGINT
-                   : text_equal(stop, "quit") ? SIGQUIT
-                                              : SIGTERM},
+                   json_copy_text(arena, server, "warm"), stop_signal(json_text(server, "stop"))},
         .output.progress_pattern = json_copy_text(arena, progress, "pattern"),
         .output.progress_total = json_copy_text(arena, progress, "total"),
         .unprivileged = json_flag(object, "unprivileged"),
@@ -90,6 +95,17 @@ static struct recipe read_recipe(struct arena *arena, const json_t *object)
     return recipe;
 }
 
+static enum figure_source clock_source(const char *clock)
+{
+    if (text_equal(clock, "cpu"))
+        return FIGURE_CPU;
+    if (text_equal(clock, "user"))
+        return FIGURE_USER;
+    if (text_equal(clock, "system"))
+        return FIGURE_SYSTEM;
+    return FIGURE_ELAPSED;
+}
+
 static bool add_figure(struct arena *arena, struct workload *workload, struct heading heading,
                        const json_t *object, struct error *err)
 {
@@ -102,11 +118,7 @@ static bool add_figure(struct arena *arena, struct workload *workload, struct he
             "key \"figures\": a figure with a pattern needs its direction, lower or higher, and no clock");
     if (!(figure.scale > 0))
         return error_refuse(err, "key \"figures\": a scale must be above zero");
-    figure.source = figure.pattern                ? FIGURE_PATTERN
-                    : text_equal(clock, "cpu")    ? FIGURE_CPU
-                    : text_equal(clock, "user")   ? FIGURE_USER
-                    : text_equal(clock, "system") ? FIGURE_SYSTEM
-                                                  : FIGURE_ELAPSED;
+    figure.source = figure.pattern ? FIGURE_PATTERN : clock_source(clock);
     heading.clock = figure.pattern ? NULL : arena_copy(arena, text_or(clock, "elapsed"));
     heading.description = text_or(json_copy_text(arena, object, "description"), heading.description);
     heading.unit = text_or(json_copy_text(arena, object, "unit"), figure.pattern ? "" : "Seconds");
@@ -121,7 +133,7 @@ static bool check_whole(const struct recipe *recipe, const json_t *object, struc
 {
     double total;
     EACH (need, recipe->needs)
-        if (!need->program == !need->file)
+        if ((need->program && need->file) || (!need->program && !need->file))
             return error_refuse(err, "key \"needs\": each need has either a program or a file");
     if (text_empty(recipe->trial))
         return error_refuse(err, "key \"trial\": it is missing; give the command to measure");
@@ -180,9 +192,13 @@ static bool add_workload(struct arena *arena, const json_t *object, struct origi
     }
     const json_t *figures = json_object_get(object, "figures");
     bool added = check_whole(recipe, object, err);
-    for (size_t i = 0; added && (i < json_array_size(figures) || !i); i++)
+    /* Without figures, it has one with every default: the elapsed time. */
+    const size_t count = json_array_size(figures) ? json_array_size(figures) : 1;
+    for (size_t i = 0; added && i < count; i++)
         added = add_figure(arena, workload, heading, json_array_get(figures, i), err);
-    return added || (origin.variant && error_prefix(err, "variant %s", origin.variant));
+    if (!added && origin.variant)
+        error_prefix(err, "variant %s", origin.variant);
+    return added;
 }
 
 static bool add_variant(struct arena *arena, const json_t *family, const json_t *variant,
@@ -213,9 +229,8 @@ static bool add_family(struct arena *arena, const json_t *file, struct origin or
                        struct workloads *workloads, struct error *err)
 {
     const json_t *otherwise = json_object_get(file, "otherwise");
-    json_t *family =
-               overlaid(file, otherwise && falls_back(arena, file, origin.runs_elsewhere) ? otherwise : NULL),
-           *variant;
+    const bool uses_otherwise = otherwise && falls_back(arena, file, origin.runs_elsewhere);
+    json_t *family = overlaid(file, uses_otherwise ? otherwise : NULL), *variant;
     bool added = true;
     const char *name;
     json_object_foreach (json_object_get(family, "variants"), name, variant) {

@@ -15,7 +15,7 @@ enum kind {
     KIND_FLAG,
     KIND_WORDS,
     KIND_VALUE,
-    KIND_PARAMETERS,
+    KIND_PARAMETERS, /* this and those below hold other values */
     KIND_OBJECT,
     KIND_LIST,    /* of objects */
     KIND_OVERLAYS /* by name, each with the keys of a workload */
@@ -107,18 +107,20 @@ static const struct key workload_keys[] = {
 
 enum { MOST_MEMBERS = 200 };
 
+/* Its place in the order in which overlays are laid; 0 for a key that is no overlay. */
 static int overlay_rank(const struct key *key)
 {
-    return text_equal(key->name, "otherwise")  ? 1
-           : text_equal(key->name, "variants") ? 2
-           : text_equal(key->name, "sizes")    ? 3
-                                               : 0;
+    static const char *const overlays[] = {"otherwise", "variants", "sizes"};
+    for (int i = 0; i < COUNT_OF(overlays); i++)
+        if (text_equal(key->name, overlays[i]))
+            return i + 1;
+    return 0;
 }
 
 struct checker {
     struct arena arena;
-    bool thorough;
-    int within; /* the rank of the overlay being checked, or 0 */
+    bool thorough; /* patterns are compiled too */
+    int within;    /* the rank of the overlay being checked, or 0 */
     struct error *err;
 };
 
@@ -134,6 +136,14 @@ static json_t *wrong(const struct checker *checker, const char *where, const cha
 static bool is_made_of(const char *text, const char *pattern, struct regex **slot)
 {
     return text && regex_matches(regex_fixed(slot, pattern), text);
+}
+
+static const struct key *find_key(const struct key *keys, const char *name)
+{
+    for (const struct key *key = keys; key->name; key++)
+        if (text_equal(key->name, name))
+            return key;
+    return NULL;
 }
 
 static json_t *refuse_key(struct checker *checker, const struct key *keys, const char *where)
@@ -152,13 +162,17 @@ static bool is_misplaced(const struct checker *checker, const struct key *key)
     return overlay_rank(key) && overlay_rank(key) <= checker->within;
 }
 
-/* Takes over `checked`, and passes on a failure. */
-static json_t *with_member(json_t *object, const char *name, json_t *checked)
+/* Adds `checked` to an object or, without a name, to an array, and takes it over. When it is NULL, releases
+ * the container and returns NULL. */
+static json_t *with_member(json_t *container, const char *name, json_t *checked)
 {
-    if (checked &&
-        (name ? json_object_set_new(object, name, checked) : json_array_append_new(object, checked)) == 0)
-        return object;
-    json_decref(object);
+    if (checked) {
+        const int status =
+            name ? json_object_set_new(container, name, checked) : json_array_append_new(container, checked);
+        if (status == 0)
+            return container;
+    }
+    json_decref(container);
     return NULL;
 }
 
@@ -173,22 +187,25 @@ static json_t *check_object(struct checker *checker, const struct key *keys, con
     json_object_foreach ((json_t *)object, typed, value) {
         const char *name = text_replace(arena, text_lower(arena, typed), "-", "_");
         const char *inner = *where ? arena_printf(arena, "%s.%s", where, typed) : typed;
-        const struct key *key = keys;
-        while (key->name && !text_equal(key->name, name))
-            key++;
-        if (checked)
-            checked =
-                with_member(checked, name,
-                            !key->name                       ? refuse_key(checker, keys, inner)
-                            : json_object_get(checked, name) ? wrong(checker, inner, "it is given twice")
-                            : json_is_null(value)            ? json_null()
-                                                             : check_value(checker, key, value, inner));
+        const struct key *key = find_key(keys, name);
+        json_t *member;
+        if (!key)
+            member = refuse_key(checker, keys, inner);
+        else if (json_object_get(checked, name))
+            member = wrong(checker, inner, "it is given twice");
+        else if (json_is_null(value))
+            member = json_null();
+        else
+            member = check_value(checker, key, value, inner);
+        checked = with_member(checked, name, member);
+        if (!checked)
+            return NULL;
     }
-    for (const struct key *key = keys; checked && key->name; key++)
-        if (key->required && !json_text(checked, key->name))
-            checked =
-                with_member(checked, NULL,
-                            wrong(checker, arena_printf(arena, "%s.%s", where, key->name), "it is missing"));
+    for (const struct key *key = keys; key->name; key++)
+        if (key->required && !json_text(checked, key->name)) {
+            json_decref(checked);
+            return wrong(checker, arena_printf(arena, "%s.%s", where, key->name), "it is missing");
+        }
     return checked;
 }
 
@@ -230,11 +247,12 @@ static json_t *check_named(struct checker *checker, const struct key *key, const
             cause = "the sizes are quick and full";
         else if (!is_made_of(name, "\\A[a-z0-9][a-z0-9_.-]*\\z", &word))
             cause = "a name takes letters, digits, - and _";
-        if (checked)
-            checked = with_member(
-                checked, name,
-                cause ? wrong(checker, inner, cause)
-                      : check_value(checker, of_parameters ? &parameter : &overlay, value, inner));
+        const struct key *member_key = of_parameters ? &parameter : &overlay;
+        json_t *member =
+            cause ? wrong(checker, inner, cause) : check_value(checker, member_key, value, inner);
+        checked = with_member(checked, name, member);
+        if (!checked)
+            return NULL;
     }
     return checked;
 }
@@ -242,10 +260,31 @@ static json_t *check_named(struct checker *checker, const struct key *key, const
 /* A text, or a list of texts joined by `separator`; NULL for anything else. */
 static const char *joined(struct checker *checker, const json_t *value, const char *separator)
 {
-    const struct strings parts = json_copy_strings(&checker->arena, value);
-    return json_is_array(value) && (size_t)parts.count == json_array_size(value)
-               ? strings_join(&checker->arena, &parts, separator)
+    const struct strings texts = json_copy_strings(&checker->arena, value);
+    return json_is_array(value) && (size_t)texts.count == json_array_size(value)
+               ? strings_join(&checker->arena, &texts, separator)
                : json_string_value(value);
+}
+
+/* The value as one text; NULL when this kind of key cannot hold it. */
+static const char *text_of(struct checker *checker, enum kind kind, const json_t *value)
+{
+    if (kind == KIND_STEP)
+        return joined(checker, value, "\n");
+    if (kind == KIND_WORDS || kind == KIND_PACKAGES)
+        return joined(checker, value, " ");
+    if (kind == KIND_VALUE && json_is_number(value))
+        return arena_copy(&checker->arena, number_exact(json_number_value(value)).text);
+    return json_string_value(value);
+}
+
+static const char *expected_text(enum kind kind)
+{
+    if (kind == KIND_STEP)
+        return "expected a shell command in quotes, or a list of lines";
+    if (kind == KIND_VALUE)
+        return "expected a number, or a text in quotes";
+    return "expected a text in quotes";
 }
 
 static json_t *check_text(struct checker *checker, const struct key *key, const json_t *value,
@@ -253,17 +292,12 @@ static json_t *check_text(struct checker *checker, const struct key *key, const 
 {
     static struct regex *package_names;
     struct arena *arena = &checker->arena;
-    const char *text = key->kind == KIND_STEP                                  ? joined(checker, value, "\n")
-                       : key->kind == KIND_WORDS || key->kind == KIND_PACKAGES ? joined(checker, value, " ")
-                                                                               : json_string_value(value);
-    if (key->kind == KIND_VALUE && json_is_number(value))
-        text = arena_copy(arena, number_exact(json_number_value(value)).text);
+    const char *text = text_of(checker, key->kind, value);
     if (!text)
-        return wrong(checker, where,
-                     key->kind == KIND_STEP    ? "expected a shell command in quotes, or a list of lines"
-                     : key->kind == KIND_VALUE ? "expected a number, or a text in quotes"
-                                               : "expected a text in quotes");
-    if (key->kind == KIND_CHOICE && !text_has_word(key->choices, text = text_lower(arena, text)))
+        return wrong(checker, where, expected_text(key->kind));
+    if (key->kind == KIND_CHOICE)
+        text = text_lower(arena, text);
+    if (key->kind == KIND_CHOICE && !text_has_word(key->choices, text))
         return wrong(checker, where, arena_printf(arena, "expected one of: %s", key->choices));
     if (key->kind == KIND_PACKAGES &&
         !is_made_of(text, "\\A(?: *[a-z0-9][a-z0-9+._-]*+)++ *\\z", &package_names))
@@ -283,9 +317,11 @@ static json_t *check_value(struct checker *checker, const struct key *key, const
     if (key->kind == KIND_AMOUNT)
         return json_as_number(value) >= 0 ? json_real(json_as_number(value))
                                           : wrong(checker, where, "expected a number from 0, without quotes");
-    if (key->kind == KIND_FLAG)
-        return json_is_boolean(value) ? json_boolean(json_is_true(value))
-                                      : wrong(checker, where, "expected true or false");
+    if (key->kind == KIND_FLAG) {
+        if (!json_is_boolean(value))
+            return wrong(checker, where, "expected true or false");
+        return json_boolean(json_is_true(value));
+    }
     if (key->kind < KIND_PARAMETERS)
         return check_text(checker, key, value, where);
     if (is_misplaced(checker, key))
@@ -293,9 +329,13 @@ static json_t *check_value(struct checker *checker, const struct key *key, const
                      "it has no effect there; overlays nest as otherwise, then variants, then sizes");
     const int outer = checker->within;
     checker->within = int_max(outer, overlay_rank(key));
-    json_t *checked = key->kind == KIND_OBJECT ? check_object(checker, key->members, value, where)
-                      : key->kind == KIND_LIST ? check_list(checker, key, value, where)
-                                               : check_named(checker, key, value, where);
+    json_t *checked;
+    if (key->kind == KIND_OBJECT)
+        checked = check_object(checker, key->members, value, where);
+    else if (key->kind == KIND_LIST)
+        checked = check_list(checker, key, value, where);
+    else
+        checked = check_named(checker, key, value, where);
     checker->within = outer;
     return checked;
 }

@@ -5,7 +5,10 @@
 
 static bool compile(const char *pattern, struct regex **regex, struct error *err)
 {
-    return !pattern || (*regex = regex_compile(pattern, REGEX_EXACT_CASE, err));
+    if (!pattern)
+        return true;
+    *regex = regex_compile(pattern, REGEX_EXACT_CASE, err);
+    return *regex != NULL;
 }
 
 bool extractor_open(struct extractor *extractor, const struct workload *workload, struct error *err)
@@ -101,8 +104,10 @@ static const char *failed_check(const struct extractor *extractor, const char *o
     const struct output_rules *rules = &extractor->workload->output;
     for (int i = 0; i < rules->checks.count; i++) {
         const struct check *check = &rules->checks.items[i];
-        if ((check->rejects || !only_rejects) && regex_search(extractor->checks[i], output, length, 0) !=
-                                                     (check->rejects ? REGEX_MISS : REGEX_HIT))
+        if (only_rejects && !check->rejects)
+            continue;
+        const enum regex_outcome passing = check->rejects ? REGEX_MISS : REGEX_HIT;
+        if (regex_search(extractor->checks[i], output, length, 0) != passing)
             return check->cause;
     }
     return NULL;

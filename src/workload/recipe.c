@@ -60,7 +60,7 @@ bool step_mentions(const char *step, const char *name)
 {
     const size_t length = strlen(name);
     for (const char *at = step ? strchr(step, '$') : NULL; at; at = strchr(at + 1, '$')) {
-        const char *start = at + 1 + (at[1] == '{');
+        const char *start = at[1] == '{' ? at + 2 : at + 1;
         if (strncmp(start, name, length) == 0 && !isalnum((unsigned char)start[length]) &&
             start[length] != '_')
             return true;
@@ -75,7 +75,7 @@ const char *recipe_parameter(const struct recipe *recipe, const struct named_tex
 }
 
 /* An edited script makes other inputs. */
-static void add_scripts(struct arena *arena, const struct recipe *recipe, struct strings *parts)
+static void add_scripts(struct arena *arena, const struct recipe *recipe, struct strings *ingredients)
 {
     static struct regex *slot;
     struct regex *script = regex_fixed(&slot, "\\$\\{?FILES\\}?\"?/([\\w./-]+)");
@@ -84,26 +84,26 @@ static void add_scripts(struct arena *arena, const struct recipe *recipe, struct
          start = regex_end(script)) {
         const char *path =
             arena_printf(arena, "%s/%s", path_parent(arena, recipe->path), regex_group(arena, script, 1));
-        strings_add(arena, parts, text_or(file_fingerprint(arena, path), "unread"));
+        strings_add(arena, ingredients, text_or(file_fingerprint(arena, path), "unread"));
     }
 }
 
 const char *recipe_inputs(struct arena *arena, const struct recipe *recipe, const struct named_texts *chosen,
                           struct error *err)
 {
-    struct strings parts = {0};
+    struct strings ingredients = {0};
     struct stat status;
-    strings_add(arena, &parts, text_or(recipe->prepare, ""));
-    add_scripts(arena, recipe, &parts);
+    strings_add(arena, &ingredients, text_or(recipe->prepare, ""));
+    add_scripts(arena, recipe, &ingredients);
     EACH (parameter, recipe->parameters)
         if (step_mentions(recipe->prepare, parameter->name))
-            strings_add(arena, &parts, recipe_parameter(recipe, chosen, parameter->name));
+            strings_add(arena, &ingredients, recipe_parameter(recipe, chosen, parameter->name));
     const char *source = recipe_source(arena, recipe), *cache = path_cache(arena, err);
     if (source && stat(source, &status) == 0)
-        strings_add(arena, &parts,
+        strings_add(arena, &ingredients,
                     arena_printf(arena, "%s %lld %lld", path_name(source), (long long)status.st_size,
                                  (long long)status.st_mtime));
-    const char *key = strings_join(arena, &parts, "\n");
+    const char *key = strings_join(arena, &ingredients, "\n");
     return cache ? arena_printf(arena, "%s/inputs/%s-%08" PRIx64, cache, recipe->family,
                                 fingerprint_add(FINGERPRINT_START, key, strlen(key)) >> 32)
                  : NULL;

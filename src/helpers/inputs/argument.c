@@ -1,3 +1,4 @@
+/* Reads a count from the command line of an input generator. */
 #include "argument.h"
 
 #include "mitibench/number.h"

@@ -1,3 +1,4 @@
+/* What the input generators share for reading their arguments. */
 #ifndef MITIBENCH_ARGUMENT_H
 #define MITIBENCH_ARGUMENT_H
 

@@ -163,7 +163,10 @@ int main(int argc, char **argv)
         const unsigned width = argument_count("the width", argv[2], LONGEST_SIDE);
         const unsigned height = argument_count("the height", argv[3], LONGEST_SIDE);
         random_state[1] = (unsigned short)argument_count("the seed", argv[4], UINT16_MAX);
-        (strcmp(kind, "ppm") == 0 ? write_ppm : write_dng)(width, height);
+        if (strcmp(kind, "ppm") == 0)
+            write_ppm(width, height);
+        else
+            write_dng(width, height);
     } else {
         errx(EXIT_USAGE, "give ppm WIDTH HEIGHT SEED, dng WIDTH HEIGHT SEED, or wav SECONDS");
     }

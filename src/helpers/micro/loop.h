@@ -9,6 +9,8 @@
 
 struct loop {
     void (*set_up)(void); /* untimed; may be NULL */
+    /* Timed. Any change to its code, even to `while (passes--)`, can move the figure of a loop of a few
+     * cycles. */
     void (*run)(uint64_t passes);
     unsigned iterations_per_pass; /* a round trip is two switches */
 };

@@ -24,6 +24,7 @@ static size_t pick(uint64_t *state, size_t limit)
     return (size_t)(*state >> 33) % limit;
 }
 
+/* Gives -1, 0 or 1 without a branch. It is timed, so another form would change the figure. */
 static int by_value(const void *a, const void *b)
 {
     const size_t left = *(const size_t *)a, right = *(const size_t *)b;

@@ -1,84 +1,13 @@
-/* The virtual machine: whether it can boot, and QEMU's command line. */
+/* Makes the command that boots a guest under QEMU. */
 #include "internal.h"
 
 #include "mitibench/file.h"
 #include "mitibench/host.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 enum { MOST_MEMORY_MIB = 4096, MOST_MEMORY_32_BIT_MIB = 768, MOST_KVM_CPUS = 64 };
-
-const char *guest_cached(struct arena *arena, const char *name)
-{
-    struct error homeless; /* set-up says so */
-    return arena_printf(arena, "%s/guest/%s", text_or(path_cache(arena, &homeless), "/nonexistent"), name);
-}
-
-const char *guest_kit(struct arena *arena, const char *architecture, const char *name)
-{
-    return guest_cached(
-        arena, arena_printf(arena, "%s%s%s", text_or(architecture, "x86_64"), *name ? "/" : "", name));
-}
-
-struct launch guest_script(struct arena *arena, const struct strings *words)
-{
-    struct strings all = text_words(arena, "sh");
-    strings_add(arena, &all, arena_printf(arena, "%s/%s", path_data(arena, "guest"), words->items[0]));
-    for (int i = 1; i < words->count; i++)
-        strings_add(arena, &all, words->items[i]);
-    return (struct launch){
-        .path = "/bin/sh", .argv = strings_argv(arena, &all), .environment = environ, .cpu = ANY_CPU};
-}
-
-bool guest_suits_host(struct error *err)
-{
-    struct utsname host;
-    return uname(&host) != 0 || text_equal(host.machine, "x86_64") ||
-           error_refuse(err, "guests need an x86-64 machine, and this is %s; use --via reboot", host.machine);
-}
-
-static const char *missing_piece(struct arena *arena, const char *architecture)
-{
-    if (!path_find_program(arena, GUEST_QEMU, getenv("PATH")))
-        return "QEMU";
-    if (!path_find_program(arena, "cpio", getenv("PATH")))
-        return "cpio";
-    if (!file_exists(guest_kit(arena, architecture, "vmlinuz")))
-        return "a kernel and busybox";
-    if (architecture &&
-        !text_equal(
-            text_or(file_fingerprint(arena, guest_kit(arena, architecture, "bin/" GUEST_SOURCES)), ""),
-            file_fingerprint(arena, path_data(arena, GUEST_SOURCES))))
-        return "a 32-bit build of this mitibench";
-    return NULL;
-}
-
-const char *guest_why_unavailable(struct arena *arena, const struct plan *plan)
-{
-    struct error err;
-    if (!guest_suits_host(&err))
-        return arena_copy(arena, err.message);
-    const char *missing = missing_piece(arena, plan->architecture);
-    if (missing)
-        return arena_printf(arena, "a guest needs %s. Run: mitibench setup guest%s", missing,
-                            plan->architecture ? " --arch i686" : "");
-    EACH (kernel, plan->kernels)
-        if (!guest_kernel_modules(arena, *kernel, plan->architecture, &err))
-            return arena_copy(arena, err.message);
-    return NULL;
-}
-
-bool guest_is_emulated(void)
-{
-    struct arena scratch = {0};
-    const bool probed =
-        text_equal(file_value(&scratch, "%s", guest_cached(&scratch, GUEST_KVM_ANSWER)), GUEST_KVM_WORKS);
-    arena_free(&scratch);
-    return !probed || access("/dev/kvm", R_OK | W_OK) != 0;
-}
 
 /* The kernel offers these on an emulated EPYC, and not on Nehalem. */
 static bool needs_epyc(const struct configuration *configuration)
@@ -129,24 +58,23 @@ static void add_qemu(struct arena *arena, const struct guest_boot *boot, struct 
         arena_printf(arena, "console=ttyS0 quiet panic=-1 oops=panic no_timer_check %s", boot->parameters));
 }
 
-bool guest_launch_script(struct arena *arena, const struct guest_boot *boot, const struct guest_script *job,
-                         struct launch *launch, struct error *err)
+bool guest_launch_script(struct arena *arena, const struct guest_boot *boot,
+                         const struct guest_script *script, struct launch *launch, struct error *err)
 {
     const char *architecture = boot->plan->architecture;
     const char *modules = boot->kernel ? guest_kernel_modules(arena, boot->kernel, architecture, err)
                                        : guest_kit(arena, architecture, "modules");
-    const char *script = arena_printf(arena, "%s\n", strings_join(arena, &job->lines, "\n"));
-    if (!modules ||
-        !file_replace(arena_printf(arena, "%s/job.sh", boot->folder), script, strlen(script), err))
+    const char *text = arena_printf(arena, "%s\n", strings_join(arena, &script->lines, "\n"));
+    if (!modules || !file_replace(arena_printf(arena, "%s/job.sh", boot->folder), text, strlen(text), err))
         return false;
     struct strings words = text_words(arena, "boot.sh");
     strings_add(arena, &words, text_or(boot->kernel, guest_kit(arena, architecture, "vmlinuz")));
     strings_add(arena, &words, modules);
     strings_add(arena, &words, guest_kit(arena, architecture, "busybox"));
     add_qemu(arena, boot, &words);
-    EACH (option, job->options)
+    EACH (option, script->options)
         strings_add(arena, &words, *option);
-    *launch = guest_script(arena, &words);
+    *launch = guest_host_command(arena, &words);
     launch->directory = boot->folder;
     return true;
 }
@@ -158,6 +86,6 @@ bool guest_launch(struct arena *arena, const struct guest_boot *boot, struct lau
         return error_fail(err,
                           "this session began under KVM, which cannot be used now; check /dev/kvm and run "
                           "`mitibench setup guest`");
-    const struct guest_script job = guest_script_of(arena, boot->plan);
-    return guest_launch_script(arena, boot, &job, launch, err);
+    const struct guest_script script = guest_script_of(arena, boot->plan);
+    return guest_launch_script(arena, boot, &script, launch, err);
 }

@@ -30,10 +30,6 @@ extern const struct reader own_json_reader, own_csv_reader, hyperfine_reader, ti
 struct session *import_by(const struct reader *const *readers, const char *name, const char *bytes,
                           size_t length, const struct import_options *options, struct error *err);
 
-/* For a format that states a round limit for each entry, of which `entry` is the latest. The result keeps
- * what they all share. */
-void import_round_limit(struct result *result, struct entry *entry, int limit);
-
 /* Fails once the session is past a limit of session.h. A reader calls it as it grows, so that the refusal is
  * quick. */
 bool import_check_limits(const struct session *session, struct error *err);

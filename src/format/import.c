@@ -14,19 +14,6 @@ static const struct reader *const all_readers[] = {
     &pts_text_reader, &pts_csv_reader,  &time_log_reader,  &table_reader,   NULL,
 };
 
-void import_round_limit(struct result *result, struct entry *entry, int limit)
-{
-    if (!limit)
-        return;
-    if (!result->round_limit || limit < result->round_limit) {
-        for (struct entry *earlier = result->entries.items; earlier < entry; earlier++)
-            earlier->round_limit = int_max(earlier->round_limit, result->round_limit);
-        result->round_limit = limit;
-    }
-    if (limit > result->round_limit)
-        entry->round_limit = limit;
-}
-
 static bool read_source(const struct reader *const *readers, const struct source *source,
                         struct session *session, struct error *err)
 {

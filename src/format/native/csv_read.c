@@ -1,6 +1,6 @@
 /* Our own CSV, also after a spreadsheet has sorted it, moved its columns or saved it in another locale. */
 #include "../csv_rows.h"
-#include "../formats.h"
+#include "../import_builder.h"
 #include "csv_columns.h"
 
 #include <limits.h>

@@ -2,7 +2,7 @@
 #ifndef MITIBENCH_PTS_H
 #define MITIBENCH_PTS_H
 
-#include "../formats.h"
+#include "../import_builder.h"
 
 #include "mitibench/number.h"
 
@@ -13,45 +13,43 @@
 /* The component that holds a mitigation string too old to name the vulnerabilities. */
 #define PTS_SECURITY "Security"
 
+/* What has been read so far of one configuration. */
 struct pts_tally {
-    int result, entries; /* the latest result that the configuration is in, and how often */
-    /* The run that was counted last. */
-    const char *run_title;
-    double run_seconds;
+    int result;            /* the latest result that it is in */
+    int entries;           /* how often it is in that result */
+    const char *run_title; /* of the run that was counted last; the session's */
+    double run_seconds;    /* of that run */
 };
 
-/* Fills a session. Its functions copy the texts that they keep. */
-struct pts_builder {
-    struct session *session;
+/* A PTS file that is being read. */
+struct pts_import {
+    struct import_builder builder;
     enum decimal_mark decimal;
-    json_t *labels;                   /* label to configuration */
-    VECTOR(struct pts_tally) tallies; /* one for each configuration */
+    VECTOR(struct pts_tally) tallies; /* one for each configuration, in the scratch arena */
     int result;                       /* the open one; copies of it follow it, for repeated entries */
-    int repeats, bad_samples, samples, passed_lines;
+    int samples;                      /* met so far, readings of series included */
+    /* Counted for the notes. */
+    int repeats, bad_samples, passed_lines;
 };
 
-struct pts_builder pts_begin(const struct source *source, struct session *session);
-/* Releases the builder. If all was `read`, marks derived results, adds the notes and fails without results.
- */
-bool pts_finish(struct pts_builder *builder, bool read, struct error *err);
-bool pts_knows_label(const struct pts_builder *builder, const char *label);
+struct pts_import pts_begin(const struct source *source, struct session *session);
+/* Ends the import. If all was `read`, marks derived results, adds the notes and fails without results. */
+bool pts_finish(struct pts_import *pts, bool read, struct error *err);
 /* Finds or adds one. Returns NULL past the limit. */
-struct configuration *pts_configuration(struct pts_builder *builder, const char *label, struct error *err);
-bool pts_open_result(struct pts_builder *builder, struct heading heading, struct error *err);
+struct configuration *pts_configuration(struct pts_import *pts, const char *label, struct error *err);
+bool pts_open_result(struct pts_import *pts, struct heading heading, struct error *err);
 /* Adds to the open result. Returns NULL past a limit. */
-struct entry *pts_add_entry(struct pts_builder *builder, const char *label, struct error *err);
+struct entry *pts_add_entry(struct pts_import *pts, const char *label, struct error *err);
 /* Takes a number, a series or a word. Fails only where a comma can be read two ways. */
-bool pts_set_value(struct pts_builder *builder, struct entry *entry, const char *text, struct error *err);
-void pts_add_sample(struct pts_builder *builder, struct entry *entry, const char *text);
+bool pts_set_value(struct pts_import *pts, struct entry *entry, const char *text, struct error *err);
+void pts_add_sample(struct pts_import *pts, struct entry *entry, const char *text);
 /* Colon-separated; cuts the text up. */
-void pts_add_samples(struct pts_builder *builder, struct entry *entry, char *text);
+void pts_add_samples(struct pts_import *pts, struct entry *entry, char *text);
 /* Adds colon-separated seconds to the duration of the entry's configuration; cuts the text up. */
-void pts_add_run_times(struct pts_builder *builder, const struct entry *entry, char *times);
+void pts_add_run_times(struct pts_import *pts, const struct entry *entry, char *times);
 enum direction pts_direction(const char *proportion);
 enum shape pts_shape(const char *display_format);
 
-/* Gives the configuration an empty machine of its own. */
-struct machine *pts_new_machine(struct session *session, struct configuration *configuration);
 void pts_add_component(struct arena *arena, struct machine *machine, const char *name, const char *text);
 /* Reads "Key: value, Key: value". Text before any key is filed under `kind`. */
 void pts_add_components(struct arena *arena, struct machine *machine, const char *kind, const char *text);

@@ -107,11 +107,11 @@ static int read_title(struct session *session, const struct csv_rows *rows, int 
 }
 
 /* One value that proves its decimal mark settles the others. */
-static void settle_decimal(struct pts_builder *builder, const struct csv_rows *rows, int first)
+static void settle_decimal(struct pts_import *pts, const struct csv_rows *rows, int first)
 {
     for (int i = first; i < rows->count; i++)
-        for (int j = 1; !builder->decimal && j < rows->items[i].cells.count; j++)
-            builder->decimal = decimal_mark_of(cell(&rows->items[i], j));
+        for (int j = 1; !pts->decimal && j < rows->items[i].cells.count; j++)
+            pts->decimal = decimal_mark_of(cell(&rows->items[i], j));
 }
 
 /* "Title - Description (unit)" */
@@ -145,20 +145,20 @@ struct table {
     int first; /* the column of the first system: older releases have none for the direction */
 };
 
-static bool read_systems(struct pts_builder *builder, struct table table, struct error *err)
+static bool read_systems(struct pts_import *pts, struct table table, struct error *err)
 {
     for (int i = table.first; i < row_length(table.header); i++) {
-        struct configuration *configuration = pts_configuration(builder, cell(table.header, i), err);
+        struct configuration *configuration = pts_configuration(pts, cell(table.header, i), err);
         if (!configuration)
             return error_prefix(err, "line %d", table.header->line);
-        struct machine *machine = pts_new_machine(builder->session, configuration);
+        struct machine *machine = import_add_machine(&pts->builder, configuration);
         for (const struct csv_row *row = table.header + 1; row < table.end; row++)
-            pts_add_component(&builder->session->arena, machine, cell(row, 0), cell(row, i));
+            pts_add_component(&pts->builder.session->arena, machine, cell(row, 0), cell(row, i));
     }
     return true;
 }
 
-static bool read_values(struct pts_builder *builder, const struct csv_row *header, const struct csv_row *row,
+static bool read_values(struct pts_import *pts, const struct csv_row *header, const struct csv_row *row,
                         int first, struct error *err)
 {
     const int length = row_length(row);
@@ -168,8 +168,8 @@ static bool read_values(struct pts_builder *builder, const struct csv_row *heade
     for (int i = first; i < length; i++) {
         if (!*cell(row, i))
             continue;
-        struct entry *entry = pts_add_entry(builder, cell(header, i), err);
-        if (!entry || !pts_set_value(builder, entry, cell(row, i), err))
+        struct entry *entry = pts_add_entry(pts, cell(header, i), err);
+        if (!entry || !pts_set_value(pts, entry, cell(row, i), err))
             return false;
     }
     return true;
@@ -182,11 +182,10 @@ static bool is_result(struct table table, const struct csv_row *row)
            (table.first == 1 && strstr(cell(row, 0), " - "));
 }
 
-static bool read_results(struct pts_builder *builder, struct arena *arena, struct table table,
-                         struct error *err)
+static bool read_results(struct pts_import *pts, struct arena *arena, struct table table, struct error *err)
 {
     for (int i = table.first; i < row_length(table.header); i++)
-        if (!pts_configuration(builder, cell(table.header, i), err))
+        if (!pts_configuration(pts, cell(table.header, i), err))
             return error_prefix(err, "line %d", table.header->line);
     /* A release writes a unit after every heading or after none. */
     bool has_units = table.first == 2;
@@ -194,25 +193,24 @@ static bool read_results(struct pts_builder *builder, struct arena *arena, struc
         has_units = has_units && (!is_result(table, row) || text_ends(cell(row, 0), ")"));
     for (const struct csv_row *row = table.header + 1; row < table.end; row++) {
         if (!is_result(table, row)) {
-            builder->passed_lines++;
+            pts->passed_lines++;
             continue;
         }
         struct heading heading = split_heading(arena, cell(row, 0), has_units);
         heading.direction = table.first == 2 ? pts_direction(cell(row, 1)) : DIRECTION_UNKNOWN;
-        if (!pts_open_result(builder, heading, err) ||
-            !read_values(builder, table.header, row, table.first, err))
+        if (!pts_open_result(pts, heading, err) || !read_values(pts, table.header, row, table.first, err))
             return error_prefix(err, "line %d", row->line);
     }
     return true;
 }
 
-static bool read_tables(struct pts_builder *builder, struct arena *arena, const struct csv_rows *rows,
+static bool read_tables(struct pts_import *pts, struct arena *arena, const struct csv_rows *rows,
                         struct error *err)
 {
     int components;
     const int values = find_header(rows, &components), top = components < 0 ? values : components;
-    builder->passed_lines += read_title(builder->session, rows, top);
-    settle_decimal(builder, rows, values + 1);
+    pts->passed_lines += read_title(pts->builder.session, rows, top);
+    settle_decimal(pts, rows, values + 1);
     const struct csv_row *end = rows->items + rows->count;
     struct table table = {.end = &rows->items[top], .first = *cell(&rows->items[values], 1) ? 1 : 2};
     while (table.end < end) {
@@ -220,36 +218,36 @@ static bool read_tables(struct pts_builder *builder, struct arena *arena, const 
         while (table.end < end && *cell(table.end, 0))
             table.end++;
         if (table.end == table.header + 1)
-            builder->passed_lines++;
+            pts->passed_lines++;
         else if (strcasecmp(cell(table.header + 1, 0), "Processor") == 0
-                     ? !read_systems(builder, table, err)
-                     : !read_results(builder, arena, table, err))
+                     ? !read_systems(pts, table, err)
+                     : !read_results(pts, arena, table, err))
             return false;
     }
     return true;
 }
 
 /* A system without samples is a lone cell too. */
-static bool is_raw_heading(const struct pts_builder *builder, const struct csv_rows *rows, int index)
+static bool is_raw_heading(struct pts_import *pts, const struct csv_rows *rows, int index)
 {
     const struct csv_row *row = &rows->items[index];
     const char *text = cell(row, 0);
     return raw_direction(rows, index + 1) ||
            (index && row_length(row) == 1 && (strstr(text, " - ") || text_ends(text, " -")) &&
             row->line > row[-1].line + 1 && !raw_direction(rows, index - 1) &&
-            !pts_knows_label(builder, text));
+            !import_knows_label(&pts->builder, text));
 }
 
-static bool read_samples(struct pts_builder *builder, const struct csv_row *row, struct error *err)
+static bool read_samples(struct pts_import *pts, const struct csv_row *row, struct error *err)
 {
-    struct entry *entry = pts_add_entry(builder, cell(row, 0), err);
+    struct entry *entry = pts_add_entry(pts, cell(row, 0), err);
     if (!entry)
         return false;
     double sum = 0, value;
     for (int i = 1; i < row->cells.count; i++) {
-        if (decimal_parse(cell(row, i), builder->decimal, &value) == DECIMAL_AMBIGUOUS)
-            return pts_set_value(builder, entry, cell(row, i), err); /* which names the ambiguity */
-        pts_add_sample(builder, entry, cell(row, i));
+        if (decimal_parse(cell(row, i), pts->decimal, &value) == DECIMAL_AMBIGUOUS)
+            return pts_set_value(pts, entry, cell(row, i), err); /* which names the ambiguity */
+        pts_add_sample(pts, entry, cell(row, i));
     }
     EACH (sample, entry->samples)
         sum += sample->value / entry->samples.count;
@@ -260,25 +258,25 @@ static bool read_samples(struct pts_builder *builder, const struct csv_row *row,
     return true;
 }
 
-static bool read_raw(struct pts_builder *builder, struct arena *arena, const struct csv_rows *rows,
+static bool read_raw(struct pts_import *pts, struct arena *arena, const struct csv_rows *rows,
                      struct error *err)
 {
     int first = 0;
-    while (!is_raw_heading(builder, rows, first))
+    while (!is_raw_heading(pts, rows, first))
         first++;
-    builder->passed_lines += read_title(builder->session, rows, first);
-    settle_decimal(builder, rows, first);
+    pts->passed_lines += read_title(pts->builder.session, rows, first);
+    settle_decimal(pts, rows, first);
     for (int i = first; i < rows->count; i++) {
         const struct csv_row *row = &rows->items[i];
         bool read = true;
         if (text_starts(cell(row, 0), "```")) {
-            builder->passed_lines++;
-        } else if (is_raw_heading(builder, rows, i)) {
+            pts->passed_lines++;
+        } else if (is_raw_heading(pts, rows, i)) {
             struct heading heading = split_heading(arena, cell(row, 0), false);
             heading.direction = raw_direction(rows, i + 1);
-            read = pts_open_result(builder, heading, err);
+            read = pts_open_result(pts, heading, err);
         } else if (!raw_direction(rows, i)) {
-            read = read_samples(builder, row, err);
+            read = read_samples(pts, row, err);
         }
         if (!read)
             return error_prefix(err, "line %d", row->line);
@@ -289,13 +287,13 @@ static bool read_raw(struct pts_builder *builder, struct arena *arena, const str
 static bool read_export(const struct source *source, struct session *session, struct error *err)
 {
     const struct layout layout = find_layout(source->text);
-    struct pts_builder builder = pts_begin(source, session);
+    struct pts_import pts = pts_begin(source, session);
     struct arena scratch = {0};
     struct csv_rows rows;
     const bool read = read_rows(&scratch, source->text, layout.separator, 0, &rows, err) &&
-                      (layout.is_raw ? read_raw : read_tables)(&builder, &scratch, &rows, err);
+                      (layout.is_raw ? read_raw : read_tables)(&pts, &scratch, &rows, err);
     arena_free(&scratch);
-    return pts_finish(&builder, read, err);
+    return pts_finish(&pts, read, err);
 }
 
 const struct reader pts_csv_reader = {"PTS CSV", recognises, read_export};

@@ -34,14 +34,13 @@ static void add_components(struct arena *arena, struct machine *machine, const c
         pts_add_component(arena, machine, name, json_string_value(text));
 }
 
-static bool read_system(struct pts_builder *builder, const char *label, const json_t *system,
-                        struct error *err)
+static bool read_system(struct pts_import *pts, const char *label, const json_t *system, struct error *err)
 {
-    struct arena *arena = &builder->session->arena;
-    struct configuration *configuration = pts_configuration(builder, label, err);
+    struct arena *arena = &pts->builder.session->arena;
+    struct configuration *configuration = pts_configuration(pts, label, err);
     if (!configuration)
         return false;
-    struct machine *machine = pts_new_machine(builder->session, configuration);
+    struct machine *machine = import_add_machine(&pts->builder, configuration);
     add_components(arena, machine, "Hardware", json_object_get(system, "hardware"));
     add_components(arena, machine, "Software", json_object_get(system, "software"));
     pts_add_details(arena, machine, json_object_get(system, "data"));
@@ -49,23 +48,21 @@ static bool read_system(struct pts_builder *builder, const char *label, const js
     return true;
 }
 
-static bool read_entry(struct pts_builder *builder, const char *label, const json_t *object,
-                       struct error *err)
+static bool read_entry(struct pts_import *pts, const char *label, const json_t *object, struct error *err)
 {
-    struct entry *entry = json_is_object(object) ? pts_add_entry(builder, label, err) : NULL;
+    struct entry *entry = json_is_object(object) ? pts_add_entry(pts, label, err) : NULL;
     if (!entry)
         return !json_is_object(object) &&
                error_fail(err, "the entry of '%s' is not an object; export the file again", label);
     struct arena scratch = {0};
     const json_t *samples =
         json_object_get(object, json_object_get(object, "raw_values") ? "raw_values" : "all_results");
-    const bool read =
-        pts_set_value(builder, entry, joined(&scratch, json_object_get(object, "value"), ","), err);
-    pts_add_samples(builder, entry, joined(&scratch, samples, ":"));
-    pts_add_run_times(builder, entry, joined(&scratch, json_object_get(object, "test_run_times"), ":"));
+    const bool read = pts_set_value(pts, entry, joined(&scratch, json_object_get(object, "value"), ","), err);
+    pts_add_samples(pts, entry, joined(&scratch, samples, ":"));
+    pts_add_run_times(pts, entry, joined(&scratch, json_object_get(object, "test_run_times"), ":"));
     if (entry->error)
         entry->error =
-            text_or(json_copy_text(&builder->session->arena, json_object_get(object, "details"), "error"),
+            text_or(json_copy_text(&pts->builder.session->arena, json_object_get(object, "details"), "error"),
                     entry->error);
     arena_free(&scratch);
     return read;
@@ -90,48 +87,48 @@ static struct heading heading_of(const char *key, const json_t *object)
     };
 }
 
-static bool read_result(struct pts_builder *builder, const char *key, const json_t *object, struct error *err)
+static bool read_result(struct pts_import *pts, const char *key, const json_t *object, struct error *err)
 {
-    if (!pts_open_result(builder, heading_of(key, object), err))
+    if (!pts_open_result(pts, heading_of(key, object), err))
         return false;
     json_t *entries = json_object_get(object, "results");
     const char *label;
     const json_t *item;
     size_t index;
     json_object_foreach (entries, label, item)
-        if (!read_entry(builder, label, item, err))
+        if (!read_entry(pts, label, item, err))
             return false;
     /* PHP writes a list when the systems are called 0, 1, 2. */
     json_array_foreach (entries, index, item)
-        if (!read_entry(builder, phrase_of("%zu", index).text, item, err))
+        if (!read_entry(pts, phrase_of("%zu", index).text, item, err))
             return false;
     return true;
 }
 
-static bool read_body(struct pts_builder *builder, const json_t *root, struct error *err)
+static bool read_body(struct pts_import *pts, const json_t *root, struct error *err)
 {
     const char *key;
     const json_t *item;
     size_t index;
     json_object_foreach (json_object_get(root, "systems"), key, item)
-        if (!read_system(builder, key, item, err))
+        if (!read_system(pts, key, item, err))
             return false;
     json_array_foreach (json_object_get(root, "systems"), index, item)
-        if (!read_system(builder, json_text(item, "identifier"), item, err))
+        if (!read_system(pts, json_text(item, "identifier"), item, err))
             return false;
     json_object_foreach (json_object_get(root, "results"), key, item)
-        if (!read_result(builder, key, item, err))
+        if (!read_result(pts, key, item, err))
             return error_prefix(err, "result \"%s\"", key);
     return true;
 }
 
 static bool read_export(const struct source *source, struct session *session, struct error *err)
 {
-    struct pts_builder builder = pts_begin(source, session);
-    builder.decimal = DECIMAL_POINT;
+    struct pts_import pts = pts_begin(source, session);
+    pts.decimal = DECIMAL_POINT;
     session->name = json_copy_text(&session->arena, source->json, "title");
     session->description = json_copy_text(&session->arena, source->json, "description");
-    return pts_finish(&builder, read_body(&builder, source->json, err), err);
+    return pts_finish(&pts, read_body(&pts, source->json, err), err);
 }
 
 const struct reader pts_json_reader = {"PTS JSON", recognises, read_export};

@@ -8,7 +8,7 @@
 #include <strings.h>
 
 struct text_import {
-    struct pts_builder builder;
+    struct pts_import pts;
     struct arena arena;
     struct pts_lines lines;
     int unused;     /* the first line after those that are accounted for */
@@ -47,7 +47,7 @@ static int text_below(const struct text_import *import, int index)
 static void use_lines(struct text_import *import, int first, int last)
 {
     for (int i = import->unused; i < first; i++)
-        import->builder.passed_lines += *text_at(import, i) != '\0';
+        import->pts.passed_lines += *text_at(import, i) != '\0';
     import->unused = last + 1;
 }
 
@@ -81,7 +81,7 @@ static bool starts_system(const struct text_import *import, int index)
 
 static bool read_system(struct text_import *import, int index, struct error *err)
 {
-    struct session *session = import->builder.session;
+    struct session *session = import->pts.builder.session;
     int first = index, last = index;
     if (!session->configurations.count && text_above(import, index) >= 0) {
         first = read_caption(import, text_above(import, index), 2, &session->name, &session->description);
@@ -90,10 +90,10 @@ static bool read_system(struct text_import *import, int index, struct error *err
     }
     const char *line = text_at(import, index);
     struct configuration *configuration = pts_configuration(
-        &import->builder, text_trim(arena_copy_bytes(&import->arena, line, strlen(line) - 1)), err);
+        &import->pts, text_trim(arena_copy_bytes(&import->arena, line, strlen(line) - 1)), err);
     if (!configuration)
         return false;
-    struct machine *machine = pts_new_machine(session, configuration);
+    struct machine *machine = import_add_machine(&import->pts.builder, configuration);
     for (int i = 0; i < 2 && lists_components(import, text_below(import, last)); i++) {
         last = text_below(import, last);
         pts_add_components(&session->arena, machine, i ? "Software" : "Hardware", text_at(import, last));
@@ -111,7 +111,7 @@ static bool open_result(struct text_import *import, int index, struct heading he
         above < 0 ? index : read_caption(import, above, index - above, &heading.title, &heading.description);
     use_lines(import, first, index);
     import->in_result = true;
-    return pts_open_result(&import->builder, heading, err);
+    return pts_open_result(&import->pts, heading, err);
 }
 
 /* Groups: the label, the value, the mean of a series, and the start of the bar. */
@@ -124,21 +124,20 @@ static struct regex *row_pattern(void)
 static bool read_value(struct text_import *import, struct entry *entry, const char *value, const char *mean,
                        bool has_bar, struct error *err)
 {
-    struct pts_builder *builder = &import->builder;
-    struct heading *heading = &builder->session->results.items[builder->result].heading;
+    struct pts_import *pts = &import->pts;
+    struct heading *heading = &pts->builder.session->results.items[pts->result].heading;
     double number;
     if (strcasecmp(value, "FAILED") == 0) {
         entry->error = "failed";
         return true;
     }
-    const bool is_word =
-        decimal_parse(mean ? mean : value, builder->decimal, &number) == DECIMAL_NOT_A_NUMBER;
+    const bool is_word = decimal_parse(mean ? mean : value, pts->decimal, &number) == DECIMAL_NOT_A_NUMBER;
     if (is_word && has_bar)
         return error_fail(err, "'%s' is not a number; mend the row, or export the text again", value);
     if (!is_word && !mean)
-        return pts_set_value(builder, entry, value, err);
+        return pts_set_value(pts, entry, value, err);
     heading->shape = mean ? SHAPE_SERIES : SHAPE_TEXT;
-    entry->text = arena_copy(&builder->session->arena, value);
+    entry->text = arena_copy(&pts->builder.session->arena, value);
     if (mean)
         number_parse(mean, &entry->stated);
     return true;
@@ -154,14 +153,14 @@ static bool read_row(struct text_import *import, int index, struct error *err)
     const bool has_bar = regex_group(arena, row, 4) != NULL;
     const int above = text_above(import, index);
     const bool continues = import->in_result && above < 0;
-    if (!continues && !has_bar && !pts_knows_label(&import->builder, label))
+    if (!continues && !has_bar && !import_knows_label(&import->pts.builder, label))
         return true;
     /* Older releases give no direction, and a result may lack even a unit. */
     if (!continues &&
         !open_result(import, index - 1, (struct heading){.unit = text_at(import, index - 1)}, err))
         return false;
     use_lines(import, index, index);
-    struct entry *entry = pts_add_entry(&import->builder, label, err);
+    struct entry *entry = pts_add_entry(&import->pts, label, err);
     return entry && read_value(import, entry, value, mean, has_bar, err);
 }
 
@@ -191,13 +190,13 @@ static bool read_line(struct text_import *import, int index, struct error *err)
 static void settle_decimal(struct text_import *import)
 {
     EACH (line, import->lines)
-        if (!import->builder.decimal && regex_matches(row_pattern(), line->text))
-            import->builder.decimal = decimal_mark_of(regex_group(&import->arena, row_pattern(), 2));
+        if (!import->pts.decimal && regex_matches(row_pattern(), line->text))
+            import->pts.decimal = decimal_mark_of(regex_group(&import->arena, row_pattern(), 2));
 }
 
 static bool read_export(const struct source *source, struct session *session, struct error *err)
 {
-    struct text_import import = {.builder = pts_begin(source, session)};
+    struct text_import import = {.pts = pts_begin(source, session)};
     import.lines = pts_lines_read(&import.arena, source->text);
     settle_decimal(&import);
     bool read = true;
@@ -209,7 +208,7 @@ static bool read_export(const struct source *source, struct session *session, st
             session,
             "The text has lost its line breaks, so where each title, description and unit ends is inferred.");
     arena_free(&import.arena);
-    return pts_finish(&import.builder, read, err);
+    return pts_finish(&import.pts, read, err);
 }
 
 const struct reader pts_text_reader = {"PTS text", recognises, read_export};

@@ -9,7 +9,7 @@
 enum { MOST_NOTES = 200 }; /* the rest become one */
 
 struct xml_import {
-    struct pts_builder builder;
+    struct pts_import pts;
     int bad_json, repeated_systems;
     json_t *own_systems; /* label to what our own export adds */
 };
@@ -46,21 +46,21 @@ static void take_about(struct session *session, struct xml_record *record)
 static bool describe_system(struct xml_import *import, const struct xml_record *record, const char *label,
                             const json_t *details, struct error *err)
 {
-    struct session *session = import->builder.session;
-    struct configuration *configuration = pts_configuration(&import->builder, label, err);
+    struct session *session = import->pts.builder.session;
+    struct configuration *configuration = pts_configuration(&import->pts, label, err);
     if (!configuration)
         return false;
     if (configuration->machine != &session->machine) {
         import->repeated_systems++;
         return true;
     }
-    struct machine *machine = pts_new_machine(session, configuration);
+    struct machine *machine = import_add_machine(&import->pts.builder, configuration);
     pts_add_components(&session->arena, machine, "Hardware", record->fields[XML_FIELD_HARDWARE]);
     pts_add_components(&session->arena, machine, "Software", record->fields[XML_FIELD_SOFTWARE]);
     pts_add_details(&session->arena, machine, details);
     configuration->date = arena_copy(&session->arena, record->fields[XML_FIELD_DATE]);
     double price;
-    if (decimal_parse(text_or(record->fields[XML_FIELD_PRICE], ""), import->builder.decimal, &price) ==
+    if (decimal_parse(text_or(record->fields[XML_FIELD_PRICE], ""), import->pts.decimal, &price) ==
             DECIMAL_READ &&
         price > 0)
         configuration->price = price;
@@ -79,7 +79,7 @@ static bool share_system(struct xml_import *import, const struct xml_record *rec
             continue;
         if (!first.machine && !describe_system(import, record, label, NULL, err))
             return false;
-        struct configuration *configuration = pts_configuration(&import->builder, label, err);
+        struct configuration *configuration = pts_configuration(&import->pts, label, err);
         if (!configuration)
             return false;
         if (!first.machine)
@@ -100,9 +100,9 @@ static bool take_system(struct xml_import *import, struct xml_record *record, st
     return read || error_prefix(err, "line %lu", record->line);
 }
 
-static void restore_entry(struct pts_builder *builder, struct entry *entry, const json_t *own)
+static void restore_entry(struct pts_import *pts, struct entry *entry, const json_t *own)
 {
-    struct arena *arena = &builder->session->arena;
+    struct arena *arena = &pts->builder.session->arena;
     if (json_object_get(own, "value")) {
         entry->stated = json_number(own, "value");
         entry->text = json_copy_text(arena, own, "text");
@@ -114,7 +114,7 @@ static void restore_entry(struct pts_builder *builder, struct entry *entry, cons
         sample->round = int_max(json_index(trial, "round", INT_MAX), 0);
         sample->boot = json_copy_text(arena, trial, "boot_id");
     }
-    struct result *result = &builder->session->results.items[builder->result];
+    struct result *result = &pts->builder.session->results.items[pts->result];
     if (json_object_get(own, "secondary")) {
         result->heading.secondary = json_flag(own, "secondary");
         result->heading.workload = text_or(json_copy_text(arena, own, "workload"), result->heading.workload);
@@ -133,14 +133,14 @@ static void take_entry_details(struct xml_import *import, struct entry *entry, c
     const json_t *own = json_object_get(details, PTS_OWN_KEY);
     const bool failed = entry->error || json_object_get(own, "value");
     if (own)
-        restore_entry(&import->builder, entry, own);
+        restore_entry(&import->pts, entry, own);
     if (failed)
         entry->error =
-            text_or(json_copy_text(&import->builder.session->arena, details, "error"), entry->error);
+            text_or(json_copy_text(&import->pts.builder.session->arena, details, "error"), entry->error);
     json_decref(details);
 }
 
-static void take_run_times(struct pts_builder *builder, const struct entry *entry, char *text)
+static void take_run_times(struct pts_import *pts, const struct entry *entry, char *text)
 {
     static const char key[] = "\"test-run-times\"";
     char *times = strstr(text, key);
@@ -149,12 +149,12 @@ static void take_run_times(struct pts_builder *builder, const struct entry *entr
     times += strlen(key);
     times += strspn(times, ": \"");
     times[strcspn(times, "\",}")] = '\0';
-    pts_add_run_times(builder, entry, times);
+    pts_add_run_times(pts, entry, times);
 }
 
 static bool take_result(struct xml_import *import, struct xml_record *record, struct error *err)
 {
-    struct pts_builder *builder = &import->builder;
+    struct pts_import *pts = &import->pts;
     const struct heading heading = {
         .workload = record->fields[XML_FIELD_IDENTIFIER],
         .title = text_or(record->fields[XML_FIELD_TITLE], record->fields[XML_FIELD_IDENTIFIER]),
@@ -165,17 +165,17 @@ static bool take_result(struct xml_import *import, struct xml_record *record, st
         .direction = pts_direction(record->fields[XML_FIELD_PROPORTION]),
         .shape = pts_shape(record->fields[XML_FIELD_FORMAT]),
     };
-    if (!pts_open_result(builder, heading, err))
+    if (!pts_open_result(pts, heading, err))
         return error_prefix(err, "line %lu", record->line);
     EACH (item, record->entries) {
-        struct entry *entry = pts_add_entry(builder, item->fields[XML_FIELD_IDENTIFIER], err);
-        if (!entry || !pts_set_value(builder, entry, item->fields[XML_FIELD_VALUE], err))
+        struct entry *entry = pts_add_entry(pts, item->fields[XML_FIELD_IDENTIFIER], err);
+        if (!entry || !pts_set_value(pts, entry, item->fields[XML_FIELD_VALUE], err))
             return error_prefix(err, "line %lu", item->line);
-        pts_add_samples(builder, entry, item->fields[XML_FIELD_SAMPLES]);
+        pts_add_samples(pts, entry, item->fields[XML_FIELD_SAMPLES]);
         if (!item->fields[XML_FIELD_JSON])
             continue;
         take_entry_details(import, entry, item->fields[XML_FIELD_JSON]);
-        take_run_times(builder, entry, item->fields[XML_FIELD_JSON]);
+        take_run_times(pts, entry, item->fields[XML_FIELD_JSON]);
     }
     return true;
 }
@@ -184,7 +184,7 @@ static bool take_record(void *context, struct xml_record *record, struct error *
 {
     struct xml_import *import = context;
     if (record->kind == XML_KIND_ABOUT)
-        take_about(import->builder.session, record);
+        take_about(import->pts.builder.session, record);
     if (record->kind == XML_KIND_SYSTEM)
         return take_system(import, record, err);
     return record->kind != XML_KIND_RESULT || take_result(import, record, err);
@@ -213,7 +213,7 @@ static void restore_configurations(struct session *session, const json_t *own_sy
 
 static bool read_composite(const struct source *source, struct session *session, struct error *err)
 {
-    struct xml_import import = {.builder = pts_begin(source, session), .own_systems = json_object()};
+    struct xml_import import = {.pts = pts_begin(source, session), .own_systems = json_object()};
     const bool read = xml_records_read(source, take_record, &import, err);
     restore_configurations(session, import.own_systems);
     json_decref(import.own_systems);
@@ -222,7 +222,7 @@ static bool read_composite(const struct source *source, struct session *session,
     if (import.repeated_systems)
         session_note(session, "Descriptions passed over because their system was described before: %d.",
                      import.repeated_systems);
-    return pts_finish(&import.builder, read, err);
+    return pts_finish(&import.pts, read, err);
 }
 
 const struct reader pts_xml_reader = {"PTS XML", recognises, read_composite};

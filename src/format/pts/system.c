@@ -9,13 +9,6 @@
 
 enum { MAX_COMPONENTS = 200 };
 
-struct machine *pts_new_machine(struct session *session, struct configuration *configuration)
-{
-    struct machine *machine = ARENA_ARRAY(&session->arena, struct machine, 1);
-    configuration->machine = machine;
-    return machine;
-}
-
 static void add_facts(struct arena *arena, struct machine *machine, const char *name, const char *text)
 {
     static struct {

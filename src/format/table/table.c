@@ -9,7 +9,7 @@
 #include <strings.h>
 
 struct reading_state {
-    struct gather gather;
+    struct import_builder builder;
     const struct table *table;
     const char *context; /* tells this table's results from those of the file's other tables */
     int empty_cells, other_rows, summaries;
@@ -56,24 +56,25 @@ static int configuration_of(struct reading_state *state, const struct csv_row *r
                             const struct row_facts *facts, const struct table_column *figure)
 {
     const struct table *table = state->table;
-    struct gather *gather = &state->gather;
-    struct session *session = gather->session;
+    struct import_builder *builder = &state->builder;
+    struct session *session = builder->session;
     const char *setting = table->wide ? figure->caption.name : facts->setting;
-    const char *label = *setting ? gather_label(gather, setting, facts->machine)
+    const char *label = *setting ? import_label(builder, setting, facts->machine)
                                  : text_or(facts->machine, text_or(facts->kernel, "table"));
-    bool is_new;
-    struct configuration *configuration = gather_configuration(gather, label, &is_new);
+    const bool is_new = !import_knows_label(builder, label);
+    struct configuration *configuration = import_configuration(builder, label);
     if (is_new) {
-        gather_machine(gather, configuration, facts->host, facts->cpu, table->wide ? NULL : facts->kernel);
+        import_describe_machine(builder, configuration, facts->host, facts->cpu,
+                                table->wide ? NULL : facts->kernel);
         for (int i = 0; !table->wide && i < table->columns.count; i++) {
             const struct table_column *column = &table->columns.items[i];
             if (column->role == ROLE_TOGGLE)
                 setting_add(session, configuration, setting_toggle_named(column->caption.name),
                             cell_text(row, i));
             else if (column->role == ROLE_PARAMETER && *cell_text(row, i))
-                *VECTOR_ADD(&session->arena, configuration->parameters) =
-                    (struct named_text){text_lower(&session->arena, text_or(column->caption.name, "name")),
-                                        arena_copy(&session->arena, cell_text(row, i))};
+                import_add_parameter(builder, configuration,
+                                     text_lower(&builder->per_figure, text_or(column->caption.name, "name")),
+                                     cell_text(row, i));
         }
         setting_add_stated(session, configuration, setting);
     }
@@ -104,7 +105,7 @@ static struct heading heading_of(struct reading_state *state, const struct row_f
                                  const struct caption *column, struct cell *cell)
 {
     static struct regex *timed;
-    struct arena *arena = &state->gather.passing;
+    struct arena *arena = &state->builder.per_figure;
     const bool wide = state->table->wide;
     const char *declared = text_or(facts->benchmark.unit, column->unit), *benchmark = facts->benchmark.name;
     const char *measure = wide ? "" : column->name;
@@ -129,7 +130,7 @@ static struct heading heading_of(struct reading_state *state, const struct row_f
             cell->value = cell->value * wanted / in_a_second;
         heading.unit = wanted == 1 ? "seconds" : declared;
         if (is_clock)
-            heading.title = gather_clock_heading(clock, NULL).title;
+            heading.title = import_clock_heading(clock, NULL).title;
     }
     describe(arena, &heading, state->context);
     describe(arena, &heading, wide ? facts->setting : *benchmark && clock != CLOCK_ELAPSED ? measure : NULL);
@@ -154,7 +155,7 @@ static bool read_cell(struct reading_state *state, const struct csv_row *row, co
                       int index, struct error *err)
 {
     const struct table_column *column = &state->table->columns.items[index];
-    struct arena *arena = &state->gather.session->arena;
+    struct arena *arena = &state->builder.session->arena;
     const char *text = cell_text(row, index);
     struct cell cell = cell_parse(text, state->table->decimal);
     if (cell.kind == CELL_AMBIGUOUS)
@@ -170,17 +171,17 @@ static bool read_cell(struct reading_state *state, const struct csv_row *row, co
     const int configuration = configuration_of(state, row, facts, column);
     if (cell.kind == CELL_MISSING) {
         state->empty_cells++;
-        return gather_within_limits(&state->gather, row->line, err);
+        return import_check_figure(&state->builder, row->line, err);
     }
     if (cell.kind == CELL_FAILED)
         cell.unit = neighbouring_unit(state->table, row, index);
     const struct heading heading = heading_of(state, facts, &column->caption, &cell);
-    struct entry *entry = gather_entry(&state->gather, heading, configuration);
+    struct entry *entry = import_entry(&state->builder, heading, configuration);
     if (cell.kind == CELL_FAILED)
         entry->error = arena_printf(arena, "the table says \"%s\"", text);
     else
         *VECTOR_ADD(arena, entry->samples) = (struct sample){.value = cell.value};
-    return gather_within_limits(&state->gather, row->line, err);
+    return import_check_figure(&state->builder, row->line, err);
 }
 
 static bool repeats_header(const struct table *table, const struct csv_row *row)
@@ -197,7 +198,7 @@ static bool keep_data_rows(struct reading_state *state, struct table *table, str
 {
     static struct regex *summary;
     const int width = table->header.cells.count;
-    struct arena *arena = &state->gather.scratch;
+    struct arena *arena = &state->builder.scratch;
     const bool has_sections = table->rows.count && row_width(table->rows.items) == 1;
     const char *section = "";
     int kept = 0;
@@ -233,7 +234,7 @@ static bool keep_data_rows(struct reading_state *state, struct table *table, str
 
 static bool read_table(struct reading_state *state, struct table *table, struct error *err)
 {
-    struct arena *arena = &state->gather.scratch;
+    struct arena *arena = &state->builder.scratch;
     state->table = table;
     if (!keep_data_rows(state, table, err) || !table_assign_roles(arena, table, err))
         return false;
@@ -256,8 +257,8 @@ static void note_count(struct session *session, int count, const char *noun, con
 static void note_passed_over(struct reading_state *state, const struct tables *tables)
 {
     enum { MOST_NAMED = 12 };
-    struct session *session = state->gather.session;
-    struct arena *arena = &state->gather.scratch;
+    struct session *session = state->builder.session;
+    struct arena *arena = &state->builder.scratch;
     struct strings names = {0};
     int unused = 0;
     EACH (table, *tables)
@@ -284,9 +285,9 @@ static void state_lone_figures(struct session *session)
 
 static bool read_tables(const struct source *source, struct session *session, struct error *err)
 {
-    struct reading_state state = {.gather = gather_start(session)};
-    struct arena *arena = &state.gather.scratch;
-    state.gather.any_case = true;
+    struct reading_state state = {.builder = import_builder_open(session)};
+    struct arena *arena = &state.builder.scratch;
+    state.builder.any_case = true;
     struct tables tables;
     bool read = table_find(arena, source->text, &tables, err);
     json_t *titles = json_object();
@@ -310,7 +311,7 @@ static bool read_tables(const struct source *source, struct session *session, st
         state_lone_figures(session);
         note_passed_over(&state, &tables);
     }
-    gather_end(&state.gather);
+    import_builder_close(&state.builder);
     return read;
 }
 

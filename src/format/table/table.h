@@ -3,7 +3,7 @@
 #define MITIBENCH_TABLE_H
 
 #include "../csv_rows.h"
-#include "../gather.h"
+#include "../import_builder.h"
 
 enum role {
     ROLE_FIGURE,

@@ -1,4 +1,5 @@
 /* Finds tables in a file: `|` tables amid prose, or delimited rows below title rows. */
+#include "../pasted_text.h"
 #include "table.h"
 
 #include "mitibench/regex.h"
@@ -169,7 +170,7 @@ static char find_separator(struct arena *arena, const char *text)
 bool table_find(struct arena *arena, const char *text, struct tables *tables, struct error *err)
 {
     *tables = (struct tables){0};
-    text = gather_plain_text(arena, text);
+    text = pasted_text_clean(arena, text);
     if (strchr(text, '|') || strstr(text, "\xE2\x94\x82"))
         find_barred(arena, text, tables);
     if (tables->count)

@@ -1,5 +1,5 @@
 /* hyperfine's --export-json: the first schema has arrays of times, the second a list of measurements. */
-#include "../gather.h"
+#include "../import_builder.h"
 
 #include <math.h>
 
@@ -59,25 +59,21 @@ static const char *failure_of(struct arena *arena, const json_t *command)
                                               : "ended by a signal");
 }
 
-static int add_configuration(struct gather *gather, const json_t *command)
+static int add_configuration(struct import_builder *builder, const json_t *command)
 {
-    struct session *session = gather->session;
+    struct session *session = builder->session;
     const char *name = text_or(json_text(command, "name"), text_or(json_text(command, "command"), "command"));
-    bool is_new;
-    struct configuration *configuration = gather_configuration(gather, name, &is_new);
-    while (!is_new) {
-        name = arena_printf(&gather->scratch, "%s (%d)", name, session->configurations.count + 1);
-        configuration = gather_configuration(gather, name, &is_new);
-    }
+    while (import_knows_label(builder, name))
+        name = arena_printf(&builder->scratch, "%s (%d)", name, session->configurations.count + 1);
+    struct configuration *configuration = import_configuration(builder, name);
     const char *key;
     json_t *value;
     json_object_foreach (json_object_get(command, "parameters"), key, value) {
         const json_t *plain = json_is_object(value) ? json_object_get(value, "value") : value;
-        const char *text = json_is_string(plain)
-                               ? arena_copy(&session->arena, json_string_value(plain))
-                               : arena_copy(&session->arena, number_exact(json_as_number(plain)).text);
-        *VECTOR_ADD(&session->arena, configuration->parameters) =
-            (struct named_text){arena_copy(&session->arena, key), text};
+        if (json_is_string(plain))
+            import_add_parameter(builder, configuration, key, json_string_value(plain));
+        else
+            import_add_parameter(builder, configuration, key, number_exact(json_as_number(plain)).text);
     }
     return session->configurations.count - 1;
 }
@@ -100,10 +96,10 @@ static bool read_samples(struct arena *arena, const json_t *command, enum clock_
     return true;
 }
 
-static bool read_command(struct gather *gather, const json_t *command, struct error *err)
+static bool read_command(struct import_builder *builder, const json_t *command, struct error *err)
 {
-    struct arena *arena = &gather->session->arena;
-    const int configuration = add_configuration(gather, command);
+    struct arena *arena = &builder->session->arena;
+    const int configuration = add_configuration(builder, command);
     const char *failure = failure_of(arena, command);
     for (enum clock_figure figure = 0; figure < CLOCK_FIGURES; figure++) {
         struct samples samples = {0};
@@ -115,14 +111,14 @@ static bool read_command(struct gather *gather, const json_t *command, struct er
                 return error_fail(err, "it has neither a mean nor times; export the file again");
             continue;
         }
-        struct entry *entry = gather_entry(gather, gather_clock_heading(figure, NULL), configuration);
+        struct entry *entry = import_entry(builder, import_clock_heading(figure, NULL), configuration);
         entry->samples = samples;
         entry->error = failure;
         entry->stated = failure ? NAN : mean;
         if (failure && !samples.count)
             entry->text = arena_copy(arena, number_exact(mean).text);
     }
-    return import_check_limits(gather->session, err);
+    return import_check_limits(builder->session, err);
 }
 
 static bool has_other_measures(const json_t *command)
@@ -154,18 +150,18 @@ static bool read_export(const struct source *source, struct session *session, st
         return error_fail(err, "line 1: the hyperfine export has no results");
     const json_t *platform = json_object_get(json_object_get(source->json, "metadata"), "platform");
     session->machine.facts[FACT_ARCHITECTURE] = json_copy_text(&session->arena, platform, "architecture");
-    struct gather gather = gather_start(session);
+    struct import_builder builder = import_builder_open(session);
     bool read = true;
     int with_more = 0;
     for (size_t i = 0; read && i < json_array_size(commands); i++) {
         with_more += has_other_measures(json_array_get(commands, i));
-        read = read_command(&gather, json_array_get(commands, i), err) ||
+        read = read_command(&builder, json_array_get(commands, i), err) ||
                error_prefix(err, "line %d: command %zu", line_of_command(source->text, i), i + 1);
     }
     if (with_more)
         session_note(session, "Passed over the memory use or counters of %d command%s: only times are read.",
                      with_more, text_plural(with_more));
-    gather_end(&gather);
+    import_builder_close(&builder);
     return read;
 }
 

@@ -1,4 +1,5 @@
 /* The lines that the various `time` programs print. */
+#include "../pasted_text.h"
 #include "time_log.h"
 
 #include "mitibench/regex.h"
@@ -164,7 +165,7 @@ static bool read_closing(struct time_log *log, const char *line)
 
 bool time_lines_read(struct time_log *log, const char *text, struct error *err)
 {
-    char *rest = gather_plain_text(log->arena, text), *line;
+    char *rest = pasted_text_clean(log->arena, text), *line;
     log->next = (struct timed_run){.usage = unknown_usage};
     for (int number = 1; (line = text_next_line(&rest)); number++) {
         line = text_trim(line + strspn(line, "> \t"));

@@ -1,5 +1,6 @@
 /* Turns the places of a log's runs into configurations and results. */
 #include "time_log.h"
+#include "../pasted_text.h"
 #include "../setting_words.h"
 
 #include "mitibench/regex.h"
@@ -111,20 +112,19 @@ static const char *kernel_in(struct arena *arena, const char *heading, bool has_
     return has_toggles || regex_group(arena, version, 1) ? regex_group(arena, version, 2) : NULL;
 }
 
-static bool add_run(struct gather *gather, const struct timed_run *run, struct meaning meaning,
+static bool add_run(struct import_builder *builder, const struct timed_run *run, struct meaning meaning,
                     struct error *err)
 {
-    struct session *session = gather->session;
-    bool is_new;
-    struct configuration *configuration =
-        gather_configuration(gather, gather_label(gather, meaning.setting, meaning.machine), &is_new);
+    struct session *session = builder->session;
+    const char *label = import_label(builder, meaning.setting, meaning.machine);
+    const bool is_new = !import_knows_label(builder, label);
+    struct configuration *configuration = import_configuration(builder, label);
     if (is_new) {
         setting_add_stated(session, configuration, meaning.setting);
-        gather_machine(gather, configuration, run->place.host, run->place.cpu,
-                       kernel_in(&gather->scratch, meaning.setting, configuration->toggles.count));
+        import_describe_machine(builder, configuration, run->place.host, run->place.cpu,
+                                kernel_in(&builder->scratch, meaning.setting, configuration->toggles.count));
         if (*meaning.command)
-            named_set(&session->arena, &configuration->parameters, "command",
-                      arena_copy(&session->arena, meaning.command));
+            import_add_parameter(builder, configuration, "command", meaning.command);
     }
     struct usage *usage = arena_alloc(&session->arena, sizeof *usage);
     *usage = run->usage;
@@ -132,14 +132,14 @@ static bool add_run(struct gather *gather, const struct timed_run *run, struct m
     for (enum clock_figure figure = 0; figure < CLOCK_FIGURES; figure++) {
         if (isnan(seconds[figure]))
             continue;
-        struct entry *entry = gather_entry(gather, gather_clock_heading(figure, meaning.benchmark),
+        struct entry *entry = import_entry(builder, import_clock_heading(figure, meaning.benchmark),
                                            INDEX_OF(configuration, session->configurations));
         *VECTOR_ADD(&session->arena, entry->samples) =
             (struct sample){.value = seconds[figure], .usage = usage};
         if (run->failure && !entry->error)
             entry->error = arena_printf(&session->arena, "run %d %s", entry->samples.count, run->failure);
     }
-    return gather_within_limits(gather, run->line, err);
+    return import_check_figure(builder, run->line, err);
 }
 
 static void note_passed_over(struct session *session, const struct time_log *log)
@@ -157,25 +157,26 @@ static void note_passed_over(struct session *session, const struct time_log *log
 
 static bool read_log(const struct source *source, struct session *session, struct error *err)
 {
-    struct gather gather = gather_start(session);
-    struct time_log log = {.arena = &gather.scratch, .outline = {.output = json_object(), .fresh_level = -1}};
+    struct import_builder builder = import_builder_open(session);
+    struct time_log log = {.arena = &builder.scratch,
+                           .outline = {.output = json_object(), .fresh_level = -1}};
     bool read = time_lines_read(&log, source->text, err);
     if (read) {
         const struct names *names = name_runs(&log);
         const struct layout layout = find_layout(log.arena, names, log.runs.count);
         for (int i = 0; read && i < log.runs.count; i++)
-            read = add_run(&gather, &log.runs.items[i], meaning_of(log.arena, &names[i], layout), err);
+            read = add_run(&builder, &log.runs.items[i], meaning_of(log.arena, &names[i], layout), err);
         note_passed_over(session, &log);
     }
     json_decref(log.outline.output);
-    gather_end(&gather);
+    import_builder_close(&builder);
     return read;
 }
 
 static bool recognises(const struct source *source)
 {
     struct arena scratch = {0};
-    const bool found = !source->json && time_lines_found(gather_plain_text(&scratch, source->text));
+    const bool found = !source->json && time_lines_found(pasted_text_clean(&scratch, source->text));
     arena_free(&scratch);
     return found;
 }

@@ -2,7 +2,7 @@
 #ifndef MITIBENCH_TIME_LOG_H
 #define MITIBENCH_TIME_LOG_H
 
-#include "../gather.h"
+#include "../import_builder.h"
 
 /* From the outermost. Markdown's six levels start at LEVEL_MARKDOWN. */
 enum level {

@@ -1,5 +1,7 @@
 #include "mitibench/number.h"
 
+#include "mitibench/unit.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <float.h>
@@ -7,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 struct phrase phrase_of(const char *format, ...)
 {
@@ -62,22 +63,6 @@ bool number_parse_integer(const char *text, long long *value)
     return true;
 }
 
-/* Seconds in the unit spelled by `length` letters, or NAN. */
-static double unit_seconds(const char *letters, size_t length)
-{
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"ns", 1e-9},    {"us", 1e-6},   {"ms", 1e-3},    {"s", 1},       {"sec", 1},
-                 {"secs", 1},     {"second", 1},  {"seconds", 1},  {"m", 60},      {"min", 60},
-                 {"mins", 60},    {"minute", 60}, {"minutes", 60}, {"h", 3600},    {"hour", 3600},
-                 {"hours", 3600}, {"d", 86400},   {"day", 86400},  {"days", 86400}};
-    for (int i = 0; i < COUNT_OF(units); i++)
-        if (strlen(units[i].name) == length && strncasecmp(letters, units[i].name, length) == 0)
-            return units[i].seconds;
-    return NAN;
-}
-
 /* Reads digits and a point, and steps past them; NAN when there are none. */
 static double take_decimal(const char **cursor)
 {
@@ -109,7 +94,7 @@ static double parse_with_units(const char *text)
         size_t letters = 0;
         while (isalpha((unsigned char)text[letters]))
             letters++;
-        total += amount * unit_seconds(text, letters);
+        total += amount * unit_seconds(phrase_of("%.*s", (int)letters, text).text);
         text += letters;
         text += strspn(text, " ,");
     }

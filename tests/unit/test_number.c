@@ -1,6 +1,7 @@
 #include "../support/unit.h"
 
 #include "mitibench/number.h"
+#include "mitibench/unit.h"
 
 #include <gsl/gsl_rng.h>
 
@@ -51,6 +52,26 @@ TEST(doubtful_durations_are_refused)
             fail_msg("'%s' gave %g", bad[i], seconds);
 }
 
+TEST(a_unit_of_time_means_the_same_in_a_duration_and_beside_a_figure)
+{
+    static const struct example cases[] = {{"ns", 1e-9},           {"\u00B5s", 1e-6}, {"\u03BCsec", 1e-6},
+                                           {"Milliseconds", 1e-3}, {"S", 1},          {"m", 60},
+                                           {"hrs", 3600}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        assert_true(unit_seconds(cases[i].text) == cases[i].value);
+        assert_true(is_near(unit_in_a_second(cases[i].text) * cases[i].value, 1, 1e-12));
+    }
+    static const char *const others[] = {"", "MB", "s sec", "milli", "milliseconds per request"};
+    for (int i = 0; i < COUNT_OF(others); i++)
+        assert_true(isnan(unit_seconds(others[i])) && isnan(unit_in_a_second(others[i])));
+}
+
+TEST(a_capital_m_and_days_are_times_only_in_a_duration)
+{
+    assert_true(unit_seconds("M") == 60 && unit_seconds("d") == 86400);
+    assert_true(isnan(unit_in_a_second("M")) && isnan(unit_in_a_second("d")));
+}
+
 TEST(figures_keep_four_digits)
 {
     static const struct example cases[] = {
@@ -92,6 +113,8 @@ int main(void)
         cmocka_unit_test(an_integer_is_decimal_and_in_range),
         cmocka_unit_test(durations_are_read_as_people_write_them),
         cmocka_unit_test(doubtful_durations_are_refused),
+        cmocka_unit_test(a_unit_of_time_means_the_same_in_a_duration_and_beside_a_figure),
+        cmocka_unit_test(a_capital_m_and_days_are_times_only_in_a_duration),
         cmocka_unit_test(figures_keep_four_digits),
         cmocka_unit_test(durations_round_into_the_next_unit),
         cmocka_unit_test(exact_text_reads_back),

@@ -36,7 +36,7 @@ struct xml_record {
 /* The record lasts for the call, which may change its texts. */
 typedef bool xml_record_taker(void *context, struct xml_record *record, struct error *err);
 
-/* Loads nothing from outside the text, and refuses entity declarations and deep nesting. */
+/* Gives each child of the root to `take`, as soon as it ends. */
 bool xml_records_read(const struct source *source, xml_record_taker *take, void *context, struct error *err);
 
 #endif

@@ -3,6 +3,7 @@
 #include "../setting_words.h"
 
 #include "mitibench/regex.h"
+#include "mitibench/unit.h"
 
 #include <math.h>
 #include <string.h>

@@ -71,7 +71,5 @@ struct cell cell_parse(const char *text, enum decimal_mark convention);
 enum cell_kind cell_kind_of(const char *text);
 struct caption caption_parse(struct arena *arena, const char *text);
 enum direction direction_stated(const char *text);
-/* How many of the unit make a second; NAN when it is no unit of time. */
-double unit_in_a_second(const char *unit);
 
 #endif

@@ -2,39 +2,19 @@
 #include "table.h"
 
 #include "mitibench/regex.h"
+#include "mitibench/unit.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { LONGEST_FIGURE = 80, LONGEST_CAPTION = 300 };
 
-#define MICRO "(?:u|\\xC2\\xB5|\\xCE\\xBC)"
 #define UNIT "((?:[a-z%/]|\\xC2\\xB5|\\xCE\\xBC)(?:[a-z%/ ]|\\xC2\\xB5|\\xCE\\xBC)*?)"
 #define DIRECTION "\\b(?:(lower|less|fewer|smaller)|higher|more|bigger|larger)(?: is)? better\\b"
 
 const char *cell_text(const struct csv_row *row, int column)
 {
     return column < row->cells.count ? row->cells.items[column] : "";
-}
-
-double unit_in_a_second(const char *unit)
-{
-    static const struct {
-        const char *pattern;
-        double in_a_second;
-    } units[] = {
-        {"\\A(?:s|secs?|seconds?)\\z", 1},
-        {"\\A(?:ms|msecs?|milliseconds?)\\z", 1e3},
-        {"\\A(?:" MICRO "s(?:ecs?)?|microseconds?)\\z", 1e6},
-        {"\\A(?:ns|nsecs?|nanoseconds?)\\z", 1e9},
-        {"\\A(?:(?-i:m)|mins?|minutes?)\\z", 1.0 / 60},
-        {"\\A(?:h|hrs?|hours?)\\z", 1.0 / 3600},
-    };
-    static struct regex *patterns[COUNT_OF(units)];
-    for (int i = 0; *unit && i < COUNT_OF(units); i++)
-        if (regex_matches(regex_fixed(&patterns[i], units[i].pattern), unit))
-            return units[i].in_a_second;
-    return NAN;
 }
 
 /* "12.5", "12,5 MB/s", "26.5 ± 9.3 ms", "12.5 s (+3%)". */

@@ -1,6 +1,8 @@
 /* hyperfine's --export-json: the first schema has arrays of times, the second a list of measurements. */
 #include "../import_builder.h"
 
+#include "mitibench/unit.h"
+
 #include <math.h>
 
 enum { NEWEST_SCHEMA = 2 };
@@ -18,14 +20,7 @@ static bool recognises(const struct source *source)
 /* A second-schema quantity in seconds; NAN when it is absent or in no unit of time. */
 static double seconds_of(const json_t *quantity, const char *key)
 {
-    static const struct {
-        const char *name;
-        double in_a_second;
-    } units[] = {{"second", 1}, {"millisecond", 1e3}, {"microsecond", 1e6}, {"nanosecond", 1e9}};
-    for (int i = 0; i < COUNT_OF(units); i++)
-        if (text_equal(text_or(json_text(quantity, "unit"), "second"), units[i].name))
-            return json_number(quantity, key) / units[i].in_a_second;
-    return NAN;
+    return json_number(quantity, key) / unit_in_a_second(text_or(json_text(quantity, "unit"), "second"));
 }
 
 static double mean_of(const json_t *command, enum clock_figure figure)

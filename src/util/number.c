@@ -20,24 +20,31 @@ struct phrase phrase_of(const char *format, ...)
     return phrase;
 }
 
-/* Up to 15 digits and their power of ten are both exact doubles, so one division rounds as strtod() does. */
+/* Up to 15 digits and their power of ten are both exact doubles, so one division rounds as strtod() does.
+ * With strtod() alone, a large XML file takes about an eighth longer, and misses its target in
+ * docs/performance.md. */
 static bool parse_short_decimal(const char *text, double *value)
 {
-    long long whole = 0, scale = 0;
+    enum { MOST_DIGITS = 15 };
+    long long whole = 0, scale = 1;
     int digits = 0;
+    bool after_point = false;
     for (; *text; text++) {
-        if (*text == '.' && !scale) {
-            scale = 1;
+        if (*text == '.' && !after_point) {
+            after_point = true;
             continue;
         }
-        if (*text < '0' || *text > '9' || ++digits > 15)
+        if (*text < '0' || *text > '9' || digits == MOST_DIGITS)
             return false;
+        digits++;
         whole = whole * 10 + (*text - '0');
-        scale *= 10;
+        if (after_point)
+            scale *= 10;
     }
-    if (digits)
-        *value = (double)whole / (double)(scale ? scale : 1);
-    return digits > 0;
+    if (!digits)
+        return false;
+    *value = (double)whole / (double)scale;
+    return true;
 }
 
 bool number_parse(const char *text, double *value)

@@ -4,6 +4,7 @@
 #include "mitibench/unit.h"
 
 #include <gsl/gsl_rng.h>
+#include <stdlib.h>
 
 struct example {
     const char *text;
@@ -18,6 +19,19 @@ TEST(a_number_is_the_whole_text_or_nothing)
     for (int i = 0; i < COUNT_OF(bad); i++)
         assert_false(number_parse(bad[i], &value));
     assert_true(value == -1500);
+}
+
+TEST(a_short_decimal_is_rounded_as_strtod_rounds_it)
+{
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
+    gsl_rng_set(random, 1);
+    for (int i = 0; i < 5000; i++) {
+        const struct phrase number = phrase_of("%.*f", i % 18, exp(20 * gsl_rng_uniform(random) - 5));
+        double value = NAN;
+        if (!number_parse(number.text, &value) || value != strtod(number.text, NULL))
+            fail_msg("'%s' gave %.17g", number.text, value);
+    }
+    gsl_rng_free(random);
 }
 
 TEST(an_integer_is_decimal_and_in_range)
@@ -110,6 +124,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_number_is_the_whole_text_or_nothing),
+        cmocka_unit_test(a_short_decimal_is_rounded_as_strtod_rounds_it),
         cmocka_unit_test(an_integer_is_decimal_and_in_range),
         cmocka_unit_test(durations_are_read_as_people_write_them),
         cmocka_unit_test(doubtful_durations_are_refused),

@@ -39,6 +39,19 @@ static bool is_our_pts_text(const char *text)
     return regex_matches(start, text) && regex_matches(end, text);
 }
 
+static bool starts_with_csv_columns(struct arena *arena, const char *text, int count)
+{
+    const struct strings columns = {(const char **)csv_column_names, count, count};
+    return text_starts(text, arena_printf(arena, "%s\n", strings_join(arena, &columns, ",")));
+}
+
+/* With or without the last column, the host. */
+static bool is_our_csv(struct arena *arena, const char *text)
+{
+    return starts_with_csv_columns(arena, text, CSV_COLUMN_COUNT) ||
+           starts_with_csv_columns(arena, text, CSV_HOST);
+}
+
 static bool looks_like_ours(struct arena *arena, char *text)
 {
     static struct regex *json, *xml, *html;
@@ -46,10 +59,8 @@ static bool looks_like_ours(struct arena *arena, char *text)
     regex_fixed(&xml,
                 "\\A<\\?xml.*\\n<PhoronixTestSuite>\\n(?:.*\\n){3} *<TestClient>mitibench</TestClient>");
     regex_fixed(&html, "<p>Written by mitibench [^<]*</p></footer>\\n</body>\\n</html>\\n\\z");
-    const struct strings columns = {(const char **)csv_column_names, CSV_COLUMN_COUNT, CSV_COLUMN_COUNT};
-    return text_starts(text, arena_printf(arena, "%s\n", strings_join(arena, &columns, ","))) ||
-           regex_matches(json, text) || regex_matches(xml, text) || regex_matches(html, text) ||
-           is_our_pts_text(text) || is_our_markdown(text);
+    return is_our_csv(arena, text) || regex_matches(json, text) || regex_matches(xml, text) ||
+           regex_matches(html, text) || is_our_pts_text(text) || is_our_markdown(text);
 }
 
 /* A copy, or a file on a file system without attributes, is judged by its text. */

@@ -11,6 +11,8 @@ from html.parser import HTMLParser
 
 import pytest
 
+from support import journals
+
 HOSTILE = [
     "=1+1", "+SUM(A1)", "-2", "@team", " =1", "\t=1", "'quoted", 'a;=1;"=2', "a,b", 'say "so"', "two\r\nlines",
     "\x1b[31mred\x1b]0;title\x07", "\x9b2J", "back\\slash\\x41\\", "\u202eright", "naïve 日本", "end ", "why?",
@@ -106,6 +108,54 @@ def test_csv_loses_no_value_or_sample(mitibench, tmp_path, seed):
     assert after == before
 
 
+def compared(report):
+    return [(pair["baseline"], pair["configuration"]) for pair in report["overall"]]
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "pts-xml"])
+def test_a_colon_in_a_label_names_no_machine(mitibench, form):
+    mitibench("run", "--rounds", 6, "--vary", "h=X: a,Y: a,X: b", "--", "echo", "{h}")
+    mitibench("export", "last", "--format", form, "-o", "out")
+    expected = [("h=X: a", "h=Y: a"), ("h=X: a", "h=X: b")]
+    assert compared(mitibench.json("show", "./out")) == expected
+    # Nor is "a" taken for a host whose name must be hidden.
+    assert compared(json.loads(export(mitibench, "json", "./out"))) == expected
+
+
+@pytest.fixture
+def two_machines(tmp_path):
+    (tmp_path / "table.csv").write_text("machine,config,seconds\ndesk,off,1\ndesk,on,2\nlab,off,3\nlab,on,4\n")
+    return "table.csv"
+
+
+BY_MACHINE = [("off: desk", "on: desk"), ("off: lab", "on: lab")]
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "pts-xml"])
+def test_the_machines_of_an_imported_file_survive_exports(mitibench, two_machines, form):
+    mitibench("export", two_machines, "--format", form, "-o", "first")
+    mitibench("export", "./first", "--format", form, "-o", "second")
+    for name in ("./first", "./second"):
+        assert compared(mitibench.json("show", name)) == BY_MACHINE
+
+
+def test_csv_names_each_host(mitibench):
+    journals.write_fleet(mitibench.history, 1, {name: ("Xeon", {"syscall": (212, 231)}) for name in ("web1", "web2")})
+    for options, pattern in ((["--identify"], "web[12]"), ([], r"anon-\w+")):
+        rows = list(csv.DictReader(io.StringIO(export(mitibench, "csv", 1, *options))))
+        assert len({row["host"] for row in rows}) == 2
+        assert all(re.fullmatch(pattern, row["host"]) and row["configuration"].endswith(f": {row['host']}") for row in rows)
+
+
+def test_csv_without_a_host_column_names_machines_in_its_labels(mitibench, two_machines):
+    header, *rows = csv.reader(io.StringIO(export(mitibench, "csv", two_machines)))
+    assert header[-1] == "host"
+    with open(mitibench.cwd / "old.csv", "w", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(row[:-1] for row in [header, *rows])
+    assert compared(mitibench.json("show", "old.csv")) == BY_MACHINE
+    mitibench("export", two_machines, "-o", "old.csv")  # it is still known as an earlier export
+
+
 def in_german(rows):
     return [[re.sub(r"^(\d+)\.(\d+)$", r"\1,\2", cell) for cell in row] for row in rows]
 
@@ -149,6 +199,7 @@ def with_cell(name, text):
         (with_cell("round", "1.5"), "line 3: the round '1.5' must be a whole number"),
         (with_cell("result_number", ""), "line 3: the result_number is empty"),
         (with_cell("title", "Other"), "line 3: the same result_number as line 2, but another title"),
+        (with_cell("host", "web1"), "line 3: the same configuration_number as line 2, but another host"),
         (with_cell("sample_number", "1"), "line 3: the same sample as line 2"),
         (lambda rows: [row[2:] for row in rows], "line 1: the column 'configuration' is missing"),
         (lambda rows: rows[:1], "line 1: no rows follow the header"),

@@ -42,6 +42,7 @@ const char *const csv_column_names[CSV_COLUMN_COUNT] = {
     [CSV_PEAK_IS_BOUND] = "peak_memory_is_bound",
     [CSV_ERROR] = "error",
     [CSV_OUTPUT] = "output",
+    [CSV_HOST] = "host",
 };
 
 const char *const csv_shape_names[SHAPE_TEXT + 1] = {"scalar", "series", "text"};

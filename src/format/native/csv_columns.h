@@ -46,6 +46,7 @@ enum csv_column {
     CSV_PEAK_IS_BOUND,
     CSV_ERROR,
     CSV_OUTPUT,
+    CSV_HOST, /* a file without it names its machines only in the labels */
     CSV_COLUMN_COUNT,
 };
 

@@ -246,14 +246,18 @@ static bool read_configurations(struct parser *parser)
     const struct csv_row *top = parser->records.items[0].row;
     const struct record *first = NULL;
     parser->keeps_rounds = true;
+    session->labels_name_machines = parser->header.places[CSV_HOST] < 0;
     EACH (record, parser->records) {
         if (!first || first->configuration != record->configuration) {
             first = record;
-            session_add_configuration(session, text_or(text_of(parser, record->row, CSV_CONFIGURATION), ""));
+            struct configuration *configuration = session_add_configuration(
+                session, text_or(text_of(parser, record->row, CSV_CONFIGURATION), ""));
+            configuration->host = text_of(parser, record->row, CSV_HOST);
         }
         if (!import_check_limits(session, parser->err))
             return error_prefix(parser->err, "line %d", record->row->line);
-        if (!check_same(parser, first, record, CSV_CONFIGURATION, CSV_CONFIGURATION_NUMBER))
+        if (!check_same(parser, first, record, CSV_CONFIGURATION, CSV_CONFIGURATION_NUMBER) ||
+            !check_same(parser, first, record, CSV_HOST, CSV_CONFIGURATION_NUMBER))
             return false;
         record->configuration_index = session->configurations.count - 1;
         /* Round 3 of one session was not run beside round 3 of another. */

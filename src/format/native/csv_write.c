@@ -1,4 +1,5 @@
 /* Our own CSV: one row a sample. */
+#include "../column_host.h"
 #include "../formats.h"
 #include "csv_columns.h"
 
@@ -45,6 +46,7 @@ static struct record record_of_column(struct arena *arena, const struct comparis
     struct record record = {.arena = arena};
     set_text(&record, CSV_SESSION, column->session->name);
     set_text(&record, CSV_CONFIGURATION, column->label);
+    set_text(&record, CSV_HOST, column_host(column));
     set_count(&record, CSV_COMPARISONS, column->session->method.comparisons);
     set_number(&record, CSV_MARGIN, column->session->method.margin_pct);
     set_count(&record, CSV_CONFIGURATION_NUMBER, index + 1);

@@ -1,4 +1,5 @@
 /* The JSON report. Its keys are public: add to them, and keep these. */
+#include "../column_host.h"
 #include "../formats.h"
 
 #include "mitibench/subrun_state.h"
@@ -163,6 +164,7 @@ json_t *export_report(const struct comparison *comparison)
     EACH (column, comparison->columns) {
         json_t *object = configuration_to_json(column->configuration);
         json_put_text(object, "label", column->label);
+        json_put_text(object, "host", column_host(column));
         json_put(object, "session", column->session->id ? json_integer(column->session->id) : json_null());
         json_put_number(object, "price", column->price);
         json_put(object, "highlighted", json_boolean(column->highlighted));

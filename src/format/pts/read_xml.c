@@ -211,11 +211,21 @@ static void restore_configurations(struct session *session, const json_t *own_sy
     }
 }
 
+/* PTS may have merged our systems with others, whose labels are all that names their machines. */
+static bool states_every_host(const struct session *session, const json_t *own_systems)
+{
+    EACH (configuration, session->configurations)
+        if (!json_object_get(json_object_get(own_systems, configuration->label), "host"))
+            return false;
+    return true;
+}
+
 static bool read_composite(const struct source *source, struct session *session, struct error *err)
 {
     struct xml_import import = {.pts = pts_begin(source, session), .own_systems = json_object()};
     const bool read = xml_records_read(source, take_record, &import, err);
     restore_configurations(session, import.own_systems);
+    session->labels_name_machines = !states_every_host(session, import.own_systems);
     json_decref(import.own_systems);
     if (import.bad_json)
         session_note(session, "JSON elements passed over because they are broken: %d.", import.bad_json);

@@ -1,4 +1,5 @@
 /* PTS's composite.xml. What PTS has no place for goes under PTS_OWN_KEY in its JSON elements. */
+#include "../column_host.h"
 #include "pts.h"
 
 #include "mitibench/clock.h"
@@ -95,6 +96,7 @@ static void put_system(struct xml_export *out, const struct column *column, cons
     put_known(details, "security", pts_security(&out->scratch, configuration->machine));
     put_known(details, "cpu-microcode", configuration->machine->facts[FACT_MICROCODE]);
     put_known(details, "cpu-scaling-governor", configuration->machine->facts[FACT_GOVERNOR]);
+    json_put_text(own, "host", column_host(column));
     json_put_number(own, "comparisons", session->method.comparisons);
     json_put_number(own, "margin_pct", session->method.margin_pct);
     json_put(details, PTS_OWN_KEY, own);

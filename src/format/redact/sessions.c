@@ -98,7 +98,7 @@ static struct configuration copy_configuration(struct redactor *redactor, const 
     struct machine *machine = ARENA_ARRAY(&redactor->arena, struct machine, 1);
     *machine = copy_machine(redactor, from->machine);
     return (struct configuration){.label = redact_distinct(redactor, from->label, NULL),
-                                  .host = host_names_neutral(&redactor->hosts, from->host),
+                                  .host = redact_text(redactor, from->host), /* as in the label */
                                   .machine = machine,
                                   .toggles = from->toggles,
                                   .parameters = copy_named(redactor, from->parameters),
@@ -250,11 +250,15 @@ static void add_names(struct redactor *redactor, const struct session *session)
     EACH (subrun, session->subruns)
         redactor_add_host(redactor, subrun->host);
     redactor_add_host(redactor, session->machine.facts[FACT_HOSTNAME]);
-    /* An imported export of a fleet has no parts, and names its hosts in the labels. */
+    /* An imported export of a fleet has no subruns. It states its hosts, or names them in the labels. */
     const bool is_our_export = session->status == STATUS_IMPORTED && has_boot_ids(session);
     EACH (configuration, session->configurations) {
         redactor_add_host(redactor, configuration->machine->facts[FACT_HOSTNAME]);
-        if (is_our_export && regex_matches(labelled, configuration->label))
+        if (!is_our_export)
+            continue;
+        if (configuration->host)
+            redactor_add_host(redactor, configuration->host);
+        else if (session->labels_name_machines && regex_matches(labelled, configuration->label))
             redactor_add_host(redactor, regex_group(&redactor->arena, labelled, 1));
     }
     /* Only a command's plan records its folder. For any other, ours is the best guess. */

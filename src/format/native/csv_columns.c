@@ -1,7 +1,6 @@
 #include "csv_columns.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,8 +66,17 @@ static bool starts_formula(const char *text)
     return (*text && strchr("=+-@", *text)) || text_starts(text, "\xEF\xBC");
 }
 
+/* Writes the four bytes of \xNN, and returns their end. */
+static char *put_escape(char *end, unsigned char byte)
+{
+    static const char digits[] = "0123456789abcdef";
+    const char escape[] = {'\\', 'x', digits[byte / 16], digits[byte % 16]};
+    return mempcpy(end, escape, sizeof escape);
+}
+
 const char *csv_guard(struct arena *arena, const char *text)
 {
+    /* Room for an apostrophe, an escape for every byte, and the NUL. */
     char *guarded = arena_alloc(arena, 4 * strlen(text) + 2), *end = guarded;
     if (starts_formula(text) || *text == '\'')
         *end++ = '\'';
@@ -81,9 +89,12 @@ const char *csv_guard(struct arena *arena, const char *text)
         const bool trimmed = shown == ' ' && (start == text || !*next);
         if (shown == '\\')
             *end++ = '\\';
-        for (; start < next; start++)
-            end += snprintf(end, sizeof "\\x00", replaced || splits || trimmed ? "\\x%02x" : "%c",
-                            (unsigned char)*start);
+        for (; start < next; start++) {
+            if (replaced || splits || trimmed)
+                end = put_escape(end, (unsigned char)*start);
+            else
+                *end++ = *start;
+        }
     }
     return guarded;
 }

@@ -1,3 +1,4 @@
+/* Time: a monotonic clock for durations, and stamps for moments. */
 #ifndef MITIBENCH_CLOCK_H
 #define MITIBENCH_CLOCK_H
 

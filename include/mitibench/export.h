@@ -29,7 +29,7 @@ const struct export_format *export_format_for_path(const char *path);
 
 struct export_request {
     const struct export_format *format;
-    int width;
+    int width;                  /* in columns, for text */
     const char *path;           /* NULL for standard output */
     struct strings inputs;      /* the files that the sessions were read from */
     const char *history_folder; /* keeps the hosts' neutral names; may be NULL */

@@ -33,9 +33,13 @@ void file_adopt_tree(const char *path);
 /* Like rm -rf, without following links or entering other file systems. */
 void file_remove_tree(const char *path);
 
+/* program.c */
+
 /* Runs a quick program, whose path is the first of the NULL-terminated words. Returns all that it printed,
  * trimmed, or NULL if it failed. */
 const char *program_output(struct arena *arena, const char *const *words, struct error *err);
+
+/* fingerprint.c */
 
 /* A hash to notice change; it is no defence against forgery. */
 #define FINGERPRINT_START UINT64_C(0xcbf29ce484222325)
@@ -44,6 +48,8 @@ uint64_t fingerprint_add(uint64_t fingerprint, const void *bytes, size_t length)
 const char *file_fingerprint(struct arena *arena, const char *path);
 /* The same for several files, any of which may be NULL. */
 const char *file_fingerprints(struct arena *arena, const struct strings *paths);
+
+/* path.c */
 
 const char *path_parent(struct arena *arena, const char *path);
 const char *path_name(const char *path);

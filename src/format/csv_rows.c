@@ -1,6 +1,7 @@
+/* Feeds text to libcsv a line at a time, so that each row knows its line. */
 #include "csv_rows.h"
 
-#include "formats.h"
+#include "import_limits.h"
 
 #include <csv.h>
 #include <stdlib.h>
@@ -11,9 +12,11 @@ enum { MAX_CELLS_IN_ROW = 10000, CELL_GROWTH_BYTES = 65536 };
 struct collector {
     struct arena *arena;
     struct csv_rows *rows;
-    struct csv_row row;
-    bool has_text, row_ended;
-    int cells, widest;
+    struct csv_row row; /* the open one */
+    bool has_text;      /* in some cell of it */
+    bool row_ended;     /* so the next line starts a row */
+    int cells;          /* in the whole text */
+    int widest;         /* the most cells in one row */
 };
 
 static void take_cell(void *bytes, size_t length, void *data)
@@ -64,7 +67,10 @@ bool csv_rows_read(struct arena *arena, const char *text, char separator, int mo
     bool read = true;
     for (int line = 1; read && *text && (!most_rows || rows->count < most_rows); line++) {
         size_t length = strcspn(text, "\r\n");
-        length += text_starts(text + length, "\r\n") ? 2 : text[length] != '\0';
+        if (text_starts(text + length, "\r\n"))
+            length += 2;
+        else if (text[length])
+            length++;
         if (collector.row_ended)
             collector.row.line = line;
         collector.row_ended = false;

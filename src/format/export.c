@@ -1,5 +1,5 @@
 /* The table of formats, and the way from sessions to one of them. */
-#include "formats.h"
+#include "format.h"
 #include "redact/redact.h"
 
 #include "mitibench/report.h"
@@ -43,8 +43,10 @@ static bool write_file(const struct export_format *format, const struct comparis
     if (!stream)
         return error_system(err, "cannot prepare %s", path);
     bool written = format->write(comparison, width, stream, err);
-    written = (fclose(stream) == 0 || error_system(err, "cannot prepare %s", path)) && written &&
-              export_save(path, bytes, length, err);
+    if (fclose(stream) != 0)
+        written = error_system(err, "cannot prepare %s", path);
+    if (written)
+        written = export_save(path, bytes, length, err);
     free(bytes);
     return written;
 }

@@ -1,5 +1,5 @@
 /* Where an export is written, and what it may replace there. */
-#include "formats.h"
+#include "format.h"
 #include "native/csv_columns.h"
 
 #include "mitibench/file.h"
@@ -24,7 +24,7 @@ static bool is_our_markdown(char *text)
     if (!regex_matches(start, text) || !strstr(text, "\n## Results\n\n### ") ||
         !strstr(text, "\n| Configuration | Value | Verdict |\n") || !text_ends(text, " |\n\n"))
         return false;
-    for (const char *line; (line = text_next_line(&text));)
+    for (const char *line = text_next_line(&text); line; line = text_next_line(&text))
         if (text_starts(line, "## ") && !regex_matches(section, line))
             return false;
     return true;
@@ -117,8 +117,11 @@ const char *export_why_unavailable(const char *path, const struct strings *input
 static bool append(const char *path, const char *bytes, size_t length, struct error *err)
 {
     FILE *stream = fopen(path, "ae");
-    const bool written = stream && fwrite(bytes, 1, length, stream) == length;
-    return (stream && fclose(stream) == 0 && written) || error_system(err, "cannot write %s", path);
+    if (!stream)
+        return error_system(err, "cannot write %s", path);
+    const bool written = fwrite(bytes, 1, length, stream) == length;
+    const bool closed = fclose(stream) == 0;
+    return (written && closed) || error_system(err, "cannot write %s", path);
 }
 
 static bool replace(const char *path, const char *bytes, size_t length, struct error *err)

@@ -1,5 +1,5 @@
 /* Finds the reader for a file. */
-#include "formats.h"
+#include "format.h"
 
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
@@ -27,6 +27,14 @@ static bool read_source(const struct reader *const *readers, const struct source
                            "output of `time`, a table with a header, or its own JSON and CSV");
 }
 
+static bool starts_json_object(const char *text)
+{
+    if (*text != '{')
+        return false;
+    const char next = text[1 + strspn(text + 1, " \t\r\n")];
+    return next == '"' || next == '}' || next == '\0';
+}
+
 static bool decode_and_read(const struct reader *const *readers, struct source source,
                             struct session *session, struct error *err)
 {
@@ -42,9 +50,11 @@ static bool decode_and_read(const struct reader *const *readers, struct source s
         (strlen(source.text) != source.length || mbstowcs(NULL, source.text, 0) == (size_t)-1))
         return error_fail(err, "not UTF-8 text; unpack it if it is an archive, or convert it with iconv");
     json_t *json = NULL;
-    if (*start == '{' && strchr("\"}", start[1 + strspn(start + 1, " \t\r\n")]) &&
-        !(import_check_json(source.text, err) && (json = json_parse(source.text, err))))
-        return false;
+    if (starts_json_object(start)) {
+        json = import_check_json(source.text, err) ? json_parse(source.text, err) : NULL;
+        if (!json)
+            return false;
+    }
     if (!json && !pts_xml_reader.recognises(&source) && !import_check_lines(source.text, err))
         return false;
     source.json = json;

@@ -3,7 +3,7 @@
 #ifndef MITIBENCH_IMPORT_BUILDER_H
 #define MITIBENCH_IMPORT_BUILDER_H
 
-#include "formats.h"
+#include "format.h"
 
 struct import_builder {
     struct session *session; /* the caller's */

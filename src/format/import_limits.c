@@ -1,5 +1,5 @@
 /* What an imported file may hold. docs/limits.md states the figures. */
-#include "formats.h"
+#include "import_limits.h"
 
 #include <string.h>
 
@@ -24,7 +24,8 @@ static int count_of(const char *text, char wanted)
 {
     int count = 0;
     for (; *text; text++)
-        count += *text == wanted;
+        if (*text == wanted)
+            count++;
     return count;
 }
 

@@ -1,3 +1,4 @@
+/* Recognises toggles and their states in the words of a heading. */
 #include "setting_words.h"
 
 #include "mitibench/regex.h"
@@ -10,7 +11,7 @@ const char *setting_toggle_named(const char *text)
         const char *toggle, *pattern;
     } names[] = {
         {"stibp", "\\Astibp\\z"},
-        {"smt", "\\A(?:smt|htt?|hyper[-_ ]?threading|ht ?/ ?smt|smt ?/ ?ht)\\z"},
+        {SMT_TOGGLE, "\\A(?:smt|htt?|hyper[-_ ]?threading|ht ?/ ?smt|smt ?/ ?ht)\\z"},
         {"pti", "\\A(?:k?pti|kaiser|page[-_ ]table[-_ ]isolation)\\z"},
         {"ssbd", "\\A(?:ssbd|spec_store_bypass_disable)\\z"},
         {"retpoline", "\\Aretpolines?\\z"},

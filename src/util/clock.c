@@ -1,3 +1,4 @@
+/* Reads the monotonic clock and the calendar. */
 #include "mitibench/clock.h"
 
 #include <math.h>
@@ -15,20 +16,20 @@ double clock_now(void)
 struct phrase clock_stamp(void)
 {
     struct phrase stamp;
-    struct tm parts;
+    struct tm calendar;
     const time_t now = time(NULL);
-    strftime(stamp.text, sizeof stamp.text, STAMP_FORMAT, gmtime_r(&now, &parts));
+    strftime(stamp.text, sizeof stamp.text, STAMP_FORMAT, gmtime_r(&now, &calendar));
     return stamp;
 }
 
 struct phrase clock_local(const char *stamp)
 {
-    struct tm parts = {0};
-    if (!stamp || !strptime(stamp, STAMP_FORMAT, &parts))
+    struct tm calendar = {0};
+    if (!stamp || !strptime(stamp, STAMP_FORMAT, &calendar))
         return phrase_of("%.16s", stamp ? stamp : "?");
     struct phrase local;
-    const time_t moment = timegm(&parts);
-    strftime(local.text, sizeof local.text, "%Y-%m-%d %H:%M", localtime_r(&moment, &parts));
+    const time_t moment = timegm(&calendar);
+    strftime(local.text, sizeof local.text, "%Y-%m-%d %H:%M", localtime_r(&moment, &calendar));
     return local;
 }
 

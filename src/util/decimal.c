@@ -1,3 +1,4 @@
+/* Tells a decimal mark from a separator of thousands, and reads the number. */
 #include "mitibench/decimal.h"
 
 #include "mitibench/number.h"

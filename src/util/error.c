@@ -1,3 +1,4 @@
+/* Composes the messages of errors. */
 #include "mitibench/error.h"
 
 #include <errno.h>

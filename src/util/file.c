@@ -2,28 +2,14 @@
 #include "mitibench/file.h"
 
 #include <dirent.h>
-#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <inttypes.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-const char *path_parent(struct arena *arena, const char *path)
-{
-    return dirname(arena_copy(arena, path));
-}
-
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 static char *refuse_size(const char *path, size_t limit, struct error *err)
 {
@@ -112,7 +98,7 @@ struct strings file_list(struct arena *arena, const char *folder)
     DIR *stream = opendir(folder);
     if (!stream)
         return names;
-    for (const struct dirent *entry; (entry = readdir(stream));)
+    for (const struct dirent *entry = readdir(stream); entry; entry = readdir(stream))
         if (entry->d_name[0] != '.')
             strings_add(arena, &names, arena_copy(arena, entry->d_name));
     closedir(stream);
@@ -210,12 +196,13 @@ bool file_make_folder(const char *path, struct error *err)
     struct arena scratch = {0};
     char *prefix = arena_printf(&scratch, "%s/", path);
     bool made = true;
-    for (char *slash = prefix; made && (slash = strchr(slash + 1, '/')); *slash = '/') {
+    for (char *slash = strchr(prefix + 1, '/'); made && slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (mkdir(prefix, 0777) == 0)
             file_adopt(prefix);
         else if (errno != EEXIST)
             made = error_system(err, "cannot create the folder %s", prefix);
+        *slash = '/';
     }
     /* With its final slash, the path resolves only if what was already there is a folder. */
     if (made && !file_exists(prefix))
@@ -236,7 +223,9 @@ static int open_up_one(const char *path, const struct stat *status, int type, st
 {
     (void)walk;
     const bool closed = (type == FTW_D || type == FTW_DNR) && (status->st_mode & S_IRWXU) != S_IRWXU;
-    return closed && chmod(path, S_IRWXU) == 0 && type == FTW_DNR && access(path, R_OK) == 0;
+    if (!closed || chmod(path, S_IRWXU) != 0)
+        return 0;
+    return type == FTW_DNR && access(path, R_OK) == 0;
 }
 
 void file_remove_tree(const char *path)
@@ -248,42 +237,4 @@ void file_remove_tree(const char *path)
     while (nftw(path, open_up_one, 32, FTW_PHYS | FTW_MOUNT) > 0)
         continue;
     nftw(path, remove_one, 32, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-}
-
-uint64_t fingerprint_add(uint64_t fingerprint, const void *bytes, size_t length)
-{
-    for (size_t at = 0; at < length; at += sizeof(uint64_t)) {
-        uint64_t word = 0;
-        if (length - at >= sizeof word)
-            memcpy(&word, (const char *)bytes + at, sizeof word);
-        else
-            memcpy(&word, (const char *)bytes + at, length - at);
-        fingerprint = (fingerprint ^ le64toh(word)) * UINT64_C(0x9e3779b97f4a7c15);
-        fingerprint ^= fingerprint >> 32;
-    }
-    return fingerprint + length;
-}
-
-const char *file_fingerprint(struct arena *arena, const char *path)
-{
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return NULL;
-    uint64_t fingerprint = FINGERPRINT_START;
-    char block[32 * KIB];
-    ssize_t got;
-    while ((got = read(fd, block, sizeof block)) > 0)
-        fingerprint = fingerprint_add(fingerprint, block, (size_t)got);
-    close(fd);
-    return got < 0 ? NULL : arena_printf(arena, "%016" PRIx64, fingerprint);
-}
-
-const char *file_fingerprints(struct arena *arena, const struct strings *paths)
-{
-    struct strings fingerprints = {0};
-    EACH (path, *paths) {
-        const char *fingerprint = *path ? file_fingerprint(arena, *path) : NULL;
-        strings_add(arena, &fingerprints, text_or(fingerprint, "unread"));
-    }
-    return strings_join(arena, &fingerprints, " ");
 }

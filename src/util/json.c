@@ -1,3 +1,4 @@
+/* Converts between jansson's values and ours, and parses JSON with errors that name the line. */
 #include "mitibench/json.h"
 
 #include "mitibench/file.h"

@@ -1,3 +1,4 @@
+/* Arenas, which are lists of chunks, and the vectors that grow in them. */
 #include "mitibench/memory.h"
 
 #include <stdalign.h>
@@ -13,7 +14,7 @@ enum { CHUNK_BYTES = 16000, ALIGNMENT = 8 };
 
 struct arena_chunk {
     struct arena_chunk *older;
-    size_t used, size;
+    size_t used, size; /* of `bytes` */
     alignas(8) unsigned char bytes[];
 };
 

@@ -1,3 +1,4 @@
+/* Parses and formats numbers and durations, always in the C locale. */
 #include "mitibench/number.h"
 
 #include "mitibench/unit.h"

@@ -1,12 +1,24 @@
-/* Finds programs, the user's folders, and the files that ship with mitibench. */
+/* Takes paths apart, and finds programs, the user's folders, and the files that ship with mitibench. */
 #include "mitibench/file.h"
 
+#include <libgen.h>
 #include <limits.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+const char *path_parent(struct arena *arena, const char *path)
+{
+    return dirname(arena_copy(arena, path));
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
 
 static bool is_program(const char *path)
 {
@@ -71,24 +83,29 @@ const char *path_self(struct arena *arena)
     return length > 0 ? arena_copy_bytes(arena, path, (size_t)length) : BINDIR "/mitibench";
 }
 
-/* Looks in the build tree, then in an installation that was moved, then where configure was told. */
-static const char *shipped(struct arena *arena, const char *name, const char *const places[3])
+/* Where a kind of shipped file may be. The first two are relative to this program's folder. */
+struct places {
+    const char *in_build_tree, *in_moved_installation, *configured;
+};
+
+static const char *find_shipped(struct arena *arena, const char *name, struct places places)
 {
     const char *own_folder = path_parent(arena, path_self(arena));
-    for (int i = 0; i < 2; i++) {
-        const char *path = arena_printf(arena, "%s/%s%s", own_folder, places[i], name);
-        if (file_exists(path))
+    const char *const nearby[] = {places.in_build_tree, places.in_moved_installation};
+    for (int i = 0; i < COUNT_OF(nearby); i++) {
+        const char *path = arena_printf(arena, "%s/%s%s", own_folder, nearby[i], name);
+        if (access(path, F_OK) == 0)
             return path;
     }
-    return arena_printf(arena, "%s/%s", places[2], name);
+    return arena_printf(arena, "%s/%s", places.configured, name);
 }
 
 const char *path_helper(struct arena *arena, const char *name)
 {
-    return shipped(arena, name, (const char *const[]){"", "../libexec/mitibench/", PKGLIBEXECDIR});
+    return find_shipped(arena, name, (struct places){"", "../libexec/mitibench/", PKGLIBEXECDIR});
 }
 
 const char *path_data(struct arena *arena, const char *name)
 {
-    return shipped(arena, name, (const char *const[]){"mitibench-data/", "../share/mitibench/", PKGDATADIR});
+    return find_shipped(arena, name, (struct places){"mitibench-data/", "../share/mitibench/", PKGDATADIR});
 }

@@ -1,3 +1,4 @@
+/* Runs a quick program, and collects what it prints. */
 #include "mitibench/file.h"
 
 #include <errno.h>
@@ -27,8 +28,12 @@ const char *program_output(struct arena *arena, const char *const *words, struct
     close(ends[1]);
     char *output = arena_alloc(arena, MOST_BYTES + 1);
     size_t length = 0;
-    for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(ends[0], output + length, MOST_BYTES - length))) > 0;)
+    while (length < MOST_BYTES) {
+        const ssize_t got = TEMP_FAILURE_RETRY(read(ends[0], output + length, MOST_BYTES - length));
+        if (got <= 0)
+            break;
         length += (size_t)got;
+    }
     close(ends[0]);
     if (!failure)
         TEMP_FAILURE_RETRY(waitpid(child, &status, 0));

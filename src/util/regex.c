@@ -1,3 +1,4 @@
+/* Compiles and runs PCRE2 patterns, within limits of steps, memory and CPU time. */
 #include "mitibench/regex.h"
 
 #include "mitibench/memory.h"
@@ -14,13 +15,13 @@ struct regex {
     pcre2_code *code;
     pcre2_match_data *match;
     pcre2_match_context *limits;
-    char *pattern; /* NULL for a fixed one */
-    const char *subject;
-    char *mended; /* a copy of the latest subject that was not UTF-8 */
-    size_t length;
-    unsigned steps;
-    clock_t looked;
-    double spent; /* CPU seconds, of searches that took many steps */
+    char *pattern;       /* NULL for a fixed one */
+    const char *subject; /* of the latest search: the caller's, or `mended` */
+    char *mended;        /* a copy of the latest subject that was not UTF-8 */
+    size_t length;       /* of the subject, in bytes */
+    unsigned steps;      /* of the latest search */
+    clock_t looked;      /* when the clock was last read */
+    double spent;        /* CPU seconds, of searches that took many steps */
     bool gave_up;
 };
 
@@ -30,7 +31,8 @@ static int watch_clock(pcre2_callout_block *block, void *data)
 {
     (void)block;
     struct regex *regex = data;
-    if (++regex->steps % STEPS_A_LOOK)
+    regex->steps++;
+    if (regex->steps % STEPS_A_LOOK)
         return 0;
     const clock_t now = clock();
     if (regex->steps > STEPS_A_LOOK)
@@ -126,7 +128,9 @@ static void mend_subject(struct regex *regex)
 static enum regex_outcome outcome_of(struct regex *regex, int found)
 {
     regex->gave_up = found < 0 && found != PCRE2_ERROR_NOMATCH;
-    return found >= 0 ? REGEX_HIT : regex->gave_up ? REGEX_GAVE_UP : REGEX_MISS;
+    if (found >= 0)
+        return REGEX_HIT;
+    return regex->gave_up ? REGEX_GAVE_UP : REGEX_MISS;
 }
 
 static enum regex_outcome search(struct regex *regex, const char *subject, size_t length, size_t start)
@@ -150,7 +154,9 @@ enum regex_outcome regex_search(struct regex *regex, const char *subject, size_t
 
 enum regex_outcome regex_next(struct regex *regex)
 {
-    const size_t start = regex_end(regex) + (regex_end(regex) <= pcre2_get_startchar(regex->match));
+    size_t start = regex_end(regex);
+    if (start <= pcre2_get_startchar(regex->match)) /* an empty match would be found again */
+        start++;
     return start > regex->length ? REGEX_MISS
                                  : outcome_of(regex, match_from(regex, start, PCRE2_NO_UTF_CHECK));
 }

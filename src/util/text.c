@@ -1,3 +1,4 @@
+/* Lists of strings, splitting and joining, and text that is safe for a terminal or a shell. */
 #include "mitibench/text.h"
 
 #include <ctype.h>
@@ -93,9 +94,10 @@ static struct strings split_untrimmed(struct arena *arena, const char *text, con
 {
     struct strings fields = {0};
     char *rest = arena_copy(arena, text);
-    for (char *end; (end = strstr(rest, separator)); rest = end + strlen(separator)) {
+    for (char *end = strstr(rest, separator); end; end = strstr(rest, separator)) {
         *end = '\0';
         strings_add(arena, &fields, rest);
+        rest = end + strlen(separator);
     }
     strings_add(arena, &fields, rest);
     return fields;
@@ -122,19 +124,23 @@ struct strings text_words(struct arena *arena, const char *text)
 {
     struct strings words = {0};
     char *rest = arena_copy(arena, text);
-    for (const char *word; (word = strsep(&rest, WHITE_SPACE));)
+    while (rest) {
+        const char *word = strsep(&rest, WHITE_SPACE);
         if (*word)
             strings_add(arena, &words, word);
+    }
     return words;
 }
 
 bool text_has_word(const char *text, const char *word)
 {
-    while (*(text += strspn(text, WHITE_SPACE))) {
+    text += strspn(text, WHITE_SPACE);
+    while (*text) {
         const size_t length = strcspn(text, WHITE_SPACE);
         if (length == strlen(word) && memcmp(text, word, length) == 0)
             return true;
         text += length;
+        text += strspn(text, WHITE_SPACE);
     }
     return false;
 }
@@ -182,8 +188,10 @@ wchar_t text_next(const char **cursor)
 int text_width(const char *text)
 {
     int width = 0;
-    for (wchar_t c; (c = text_next(&text));)
+    while (*text) {
+        const wchar_t c = text_next(&text);
         width += c < 0x7F ? 1 : wcwidth(c);
+    }
     return width;
 }
 

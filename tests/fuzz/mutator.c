@@ -43,8 +43,8 @@ static size_t drop_or_repeat_line(uint8_t *bytes, size_t length, size_t capacity
     size_t start = (size_t)rand_r(seed) % length, end = start;
     while (start && bytes[start - 1] != '\n')
         start--;
-    while (end < length && bytes[end++] != '\n')
-        continue;
+    const uint8_t *line_end = memchr(bytes + end, '\n', length - end);
+    end = line_end ? (size_t)(line_end - bytes) + 1 : length;
     return rand_r(seed) % 2 ? replace(bytes, length, capacity, start, end, "", 0)
                             : replace(bytes, length, capacity, end, end, bytes + start, end - start);
 }
@@ -54,5 +54,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t capacity, u
     const int kind = rand_r(&seed) % 8;
     if (!length || kind >= 4)
         return LLVMFuzzerMutate(bytes, length, capacity);
-    return (kind ? change_number : drop_or_repeat_line)(bytes, length, capacity, &seed);
+    if (kind == 0)
+        return drop_or_repeat_line(bytes, length, capacity, &seed);
+    return change_number(bytes, length, capacity, &seed);
 }

@@ -1,7 +1,7 @@
 /* libFuzzer's entry points. --target=NAME picks the parser; its seeds are in seeds/NAME. */
 #include "views.h"
 
-#include "../../src/format/formats.h"
+#include "../../src/format/format.h"
 #include "mitibench/catalog.h"
 #include "mitibench/file.h"
 #include "mitibench/host.h"

@@ -1,3 +1,4 @@
+/* Compares, draws and exports a fuzzed session. */
 #include "views.h"
 
 #include "../../src/format/redact/redact.h"

@@ -1,7 +1,7 @@
 /* One page that needs no script and no other file. */
 #include "html.h"
 
-#include "../formats.h"
+#include "../format.h"
 
 #include "mitibench/file.h"
 
@@ -82,7 +82,8 @@ static void put_cost_charts(const struct page *page)
                 "<section><h2>Cost of each result</h2><p class='quiet'>Right of zero is slower. A whisker is "
                 "the interval, where there is one. Only a confirmed cost or saving has colour.</p>\n");
         html_put(page, "<details class='card' %s><summary>%s</summary>\n",
-                 charts++ < MOST_OPEN_CHARTS ? "open" : "", report_pair_label(page->arena, comparison, pair));
+                 charts < MOST_OPEN_CHARTS ? "open" : "", report_pair_label(page->arena, comparison, pair));
+        charts++;
         html_cost_chart(page, INDEX_OF(pair, comparison->pairs));
         html_put(page, "</details>\n");
         arena_free(page->arena);

@@ -1,8 +1,10 @@
-/* The parts of the HTML page. Labels are HTML and marks are SVG placed in percent, so that a chart fits any
+/* The pieces of the HTML page. Labels are HTML and marks are SVG placed in percent, so that a chart fits any
  * width without shrinking its text. */
 #ifndef MITIBENCH_HTML_H
 #define MITIBENCH_HTML_H
 
+#include "axis.h"
+#include "page_texts.h"
 #include "tables.h"
 
 #include <stdio.h>
@@ -22,17 +24,6 @@ const char *html_verdict_class(const struct estimate *estimate);
 struct phrase html_column_class(const struct page *page, int column);
 /* A column's verdicts in one row. */
 void html_verdicts(const struct page *page, const struct row *row, int column);
-
-/* Round ends around zero and the given values. */
-struct axis {
-    double low, high, step;
-    int steps;
-};
-
-struct axis axis_around(double low, double high);
-/* From 0 to 100; what lies outside stops at the edge. */
-double axis_place(const struct axis *axis, double value);
-double axis_tick(const struct axis *axis, int index);
 
 void html_cost_chart(const struct page *page, int pair);
 void html_results(const struct page *page);

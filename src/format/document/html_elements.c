@@ -1,13 +1,11 @@
-/* Escaping, tables and axes. */
+/* Writes escaped markup, and the elements that several sections of the page use. */
 #include "html.h"
-
-#include <math.h>
 
 enum { PALETTE_SIZE = 8 }; /* .c0 to .c7 in page.css */
 
 static void put_escaped(FILE *stream, const char *text)
 {
-    for (wchar_t c; (c = text_next(&text));)
+    for (wchar_t c = text_next(&text); c; c = text_next(&text))
         if (c > '~' || wcschr(L"<>&\"'", c))
             fprintf(stream, "&#%d;", (int)c);
         else
@@ -19,8 +17,13 @@ void html_put(const struct page *page, const char *markup, ...)
     va_list arguments;
     va_start(arguments, markup);
     for (; *markup; markup++) {
-        if (*markup != '%' || *++markup == '%')
+        if (*markup != '%') {
             fputc(*markup, page->stream);
+            continue;
+        }
+        markup++;
+        if (*markup == '%')
+            fputc('%', page->stream);
         else if (*markup == 's')
             put_escaped(page->stream, va_arg(arguments, const char *));
         else if (*markup == 'd')
@@ -75,29 +78,4 @@ void html_verdicts(const struct page *page, const struct row *row, int column)
                      html_verdict_class(&row->estimates[INDEX_OF(pair, comparison->pairs)]),
                      page_verdict(page->arena, comparison, row, pair));
     html_put(page, "</span>");
-}
-
-struct axis axis_around(double low, double high)
-{
-    static const double WIDEST = 1e300, NARROWEST = 1e-300; /* so that no step overflows or vanishes */
-    low = fmax(fmin(low, 0), -WIDEST);
-    high = fmin(fmax(high, 0), WIDEST);
-    if (high - low < NARROWEST)
-        high = 1;
-    const double least = (high - low) / 5, power = pow(10, floor(log10(least)));
-    double step = 10 * power;
-    for (int multiple = 5; multiple && multiple * power >= least; multiple /= 2)
-        step = multiple * power;
-    const double first = floor(low / step), last = ceil(high / step);
-    return (struct axis){first * step, last * step, step, (int)(last - first)};
-}
-
-double axis_place(const struct axis *axis, double value)
-{
-    return fmin(fmax((value - axis->low) / (axis->high - axis->low) * 100, 0), 100);
-}
-
-double axis_tick(const struct axis *axis, int index)
-{
-    return (round(axis->low / axis->step) + index) * axis->step;
 }

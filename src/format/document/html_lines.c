@@ -1,4 +1,4 @@
-/* Line graphs. */
+/* Draws a result's series, or its samples, as a line graph. */
 #include "html.h"
 
 #include <math.h>

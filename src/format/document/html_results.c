@@ -118,11 +118,13 @@ void html_results(const struct page *page)
              "sample; of more "
              "than %d, an even selection is drawn.</p>\n",
              MOST_DOTS);
-    for (int first = 0, end; first < comparison->rows.count; first = end) {
-        for (end = first + 1;
-             end < comparison->rows.count && comparison->rows.items[end].condensed.continues;)
+    int first = 0;
+    while (first < comparison->rows.count) {
+        int end = first + 1;
+        while (end < comparison->rows.count && comparison->rows.items[end].condensed.continues)
             end++;
         put_result(page, first, end - first);
+        first = end;
         arena_free(page->arena);
     }
     html_put(page, "</section>\n");

@@ -1,5 +1,6 @@
 /* Tables for an issue or a wiki, in GitHub's dialect. */
-#include "../formats.h"
+#include "../format.h"
+#include "page_texts.h"
 #include "tables.h"
 
 #include <math.h>
@@ -12,7 +13,8 @@ static void put_text(FILE *stream, const char *text)
     const bool has_target =
         strstr(text, "](") || strstr(text, "]:"); /* otherwise brackets are only brackets */
     wchar_t previous = 0;
-    for (wchar_t c; (c = text_next(&text)); previous = c) {
+    while (*text) {
+        const wchar_t c = text_next(&text);
         const bool links = (c == ':' && *text == '/') || (c == '.' && towlower((wint_t)previous) == 'w');
         if (c == '@') /* a mention survives a backslash, but not a word joiner */
             fputs("@&#8288;", stream);
@@ -20,6 +22,7 @@ static void put_text(FILE *stream, const char *text)
             fprintf(stream, "\\%lc", (wint_t)c);
         else
             fprintf(stream, "%lc", (wint_t)c);
+        previous = c;
     }
 }
 

@@ -1,3 +1,4 @@
+/* The names of our CSV's columns, and the escapes in its cells. */
 #include "csv_columns.h"
 
 #include <ctype.h>
@@ -101,7 +102,9 @@ const char *csv_guard(struct arena *arena, const char *text)
 
 const char *csv_unguard(struct arena *arena, const char *cell)
 {
-    char *text = arena_copy(arena, cell + (*cell == '\'')), *end = text;
+    if (*cell == '\'')
+        cell++;
+    char *text = arena_copy(arena, cell), *end = text;
     if (!strchr(text, '\\'))
         return text;
     for (const char *next = text; *next;) {

@@ -13,7 +13,8 @@ enum { HEADER_WITHIN_BYTES = 16384, HEADER_WITHIN_ROWS = 30 };
 
 struct header {
     char separator;
-    int row, width;
+    int row;                      /* its index among the rows */
+    int width;                    /* in cells */
     int places[CSV_COLUMN_COUNT]; /* -1 for a column that the file lacks */
     const char *repeated;         /* a name that heads two columns */
 };
@@ -30,7 +31,7 @@ struct parser {
     struct header header;
     enum decimal_mark decimal;
     VECTOR(struct record) records;
-    bool keeps_rounds;
+    bool keeps_rounds; /* all rows are of one session */
     struct error *err;
 };
 
@@ -52,7 +53,8 @@ static bool match_header(struct arena *arena, const struct csv_row *row, struct 
     /* Any two will do, so that a file which lost a column gets a message and is not read as a plain table. */
     int signs = 0;
     for (int column = CSV_SESSION_NUMBER; column <= CSV_SAMPLE_NUMBER; column++)
-        signs += header->places[column] >= 0;
+        if (header->places[column] >= 0)
+            signs++;
     return signs >= 2;
 }
 
@@ -66,8 +68,10 @@ static bool find_header(const struct source *source, struct header *header)
         struct error cut_short; /* the whole file's errors are reported when it is read */
         csv_rows_read(&arena, start, *separator, HEADER_WITHIN_ROWS, &rows, &cut_short);
         header->separator = *separator;
-        for (int i = 0; !found && i < rows.count; i++)
-            found = match_header(&arena, &rows.items[header->row = i], header);
+        for (int i = 0; !found && i < rows.count; i++) {
+            header->row = i;
+            found = match_header(&arena, &rows.items[i], header);
+        }
     }
     arena_free(&arena);
     return found;

@@ -1,6 +1,6 @@
 /* Our own CSV: one row a sample. */
 #include "../column_host.h"
-#include "../formats.h"
+#include "../format.h"
 #include "csv_columns.h"
 
 #include <csv.h>

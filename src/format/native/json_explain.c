@@ -1,5 +1,5 @@
 /* The `explanations` of the JSON report. Its keys are public: add to them, and keep these. */
-#include "../formats.h"
+#include "../format.h"
 
 #include "mitibench/explanation.h"
 

@@ -1,5 +1,5 @@
 /* Our own JSON report. Its costs are computed again from the samples, never believed. */
-#include "../formats.h"
+#include "../format.h"
 
 #include <math.h>
 

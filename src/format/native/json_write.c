@@ -1,6 +1,6 @@
 /* The JSON report. Its keys are public: add to them, and keep these. */
 #include "../column_host.h"
-#include "../formats.h"
+#include "../format.h"
 
 #include "mitibench/subrun_state.h"
 
@@ -87,7 +87,8 @@ static json_t *estimate_json(const struct comparison *comparison, const struct p
     json_put_number(object, "high_pct", cost_percent(estimate->high));
     json_put_text(object, "verdict", verdict_name(estimate_verdict(estimate)));
     json_put_text(object, "text", estimate_wording(estimate).text);
-    json_put(object, "odd", json_boolean(estimate == &pair->overall ? pair->is_odd : estimate->is_odd));
+    const bool is_odd = estimate == &pair->overall ? pair->is_odd : estimate->is_odd;
+    json_put(object, "odd", json_boolean(is_odd));
     json_put_text(object, "design", designs[estimate->design]);
     json_put_number(object, "units", estimate->units ? (double)estimate->units : NAN);
     return object;

@@ -41,9 +41,11 @@ bool pts_finish(struct pts_import *pts, bool read, struct error *err)
         return false;
     int failed = 0, empty = 0;
     EACH (result, session->results) {
-        empty += !result->entries.count;
+        if (!result->entries.count)
+            empty++;
         EACH (entry, result->entries)
-            failed += entry->error != NULL;
+            if (entry->error)
+                failed++;
     }
     if (empty == session->results.count)
         return error_fail(
@@ -88,8 +90,10 @@ struct entry *pts_add_entry(struct pts_import *pts, const char *label, struct er
         tally->entries = 0;
     tally->result = pts->result;
     /* Second entries stand beside each other, and so do third ones. */
-    pts->repeats += tally->entries > 0;
-    const int result = pts->result + tally->entries++;
+    if (tally->entries)
+        pts->repeats++;
+    const int result = pts->result + tally->entries;
+    tally->entries++;
     if (result == session->results.count) {
         session_add_result(session, session->results.items[pts->result].heading);
         if (!import_check_limits(session, err))
@@ -99,14 +103,14 @@ struct entry *pts_add_entry(struct pts_import *pts, const char *label, struct er
 }
 
 /* Past the limit, no sample is kept, and pts_finish() refuses the file. */
-static bool count_sample(struct pts_import *pts)
+static bool has_too_many_samples(const struct pts_import *pts)
 {
-    return ++pts->samples <= IMPORT_MAX_SAMPLES;
+    return pts->samples > IMPORT_MAX_SAMPLES;
 }
 
 static bool read_series(struct pts_import *pts, struct entry *entry, const char *text)
 {
-    while (*text && pts->samples <= IMPORT_MAX_SAMPLES) {
+    while (*text && !has_too_many_samples(pts)) {
         char *end;
         const double reading = strtod(text, &end);
         end += strspn(end, " \t\n");
@@ -114,9 +118,12 @@ static bool read_series(struct pts_import *pts, struct entry *entry, const char 
             entry->series.count = 0;
             return false;
         }
-        if (end > text + strspn(text, " \t\n") && count_sample(pts))
+        const bool is_blank = end <= text + strspn(text, " \t\n");
+        if (!is_blank)
+            pts->samples++;
+        if (!is_blank && !has_too_many_samples(pts))
             *VECTOR_ADD(&pts->builder.session->arena, entry->series) = reading;
-        text = end + (*end == ',');
+        text = *end == ',' ? end + 1 : end;
     }
     return entry->series.count > 0;
 }
@@ -151,7 +158,10 @@ bool pts_set_value(struct pts_import *pts, struct entry *entry, const char *text
 void pts_add_sample(struct pts_import *pts, struct entry *entry, const char *text)
 {
     double value;
-    if (text_empty(text) || !count_sample(pts))
+    if (text_empty(text))
+        return;
+    pts->samples++;
+    if (has_too_many_samples(pts))
         return;
     if (decimal_parse(text, pts->decimal, &value) == DECIMAL_READ)
         *VECTOR_ADD(&pts->builder.session->arena, entry->samples) = (struct sample){.value = value};
@@ -168,9 +178,11 @@ void pts_add_samples(struct pts_import *pts, struct entry *entry, char *text)
 void pts_add_run_times(struct pts_import *pts, const struct entry *entry, char *times)
 {
     double sum = 0, seconds;
-    while (times)
-        if (number_parse(strsep(&times, ":"), &seconds) && seconds > 0 && seconds < 1e9)
+    while (times) {
+        const char *time = strsep(&times, ":");
+        if (number_parse(time, &seconds) && seconds > 0 && seconds < 1e9)
             sum += seconds;
+    }
     /* Every figure of one run repeats that run's times. */
     const char *title = pts->builder.session->results.items[pts->result].heading.title;
     struct pts_tally *tally = &pts->tallies.items[entry->configuration];

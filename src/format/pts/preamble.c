@@ -9,12 +9,12 @@ static const char *one_line(struct arena *arena, const char *text)
     return text_trim(text_safe(arena, text_or(text, "")));
 }
 
-static void add_part(struct arena *arena, struct strings *parts, const char *name, const char *text)
+static void add_component(struct arena *arena, struct strings *components, const char *name, const char *text)
 {
     if (text_empty(text))
         return;
     const bool is_bare = text_equal(name, "Hardware") || text_equal(name, "Software");
-    strings_add(arena, parts, is_bare ? text : arena_printf(arena, "%s: %s", name, text));
+    strings_add(arena, components, is_bare ? text : arena_printf(arena, "%s: %s", name, text));
 }
 
 static bool starts_software(const char *name)
@@ -34,14 +34,16 @@ static const char *with_detail(struct arena *arena, const char *text, const char
 static void describe_facts(struct arena *arena, const char *const *facts, struct strings *hardware,
                            struct strings *software)
 {
-    add_part(arena, hardware, "Processor", with_detail(arena, facts[FACT_CPU], facts[FACT_CPUS], " Threads"));
+    add_component(arena, hardware, "Processor",
+                  with_detail(arena, facts[FACT_CPU], facts[FACT_CPUS], " Threads"));
     if (facts[FACT_MEMORY_MIB])
-        add_part(arena, hardware, "Memory", arena_printf(arena, "%sMB", facts[FACT_MEMORY_MIB]));
-    add_part(arena, software, "Kernel", with_detail(arena, facts[FACT_KERNEL], facts[FACT_ARCHITECTURE], ""));
-    add_part(arena, software, "Compiler", facts[FACT_COMPILER]);
-    add_part(arena, software, "File-System", facts[FACT_FILE_SYSTEM]);
+        add_component(arena, hardware, "Memory", arena_printf(arena, "%sMB", facts[FACT_MEMORY_MIB]));
+    add_component(arena, software, "Kernel",
+                  with_detail(arena, facts[FACT_KERNEL], facts[FACT_ARCHITECTURE], ""));
+    add_component(arena, software, "Compiler", facts[FACT_COMPILER]);
+    add_component(arena, software, "File-System", facts[FACT_FILE_SYSTEM]);
     if (!text_equal(facts[FACT_HYPERVISOR], "none"))
-        add_part(arena, software, "System Layer", facts[FACT_HYPERVISOR]);
+        add_component(arena, software, "System Layer", facts[FACT_HYPERVISOR]);
 }
 
 static void describe(struct arena *arena, const struct configuration *configuration,
@@ -55,13 +57,13 @@ static void describe(struct arena *arena, const struct configuration *configurat
     EACH (component, machine->components) {
         in_software = in_software || starts_software(component->name);
         if (!text_equal(component->name, PTS_SECURITY))
-            add_part(arena, in_software ? &software : &hardware, component->name, component->text);
+            add_component(arena, in_software ? &software : &hardware, component->name, component->text);
     }
     /* Without these, two settings of one machine would look alike. */
     EACH (toggle, configuration->toggles)
         strings_add(arena, &toggles,
                     arena_printf(arena, "%s=%s", toggle->name, text_or(toggle->read_back, "unverified")));
-    add_part(arena, &software, "Toggles", strings_join(arena, &toggles, " + "));
+    add_component(arena, &software, "Toggles", strings_join(arena, &toggles, " + "));
     system->hardware = one_line(arena, strings_join(arena, &hardware, ", "));
     system->software = one_line(arena, strings_join(arena, &software, ", "));
 }

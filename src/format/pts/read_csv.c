@@ -97,11 +97,15 @@ static int read_title(struct session *session, const struct csv_rows *rows, int 
 {
     const int first = int_max(count - 2, 0);
     for (int i = first; i < count; i++) {
-        struct strings parts = {0};
+        struct strings pieces = {0};
         EACH (text, rows->items[i].cells)
             if (**text)
-                strings_add(&session->arena, &parts, *text);
-        *(i > first ? &session->description : &session->name) = strings_join(&session->arena, &parts, ", ");
+                strings_add(&session->arena, &pieces, *text);
+        const char *line = strings_join(&session->arena, &pieces, ", ");
+        if (i == first)
+            session->name = line;
+        else
+            session->description = line;
     }
     return first;
 }
@@ -114,6 +118,25 @@ static void settle_decimal(struct pts_import *pts, const struct csv_rows *rows, 
             pts->decimal = decimal_mark_of(cell(&rows->items[i], j));
 }
 
+/* Cuts off the brackets that end at `length`, and returns what they hold; NULL if they never open. */
+static const char *cut_unit(char *text, size_t length)
+{
+    int depth = 0;
+    for (size_t after = length; after > 0; after--) {
+        char *c = &text[after - 1];
+        if (*c == ')')
+            depth++;
+        else if (*c == '(')
+            depth--;
+        if (!depth) {
+            *c = '\0';
+            text[length - 1] = '\0';
+            return c + 1;
+        }
+    }
+    return NULL;
+}
+
 /* "Title - Description (unit)" */
 static struct heading split_heading(struct arena *arena, const char *whole, bool has_unit)
 {
@@ -121,15 +144,8 @@ static struct heading split_heading(struct arena *arena, const char *whole, bool
     whole = text_replace(arena, whole, " \u2013 ", " - "); /* a word processor's dash */
     char *text = arena_printf(arena, "%s ", whole);
     struct heading heading = {0};
-    const size_t length = strlen(whole);
-    int depth = 0;
-    for (size_t at = length; has_unit && !heading.unit && at-- > 0;) {
-        depth += (text[at] == ')') - (text[at] == '(');
-        if (!depth) {
-            heading.unit = text + at + 1;
-            text[at] = text[length - 1] = '\0';
-        }
-    }
+    if (has_unit)
+        heading.unit = cut_unit(text, strlen(whole));
     char *dash = strstr(text, " - ");
     if (dash) {
         *dash = '\0';
@@ -217,11 +233,14 @@ static bool read_tables(struct pts_import *pts, struct arena *arena, const struc
         table.header = table.end++;
         while (table.end < end && *cell(table.end, 0))
             table.end++;
+        bool read = true;
         if (table.end == table.header + 1)
             pts->passed_lines++;
-        else if (strcasecmp(cell(table.header + 1, 0), "Processor") == 0
-                     ? !read_systems(pts, table, err)
-                     : !read_results(pts, arena, table, err))
+        else if (strcasecmp(cell(table.header + 1, 0), "Processor") == 0)
+            read = read_systems(pts, table, err);
+        else
+            read = read_results(pts, arena, table, err);
+        if (!read)
             return false;
     }
     return true;
@@ -288,11 +307,11 @@ static bool read_export(const struct source *source, struct session *session, st
 {
     const struct layout layout = find_layout(source->text);
     struct pts_import pts = pts_begin(source, session);
-    struct arena scratch = {0};
+    struct arena *scratch = &pts.builder.scratch;
     struct csv_rows rows;
-    const bool read = read_rows(&scratch, source->text, layout.separator, 0, &rows, err) &&
-                      (layout.is_raw ? read_raw : read_tables)(&pts, &scratch, &rows, err);
-    arena_free(&scratch);
+    bool read = read_rows(scratch, source->text, layout.separator, 0, &rows, err);
+    if (read)
+        read = layout.is_raw ? read_raw(&pts, scratch, &rows, err) : read_tables(&pts, scratch, &rows, err);
     return pts_finish(&pts, read, err);
 }
 

@@ -1,4 +1,4 @@
-/* PTS's result-file-to-json, in its present form and the shorter one of 2018. */
+/* Reads PTS's result-file-to-json, in its present form and the shorter one of 2018. */
 #include "pts.h"
 
 static bool recognises(const struct source *source)
@@ -19,10 +19,10 @@ static char *joined(struct arena *arena, const json_t *value, const char *separa
 {
     if (!json_is_array(value))
         return arena_copy(arena, scalar_text(arena, value));
-    struct strings parts = {0};
+    struct strings pieces = {0};
     for (size_t i = 0; i < json_array_size(value); i++)
-        strings_add(arena, &parts, scalar_text(arena, json_array_get(value, i)));
-    return strings_join(arena, &parts, separator);
+        strings_add(arena, &pieces, scalar_text(arena, json_array_get(value, i)));
+    return strings_join(arena, &pieces, separator);
 }
 
 static void add_components(struct arena *arena, struct machine *machine, const char *kind, json_t *components)
@@ -50,10 +50,11 @@ static bool read_system(struct pts_import *pts, const char *label, const json_t 
 
 static bool read_entry(struct pts_import *pts, const char *label, const json_t *object, struct error *err)
 {
-    struct entry *entry = json_is_object(object) ? pts_add_entry(pts, label, err) : NULL;
+    if (!json_is_object(object))
+        return error_fail(err, "the entry of '%s' is not an object; export the file again", label);
+    struct entry *entry = pts_add_entry(pts, label, err);
     if (!entry)
-        return !json_is_object(object) &&
-               error_fail(err, "the entry of '%s' is not an object; export the file again", label);
+        return false;
     struct arena scratch = {0};
     const json_t *samples =
         json_object_get(object, json_object_get(object, "raw_values") ? "raw_values" : "all_results");

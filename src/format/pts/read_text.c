@@ -1,4 +1,4 @@
-/* PTS's text with bars. */
+/* Reads PTS's text with bars. */
 #include "pts.h"
 #include "text_lines.h"
 
@@ -31,23 +31,25 @@ static const char *text_at(const struct text_import *import, int index)
 /* The nearest unused line with text, or -1. */
 static int text_above(const struct text_import *import, int index)
 {
-    while (--index >= import->unused)
-        if (*text_at(import, index))
-            return index;
+    for (int above = index - 1; above >= import->unused; above--)
+        if (*text_at(import, above))
+            return above;
     return -1;
 }
 
 static int text_below(const struct text_import *import, int index)
 {
-    while (++index < import->lines.count && !*text_at(import, index)) {
-    }
-    return index;
+    int below = index + 1;
+    while (below < import->lines.count && !*text_at(import, below))
+        below++;
+    return below;
 }
 
 static void use_lines(struct text_import *import, int first, int last)
 {
     for (int i = import->unused; i < first; i++)
-        import->pts.passed_lines += *text_at(import, i) != '\0';
+        if (*text_at(import, i))
+            import->pts.passed_lines++;
     import->unused = last + 1;
 }
 

@@ -1,4 +1,4 @@
-/* PTS's composite.xml. */
+/* Reads PTS's composite.xml. */
 #include "pts.h"
 #include "xml_records.h"
 
@@ -10,8 +10,8 @@ enum { MOST_NOTES = 200 }; /* the rest become one */
 
 struct xml_import {
     struct pts_import pts;
-    int bad_json, repeated_systems;
-    json_t *own_systems; /* label to what our own export adds */
+    int bad_json, repeated_systems; /* counted for the notes */
+    json_t *own_systems;            /* label to what our own export adds */
 };
 
 static bool recognises(const struct source *source)
@@ -24,7 +24,8 @@ static json_t *parse_details(struct xml_import *import, const char *text)
 {
     struct error ignored; /* a note counts them */
     json_t *details = text && import_check_json(text, &ignored) ? json_loads(text, 0, NULL) : NULL;
-    import->bad_json += text && !details;
+    if (text && !details)
+        import->bad_json++;
     return details;
 }
 

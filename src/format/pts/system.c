@@ -72,24 +72,24 @@ static const char *kernel_wording(struct arena *arena, const char *text)
 
 static void add_security(struct arena *arena, struct machine *machine, const char *security)
 {
-    const struct strings parts = text_split(arena, security, " + ");
+    const struct strings clauses = text_split(arena, security, " + ");
     struct named_texts *list = &machine->vulnerabilities;
-    for (int i = 0; i < int_min(parts.count, MAX_COMPONENTS); i++) {
-        const char *part = parts.items[i];
-        const size_t length = strspn(part, "abcdefghijklmnopqrstuvwxyz0123456789_");
-        if (length && text_starts(part + length, ": ")) {
-            named_set(arena, list, arena_copy_bytes(arena, part, length),
-                      kernel_wording(arena, part + length + 2));
+    for (int i = 0; i < int_min(clauses.count, MAX_COMPONENTS); i++) {
+        const char *clause = clauses.items[i];
+        const size_t length = strspn(clause, "abcdefghijklmnopqrstuvwxyz0123456789_");
+        if (length && text_starts(clause + length, ": ")) {
+            named_set(arena, list, arena_copy_bytes(arena, clause, length),
+                      kernel_wording(arena, clause + length + 2));
         } else if (list->count) { /* older releases leave the kernel's own " + " as it is */
             struct named_text *last = &list->items[list->count - 1];
             if (strlen(last->text) <= IMPORT_MAX_TEXT_BYTES) /* else the file will be refused */
-                last->text = arena_printf(arena, "%s + %s", last->text, part);
+                last->text = arena_printf(arena, "%s + %s", last->text, clause);
         }
     }
     if (list->count)
         return;
     pts_add_component(arena, machine, PTS_SECURITY, security);
-    if (strings_find(&parts, "KPTI") >= 0)
+    if (strings_find(&clauses, "KPTI") >= 0)
         named_set(arena, list, "meltdown", "Mitigation: PTI");
 }
 
@@ -110,12 +110,12 @@ const char *pts_security(struct arena *arena, const struct machine *machine)
     const char *old = named_get(&machine->components, PTS_SECURITY);
     if (old || !machine->vulnerabilities.count)
         return old;
-    struct strings parts = {0};
+    struct strings clauses = {0};
     EACH (item, machine->vulnerabilities) {
         const char *text = text_replace(arena, text_or(item->text, ""), "Mitigation: ", "Mitigation of ");
         text = text_replace(arena, text_replace(arena, text, "Speculative Store Bypass", "SSB"), " + ",
                             " plus ");
-        strings_add(arena, &parts, arena_printf(arena, "%s: %s", item->name, text));
+        strings_add(arena, &clauses, arena_printf(arena, "%s: %s", item->name, text));
     }
-    return strings_join(arena, &parts, " + ");
+    return strings_join(arena, &clauses, " + ");
 }

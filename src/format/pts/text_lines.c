@@ -1,3 +1,4 @@
+/* Cleans the lines of PTS's text, and breaks up those that a web page has run together. */
 #include "text_lines.h"
 
 #include "mitibench/regex.h"
@@ -10,7 +11,7 @@ enum { MOST_BLANKS = 8 }; /* in a row; more say nothing about the layout */
 struct unfolding {
     struct arena *arena;
     struct pts_lines *lines;
-    int number;
+    int number; /* of the flattened line in the file */
 };
 
 static void emit(const struct unfolding *out, const char *text, size_t length)
@@ -93,7 +94,10 @@ static size_t emit_preamble(const struct unfolding *out, const char *text, size_
     size_t at = 0;
     for (int i = 0; i < MOST_SYSTEMS && search(system, text, length, at); i++) {
         const size_t label = label_start(text, at, regex_start(system));
-        (at ? emit_components : emit_title)(out, text + at, label - at);
+        if (at)
+            emit_components(out, text + at, label - at);
+        else
+            emit_title(out, text, label);
         at = regex_end(system);
         emit(out, text + label, at - label);
     }
@@ -128,7 +132,8 @@ static void remove_colours(char *text)
     while (*text) {
         if (text[0] == '\033' && text[1] == '[') {
             text += 2 + strspn(text + 2, "0123456789;?");
-            text += *text != '\0';
+            if (*text) /* the letter that ends the code */
+                text++;
         } else {
             *kept++ = *text++;
         }
@@ -155,8 +160,9 @@ struct pts_lines pts_lines_read(struct arena *arena, const char *text)
     rest = text_replace(arena, text_replace(arena, rest, "\r\n", "\n"), "\r", strchr(rest, '\n') ? "" : "\n");
     remove_colours(rest);
     const bool is_quoted = regex_matches(regex_fixed(&quoted, "^>.* " PTS_DIRECTION "\\n>"), rest);
-    int number = 1, blanks = 0;
-    for (char *line; (line = text_next_line(&rest)); number++) {
+    int blanks = 0;
+    for (int number = 1; !text_empty(rest); number++) {
+        char *line = text_next_line(&rest);
         const bool tabbed = *line == '\t';
         line = text_trim(after_prompt(line + (is_quoted ? strspn(line, "> ") : 0)));
         blanks = *line || tabbed ? 0 : blanks + 1;

@@ -1,4 +1,4 @@
-/* PTS's text with bars. */
+/* Writes PTS's text with bars. */
 #include "pts.h"
 
 #include <math.h>
@@ -13,7 +13,7 @@ struct bar {
 
 static void put_repeated(FILE *stream, char c, int count)
 {
-    while (count-- > 0)
+    for (int i = 0; i < count; i++)
         putc_unlocked(c, stream);
 }
 
@@ -113,7 +113,8 @@ static void put_result(FILE *stream, const struct comparison *comparison, const 
             continue;
         bars[count] = bar_of(&arena, row, &row->readings[i]);
         bars[count].identifier = systems[i].identifier;
-        count += bars[count].text != NULL;
+        if (bars[count].text)
+            count++;
     }
     align_decimals(&arena, bars, count);
     put_bars(stream, bars, count, width);

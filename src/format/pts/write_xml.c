@@ -1,4 +1,4 @@
-/* PTS's composite.xml. What PTS has no place for goes under PTS_OWN_KEY in its JSON elements. */
+/* Writes PTS's composite.xml. What PTS has no place for goes under PTS_OWN_KEY in its JSON elements. */
 #include "../column_host.h"
 #include "pts.h"
 
@@ -16,6 +16,13 @@ struct xml_export {
     struct arena scratch; /* emptied after each record */
 };
 
+static const char *entity_of(char sign)
+{
+    if (sign == '&')
+        return "&amp;";
+    return sign == '<' ? "&lt;" : "&gt;";
+}
+
 /* text_safe() also removes every character that XML 1.0 cannot hold. */
 static void put_text(struct xml_export *out, const char *text)
 {
@@ -23,9 +30,10 @@ static void put_text(struct xml_export *out, const char *text)
         const size_t plain = strcspn(text, "<>&");
         fwrite(text, 1, plain, out->stream);
         text += plain;
-        if (*text)
-            fputs(*text == '<' ? "&lt;" : *text == '>' ? "&gt;" : "&amp;", out->stream);
-        text += *text != '\0';
+        if (!*text)
+            break;
+        fputs(entity_of(*text), out->stream);
+        text++;
     }
 }
 

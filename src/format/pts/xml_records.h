@@ -2,7 +2,7 @@
 #ifndef MITIBENCH_PTS_XML_RECORDS_H
 #define MITIBENCH_PTS_XML_RECORDS_H
 
-#include "../formats.h"
+#include "../format.h"
 
 enum xml_field {
     XML_FIELD_IDENTIFIER,

@@ -1,4 +1,5 @@
-/* The file has a line for each host: its neutral name, a space, and its own. */
+/* Keeps the neutral names of hosts in a file.
+ * The file has a line for each host: its neutral name, a space, and its own. */
 #include "host_names.h"
 
 #include "mitibench/file.h"
@@ -26,7 +27,8 @@ struct host_names host_names_open(struct arena *arena, const char *history_folde
     struct error ignored;
     names.path = arena_printf(arena, "%s/host-names", history_folder);
     char *rest = file_read(arena, names.path, (size_t)16 * MIB, NULL, &ignored);
-    for (char *host; (host = text_next_line(&rest));) {
+    for (char *line = text_next_line(&rest); line; line = text_next_line(&rest)) {
+        char *host = line;
         const char *neutral = strsep(&host, " ");
         if (host && is_neutral(neutral) && !json_object_get(names.by_host, host))
             json_object_set_new_nocheck(names.by_host, host, json_string(neutral));

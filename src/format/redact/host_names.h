@@ -8,7 +8,7 @@
 struct host_names {
     struct arena *arena;
     const char *path; /* NULL without a history */
-    json_t *by_host;
+    json_t *by_host;  /* the neutral names */
 };
 
 /* Where the file cannot be read or written, the names last for one export. */

@@ -1,4 +1,5 @@
-/* The user names labels as `show` prints them, but the comparison is built from redacted ones. */
+/* Translates the options of a comparison for redacted sessions.
+ * The user names labels as `show` prints them, but the comparison is built from redacted ones. */
 #include "redact.h"
 
 #include <string.h>

@@ -1,4 +1,5 @@
-/* A secret or user name that one text gives away by its place is a known word from then on, and is also
+/* Replaces private words in a text.
+ * A secret or user name that one text gives away by its place is a known word from then on, and is also
  * replaced where nothing marks it. */
 #include "redactor.h"
 
@@ -115,7 +116,7 @@ static void add_local_people(struct redactor *redactor)
     FILE *stream = fopen("/etc/passwd", "re");
     if (!stream)
         return;
-    for (const struct passwd *account; (account = fgetpwent(stream));)
+    for (const struct passwd *account = fgetpwent(stream); account; account = fgetpwent(stream))
         if (account->pw_uid >= FIRST_PERSON && account->pw_uid <= LAST_PERSON)
             add_account(redactor, account);
     fclose(stream);

@@ -1,4 +1,5 @@
-/* Where the end of a value is in doubt, too much is hidden rather than too little. */
+/* Marks the secrets in a text.
+ * Where the end of a value is in doubt, too much is hidden rather than too little. */
 #include "secrets.h"
 
 #include "mitibench/regex.h"
@@ -81,7 +82,8 @@ static size_t find_value_end(const char *text, size_t name, size_t value)
     return (size_t)(end - text);
 }
 
-/* The length of what parts a name from its value, as in NAME=V, --name V, X-Name: V and "name": V; else 0. */
+/* The length of what separates a name from its value, as in NAME=V, --name V, X-Name: V and "name": V; else
+ * 0. */
 static size_t measure_separator(const char *text, size_t name, size_t end)
 {
     const char *after = text + end;

@@ -13,7 +13,7 @@ struct reading_state {
     struct import_builder builder;
     const struct table *table;
     const char *context; /* tells this table's results from those of the file's other tables */
-    int empty_cells, other_rows, summaries;
+    int empty_cells, other_rows, summaries; /* passed over, and counted for the notes */
 };
 
 /* What a row says besides its figures. None is NULL. */
@@ -25,11 +25,11 @@ struct row_facts {
 static const char *joined_cells(struct arena *arena, const struct table *table, const struct csv_row *row,
                                 enum role role)
 {
-    struct strings parts = {0};
+    struct strings pieces = {0};
     EACH (column, table->columns)
         if (column->role == role && *cell_text(row, INDEX_OF(column, table->columns)))
-            strings_add(arena, &parts, cell_text(row, INDEX_OF(column, table->columns)));
-    return strings_join(arena, &parts, ", ");
+            strings_add(arena, &pieces, cell_text(row, INDEX_OF(column, table->columns)));
+    return strings_join(arena, &pieces, ", ");
 }
 
 static struct row_facts facts_of(struct arena *arena, const struct table *table, const struct csv_row *row)
@@ -134,7 +134,10 @@ static struct heading heading_of(struct reading_state *state, const struct row_f
             heading.title = import_clock_heading(clock, NULL).title;
     }
     describe(arena, &heading, state->context);
-    describe(arena, &heading, wide ? facts->setting : *benchmark && clock != CLOCK_ELAPSED ? measure : NULL);
+    if (wide)
+        describe(arena, &heading, facts->setting);
+    else if (*benchmark && clock != CLOCK_ELAPSED)
+        describe(arena, &heading, measure);
     return heading;
 }
 
@@ -263,9 +266,13 @@ static void note_passed_over(struct reading_state *state, const struct tables *t
     struct strings names = {0};
     int unused = 0;
     EACH (table, *tables)
-        EACH (column, table->columns)
-            if (column->role == ROLE_UNUSED && unused++ < MOST_NAMED)
+        EACH (column, table->columns) {
+            if (column->role != ROLE_UNUSED)
+                continue;
+            if (unused < MOST_NAMED)
                 strings_add_once(arena, &names, column->caption.name);
+            unused++;
+        }
     note_count(session, unused, "column",
                arena_printf(arena, "of derived figures or remarks: %s", strings_join(arena, &names, ", ")));
     note_count(session, state->summaries, "row", "of averages or totals");

@@ -28,7 +28,7 @@ struct caption {
 struct table_column {
     struct caption caption;
     enum role role;
-    bool in_label;
+    bool in_label; /* its cells go into the labels of configurations */
 };
 
 struct table {
@@ -43,7 +43,7 @@ struct table {
 struct tables {
     struct table *items;
     int count, capacity;
-    int other_lines;
+    int other_lines; /* that belong to no table */
 };
 
 /* The tables that hold figures. */
@@ -54,6 +54,7 @@ const char *table_row_setting(struct arena *arena, const struct table *table, co
 /* Whether a header only says that its column holds figures, as "Result" and "Run 2" do. */
 bool table_name_is_generic(const char *name);
 
+/* From CELL_FAILED on, a cell stands for a measurement. */
 enum cell_kind { CELL_TEXT, CELL_MISSING, CELL_FAILED, CELL_FIGURE, CELL_AMBIGUOUS };
 
 struct cell {

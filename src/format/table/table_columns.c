@@ -7,29 +7,44 @@
 #include <string.h>
 #include <strings.h>
 
+/* How many cells of a column are of each sort. */
 struct census {
-    int figures, texts, switches, settings, ratios;
-    int counts; /* whole numbers that are no durations */
+    int figures; /* failed ones included */
+    int texts;
+    int switches; /* "0" or "1" */
+    int settings; /* such as "before" or "pti=off" */
+    int ratios;   /* such as "1.2x" or "+3%" */
+    int counts;   /* whole numbers that are no durations */
     bool varies;
     unsigned marks; /* a bit for each decimal mark that a cell proves */
 };
+
+static void count_cell(struct census *census, const char *text)
+{
+    const struct cell cell = cell_parse(text, DECIMAL_POINT);
+    if (cell.kind >= CELL_FAILED)
+        census->figures++;
+    if (text_equal(cell.unit.text, "x") || (text_equal(cell.unit.text, "%") && strchr("+-", *text)))
+        census->ratios++;
+    if (cell.kind == CELL_FIGURE && !strpbrk(text, ".,") && !text_equal(cell.unit.text, "seconds"))
+        census->counts++;
+    if (cell.kind == CELL_TEXT)
+        census->texts++;
+    if (text_equal(text, "0") || text_equal(text, "1"))
+        census->switches++;
+    if (cell.kind == CELL_TEXT && setting_is_described(text))
+        census->settings++;
+    if (cell.mark)
+        census->marks |= 1U << cell.mark;
+}
 
 static struct census take_census(const struct table *table, int column)
 {
     struct census census = {0};
     EACH (row, table->rows) {
         const char *text = cell_text(row, column);
-        const struct cell cell = cell_parse(text, DECIMAL_POINT);
-        census.figures += cell.kind >= CELL_FAILED;
-        census.ratios +=
-            text_equal(cell.unit.text, "x") || (text_equal(cell.unit.text, "%") && strchr("+-", *text));
-        census.counts +=
-            cell.kind == CELL_FIGURE && !strpbrk(text, ".,") && !text_equal(cell.unit.text, "seconds");
-        census.texts += cell.kind == CELL_TEXT;
-        census.switches += text_equal(text, "0") || text_equal(text, "1");
-        census.settings += cell.kind == CELL_TEXT && setting_is_described(text);
+        count_cell(&census, text);
         census.varies = census.varies || !text_equal(text, cell_text(table->rows.items, column));
-        census.marks |= cell.mark ? 1U << cell.mark : 0;
     }
     return census;
 }
@@ -106,7 +121,8 @@ static int count_role(const struct table *table, enum role role)
 {
     int count = 0;
     EACH (column, table->columns)
-        count += column->role == role;
+        if (column->role == role)
+            count++;
     return count;
 }
 
@@ -131,7 +147,7 @@ static bool is_wide(const struct table *table)
 
 const char *table_row_setting(struct arena *arena, const struct table *table, const struct csv_row *row)
 {
-    struct strings parts = {0};
+    struct strings pieces = {0};
     EACH (column, table->columns) {
         const char *text = cell_text(row, INDEX_OF(column, table->columns));
         if (!column->in_label || !*text)
@@ -139,10 +155,10 @@ const char *table_row_setting(struct arena *arena, const struct table *table, co
         const bool needs_name = column->role == ROLE_TOGGLE ||
                                 (column->role == ROLE_PARAMETER && *column->caption.name &&
                                  (cell_kind_of(text) != CELL_TEXT || strlen(text) <= strlen("yes")));
-        strings_add(arena, &parts,
+        strings_add(arena, &pieces,
                     needs_name ? arena_printf(arena, "%s %s", column->caption.name, text) : text);
     }
-    return strings_join(arena, &parts, ", ");
+    return strings_join(arena, &pieces, ", ");
 }
 
 static size_t count_settings(const struct table *table)
@@ -195,8 +211,10 @@ static bool starts_with_parameter(const struct table *table, const struct census
         return false;
     int measures = 0, sides = 0;
     EACH (column, table->columns) {
-        measures += column->role == ROLE_FIGURE && names_a_measure(column->caption.name);
-        sides += column->role == ROLE_FIGURE && setting_is_described(column->caption.name);
+        if (column->role == ROLE_FIGURE && names_a_measure(column->caption.name))
+            measures++;
+        if (column->role == ROLE_FIGURE && setting_is_described(column->caption.name))
+            sides++;
     }
     return measures || sides > 1;
 }

@@ -20,7 +20,8 @@ static int filled_cells(const struct csv_row *row)
 {
     int filled = 0;
     EACH (cell, row->cells)
-        filled += **cell != '\0';
+        if (**cell)
+            filled++;
     return filled;
 }
 
@@ -42,7 +43,8 @@ static int usual_width(const struct csv_rows *rows, int *votes)
         const int width = row_width(&rows->items[i]);
         int alike = 0;
         for (int j = 0; width > 1 && j < count; j++)
-            alike += row_width(&rows->items[j]) == width;
+            if (row_width(&rows->items[j]) == width)
+                alike++;
         if (alike > *votes) {
             *votes = alike;
             usual = width;
@@ -59,7 +61,10 @@ static bool is_better_header(const struct csv_row *row, const struct csv_row *he
     EACH (cell, row->cells)
         if (**cell && cell_kind_of(*cell) != CELL_TEXT)
             return false;
-    return filled_cells(row) > filled_cells(header) + !*cell_text(header, 0) ||
+    int header_cells = filled_cells(header);
+    if (!*cell_text(header, 0)) /* a header may leave its corner empty */
+        header_cells++;
+    return filled_cells(row) > header_cells ||
            (row_width(row) == 2 && !strpbrk(cell_text(row, 1), "0123456789"));
 }
 
@@ -110,7 +115,9 @@ static const char *unmarked(struct arena *arena, const char *cell)
 static struct csv_row split_at_bars(struct arena *arena, const char *line, int number)
 {
     line = text_replace(arena, text_replace(arena, line, "\\|", "\x1F"), "\xE2\x94\x82", "|");
-    struct csv_row row = {number, text_split(arena, line + (*line == '|'), "|")};
+    if (*line == '|')
+        line++;
+    struct csv_row row = {number, text_split(arena, line, "|")};
     EACH (cell, row.cells)
         *cell = unmarked(arena, *cell);
     return row;
@@ -121,10 +128,10 @@ static void find_barred(struct arena *arena, const char *text, struct tables *ta
     static struct regex *rule;
     struct csv_rows rows = {0};
     const char *title = NULL;
-    char *rest = arena_copy(arena, text), *line;
+    char *rest = arena_copy(arena, text);
     bool after_gap = false;
-    for (int number = 1; (line = text_next_line(&rest)); number++) {
-        line = text_trim(line);
+    for (int number = 1; !text_empty(rest); number++) {
+        const char *line = text_trim(text_next_line(&rest));
         if (regex_matches(regex_fixed(&rule, "\\A(?:[-=+|:`\\h]++|\\xE2\\x94[^\\x82]|\\xE2\\x95.)*+\\z"),
                           line)) {
             after_gap = after_gap || !*line;

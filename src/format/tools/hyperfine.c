@@ -44,8 +44,11 @@ static const char *failure_of(struct arena *arena, const json_t *command)
     size_t failed = 0;
     for (size_t i = 0; i < json_array_size(runs); i++) {
         const json_t *run = json_array_get(runs, i), *code = codes ? run : json_object_get(run, "exit_code");
-        if (code && json_as_number(code) != 0 && !failed++)
+        if (!code || json_as_number(code) == 0)
+            continue;
+        if (!first)
             first = code;
+        failed++;
     }
     if (!failed)
         return NULL;
@@ -126,10 +129,15 @@ static bool has_other_measures(const json_t *command)
 static int line_of_command(const char *text, size_t index)
 {
     int line = 1;
+    size_t passed = 0;
     for (; *text; text++) {
-        line += *text == '\n';
-        if (text_starts(text, "\"command\"") && !index--)
+        if (*text == '\n')
+            line++;
+        if (!text_starts(text, "\"command\""))
+            continue;
+        if (passed == index)
             break;
+        passed++;
     }
     return line;
 }
@@ -149,7 +157,8 @@ static bool read_export(const struct source *source, struct session *session, st
     bool read = true;
     int with_more = 0;
     for (size_t i = 0; read && i < json_array_size(commands); i++) {
-        with_more += has_other_measures(json_array_get(commands, i));
+        if (has_other_measures(json_array_get(commands, i)))
+            with_more++;
         read = read_command(&builder, json_array_get(commands, i), err) ||
                error_prefix(err, "line %d: command %zu", line_of_command(source->text, i), i + 1);
     }

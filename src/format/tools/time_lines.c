@@ -1,6 +1,8 @@
 /* The lines that the various `time` programs print. */
+#include "time_lines.h"
+
+#include "../import_limits.h"
 #include "../pasted_text.h"
-#include "time_log.h"
 
 #include "mitibench/regex.h"
 
@@ -106,7 +108,9 @@ static enum outcome read_one_time(struct time_log *log, const char *line, struct
         return LINE_READ;
     }
     struct timed_run *run = regex_group(log->arena, form, 2) ? &log->next : last_run(log);
-    double *field = !run ? NULL : strchr("uU", *line) ? &run->usage.user : &run->usage.system;
+    double *field = NULL;
+    if (run)
+        field = strchr("uU", *line) ? &run->usage.user : &run->usage.system;
     if (field && isnan(*field))
         *field = seconds;
     else
@@ -165,9 +169,10 @@ static bool read_closing(struct time_log *log, const char *line)
 
 bool time_lines_read(struct time_log *log, const char *text, struct error *err)
 {
-    char *rest = pasted_text_clean(log->arena, text), *line;
+    char *rest = pasted_text_clean(log->arena, text);
     log->next = (struct timed_run){.usage = unknown_usage};
-    for (int number = 1; (line = text_next_line(&rest)); number++) {
+    for (int number = 1; !text_empty(rest); number++) {
+        char *line = text_next_line(&rest);
         line = text_trim(line + strspn(line, "> \t"));
         log->next.line = number;
         enum outcome outcome = read_whole_run(log, line, err);
@@ -178,6 +183,9 @@ bool time_lines_read(struct time_log *log, const char *text, struct error *err)
         if (outcome == LINE_OTHER && !read_opening(log, line) && !read_closing(log, line))
             outline_take(log->arena, &log->outline, line);
     }
-    log->strays += !isnan(log->next.usage.user) + !isnan(log->next.usage.system);
+    if (!isnan(log->next.usage.user))
+        log->strays++;
+    if (!isnan(log->next.usage.system))
+        log->strays++;
     return log->runs.count || error_fail(err, "line 1: output of `time` without a whole elapsed time");
 }

@@ -1,7 +1,8 @@
-/* Turns the places of a log's runs into configurations and results. */
-#include "time_log.h"
+/* Reads a log of `time`: turns the headings above its runs into configurations and results. */
+#include "../import_builder.h"
 #include "../pasted_text.h"
 #include "../setting_words.h"
+#include "time_lines.h"
 
 #include "mitibench/regex.h"
 
@@ -29,7 +30,11 @@ static struct names names_of(struct arena *arena, const struct place *place, con
         if (place->headings[level] && varies[level])
             strings_add(arena, &path, place->headings[level]);
     }
-    const char *inner = path.count ? path.items[--path.count] : deepest;
+    const char *inner = deepest;
+    if (path.count) {
+        path.count--;
+        inner = path.items[path.count];
+    }
     return (struct names){varies[LEVEL_MACHINE] ? text_or(place->headings[LEVEL_MACHINE], "") : "",
                           strings_join(arena, &path, ", "), inner, text_or(place->command, "")};
 }

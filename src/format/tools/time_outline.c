@@ -1,6 +1,7 @@
 /* Tells the headings of a log from its prose, prompts and program output. */
+#include "time_outline.h"
+
 #include "../setting_words.h"
-#include "time_log.h"
 
 #include "mitibench/regex.h"
 

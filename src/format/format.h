@@ -1,17 +1,19 @@
 /* The readers and writers, one file each. */
-#ifndef MITIBENCH_FORMATS_H
-#define MITIBENCH_FORMATS_H
+#ifndef MITIBENCH_FORMAT_H
+#define MITIBENCH_FORMAT_H
+
+#include "import_limits.h"
 
 #include "mitibench/export.h"
 #include "mitibench/import.h"
 
-/* A file that is being imported. */
+/* A file that is being imported. It lasts only while it is read. */
 struct source {
-    const char
-        *text; /* UTF-8 without a byte order mark, followed by a NUL; only XML may be in another encoding */
-    size_t length;
-    const json_t *json; /* parsed, when the text is JSON */
-    enum decimal_mark decimal;
+    /* UTF-8 without a byte order mark, followed by a NUL; only XML may be in another encoding. */
+    const char *text;
+    size_t length;             /* in bytes */
+    const json_t *json;        /* parsed, when the text is JSON */
+    enum decimal_mark decimal; /* as the user gave it */
 };
 
 /* The first reader that recognises a source reads it. `read` adds configurations, results and entries to an
@@ -29,21 +31,6 @@ extern const struct reader own_json_reader, own_csv_reader, hyperfine_reader, ti
 /* import_bytes() with only these readers; NULL ends the list. */
 struct session *import_by(const struct reader *const *readers, const char *name, const char *bytes,
                           size_t length, const struct import_options *options, struct error *err);
-
-/* Fails once the session is past a limit of session.h. A reader calls it as it grows, so that the refusal is
- * quick. */
-bool import_check_limits(const struct session *session, struct error *err);
-/* `what` is a plural. */
-bool import_check_count(int count, int limit, const char *what, struct error *err);
-/* Before parsing, since a parsed value takes up to a hundred times its text. Counts brackets and commas. */
-bool import_check_json(const char *text, struct error *err);
-/* Likewise for any other text. Counts line ends, and the bars between cells. */
-bool import_check_lines(const char *text, struct error *err);
-/* Takes NULL too. */
-bool import_check_text(const char *text, struct error *err);
-bool import_check_heading(const struct heading *heading, struct error *err);
-/* Every limit, once a reader has finished. */
-bool import_check_whole(const struct session *session, struct error *err);
 
 /* A plain file is replaced whole or not at all, also through a link. Anything else is written to. */
 bool export_save(const char *path, const char *bytes, size_t length, struct error *err);

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
+#include <unistd.h>
 
 bool supervisor_open(struct supervisor *supervisor, struct watcher watcher, struct error *err)
 {
@@ -78,7 +79,11 @@ enum outcome supervisor_pause(const struct supervisor *supervisor, double second
 {
     const struct watcher *watcher = &supervisor->watcher;
     struct pollfd fds[] = {{watcher->fds[0], POLLIN, 0}, {watcher->fds[1], POLLIN, 0}};
-    if (poll(fds, COUNT_OF(fds), clock_ms_until(clock_now() + seconds)) <= 0)
+    const int milliseconds = clock_ms_until(clock_now() + seconds),
+              ready = poll(fds, COUNT_OF(fds), milliseconds);
+    if (ready < 0 && errno != EINTR) /* its callers ask again and again, and must not spin */
+        usleep((useconds_t)milliseconds * 1000);
+    if (ready <= 0)
         return OUTCOME_DONE;
     return watcher->on_input(watcher->context) ? OUTCOME_DONE : OUTCOME_ABANDONED;
 }

@@ -2,6 +2,7 @@
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
 #include "mitibench/process.h"
+#include "mitibench/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -79,16 +80,12 @@ static void conclude(const struct process_tree *tree, const siginfo_t *info, dou
 }
 
 /* One descriptor serves every direct tree, so that a trial does not pay for opening it. */
-static int child_signals(void)
+static int child_signals(struct error *err)
 {
     static int fd = -1;
     if (fd < 0) {
-        sigset_t signals;
-        sigemptyset(&signals);
-        sigaddset(&signals, SIGCHLD);
-        sigprocmask(SIG_BLOCK, &signals, NULL);
         descendants_adopt();
-        fd = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
+        fd = signals_catch((const int[]){SIGCHLD}, 1, err);
     }
     return fd;
 }
@@ -170,9 +167,9 @@ static bool start_below_reaper(struct process_tree *tree, const struct launch *l
 bool process_tree_start(struct process_tree *tree, const struct launch *launch, int output_fd,
                         enum tree_reaper reaper, struct error *err)
 {
-    *tree = (struct process_tree){.expected = launch->expected, .event_fd = child_signals()};
+    *tree = (struct process_tree){.expected = launch->expected, .event_fd = child_signals(err)};
     if (tree->event_fd < 0)
-        return error_system(err, "cannot watch child processes");
+        return false;
     if (reaper == TREE_OWN_REAPER)
         return start_below_reaper(tree, launch, output_fd, err);
     if (child_start(launch, output_fd, &tree->leader, err))

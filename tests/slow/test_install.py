@@ -128,7 +128,7 @@ def test_installed_from_the_package(release: Release, package: Path) -> None:
 
 def test_the_package_depends_on_its_libraries(package: Path) -> None:
     depends = run(package.parent, "dpkg-deb", "--field", package, "Depends")
-    assert [name for name in "c6 csv expat gsl jansson ncursesw pcre2".split() if f"lib{name}" not in depends] == []
+    assert [name for name in "c6 csv elf expat gsl jansson ncursesw pcre2".split() if f"lib{name}" not in depends] == []
 
 
 def test_lintian_finds_no_error(package: Path) -> None:

@@ -11,6 +11,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 #include <cmocka.h>
 
@@ -35,6 +36,15 @@
 static inline bool is_near(double actual, double expected, double tolerance)
 {
     return isnan(expected) ? isnan(actual) : fabs(actual - expected) <= tolerance;
+}
+
+/* qemu-user has none, and does not let a child report to its parent before exec either. */
+static inline void need_subreapers(void)
+{
+    if (prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) != 0) {
+        print_message("SKIP: this emulator or sandbox has no subreapers\n");
+        skip();
+    }
 }
 
 static inline const char *fixture_path(struct arena *arena, const char *name)

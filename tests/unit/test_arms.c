@@ -73,6 +73,7 @@ static void ignore_second(void *context, const char *doing, double fraction)
 
 TEST(an_arm_may_have_its_own_command_environment_and_directory)
 {
+    need_subreapers();
     struct arena arena = {0};
     struct plan plan = plan_default();
     plan.command = text_words(&arena, "echo =1");

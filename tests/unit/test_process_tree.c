@@ -5,7 +5,6 @@
 
 #include <poll.h>
 #include <signal.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 #define WITH_A_DAEMON "(setsid sleep 600 &); "
@@ -34,14 +33,6 @@ static int count(const struct process_tree *tree)
     const int processes = process_tree_list(&scratch, tree).count;
     arena_free(&scratch);
     return processes;
-}
-
-static void need_subreapers(void)
-{
-    if (prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) != 0) {
-        print_message("SKIP: this emulator or sandbox has no subreapers\n");
-        skip();
-    }
 }
 
 TEST(each_tree_keeps_its_own_orphans)

@@ -65,6 +65,17 @@ struct machine machine_from_json(struct arena *arena, const json_t *object);
 /* "AMD EPYC, 2 CPUs   Linux 6.12.9   microcode 0xb000040   ext4" */
 const char *machine_headline(struct arena *arena, const struct machine *machine);
 
+/* An environment without its values. */
+struct environment_marks {
+    const char *whole; /* a fingerprint of it all; NULL when it is unknown */
+    struct named_texts
+        variables; /* 8 bits of each value: enough to name most changes, too few to guess it from */
+};
+
+/* The names that differ, as a short list; NULL when the two are alike, or either is unknown. */
+const char *environment_marks_compare(struct arena *arena, const struct environment_marks *a,
+                                      const struct environment_marks *b);
+
 struct difference {
     const char *what, *from, *to;
     bool is_mitigation;

@@ -20,8 +20,9 @@ struct plan {
     double rounds;          /* NAN: stop early */
     double margin_pct;      /* NAN for the default, as is every number here */
     const char *metric, *pattern, *unit;
-    bool higher_is_better;
-    double cpu; /* NAN: pin only the built-in loops */
+    bool higher_is_better, lower_is_better; /* with neither, the unit decides */
+    const char *input;                      /* a file for the command to read */
+    double cpu;                             /* NAN: pin only the built-in loops */
     const char *scratch;
     const char *name;
     double seed; /* NAN until the session is created */

@@ -15,8 +15,10 @@ struct scheduler_port {
     double (*seconds)(void *context);
     /* Runs a trial in each of the arms. Round 0 is the warm-up. Returns false when it was left unfinished. */
     bool (*run_round)(void *context, const int *arms, int count, int round);
-    /* Fixes the most rounds that the workload may run. */
+    /* Fixes the most rounds that the workload may run, before its first round ends. */
     void (*start)(void *context, int round_limit);
+    /* Makes samples of the trials of a whole round. */
+    void (*end_round)(void *context, int round);
     /* `fraction` is of the whole plan. `seconds_left` is an upper bound, or NAN. */
     void (*report)(void *context, double fraction, double seconds_left);
 };

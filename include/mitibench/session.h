@@ -47,12 +47,14 @@ struct trial {
 
 /* The progress of one planned workload. Its figures are consecutive results. */
 struct workload_run {
-    const char *workload;   /* its name, which no other of the session has */
-    const char *kind;       /* of workload; NULL in format 1, but for a command */
-    struct strings command; /* of a workload that no name selects: its words */
-    const char *directory;  /* and where they run */
-    const char *schedule;   /* of its rounds; NULL before they start */
-    const char *program;    /* a fingerprint of what it runs */
+    const char *workload;                 /* its name, which no other of the session has */
+    const char *kind;                     /* of workload; NULL in format 1, but for a command */
+    struct strings command;               /* of a workload that no name selects: its words */
+    const char *directory;                /* and where they run */
+    struct named_texts defaults;          /* the values of its parameters, where a configuration gives none */
+    struct environment_marks environment; /* of a workload that runs in the user's */
+    const char *schedule;                 /* of its rounds; NULL before they start */
+    const char *program;                  /* a fingerprint of what it runs */
     int first_result, result_count;
     enum workload_run_state state;
     const struct activity *activity; /* NULL unless it was counted */
@@ -136,6 +138,8 @@ struct workload_run *session_add_workload_run(struct session *session, const cha
 /* A repeated note is kept once. Past MAX_NOTES, one note says that there are more. */
 void session_note(struct session *session, const char *format, ...) PRINTF_LIKE(2, 3);
 const struct session_kind_info *session_kind_of(const struct session *session);
+/* Decides which configurations are compared with which, on each machine by itself. */
+void session_pair_arms(struct session *session);
 /* The rounds that a workload runs even when its time is up. */
 int session_least_rounds(const struct session *session);
 /* The workloads that were left out, skipped or not finished. */

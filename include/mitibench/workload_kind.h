@@ -22,6 +22,8 @@ struct dependencies {
 struct workload_kind {
     const char *name;     /* in the journal */
     bool is_built_by_us;  /* so a build toggle reaches it, and a 32-bit guest can run it */
+    bool is_users_own;    /* it has the user's environment, and nobody has seen to it that each trial does the
+                             work */
     bool is_slow_to_list; /* it is listed only for a plan that may name one */
 
     /* Appends the workloads that a name can select. `taken` holds the names that already mean something else.
@@ -41,6 +43,8 @@ struct workload_kind {
     /* Refuses a session that cannot hold it. `runs_here` adds what only this machine can show. */
     bool (*check)(struct session *session, const struct workload *workload, bool runs_here,
                   struct error *err);
+    /* The values that its parameters have where a configuration gives none. */
+    struct named_texts (*defaults)(const struct workload *workload);
     /* The expected time before its first trial. */
     double (*setup_seconds)(const struct workload *workload, const struct named_texts *parameters);
     /* Changes when the programs that the configurations execute do. */

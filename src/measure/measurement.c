@@ -35,11 +35,14 @@ static bool port_run_round(void *context, const int *arms, int count, int round)
     struct measurement *measurement = context;
     struct runner *runner = measurement->runner;
     runner->progress.warming_up = round == 0;
-    if (!measurement->schedule->run_round(measurement, arms, count, round))
-        return false;
-    if (round)
-        runner_emit_line(runner, event_round(measurement->index, round, runner_seconds(runner)));
-    return true;
+    return measurement->schedule->run_round(measurement, arms, count, round);
+}
+
+static void port_end_round(void *context, int round)
+{
+    const struct measurement *measurement = context;
+    runner_emit_line(measurement->runner,
+                     event_round(measurement->index, round, runner_seconds(measurement->runner)));
 }
 
 /* The program may have changed since the session began, if it was resumed before this workload's turn. */
@@ -155,9 +158,9 @@ void measure_workload(struct runner *runner, int index, const struct workload *w
         .configurations = &session->configurations,
         .iterations = run->iterations,
         .trial_ms = text_equal(session->plan.size, "full") ? FULL_TRIAL_MS : QUICK_TRIAL_MS};
-    measurement.scheduler = scheduler_open(
-        session, index, workload,
-        (struct scheduler_port){&measurement, port_seconds, port_run_round, port_start, port_report});
+    measurement.scheduler = scheduler_open(session, index, workload,
+                                           (struct scheduler_port){&measurement, port_seconds, port_run_round,
+                                                                   port_start, port_end_round, port_report});
     runner->skipping = false;
     runner->progress.workload_run = index;
     runner->progress.warming_up = true;

@@ -8,8 +8,8 @@
 enum {
     /* Alone, a configuration shows only run-to-run noise, and more trials would add nothing. */
     SOLO_ROUND_LIMIT = 50,
-    /* Under a gate only the budget may end a workload, so its limit allows for a slow warm-up. */
-    GATE_HEADROOM = 10,
+    /* The limit cannot be raised, so it allows for rounds that are this much quicker than the first ones. */
+    HEADROOM = 10,
 };
 /* Of the budget, the rest is for starting, cleaning up and the canaries. */
 static const double BUDGET_SHARE = 0.97;
@@ -139,19 +139,50 @@ static bool run_round(struct scheduler *scheduler, int round)
     return true;
 }
 
-static int choose_round_limit(const struct scheduler *scheduler)
+static int most_rounds(const struct scheduler *scheduler)
 {
-    const struct session *session = scheduler->session;
     if (scheduler->workload->once_per_boot)
         return 1;
     if (has_fixed_rounds(scheduler))
-        return (int)session->plan.rounds;
-    const double in_share = (scheduler->deadline - now(scheduler)) / scheduler->round_seconds;
-    const double in_whole_budget = (scheduler->plan_deadline - now(scheduler)) / scheduler->round_seconds;
-    if (has_gate(scheduler) && in_share >= 2 * statistics_fewest_rounds(session->method.comparisons))
-        return (int)fmin(GATE_HEADROOM * in_whole_budget, MAX_ROUNDS);
-    const int most = scheduler->pairs.count ? DEFAULT_ROUND_LIMIT : SOLO_ROUND_LIMIT;
-    return int_clamp((int)fmax(fmin(in_share, most), 0), session_least_rounds(session), most);
+        return (int)scheduler->session->plan.rounds;
+    if (has_gate(scheduler))
+        return MAX_ROUNDS;
+    return scheduler->pairs.count ? DEFAULT_ROUND_LIMIT : SOLO_ROUND_LIMIT;
+}
+
+/* `done` rounds have run, and a further one takes `round_seconds`. A limit that is no larger than it must be
+ * gives a slow workload its interval soonest. */
+static int choose_round_limit(const struct scheduler *scheduler, int done, double round_seconds)
+{
+    const struct session *session = scheduler->session;
+    const int most = most_rounds(scheduler);
+    if (scheduler->workload->once_per_boot || has_fixed_rounds(scheduler))
+        return most;
+    double rounds = done + fmax(scheduler->deadline - now(scheduler), 0) / round_seconds;
+    if (rounds >= 2 * statistics_fewest_rounds(session->method.comparisons))
+        rounds = HEADROOM * (scheduler->plan_deadline - now(scheduler)) / round_seconds;
+    return int_clamp((int)fmin(rounds, most), session_least_rounds(session), most);
+}
+
+/* A warm-up may be far slower than any round, so it fixes the limit only where it sets none. */
+static void start_if_unlimited(const struct scheduler *scheduler)
+{
+    if (scheduler->run->state == WORKLOAD_RUN_WAITING &&
+        choose_round_limit(scheduler, 0, scheduler->round_seconds) == most_rounds(scheduler))
+        scheduler->port.start(scheduler->port.context, most_rounds(scheduler));
+}
+
+static bool run_counted_round(struct scheduler *scheduler)
+{
+    const int round = scheduler->run->last_round + 1;
+    const double before = scheduler->round_seconds;
+    if (!run_round(scheduler, round))
+        return false;
+    if (scheduler->run->state == WORKLOAD_RUN_WAITING)
+        scheduler->port.start(scheduler->port.context,
+                              choose_round_limit(scheduler, 1, fmin(before, scheduler->round_seconds)));
+    scheduler->port.end_round(scheduler->port.context, round);
+    return true;
 }
 
 static bool time_is_up(const struct scheduler *scheduler)
@@ -167,7 +198,8 @@ static bool time_is_up(const struct scheduler *scheduler)
 
 static bool has_rounds_left(const struct scheduler *scheduler)
 {
-    return scheduler_is_open(scheduler) && scheduler->run->rounds < main_result(scheduler)->round_limit;
+    return scheduler_is_open(scheduler) &&
+           (!scheduler->run->rounds || scheduler->run->rounds < main_result(scheduler)->round_limit);
 }
 
 static bool warm_up(struct scheduler *scheduler)
@@ -184,11 +216,10 @@ void scheduler_run(struct scheduler *scheduler)
     report_progress(scheduler);
     if (!scheduler_is_open(scheduler) || !warm_up(scheduler))
         return;
-    if (scheduler->run->state == WORKLOAD_RUN_WAITING)
-        scheduler->port.start(scheduler->port.context, choose_round_limit(scheduler));
+    start_if_unlimited(scheduler);
     while (has_rounds_left(scheduler) && !time_is_up(scheduler)) {
         report_progress(scheduler);
-        if (!run_round(scheduler, scheduler->run->last_round + 1))
+        if (!run_counted_round(scheduler))
             return;
         judge_pairs(scheduler);
     }
@@ -196,7 +227,8 @@ void scheduler_run(struct scheduler *scheduler)
 
 bool scheduler_wants_spare_time(const struct scheduler *scheduler)
 {
-    return has_gate(scheduler) && scheduler->workloads_left > 1 && has_rounds_left(scheduler);
+    return has_gate(scheduler) && scheduler->workloads_left > 1 && scheduler->run->rounds &&
+           has_rounds_left(scheduler);
 }
 
 /* Each later workload keeps the time that it needs at least; what is over is shared equally. */

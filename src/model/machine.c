@@ -161,3 +161,22 @@ void machine_compare(struct arena *arena, const struct machine *a, const struct 
             *VECTOR_ADD(arena, *out) = (struct difference){item->name, item->text, to, true};
     }
 }
+
+const char *environment_marks_compare(struct arena *arena, const struct environment_marks *a,
+                                      const struct environment_marks *b)
+{
+    enum { MOST_NAMED = 6 };
+    if (!a->whole || !b->whole || text_equal(a->whole, b->whole))
+        return NULL;
+    struct strings names = {0};
+    EACH (variable, a->variables)
+        if (names.count <= MOST_NAMED &&
+            !text_equal(named_get(&b->variables, variable->name), variable->text))
+            strings_add(arena, &names, variable->name);
+    EACH (variable, b->variables)
+        if (names.count <= MOST_NAMED && !named_get(&a->variables, variable->name))
+            strings_add(arena, &names, variable->name);
+    if (names.count > MOST_NAMED)
+        names.items[MOST_NAMED] = "and more";
+    return text_or(strings_join(arena, &names, ", "), "a variable");
+}

@@ -313,12 +313,6 @@ bool arms_expand(struct session *session, struct error *err)
     return check_labels(session, err) && drop_impossible(session, err);
 }
 
-void arms_pair(struct session *session)
-{
-    for (int other = 1; other < session->configurations.count; other++)
-        *VECTOR_ADD(&session->arena, session->pairs) = (struct arm_pair){0, other};
-}
-
 int arms_on_a_machine(const struct session *session)
 {
     int arms = 0;

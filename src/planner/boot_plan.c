@@ -102,7 +102,6 @@ static void request_arms(const struct session *session, const struct subrun *sub
         json_array_append_new(configurations, object);
     }
     json_put(request, "configurations", configurations);
-    json_put_number(request, "comparisons", session->method.comparisons);
 }
 
 const struct kind_planner guest_planner = {

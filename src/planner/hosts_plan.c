@@ -49,19 +49,13 @@ static bool divide(struct session *session, struct error *err)
     if (!hosts.count || hosts.count * each.count > MAX_CONFIGURATIONS)
         return error_refuse(err, "--hosts names %d hosts; with %d configurations, it takes from 1 to %d",
                             hosts.count, each.count, MAX_CONFIGURATIONS / each.count);
-    const struct arm_pairs pairs = session->pairs;
     session->configurations = (struct configurations){0};
-    session->pairs = (struct arm_pairs){0};
     EACH (host, hosts) {
         if (!regex_matches(regex_fixed(&host_name, "\\A[a-z0-9_:][a-z0-9_.:@-]{0,99}\\z"), *host) ||
             text_equal(*host, "clush")) /* its lines would pass for clush's own */
             return error_refuse(err, "'%s' cannot be a host's name; give it another in ssh_config", *host);
         struct subrun *subrun = subrun_add(session, *host);
         subrun->host = *host;
-        const int first = session->configurations.count;
-        EACH (pair, pairs)
-            *VECTOR_ADD(arena, session->pairs) =
-                (struct arm_pair){first + pair->baseline, first + pair->other};
         EACH (configuration, each) {
             *VECTOR_ADD(arena, subrun->configurations) = session->configurations.count;
             struct configuration *copy = VECTOR_ADD(arena, session->configurations);
@@ -70,6 +64,7 @@ static bool divide(struct session *session, struct error *err)
             copy->label = arena_printf(arena, "%s: %s", configuration->label, *host);
         }
     }
+    session_pair_arms(session);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "steps.h"
 
 #include "mitibench/clock.h"
+#include "mitibench/environment.h"
 
 #include <limits.h>
 #include <math.h>
@@ -24,6 +25,8 @@ static bool copy_plan(struct session *session, const struct plan *plan, struct e
         anchored.directory = arena_printf(&session->arena, "%s/%s", here, plan->directory);
     if (plan->scratch && plan->scratch[0] != '/')
         anchored.scratch = arena_printf(&session->arena, "%s/%s", here, plan->scratch);
+    if (plan->input && plan->input[0] != '/')
+        anchored.input = arena_printf(&session->arena, "%s/%s", here, plan->input);
     anchored.kernels = (struct strings){0};
     EACH (kernel, plan->kernels)
         strings_add(&session->arena, &anchored.kernels,
@@ -92,6 +95,13 @@ static void add_workload_run(struct session *session, const struct workload *wor
     run->kind = workload->kind->name;
     run->command = workload->command;
     run->directory = workload->directory;
+    const struct named_texts defaults =
+        workload->kind->defaults ? workload->kind->defaults(workload) : (struct named_texts){0};
+    EACH (parameter, defaults)
+        named_set(arena, &run->defaults, arena_copy(arena, parameter->name),
+                  arena_copy(arena, parameter->text));
+    if (workload->kind->is_users_own && !session_kind_of(session)->is_remote)
+        run->environment = environment_mark(arena);
     run->least_seconds = estimate_seconds(session, workload);
 }
 
@@ -138,7 +148,7 @@ static bool add_arms(const struct survey *survey, struct session *session, const
         return false;
     const bool added = given ? add_given_arms(session, given, err) : arms_expand(session, err);
     if (added)
-        arms_pair(session);
+        session_pair_arms(session);
     return added;
 }
 
@@ -152,10 +162,10 @@ static bool fill_session(const struct survey *survey, struct session *session, c
         !add_arms(survey, session, &workloads, given_arms, err) ||
         !checks_pass(survey, session, &workloads, err) || (kind->check && !kind->check(session, err)))
         return false;
-    session->method = (struct method){workloads.count * int_max(session->pairs.count, 1),
-                                      isnan(plan->margin_pct) ? 1 : plan->margin_pct};
     if (kind->divide && !kind->divide(session, err))
         return false;
+    session->method = (struct method){workloads.count * int_max(session->pairs.count, 1),
+                                      isnan(plan->margin_pct) ? 1 : plan->margin_pct};
     json_t *machine = machine_to_json(&survey->machine);
     session->machine = machine_from_json(&session->arena, machine);
     json_decref(machine);

@@ -13,6 +13,29 @@ static bool check_same_machine(struct arena *arena, const struct survey *survey,
     return true;
 }
 
+static bool check_same_workload(struct session *again, const struct session *session, int index,
+                                struct error *err)
+{
+    const struct workload_run *then = &session->workload_runs.items[index],
+                              *now = &again->workload_runs.items[index];
+    if (!text_equal(then->workload, now->workload) || then->result_count != now->result_count)
+        return error_refuse(err, "the program of %s has changed", then->workload);
+    if (then->state > WORKLOAD_RUN_RUNNING)
+        return true;
+    /* Even before its first trial, since the session's headings are fixed. */
+    const struct heading *was = &session->results.items[then->first_result].heading,
+                         *is = &again->results.items[now->first_result].heading;
+    if (!text_equal(was->title, is->title))
+        return error_refuse(err, "%s would now be measured as '%s', not as '%s'", then->workload, is->title,
+                            was->title);
+    const bool has_begun = then->state == WORKLOAD_RUN_RUNNING || session_kind_of(session)->boots_kernels;
+    if (has_begun && !text_equal(then->program, now->program))
+        return error_refuse(err, "the program of %s has changed, or its input", then->workload);
+    const char *variables = environment_marks_compare(&again->arena, &then->environment, &now->environment);
+    return !variables ||
+           error_refuse(err, "the environment of %s has changed (%s)", then->workload, variables);
+}
+
 static bool check_same_programs(const struct survey *survey, const struct session *session, struct error *err)
 {
     struct session *again = planner_plan(survey, &session->plan, err);
@@ -21,14 +44,8 @@ static bool check_same_programs(const struct survey *survey, const struct sessio
     planner_seal(survey, again);
     bool same = again->workload_runs.count == session->workload_runs.count ||
                 error_refuse(err, "its suite now has other workloads");
-    for (int i = 0; same && i < session->workload_runs.count; i++) {
-        const struct workload_run *then = &session->workload_runs.items[i],
-                                  *now = &again->workload_runs.items[i];
-        if (!text_equal(then->workload, now->workload) || then->result_count != now->result_count ||
-            ((then->state == WORKLOAD_RUN_RUNNING || session_kind_of(session)->boots_kernels) &&
-             !text_equal(then->program, now->program)))
-            same = error_refuse(err, "the program of %s has changed", then->workload);
-    }
+    for (int i = 0; same && i < session->workload_runs.count; i++)
+        same = check_same_workload(again, session, i, err);
     session_free(again);
     return same;
 }

@@ -32,8 +32,6 @@ extern const struct kind_planner local_planner, guest_planner, reboot_planner, h
  * machine. A toggle's setting keeps the name as typed, so that an alias can be checked for what it promises.
  */
 bool arms_expand(struct session *session, struct error *err);
-/* Decides which of them are compared with which. */
-void arms_pair(struct session *session);
 /* How many there are on each machine. */
 int arms_on_a_machine(const struct session *session);
 

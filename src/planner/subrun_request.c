@@ -56,6 +56,7 @@ json_t *subrun_request_make(const struct session *session, const struct subrun *
     struct arena scratch = {0};
     const struct plan plan = plan_of_subrun(&scratch, session, subrun);
     json_t *request = json_pack("{so so}", "plan", plan_to_json(&plan), "stand_ins", stand_ins_of(session));
+    json_put_number(request, "comparisons", session->method.comparisons);
     kind_planner_of(session->kind)->request(session, subrun, request);
     arena_free(&scratch);
     return request;
@@ -85,8 +86,9 @@ struct session *subrun_request_plan(struct arena *arena, const json_t *request, 
         session_free(planned_session);
         return NULL;
     }
-    if (planned_session && configurations)
-        planned_session->method.comparisons = int_max(json_index(request, "comparisons", MAX_READINGS), 1);
+    if (planned_session) /* the whole session's comparisons share the 5% */
+        planned_session->method.comparisons =
+            int_max(json_index(request, "comparisons", MAX_READINGS), planned_session->method.comparisons);
     if (planned_session)
         planned_session->gate = gate_from_json(&planned_session->arena, json_object_get(request, "gate"));
     return planned_session;

@@ -22,6 +22,11 @@ static bool read_workload(struct session *session, const json_t *object, struct 
     workload_run->kind = json_copy_text(&session->arena, object, "kind");
     workload_run->command = json_copy_strings(&session->arena, json_object_get(object, "command"));
     workload_run->directory = json_copy_text(&session->arena, object, "directory");
+    const json_t *environment = json_object_get(object, "environment");
+    workload_run->environment = (struct environment_marks){
+        json_copy_text(&session->arena, environment, "whole"),
+        named_from_json(&session->arena, json_object_get(environment, "variables"))};
+    workload_run->defaults = named_from_json(&session->arena, json_object_get(object, "defaults"));
     workload_run->program = json_copy_text(&session->arena, object, "program");
     workload_run->least_seconds = fmax(json_number(object, "least_seconds"), 0);
     return true;
@@ -52,6 +57,8 @@ static bool read_configurations(struct session *session, const json_t *event, st
         session->configurations.count = 0; /* a damaged session is still shown */
         return false;
     }
+    if (!json_object_get(event, "pairs") && session_kind_of(session)->is_measured) /* format 1 */
+        session_pair_arms(session);
     json_array_foreach (json_object_get(event, "pairs"), index, item) {
         const int count = session->configurations.count;
         const struct arm_pair pair = {json_index(item, "baseline", count), json_index(item, "other", count)};

@@ -25,6 +25,11 @@ static json_t *workload_run_to_json(const struct session *session, const struct 
         json_put(object, "command", json_of_strings(&workload_run->command));
         json_put_text(object, "directory", workload_run->directory);
     }
+    json_put(object, "defaults", named_to_json(&workload_run->defaults));
+    if (workload_run->environment.whole)
+        json_put(object, "environment",
+                 json_pack("{ss so}", "whole", workload_run->environment.whole, "variables",
+                           named_to_json(&workload_run->environment.variables)));
     json_put_text(object, "program", workload_run->program);
     json_put_number(object, "least_seconds", workload_run->least_seconds);
     json_put(object, "results", headings);

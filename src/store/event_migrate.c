@@ -25,20 +25,6 @@ static void name_hosts(json_t *event)
     }
 }
 
-/* Each configuration was compared with the first on its machine, and those of one host stood together. */
-static json_t *pairs_of(const json_t *configurations)
-{
-    json_t *pairs = json_array();
-    size_t first = 0;
-    for (size_t i = 1; i < json_array_size(configurations); i++)
-        if (text_equal(json_text(json_array_get(configurations, i), "host"),
-                       json_text(json_array_get(configurations, first), "host")))
-            json_array_append_new(pairs, json_pack("{si si}", "baseline", (int)first, "other", (int)i));
-        else
-            first = i;
-    return pairs;
-}
-
 /* The plan's one command was called "command". Any other workload is found by its name. */
 static void identify_command(json_t *event)
 {
@@ -51,6 +37,13 @@ static void identify_command(json_t *event)
             json_object_set(workload, "command", json_object_get(plan, "command"));
             json_object_set(workload, "directory", json_object_get(plan, "directory"));
         }
+}
+
+/* A pattern's figure was better lower, unless the plan said otherwise. */
+static void state_direction(json_t *plan)
+{
+    if (json_text(plan, "pattern") && !json_flag(plan, "higher-is-better"))
+        json_put(plan, "lower-is-better", json_true());
 }
 
 /* Only a note said so. */
@@ -79,7 +72,6 @@ json_t *event_migrate_begin(const json_t *old)
     json_put(event, "labels_name_machines", json_boolean(kind == SESSION_IMPORT));
     name_hosts(event);
     identify_command(event);
-    if (kind != SESSION_IMPORT)
-        json_put(event, "pairs", pairs_of(json_object_get(event, "configurations")));
+    state_direction(json_object_get(event, "plan"));
     return event;
 }

@@ -14,7 +14,7 @@ from support.program import Mitibench
 
 def printing(script: str) -> tuple[str, ...]:
     """The arguments that measure a shell script by the number that it prints after `=`."""
-    return ("--pattern", r"=(\S+)", "--", "sh", "-c", script)
+    return ("--pattern", r"=(\S+)", "--lower-is-better", "--", "sh", "-c", script)
 
 
 def wait_for(condition: Callable[[], Any]) -> Any:

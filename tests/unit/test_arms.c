@@ -21,7 +21,7 @@ static void expect(const char *options, const char *expected)
     }
     if (arms_expand(session, &err)) {
         struct strings pairs = {0};
-        arms_pair(session);
+        session_pair_arms(session);
         EACH (pair, session->pairs)
             strings_add(arena, &pairs,
                         arena_printf(arena, "%s>%s", session->configurations.items[pair->baseline].label,
@@ -42,6 +42,13 @@ TEST(the_unprotected_side_is_the_baseline)
     expect("each ssbd,seccomp", "all-off>ssbd=on all-off>seccomp=on");
     expect("vary n=9,1|set ssbd=on", "n=9>n=1");
     expect("vary none", "same=A>same=B");
+}
+
+TEST(a_toggle_is_compared_with_its_twin_at_each_value)
+{
+    expect("vary ssbd|vary n=1,32", "ssbd=off,n=1>ssbd=on,n=1 ssbd=off,n=32>ssbd=on,n=32");
+    expect("vary n=1,32|vary ssbd", "n=1,ssbd=off>n=1,ssbd=on n=32,ssbd=off>n=32,ssbd=on");
+    expect("vary a=1,2|vary b=3,4", "a=1,b=3>a=2,b=3 a=1,b=3>a=1,b=4 a=1,b=3>a=2,b=4");
 }
 
 TEST(a_combination_that_cannot_exist_is_dropped)
@@ -77,6 +84,7 @@ TEST(an_arm_may_have_its_own_command_environment_and_directory)
     struct arena arena = {0};
     struct plan plan = plan_default();
     plan.command = text_words(&arena, "echo =1");
+    plan.lower_is_better = true;
     plan.pattern = "=(\\d+)";
     json_t *arms =
         json_pack("[{ss} {ss s[sss] s{ss} ss}]", "label", "plain", "label", "own", "command", "sh", "-c",
@@ -110,6 +118,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_unprotected_side_is_the_baseline),
+        cmocka_unit_test(a_toggle_is_compared_with_its_twin_at_each_value),
         cmocka_unit_test(a_combination_that_cannot_exist_is_dropped),
         cmocka_unit_test(only_a_backslash_before_a_comma_is_an_escape),
         cmocka_unit_test(mistakes_are_refused),

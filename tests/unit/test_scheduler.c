@@ -12,6 +12,7 @@ struct fake {
     struct workload workload;
     int index;
     double clock, trial_seconds;
+    double cold_seconds; /* that a warm-up takes on top */
     double figures[MOST_ARMS], noise[MOST_ARMS];
     int failing_arm, failing_round; /* round 0: none fails */
     int warm_ups, times_first[MOST_ARMS];
@@ -52,11 +53,17 @@ static bool fake_round(void *context, const int *arms, int count, int round)
                                    &(struct trial){.configuration = arm, .round = round, .values = {value}},
                                    1));
     }
-    if (round)
-        apply_line(fake, event_round(fake->index, round, fake->clock));
-    else
+    if (!round) {
         fake->warm_ups++;
+        fake->clock += fake->cold_seconds;
+    }
     return true;
+}
+
+static void fake_end_round(void *context, int round)
+{
+    const struct fake *fake = context;
+    apply_line(fake, event_round(fake->index, round, fake->clock));
 }
 
 static void fake_start(void *context, int round_limit)
@@ -97,9 +104,9 @@ static struct fake fake_plan(int arms, int workloads, double trial_seconds)
 static bool run(struct fake *fake, int index)
 {
     fake->index = index;
-    struct scheduler scheduler =
-        scheduler_open(fake->session, index, &fake->workload,
-                       (struct scheduler_port){fake, fake_seconds, fake_round, fake_start, fake_report});
+    struct scheduler scheduler = scheduler_open(
+        fake->session, index, &fake->workload,
+        (struct scheduler_port){fake, fake_seconds, fake_round, fake_start, fake_end_round, fake_report});
     scheduler_run(&scheduler);
     const bool wants_more = scheduler_wants_spare_time(&scheduler);
     scheduler_close(&scheduler);
@@ -120,6 +127,15 @@ TEST(an_unclear_run_uses_its_budget_and_no_more)
     run(&fake, 0);
     assert_true(fake.clock > 9.4 && fake.clock <= 10 && fake.fraction > 0.9);
     assert_int_equal(fake.warm_ups, 1);
+    session_free(fake.session);
+}
+
+TEST(a_slow_warm_up_does_not_cut_the_run_short)
+{
+    struct fake fake = fake_plan(2, 1, 0.1);
+    fake.cold_seconds = 2.5;
+    run(&fake, 0);
+    assert_true(fake.clock > 28 && fake.clock <= DEFAULT_BUDGET_SECONDS);
     session_free(fake.session);
 }
 
@@ -247,6 +263,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unclear_run_uses_its_budget_and_no_more),
+        cmocka_unit_test(a_slow_warm_up_does_not_cut_the_run_short),
         cmocka_unit_test(workloads_share_the_budget_and_inherit_what_is_left),
         cmocka_unit_test(time_is_kept_for_a_later_slow_workload),
         cmocka_unit_test(a_slow_workload_gets_an_interval_unless_the_user_set_the_budget),

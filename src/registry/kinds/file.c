@@ -107,6 +107,11 @@ static bool check(struct session *session, const struct workload *workload, bool
            error_prefix(err, "%s", workload->name);
 }
 
+static struct named_texts defaults(const struct workload *workload)
+{
+    return workload->recipe->parameters;
+}
+
 static double setup_seconds(const struct workload *workload, const struct named_texts *parameters)
 {
     const struct recipe *recipe = workload->recipe;
@@ -310,6 +315,7 @@ const struct workload_kind file_workloads = {
     .shape = shape,
     .why_unavailable = why_unavailable,
     .check = check,
+    .defaults = defaults,
     .setup_seconds = setup_seconds,
     .fingerprint = fingerprint,
     .dependencies = dependencies,

@@ -37,6 +37,7 @@ struct executor {
     const char *folder;         /* in which a workload file's steps run */
     const char *version;        /* of its program, or NULL */
     struct trial_state latest;  /* what the latest timed process ran as, and under */
+    struct cpu_time server_cpu; /* used while the latest timed process ran */
     bool floods;                /* its output must be read as it comes */
     int leftovers;              /* processes that outlived their trial, and were ended */
 };

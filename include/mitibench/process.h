@@ -15,6 +15,7 @@ struct launch {
     char *const *argv;
     char *const *environment;
     const char *directory;         /* NULL: ours */
+    const char *input; /* a file to read from its start; NULL: ours */
     struct controls controls;      /* to set */
     struct controls expected;      /* to find when reading back */
     const struct network *network; /* NULL: ours */
@@ -46,6 +47,8 @@ void child_dismiss(pid_t pid);
 /* Adopts orphaned descendants, so that even a daemon stays within reach. Children that this process already
  * has, such as a shell's process substitution, are not ours and are spared from now on. */
 void descendants_adopt(void);
+/* Whether this process has a child, living or unreaped. It takes one system call. */
+bool descendants_exist(void);
 /* The living descendants of `ancestor`, which is this process or one of its descendants. Those at or below a
  * process in `excluded` are left out; it may be NULL. */
 struct pids descendants_list(struct arena *arena, pid_t ancestor, const struct pids *excluded);
@@ -57,6 +60,11 @@ int descendants_end(void);
 /* One subreaper cannot tell whose an orphan is. So only one tree at a time may hang directly below this
  * process, which is the cheaper way; any other gets a reaper process of its own. */
 enum tree_reaper { TREE_DIRECT, TREE_OWN_REAPER };
+
+/* Seconds. */
+struct cpu_time {
+    double user, system;
+};
 
 /* How a tree's leader ended. */
 struct tree_ending {
@@ -73,6 +81,7 @@ struct process_tree {
     bool always_verifies;     /* read that state back even after a very short run; set it after the start */
     pid_t reaper;             /* 0 for a direct tree */
     int event_fd;             /* readable when process_tree_wait() may have news; the tree's own */
+    struct cpu_time orphans; /* used by those of its orphans that have ended before its leader */
     bool has_ended;           /* its leader has; others may live on */
 };
 
@@ -83,6 +92,10 @@ bool process_tree_start(struct process_tree *tree, const struct launch *launch, 
 bool process_tree_wait(struct process_tree *tree, struct tree_ending *ending);
 /* Its living processes. */
 struct pids process_tree_list(struct arena *arena, const struct process_tree *tree);
+/* What all its processes have used so far, those that have ended too. The sum is exact for the living, and the split is to a clock tick. */
+struct cpu_time process_tree_cpu(const struct process_tree *tree);
+/* Fails when one of its living processes is no longer in the expected state. */
+bool process_tree_verify(const struct process_tree *tree, struct error *err);
 /* Signals every process of the tree. */
 void process_tree_signal(const struct process_tree *tree, int number);
 /* Kills what is left of it, and leaves it empty. Returns how many processes were still alive. */
@@ -94,8 +107,12 @@ enum { CAPTURE_KEPT_KIB = 1024 };
 struct capture {
     int read_fd, write_fd;
     size_t pipe_bytes; /* what the pipe holds before a writer has to wait */
-    char *text;        /* followed by a NUL */
+    char *text;        /* followed by a NUL; its own */
     size_t length;
+    size_t unsifted; /* where the text starts that the sieve has not seen, with some overlap; 0 while nothing was dropped */
+    /* Sees the output in whole lines, before its middle is dropped. May be NULL. */
+    void (*sieve)(void *context, const char *text, size_t length);
+    void *sieve_context;
 };
 
 bool capture_open(struct capture *capture, struct error *err);
@@ -132,6 +149,7 @@ struct execution {
     double timeout;    /* seconds */
     bool drains;       /* read output as it comes, at the price of waking up while the child is timed */
     bool verifies;     /* read the state back at exit even if the child was very short */
+    bool inspects; /* read the state of all its processes back again and again, which only an untimed trial can afford */
     const char *doing; /* of an untimed step */
     double (*gauge)(const void *context,
                     const struct capture *capture); /* the share that is done; may be NULL */

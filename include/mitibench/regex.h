@@ -27,6 +27,10 @@ bool regex_check(const struct regex *regex, struct error *err);
 int regex_group_count(const struct regex *regex);
 /* Of the latest hit: a group's text (NULL when it took no part), and the whole match's byte range. */
 char *regex_group(struct arena *arena, const struct regex *regex, int group);
+/* Where a group lies in the subject. Returns false when it took no part. */
+bool regex_group_range(const struct regex *regex, int group, size_t *start, size_t *end);
+/* The number of the group with that name, or 0. */
+int regex_group_named(const struct regex *regex, const char *name);
 size_t regex_start(const struct regex *regex);
 size_t regex_end(const struct regex *regex);
 

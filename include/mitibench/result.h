@@ -78,6 +78,8 @@ struct estimate samples_estimate_rounds(const struct samples *baseline, const st
                                         enum direction direction, int limit, struct method method);
 /* "lower", "higher", or NULL. */
 const char *direction_name(enum direction direction);
+/* A rate is better higher, and a time lower. Of anything else it is unknown. */
+enum direction direction_of_unit(const char *unit);
 enum direction direction_from_name(const char *name);
 json_t *heading_to_json(const struct heading *heading);
 struct heading heading_from_json(struct arena *arena, const json_t *object);

@@ -87,6 +87,7 @@ struct probe {
     /* Retpoline capture loops in the code of the two builds of the built-in loops; -1 when a build is
      * missing. */
     int plain_thunks, retpoline_thunks;
+    bool is_ignored[CONTROL_COUNT]; /* the kernel accepts it, but the loop that reacts to it does not */
     bool is_root;
 };
 

@@ -1,13 +1,23 @@
-/* The units of time, under every name that people and other tools give them. */
+/* Units, under the names that people and other tools give them. */
 #ifndef MITIBENCH_UNIT_H
 #define MITIBENCH_UNIT_H
 
-/* Each function ignores case, and returns NAN for a name that is no unit of time. */
+#include <stdbool.h>
+
+/* The first two ignore case, and return NAN for a name that is no unit of time. */
 
 /* How many seconds the unit lasts, where a duration is expected, as in "1m 3s". */
 double unit_seconds(const char *name);
 /* How many of the unit make a second, beside a figure that may measure anything. There "M" is a million,
  * and days are not taken for a benchmark's time. */
 double unit_in_a_second(const char *name);
+
+/* What turns a figure in one unit into the other, such as "GB/s" into "MB/s"; NAN when they measure different
+ * things. */
+double unit_factor(const char *from, const char *to);
+/* Whether it counts something in a time, as "ops/s" and "IOPS" do. */
+bool unit_is_rate(const char *name);
+/* Whether it is a time, or a time for each of something, as "ns/op" is. */
+bool unit_is_time(const char *name);
 
 #endif

@@ -34,6 +34,7 @@ struct workload {
 
     struct strings command;      /* of a command; {NAME} stands for a parameter */
     const char *directory;       /* of a command */
+    const char *input;           /* of a command: the file that it reads, or NULL */
     const struct recipe *recipe; /* of a workload file */
 };
 
@@ -42,16 +43,43 @@ struct workloads {
     int count, capacity;
 };
 
-/* A workload's patterns, compiled once for all its trials. */
+/* The name of the group by which a pattern captures its figure's unit. */
+#define UNIT_GROUP "unit"
+
+/* pattern.c: the unit that a pattern spells out after its number, as "ops/s" in `(\S+) ops/s`; empty without
+ * one. */
+const char *pattern_unit(struct arena *arena, const char *pattern);
+/* The whole number at the group that `regex` has just matched in `text`, though the pattern may have taken
+ * only some of it. */
+bool pattern_read_number(const struct regex *regex, int group, const char *pattern, const char *text,
+                         size_t length, double *value, struct error *err);
+
+/* A figure's last match so far. */
+struct figure_match {
+    bool is_found;
+    double value;        /* NAN when it could not be read */
+    struct error *cause; /* and then why; owned */
+    char unit[32];       /* as captured, or empty */
+};
+
+/* A workload's patterns, compiled once for all its trials, and what they have found in the present one. */
 struct extractor {
     const struct workload *workload;
     struct regex *patterns[MAX_FIGURES], *checks[MAX_CHECKS], *progress;
+    struct figure_match matches[MAX_FIGURES];
+    bool check_has_matched[MAX_CHECKS];
+    bool has_output;
+    char units[MAX_FIGURES][32]; /* that captured ones are turned into; empty until the first is seen */
 };
 
 bool extractor_open(struct extractor *extractor, const struct workload *workload, struct error *err);
-/* Takes the figures of a trial that exited with 0. `output` is followed by a NUL. */
-bool extractor_read(const struct extractor *extractor, const char *output, size_t length,
-                    const struct usage *usage, double values[MAX_FIGURES], struct error *err);
+/* Before each trial. */
+void extractor_reset(struct extractor *extractor);
+/* Searches a stretch of the trial's output. Stretches come in order, and may overlap. */
+void extractor_sift(struct extractor *extractor, const char *output, size_t length);
+/* Searches the last stretch, and takes the figures of a trial that exited with 0. */
+bool extractor_read(struct extractor *extractor, const char *output, size_t length, const struct usage *usage,
+                    double values[MAX_FIGURES], struct error *err);
 /* Puts the cause before a failed trial's error, where its output shows one that the workload knows. */
 void extractor_explain(const struct extractor *extractor, const char *output, size_t length,
                        struct error *err);

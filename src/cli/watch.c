@@ -1,5 +1,6 @@
 /* Follows a run from the command line: draws its progress, and passes signals on to the runner. */
 #include "watch.h"
+#include "input.h"
 
 #include "output.h"
 
@@ -108,11 +109,13 @@ bool watch_run(const struct invocation *invocation, struct run *run, int signals
 {
     const bool on_terminal = isatty(STDERR_FILENO);
     int terminal = on_terminal && !survives_hang_up() ? STDERR_FILENO : -1;
+    int input = input_is_open_pipe(&run->reader.session->plan) ? STDIN_FILENO : -1;
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     int named = 0; /* the session that this one was last said to wait for */
     while (run->runner) {
         /* The terminal is watched only for its end: SIGHUP may never arrive. */
-        struct pollfd fds[] = {{run->link, POLLIN, 0}, {signals, POLLIN, 0}, {terminal, 0, 0}};
+        struct pollfd fds[] = {
+            {run->link, POLLIN, 0}, {signals, POLLIN, 0}, {terminal, 0, 0}, {input, POLLIN, 0}};
         if (!signals_poll(fds, COUNT_OF(fds), err))
             break;
         if (fds[1].revents)
@@ -120,6 +123,11 @@ bool watch_run(const struct invocation *invocation, struct run *run, int signals
         if (fds[2].revents) {
             run_command(run, RUNNER_STOP);
             terminal = -1;
+        }
+        if (fds[3].revents) {
+            if (input_has_data())
+                run_command(run, RUNNER_INPUT_HAS_COME);
+            input = -1;
         }
         if (!fds[0].revents)
             continue;

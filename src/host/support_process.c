@@ -262,7 +262,16 @@ struct toggle_support support_process(struct arena *arena, const struct support_
         support.now = toggle_state(query->toggle, query->machine);
         return support;
     }
-    const struct refusal refusal = why_unavailable(arena, query);
+    struct refusal refusal = why_unavailable(arena, query);
+    if (!refusal.reason && query->probe->is_ignored[control])
+        refusal = (struct refusal){
+            "no effect",
+            arena_printf(
+                arena,
+                "The kernel accepts it, but %s, which is known to react, runs the same either way: the "
+                "hypervisor "
+                "ignores it or keeps it on. Measure on bare metal, or on another kind of virtual machine.",
+                query->toggle->canary)};
     support.now = query->probe->inherited.state[control];
     support.state = refusal.state;
     support.reason = refusal.reason;

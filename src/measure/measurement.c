@@ -4,6 +4,8 @@
 #include "mitibench/clock.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 enum { QUICK_TRIAL_MS = 10, FULL_TRIAL_MS = 100 };
 
@@ -55,6 +57,11 @@ static void port_start(void *context, int round_limit)
     json_put_text(event, "schedule", measurement->schedule->name);
     json_put_text(event, "program",
                   workload_fingerprint(&runner->arena, executor->workload, executor->configurations));
+    const char *captured = executor->extractor.units[0];
+    if (*captured) {
+        json_put_text(event, "unit", text_valid(&runner->arena, captured, strlen(captured)));
+        json_put_text(event, "direction", direction_name(direction_of_unit(captured)));
+    }
     json_put_text(event, "version", executor->version);
     runner_emit(runner, event);
 }
@@ -132,6 +139,10 @@ static void run_trials(struct measurement *measurement)
                     event_failure(measurement->index, arm, err.message, executor_last_output(executor)));
     if (outcome != OUTCOME_DONE)
         return;
+    /* A resumed workload goes on in the unit that it captured first. */
+    if (measurement->scheduler.run->state == WORKLOAD_RUN_RUNNING)
+        snprintf(executor->extractor.units[0], sizeof executor->extractor.units[0], "%s",
+                 main_result(measurement)->heading.unit);
     scheduler_run(&measurement->scheduler);
     if (runner->session->plan.explain && !main_result(measurement)->entries.items[0].error)
         activity_count(runner, executor, measurement->index);

@@ -85,6 +85,7 @@ static void obey(struct runner *runner, enum runner_command command)
     runner->suspended = command == RUNNER_SUSPEND || (runner->suspended && command != RUNNER_CONTINUE);
     runner->skipping = runner->skipping || command == RUNNER_SKIP;
     runner->stopping = runner->stopping || command == RUNNER_STOP;
+    runner->input_has_come = runner->input_has_come || command == RUNNER_INPUT_HAS_COME;
 }
 
 /* Returns false when the trial in flight is to be abandoned. */

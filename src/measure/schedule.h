@@ -13,6 +13,8 @@ struct measurement {
     struct executor executor;
     struct scheduler scheduler;
     const struct schedule *schedule;
+    double warm_up_cpu[MAX_PLAN_CONFIGURATIONS]; /* seconds, until the arm's next trial; then 0 */
+    bool has_checked_bystanders;
     double trial_seconds; /* of the latest trial; NAN before the first */
 };
 
@@ -33,6 +35,9 @@ struct schedule {
 
 #define DECLARE_SCHEDULE(name) extern const struct schedule name;
 SCHEDULES(DECLARE_SCHEDULE)
+
+/* work_checks.c: executor_trial(), which also fails a trial whose timed processes did not do the work. */
+enum outcome measurement_trial(struct measurement *measurement, struct trial *trial, struct error *err);
 
 /* record.c: writes a trial that ended, or its failure, to the journal; before an arm's first, its read-back.
  */

@@ -1,5 +1,6 @@
 /* Arithmetic on the samples of a result. */
 #include "mitibench/result.h"
+#include "mitibench/unit.h"
 
 #include <limits.h>
 #include <math.h>
@@ -8,6 +9,13 @@ const char *direction_name(enum direction direction)
 {
     static const char *const names[] = {[DIRECTION_LOWER] = "lower", [DIRECTION_HIGHER] = "higher"};
     return names[direction];
+}
+
+enum direction direction_of_unit(const char *unit)
+{
+    if (unit_is_rate(unit))
+        return DIRECTION_HIGHER;
+    return unit_is_time(unit) ? DIRECTION_LOWER : DIRECTION_UNKNOWN;
 }
 
 enum direction direction_from_name(const char *name)

@@ -35,6 +35,10 @@ bool arms_expand(struct session *session, struct error *err);
 /* How many there are on each machine. */
 int arms_on_a_machine(const struct session *session);
 
+/* reactions.c: in a virtual machine, finds the controls that its hypervisor ignores. That takes some 20 ms,
+ * once in each boot, and only for a plan that may switch one. */
+void reactions_probe(struct survey *survey, const struct plan *plan);
+
 /* checks.c: whether its toggles, parameters and workloads can run. Also gives each setting its mechanism. */
 bool checks_pass(const struct survey *survey, struct session *session, const struct workloads *workloads,
                  struct error *err);

@@ -77,7 +77,13 @@ struct session *subrun_request_plan(struct arena *arena, const json_t *request, 
                      plan.directory);
         return NULL;
     }
-    *survey = survey_machine(arena, &plan, registry_load(arena));
+    struct plan surveyed =
+        plan; /* a boot's toggles are in its configurations, where the survey does not look */
+    json_t *toggles_of_first = json_object_get(json_array_get(configurations, 0), "toggles"), *setting;
+    const char *name;
+    json_object_foreach (toggles_of_first, name, setting)
+        strings_add(arena, &surveyed.vary, name);
+    *survey = survey_machine(arena, &surveyed, registry_load(arena));
     survey->is_subrun = configurations != NULL;
     if (survey->is_subrun) /* the load average of a machine that has just booted says nothing */
         survey->warnings = (struct strings){0};

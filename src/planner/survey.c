@@ -1,7 +1,8 @@
 /* Finds out what this machine is, and what can be switched on it. */
+#include "steps.h"
+
 #include "mitibench/builder.h"
 #include "mitibench/host.h"
-#include "mitibench/planner.h"
 #include "mitibench/scratch.h"
 #include "mitibench/smt.h"
 
@@ -12,5 +13,6 @@ struct survey survey_machine(struct arena *arena, const struct plan *plan, struc
     host_noise_warnings(arena, "", &survey.machine, &survey.warnings);
     survey.probe = toggle_probe();
     builder_probe(&survey.probe);
+    reactions_probe(&survey, plan);
     return survey;
 }

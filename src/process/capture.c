@@ -12,6 +12,7 @@ enum {
     KEPT_BYTES = CAPTURE_KEPT_KIB * KIB,
     HEAD_BYTES = KEPT_BYTES / 2,
     SLACK_BYTES = 512 * KIB, /* read ahead of what is kept, so that the tail moves only now and then */
+    OVERLAP_BYTES = 64 * KIB, /* the longest match that is sure to be seen whole */
     TAIL_LINES = 12,
     TAIL_BYTES = 2000,
 };
@@ -31,16 +32,27 @@ bool capture_open(struct capture *capture, struct error *err)
     return true;
 }
 
+/* The last start of a line, or else of a word, at or before `offset`; so half a number is never read as a figure. */
+static size_t start_before(const struct capture *capture, size_t offset)
+{
+    const char *from = capture->text + offset - OVERLAP_BYTES;
+    for (const char *separator = "\n\r "; *separator; separator++) {
+        const char *found = memrchr(from, *separator, OVERLAP_BYTES);
+        if (found)
+            return (size_t)(found + 1 - capture->text);
+    }
+    return offset;
+}
+
 static void drop_middle(struct capture *capture)
 {
-    memmove(capture->text + HEAD_BYTES, capture->text + capture->length - (KEPT_BYTES - HEAD_BYTES),
-            KEPT_BYTES - HEAD_BYTES);
+    const size_t whole = start_before(capture, capture->length), dropped = capture->length - KEPT_BYTES;
+    if (capture->sieve)
+        capture->sieve(capture->sieve_context, capture->text + capture->unsifted, whole - capture->unsifted);
+    capture->unsifted = start_before(capture, whole - OVERLAP_BYTES) - dropped;
+    memmove(capture->text + HEAD_BYTES, capture->text + HEAD_BYTES + dropped, KEPT_BYTES - HEAD_BYTES);
     capture->length = KEPT_BYTES;
-    /* Blank the two cut lines, so that half a number is never read as a figure. */
-    for (char *c = capture->text + HEAD_BYTES - 1; c >= capture->text && *c != '\n'; c--)
-        *c = ' ';
-    for (char *c = capture->text + HEAD_BYTES; c < capture->text + HEAD_BYTES + KIB && *c != '\n'; c++)
-        *c = ' ';
+    capture->text[HEAD_BYTES] = '\n';
 }
 
 size_t capture_drain(struct capture *capture)
@@ -63,7 +75,7 @@ size_t capture_drain(struct capture *capture)
 
 void capture_clear(struct capture *capture)
 {
-    capture->length = 0;
+    capture->length = capture->unsifted = 0;
     capture->text[0] = '\0';
 }
 
@@ -74,6 +86,7 @@ void capture_load(struct capture *capture, const char *path)
         return;
     const off_t end = lseek(fd, 0, SEEK_END);
     const ssize_t got = pread(fd, capture->text, TAIL_BYTES, end > TAIL_BYTES ? end - TAIL_BYTES : 0);
+    capture->unsifted = 0;
     capture->length = got > 0 ? (size_t)got : 0;
     capture->text[capture->length] = '\0';
     close(fd);

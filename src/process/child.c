@@ -15,6 +15,7 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#include <fcntl.h>
 
 enum { MAX_CPUS = 8192 };
 
@@ -82,6 +83,8 @@ __attribute__((no_sanitize("address"))) static int become_program(void *argument
     setpgid(0, 0);
     if (dup2(birth->output_fd, STDOUT_FILENO) < 0 || dup2(birth->output_fd, STDERR_FILENO) < 0)
         return give_up(birth, "redirect the output of");
+    if (launch->input && dup2(open(launch->input, O_RDONLY | O_CLOEXEC), STDIN_FILENO) < 0)
+        return give_up(birth, "open the input of");
     if (launch->directory && chdir(launch->directory) != 0)
         return give_up(birth, "enter the working directory of");
     if (launch->cpu != ANY_CPU && !pin(launch->cpu))

@@ -34,7 +34,7 @@ struct relatives {
     int count, capacity;
 };
 
-static bool has_children(void)
+bool descendants_exist(void)
 {
     siginfo_t info;
     return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT | __WALL) == 0;
@@ -48,11 +48,11 @@ static int by_pid(const void *a, const void *b)
 static struct relatives list_processes(struct arena *arena)
 {
     struct relatives all = {0};
-    const struct strings names = file_list(arena, "/proc");
-    EACH (name, names) {
-        const pid_t pid = (pid_t)strtol(*name, NULL, 10);
+    const struct pids pids = proc_list(arena);
+    EACH (listed, pids) {
+        const pid_t pid = *listed;
         struct proc_status status;
-        if (pid > 0 && proc_read_status(pid, &status))
+        if (proc_read_status(pid, &status))
             *VECTOR_ADD(arena, all) =
                 (struct relative){.pid = pid,
                                   .parent = status.parent,
@@ -101,7 +101,7 @@ void descendants_adopt(void)
     spared_count = 0;
     signal(SIGCHLD, SIG_DFL); /* inherited as ignored, it would make every wait fail */
     prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
-    if (!has_children())
+    if (!descendants_exist())
         return;
     struct arena scratch = {0};
     const struct relatives all = list_processes(&scratch);
@@ -151,14 +151,14 @@ static int kill_listed(pid_t ancestor, const struct pids *excluded, bool spares_
 
 int descendants_end_below(pid_t ancestor, const struct pids *excluded)
 {
-    if (!has_children())
+    if (!descendants_exist())
         return 0;
     const double start = clock_now(), deadline = start + GIVE_UP_SECONDS;
-    /* A child that forks and exits between two listings shows only in has_children(). */
+    /* A child that forks and exits between two listings shows only in descendants_exist(). */
     const bool wants_every_child = ancestor == getpid() && !spared_count && !(excluded && excluded->count);
     int first_alive, alive;
     int found = kill_listed(ancestor, excluded, true, &first_alive);
-    while ((found || wants_every_child) && has_children() && clock_now() < deadline) {
+    while ((found || wants_every_child) && descendants_exist() && clock_now() < deadline) {
         nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
         found = kill_listed(ancestor, excluded, clock_now() - start < KEEPER_GRACE_SECONDS, &alive);
     }

@@ -7,13 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <math.h>
+#include <time.h>
 
 /* The numbers that follow the name and the state. */
 enum field {
     PARENT,
     GROUP,
     SESSION,
-    MINOR = 6,
+    FLAGS = 5,
+    MINOR,
     CHILDREN_MINOR,
     MAJOR,
     CHILDREN_MAJOR,
@@ -23,6 +26,8 @@ enum field {
     CHILDREN_SYSTEM,
     FIELDS
 };
+
+enum { KERNEL_THREAD_FLAG = 0x00200000 }; /* PF_KTHREAD */
 
 static bool parse(const char *line, struct proc_status *status)
 {
@@ -42,6 +47,8 @@ static bool parse(const char *line, struct proc_status *status)
     status->session = (pid_t)fields[SESSION];
     status->minor_faults = fields[MINOR] + fields[CHILDREN_MINOR];
     status->major_faults = fields[MAJOR] + fields[CHILDREN_MAJOR];
+    status->is_kernel_thread = (unsigned long)fields[FLAGS] & KERNEL_THREAD_FLAG;
+    status->reaped_seconds = (fields[CHILDREN_USER] + fields[CHILDREN_SYSTEM]) / ticks_a_second;
     status->user_seconds = (fields[USER] + fields[CHILDREN_USER]) / ticks_a_second;
     status->system_seconds = (fields[SYSTEM] + fields[CHILDREN_SYSTEM]) / ticks_a_second;
     return true;
@@ -55,4 +62,25 @@ bool proc_read_status(pid_t pid, struct proc_status *status)
     const bool parsed = line && parse(line, status);
     arena_free(&scratch);
     return parsed;
+}
+
+double proc_cpu_seconds(const struct proc_status *status)
+{
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(status->pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return NAN;
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9 + status->reaped_seconds;
+}
+
+struct pids proc_list(struct arena *arena)
+{
+    struct pids pids = {0};
+    const struct strings names = file_list(arena, "/proc");
+    EACH (name, names) {
+        const pid_t pid = (pid_t)strtol(*name, NULL, 10);
+        if (pid > 0)
+            *VECTOR_ADD(arena, pids) = pid;
+    }
+    return pids;
 }

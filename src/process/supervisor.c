@@ -38,18 +38,36 @@ static enum outcome take_ending(struct execution *execution, const struct tree_e
     return OUTCOME_FAILED;
 }
 
+static bool expects_a_state(const struct launch *launch)
+{
+    for (enum control control = 0; control < CONTROL_COUNT; control++)
+        if (launch->expected.state[control])
+            return true;
+    return false;
+}
+
+/* A wrapper's child cannot be read back at its end, since the wrapper reaps it. The looks thin out as the trial goes on. */
+static double next_inspection(const struct execution *execution, double started, double now)
+{
+    static const double SOONEST_SECONDS = 0.001, SHARE_OF_ELAPSED = 0.05;
+    if (!execution->inspects || !expects_a_state(execution->launch))
+        return INFINITY;
+    return now + fmax(SOONEST_SECONDS, (now - started) * SHARE_OF_ELAPSED);
+}
+
 static enum outcome await_end(struct supervisor *supervisor, struct execution *execution, struct error *err)
 {
     const struct child *child = &supervisor->tree.leader;
     const struct watcher *watcher = &supervisor->watcher;
     const double deadline = child->started + execution->timeout;
+    double next_look = next_inspection(execution, child->started, child->started);
     for (double next_second = child->started + 1;;) {
         struct pollfd fds[] = {
             {supervisor->tree.event_fd, POLLIN, 0},
             {watcher->fds[0], POLLIN, 0},
             {watcher->fds[1], POLLIN, 0},
             {execution->drains || execution->may_have_blocked ? supervisor->capture.read_fd : -1, POLLIN, 0}};
-        if (poll(fds, COUNT_OF(fds), clock_ms_until(fmin(next_second, deadline))) < 0 && errno != EINTR) {
+        if (poll(fds, COUNT_OF(fds), clock_ms_until(fmin(fmin(next_second, next_look), deadline))) < 0 && errno != EINTR) {
             error_system(err, "cannot wait for the trial");
             return OUTCOME_FAILED;
         }
@@ -59,6 +77,11 @@ static enum outcome await_end(struct supervisor *supervisor, struct execution *e
         if (fds[0].revents && process_tree_wait(&supervisor->tree, &ending))
             return take_ending(execution, &ending, err);
         const double now = clock_now();
+        if (now >= next_look) {
+            if (!process_tree_verify(&supervisor->tree, err))
+                return OUTCOME_FAILED;
+            next_look = next_inspection(execution, child->started, clock_now());
+        }
         if (fds[3].revents || now >= next_second)
             take_output(supervisor, execution);
         if (now >= deadline) {

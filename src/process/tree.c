@@ -75,8 +75,20 @@ static void conclude(const struct process_tree *tree, const siginfo_t *info, dou
     const bool verifies = tree->always_verifies || ending->usage.elapsed >= VERIFY_FROM_SECONDS;
     ending->succeeded = check_exit(info, &ending->failure) &&
                         (!verifies || child_verify(tree->leader.pid, &tree->expected, &ending->failure));
-    if (ending->succeeded)
-        reap(&tree->leader, &ending->usage);
+    if (!ending->succeeded)
+        return;
+    reap(&tree->leader, &ending->usage);
+    ending->usage.user += tree->orphans.user;
+    ending->usage.system += tree->orphans.system;
+}
+
+static void reap_orphan(struct process_tree *tree, pid_t pid)
+{
+    struct rusage used;
+    if (wait4(pid, NULL, WNOHANG | __WALL, &used) != pid)
+        return;
+    tree->orphans.user += seconds_of(used.ru_utime);
+    tree->orphans.system += seconds_of(used.ru_stime);
 }
 
 /* One descriptor serves every direct tree, so that a trial does not pay for opening it. */
@@ -124,7 +136,7 @@ static _Noreturn void become_reaper(struct process_tree *tree, const struct laun
             conclude(tree, &info, clock_now(), &ending);
             file_write_all(report_fd, &ending, sizeof ending);
         }
-        waitpid(info.si_pid, NULL, WNOHANG | __WALL);
+        reap_orphan(tree, info.si_pid);
     }
     for (;;)
         pause();
@@ -179,7 +191,7 @@ bool process_tree_start(struct process_tree *tree, const struct launch *launch, 
 }
 
 /* Reaps adopted orphans, and tells whether the leader has ended or stopped. It stays a zombie. */
-static bool direct_leader_has_ended(const struct process_tree *tree, siginfo_t *info)
+static bool direct_leader_has_ended(struct process_tree *tree, siginfo_t *info)
 {
     const pid_t leader = tree->leader.pid;
     struct signalfd_siginfo signal_info;
@@ -191,7 +203,7 @@ static bool direct_leader_has_ended(const struct process_tree *tree, siginfo_t *
         if (waitid(P_ALL, 0, info, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0 || !info->si_pid)
             return false;
         if (info->si_pid != leader)
-            waitpid(info->si_pid, NULL, __WALL);
+            reap_orphan(tree, info->si_pid);
     }
 }
 
@@ -224,6 +236,35 @@ struct pids process_tree_list(struct arena *arena, const struct process_tree *tr
     if (tree->reaper)
         return descendants_list(arena, tree->reaper, NULL);
     return tree->leader.pid ? descendants_list(arena, getpid(), &reapers) : (struct pids){0};
+}
+
+struct cpu_time process_tree_cpu(const struct process_tree *tree)
+{
+    struct arena scratch = {0};
+    struct pids pids = process_tree_list(&scratch, tree);
+    if (tree->reaper) /* it holds what the processes that it has reaped used */
+        *VECTOR_ADD(&scratch, pids) = tree->reaper;
+    double total = 0, system = 0;
+    EACH (pid, pids) {
+        struct proc_status status;
+        if (!proc_read_status(*pid, &status))
+            continue;
+        total += fmax(proc_cpu_seconds(&status), status.user_seconds + status.system_seconds);
+        system += status.system_seconds;
+    }
+    arena_free(&scratch);
+    return (struct cpu_time){total - system, system};
+}
+
+bool process_tree_verify(const struct process_tree *tree, struct error *err)
+{
+    struct arena scratch = {0};
+    const struct pids pids = process_tree_list(&scratch, tree);
+    bool verified = true;
+    for (int i = 0; verified && i < pids.count; i++)
+        verified = child_verify(pids.items[i], &tree->expected, err);
+    arena_free(&scratch);
+    return verified;
 }
 
 void process_tree_signal(const struct process_tree *tree, int number)

@@ -61,6 +61,11 @@ static bool apply_start(const struct event_context *context, struct error *err)
         workload_run_result(context, i)->heading.version =
             json_copy_text(&context->session->arena, context->event, "version");
     }
+    struct heading *main_figure = &workload_run_result(context, 0)->heading;
+    main_figure->unit =
+        text_or(json_copy_text(&context->session->arena, context->event, "unit"), main_figure->unit);
+    if (!main_figure->direction)
+        main_figure->direction = direction_from_name(json_text(context->event, "direction"));
     context->workload_run->schedule =
         text_or(json_copy_text(&context->session->arena, context->event, "schedule"), SERIAL_SCHEDULE);
     context->workload_run->iterations = json_number(context->event, "iterations");

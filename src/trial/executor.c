@@ -3,6 +3,7 @@
 #include "mitibench/workload_kind.h"
 
 #include <math.h>
+#include <sys/resource.h>
 
 double executor_timeout(const struct executor *executor, double otherwise)
 {
@@ -50,13 +51,53 @@ static double gauge_progress(const void *context, const struct capture *capture)
     return fmin(extractor_progress(gauge->extractor, capture->text, capture->length) / gauge->total, 1);
 }
 
-static void end_leftovers(struct executor *executor, enum outcome outcome)
+static void sift(void *extractor, const char *text, size_t length)
 {
+    extractor_sift(extractor, text, length);
+}
+
+static enum outcome run_and_sift(struct executor *executor, struct execution *execution, struct error *err)
+{
+    struct capture *capture = &executor->supervisor->capture;
+    extractor_reset(&executor->extractor);
+    capture->sieve = sift;
+    capture->sieve_context = &executor->extractor;
+    const enum outcome outcome = supervisor_run(executor->supervisor, execution, err);
+    capture->sieve = NULL;
+    return outcome;
+}
+
+static double reaped_cpu_seconds(void)
+{
+    struct rusage used = {0};
+    getrusage(RUSAGE_CHILDREN, &used);
+    return (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) + (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6;
+}
+
+/* An idle helper that stays behind does no harm. Work that does was part of the job, and is not in the figure. */
+static enum outcome end_leftovers(struct executor *executor, const struct execution *execution, enum outcome outcome, struct error *err)
+{
+    static const double WATCH_SECONDS = 0.2, LEAST_WORK_SECONDS = 0.01, LEAST_WORK_SHARE = 0.05;
+    if (outcome == OUTCOME_DONE && !descendants_exist())
+        return outcome;
+    const bool judges = outcome == OUTCOME_DONE && executor->workload->kind->is_users_own;
+    const double before = reaped_cpu_seconds();
+    if (judges && execution->inspects) /* what was started last has not had the time to show itself */
+        outcome = supervisor_pause(executor->supervisor, WATCH_SECONDS);
     const int ended = supervisor_end_leftovers(executor->supervisor);
-    if (outcome == OUTCOME_DONE)
-        executor->leftovers += ended;
+    const double left = reaped_cpu_seconds() - before, timed = execution->usage.user + execution->usage.system;
     if (ended || outcome != OUTCOME_DONE) /* their last words must not reach the next trial */
         capture_drain(&executor->supervisor->capture);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    if (judges && left >= fmax(LEAST_WORK_SECONDS, LEAST_WORK_SHARE * timed)) {
+        error_fail(err, "it left work running in the background (%s of CPU time, against its own %s), which its figure would not hold; "
+                   "make it wait for that work, as with `wait` in a shell, or keep it in the foreground",
+                   number_duration(left).text, number_duration(timed).text);
+        return OUTCOME_FAILED;
+    }
+    executor->leftovers += ended;
+    return OUTCOME_DONE;
 }
 
 static enum outcome time_process(struct executor *executor, const struct timed_process *process,
@@ -69,14 +110,17 @@ static enum outcome time_process(struct executor *executor, const struct timed_p
     struct execution execution = {.launch = &process->launch,
                                   .timeout = executor_timeout(executor, process->timeout),
                                   .drains = is_warm_up || executor->floods || workload->skips_warm_up,
-                                  .verifies = is_warm_up || process->always_verifies,
+                                  .inspects = is_warm_up, .verifies = is_warm_up || process->always_verifies,
                                   .gauge = workload->output.progress_pattern ? gauge_progress : NULL,
                                   .gauge_context = &gauge};
     observe(executor, OBSERVE_START);
-    const enum outcome outcome = supervisor_run(executor->supervisor, &execution, err);
+    const struct cpu_time before = process_tree_cpu(&executor->server);
+    enum outcome outcome = run_and_sift(executor, &execution, err);
+    const struct cpu_time after = process_tree_cpu(&executor->server);
     observe(executor, OBSERVE_STOP);
+    executor->server_cpu = (struct cpu_time){after.user - before.user, after.system - before.system};
     if (!process->keeps_leftovers)
-        end_leftovers(executor, outcome);
+        outcome = end_leftovers(executor, &execution, outcome, err);
     if (execution.may_have_blocked || capture->length >= capture->pipe_bytes / 8)
         executor->floods = true;
     trial->usage = execution.usage;
@@ -84,6 +128,16 @@ static enum outcome time_process(struct executor *executor, const struct timed_p
     /* A trial that may have waited for its pipe is not a true timing, and is run again from its first step.
      */
     return execution.may_have_blocked ? OUTCOME_ABANDONED : outcome;
+}
+
+/* A clock of CPU time counts the server too, which does the work that its client asks for. */
+static bool read_figures(struct executor *executor, struct trial *trial, struct error *err)
+{
+    const struct capture *capture = &executor->supervisor->capture;
+    struct usage charged = trial->usage;
+    charged.user += executor->server_cpu.user;
+    charged.system += executor->server_cpu.system;
+    return extractor_read(&executor->extractor, capture->text + capture->unsifted, capture->length - capture->unsifted, &charged, trial->values, err);
 }
 
 enum outcome executor_trial(struct executor *executor, struct trial *trial, struct error *err)
@@ -100,8 +154,7 @@ enum outcome executor_trial(struct executor *executor, struct trial *trial, stru
         outcome = time_process(executor, &process, trial, err);
     if (outcome == OUTCOME_FAILED)
         executor_explain(executor, err);
-    if (outcome == OUTCOME_DONE && !extractor_read(&executor->extractor, capture->text, capture->length,
-                                                   &trial->usage, trial->values, err))
+    if (outcome == OUTCOME_DONE && !read_figures(executor, trial, err))
         outcome = OUTCOME_FAILED;
     if (kind->finish)
         outcome = kind->finish(executor, &process, outcome, err);

@@ -97,14 +97,9 @@ enum outcome server_start(struct step_context *context, struct process_tree *ser
 
 bool server_verify(const struct step_context *context, const struct process_tree *server, struct error *err)
 {
-    struct arena scratch = {0};
-    const struct pids pids = process_tree_list(&scratch, server);
-    bool verified = pids.count || fail_with_log(context, "its server ended too early", err);
-    EACH (pid, pids)
-        verified =
-            verified && (child_verify(*pid, &context->base.expected, err) || error_prefix(err, "its server"));
-    arena_free(&scratch);
-    return verified;
+    if (!count_processes(server))
+        return fail_with_log(context, "its server ended too early", err);
+    return process_tree_verify(server, err) || error_prefix(err, "its server");
 }
 
 static bool leader_lives(struct process_tree *server)

@@ -178,14 +178,27 @@ int regex_group_count(const struct regex *regex)
     return (int)pcre2_get_ovector_count(regex->match) - 1;
 }
 
-char *regex_group(struct arena *arena, const struct regex *regex, int group)
+bool regex_group_range(const struct regex *regex, int group, size_t *start, size_t *end)
 {
     if (group > regex_group_count(regex))
-        return NULL;
+        return false;
     const PCRE2_SIZE *range = pcre2_get_ovector_pointer(regex->match) + (ptrdiff_t)2 * group;
-    if (range[0] == PCRE2_UNSET || range[1] < range[0])
-        return NULL;
-    return arena_copy_bytes(arena, regex->subject + range[0], range[1] - range[0]);
+    *start = range[0];
+    *end = range[1];
+    return range[0] != PCRE2_UNSET && range[1] >= range[0];
+}
+
+char *regex_group(struct arena *arena, const struct regex *regex, int group)
+{
+    size_t start, end;
+    return regex_group_range(regex, group, &start, &end)
+               ? arena_copy_bytes(arena, regex->subject + start, end - start)
+               : NULL;
+}
+
+int regex_group_named(const struct regex *regex, const char *name)
+{
+    return int_max(pcre2_substring_number_from_name(regex->code, (PCRE2_SPTR)name), 0);
 }
 
 size_t regex_start(const struct regex *regex)

@@ -1,7 +1,11 @@
 /* Turns a finished trial into its figures. */
 #include "mitibench/workload.h"
 
-#include "mitibench/decimal.h"
+#include "mitibench/unit.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 static bool compile(const char *pattern, struct regex **regex, struct error *err)
 {
@@ -25,8 +29,20 @@ bool extractor_open(struct extractor *extractor, const struct workload *workload
     return compiled;
 }
 
+void extractor_reset(struct extractor *extractor)
+{
+    for (int i = 0; i < MAX_FIGURES; i++) {
+        free(extractor->matches[i].cause);
+        extractor->matches[i] = (struct figure_match){0};
+    }
+    for (int i = 0; i < MAX_CHECKS; i++)
+        extractor->check_has_matched[i] = false;
+    extractor->has_output = false;
+}
+
 void extractor_close(struct extractor *extractor)
 {
+    extractor_reset(extractor);
     for (int i = 0; i < MAX_FIGURES; i++)
         regex_free(extractor->patterns[i]);
     for (int i = 0; i < MAX_CHECKS; i++)
@@ -35,44 +51,108 @@ void extractor_close(struct extractor *extractor)
     *extractor = (struct extractor){0};
 }
 
-/* The last match, because programs print their progress first and their result last. */
-static const char *last_capture(struct arena *arena, struct regex *regex, const char *pattern,
-                                const char *output, size_t length, struct error *err)
+/* The first group that is not the unit's; the whole match where there is none. */
+static int number_group(const struct regex *regex)
 {
-    char *capture = NULL;
+    const int first = regex_group_named(regex, UNIT_GROUP) == 1 ? 2 : 1;
+    return first <= regex_group_count(regex) ? first : 0;
+}
+
+static void take_match(struct figure_match *match, const struct regex *regex, const char *pattern,
+                       const char *output, size_t length)
+{
+    struct error err;
+    size_t start, end;
+    const int unit = regex_group_named(regex, UNIT_GROUP);
+    match->is_found = true;
+    match->unit[0] = '\0';
+    if (unit && regex_group_range(regex, unit, &start, &end))
+        snprintf(match->unit, sizeof match->unit, "%.*s", (int)(end - start), output + start);
+    if (pattern_read_number(regex, number_group(regex), pattern, output, length, &match->value, &err))
+        return;
+    match->value = NAN;
+    match->cause = memory_resize(match->cause, sizeof err);
+    *match->cause = err;
+}
+
+/* Leaves the regex at its last match with a number, because programs print their progress first and their
+ * result last. */
+static bool find_last(struct regex *regex, const char *output, size_t length)
+{
+    size_t start, end, from = 0, next_from = 0;
+    bool is_found = false;
     for (enum regex_outcome outcome = regex_search(regex, output, length, 0); outcome == REGEX_HIT;
          outcome = regex_next(regex)) {
-        char *group = regex_group(arena, regex, regex_group_count(regex) ? 1 : 0);
-        if (!text_empty(group))
-            capture = group;
+        if (regex_group_range(regex, number_group(regex), &start, &end) && end > start) {
+            is_found = true;
+            from = next_from;
+        }
+        next_from = regex_end(regex) > regex_start(regex) ? regex_end(regex) : regex_end(regex) + 1;
     }
-    if (!regex_check(regex, err))
-        return NULL;
-    if (!capture)
-        error_fail(err,
-                   length ? "its output has no match for the pattern '%s'"
-                          : "it printed nothing, so there is no figure for the pattern '%s'",
-                   pattern);
-    return capture ? text_trim(capture) : NULL;
+    struct error reported_by_the_caller;
+    return is_found && regex_check(regex, &reported_by_the_caller) &&
+           regex_search(regex, output, length, from) == REGEX_HIT;
 }
 
-static bool parse_capture(const char *capture, double *value, struct error *err)
+void extractor_sift(struct extractor *extractor, const char *output, size_t length)
 {
-    const enum decimal_outcome outcome = decimal_parse(capture, DECIMAL_UNKNOWN, value);
-    if (outcome == DECIMAL_AMBIGUOUS)
-        return error_fail(
-            err, "the comma in '%s' may mark decimals or thousands; run the command with LC_ALL=C", capture);
-    return outcome == DECIMAL_READ || error_fail(err,
-                                                 "the pattern took '%.80s', which is not a finite number; "
-                                                 "put only the number in its first group",
-                                                 capture);
+    const struct workload *workload = extractor->workload;
+    struct error reported_at_the_end; /* a pattern that gave up stays so, since it is not tried again */
+    extractor->has_output = extractor->has_output || length;
+    for (int i = 0; i < workload->figures.count; i++) {
+        struct regex *regex = extractor->patterns[i];
+        if (regex && regex_check(regex, &reported_at_the_end) && find_last(regex, output, length))
+            take_match(&extractor->matches[i], regex, workload->figures.items[i].pattern, output, length);
+    }
+    for (int i = 0; i < workload->output.checks.count; i++)
+        if (!extractor->check_has_matched[i] && regex_check(extractor->checks[i], &reported_at_the_end))
+            extractor->check_has_matched[i] =
+                regex_search(extractor->checks[i], output, length, 0) == REGEX_HIT;
 }
 
-static bool read_figure(const struct extractor *extractor, int index, const char *output, size_t length,
-                        const struct usage *usage, double *value, struct error *err)
+/* All trials give their figure in one unit: the heading's, or seconds for a time, or else the first that was
+ * captured. */
+static bool convert_unit(struct extractor *extractor, int index, double *value, struct error *err)
 {
-    const struct figure *figure = &extractor->workload->figures.items[index];
-    switch (figure->source) {
+    const struct heading *heading = &extractor->workload->figures.items[index].heading;
+    const char *captured = extractor->matches[index].unit;
+    char *unit = extractor->units[index];
+    if (!*unit)
+        snprintf(unit, sizeof extractor->units[index], "%s",
+                 text_or(heading->unit, isnan(unit_in_a_second(captured)) ? captured : "seconds"));
+    if (!heading->direction && !direction_of_unit(unit))
+        return error_fail(err,
+                          "its unit, '%s', does not say whether more is better; give --higher-is-better or "
+                          "--lower-is-better",
+                          unit);
+    *value *= unit_factor(captured, unit);
+    return !isnan(*value) ||
+           error_fail(err, "it gave a figure in '%s', which cannot be turned into '%s'", captured, unit);
+}
+
+static bool read_match(struct extractor *extractor, int index, double *value, struct error *err)
+{
+    const struct figure_match *match = &extractor->matches[index];
+    const char *pattern = extractor->workload->figures.items[index].pattern;
+    if (!regex_check(extractor->patterns[index], err))
+        return false;
+    if (!match->is_found && !extractor->has_output)
+        return error_fail(err, "it printed nothing, so there is no figure for the pattern '%s'", pattern);
+    if (!match->is_found)
+        return error_fail(err, "its output has no match for the pattern '%s'", pattern);
+    if (isnan(match->value)) {
+        *err = *match->cause;
+        return false;
+    }
+    *value = match->value;
+    return !regex_group_named(extractor->patterns[index], UNIT_GROUP) ||
+           convert_unit(extractor, index, value, err);
+}
+
+static bool read_figure(struct extractor *extractor, int index, const struct usage *usage, double *value,
+                        struct error *err)
+{
+    switch (extractor->workload->figures.items[index].source) {
     case FIGURE_ELAPSED:
         *value = usage->elapsed;
         return true;
@@ -88,69 +168,53 @@ static bool read_figure(const struct extractor *extractor, int index, const char
     case FIGURE_PATTERN:
         break;
     }
-    struct arena scratch = {0};
-    const char *capture =
-        last_capture(&scratch, extractor->patterns[index], figure->pattern, output, length, err);
-    const bool read = capture && parse_capture(capture, value, err);
-    arena_free(&scratch);
-    return read;
-}
-
-/* The cause of the first check that the output fails, or NULL. A search that gives up proves nothing, and
- * fails. */
-static const char *failed_check(const struct extractor *extractor, const char *output, size_t length,
-                                bool only_rejects)
-{
-    const struct output_rules *rules = &extractor->workload->output;
-    for (int i = 0; i < rules->checks.count; i++) {
-        const struct check *check = &rules->checks.items[i];
-        if (only_rejects && !check->rejects)
-            continue;
-        const enum regex_outcome passing = check->rejects ? REGEX_MISS : REGEX_HIT;
-        if (regex_search(extractor->checks[i], output, length, 0) != passing)
-            return check->cause;
-    }
-    return NULL;
+    return read_match(extractor, index, value, err);
 }
 
 void extractor_explain(const struct extractor *extractor, const char *output, size_t length,
                        struct error *err)
 {
-    const char *cause = failed_check(extractor, output, length, true);
-    if (cause)
-        error_prefix(err, "%s", cause);
+    const struct output_rules *rules = &extractor->workload->output;
+    for (int i = 0; i < rules->checks.count; i++)
+        if (rules->checks.items[i].rejects &&
+            regex_search(extractor->checks[i], output, length, 0) == REGEX_HIT) {
+            error_prefix(err, "%s", rules->checks.items[i].cause);
+            return;
+        }
 }
 
 double extractor_progress(const struct extractor *extractor, const char *output, size_t length)
 {
     struct arena scratch = {0};
-    struct error none_yet;
     struct regex *regex = extractor->progress;
     double done = 0;
-    if (regex_group_count(regex))
-        number_parse(text_or(last_capture(&scratch, regex, "", output, length, &none_yet), "0"), &done);
-    else
+    if (!regex_group_count(regex))
         for (enum regex_outcome outcome = regex_search(regex, output, length, 0); outcome == REGEX_HIT;
              outcome = regex_next(regex))
             done++;
+    else if (find_last(regex, output, length))
+        number_parse(text_trim(regex_group(&scratch, regex, 1)), &done);
     arena_free(&scratch);
     return done;
 }
 
-bool extractor_read(const struct extractor *extractor, const char *output, size_t length,
-                    const struct usage *usage, double values[MAX_FIGURES], struct error *err)
+bool extractor_read(struct extractor *extractor, const char *output, size_t length, const struct usage *usage,
+                    double values[MAX_FIGURES], struct error *err)
 {
-    const char *cause = failed_check(extractor, output, length, false);
-    for (int i = 0; cause && i < MAX_CHECKS; i++)
-        if (!regex_check(extractor->checks[i], err))
+    const struct workload *workload = extractor->workload;
+    extractor_sift(extractor, output, length);
+    for (int i = 0; i < workload->output.checks.count; i++) {
+        const struct check *check = &workload->output.checks.items[i];
+        if (!regex_check(extractor->checks[i], err)) /* a search that gave up proves nothing */
             return false;
-    if (cause)
-        return error_fail(err, "%s", cause);
-    for (int i = 0; i < extractor->workload->figures.count; i++) {
-        if (!read_figure(extractor, i, output, length, usage, &values[i], err))
+        if (extractor->check_has_matched[i] == check->rejects)
+            return error_fail(err, "%s", check->cause);
+    }
+    for (int i = 0; i < workload->figures.count; i++) {
+        if (!read_figure(extractor, i, usage, &values[i], err))
             return false;
-        values[i] *= extractor->workload->figures.items[i].scale;
-        if (!(values[i] > 0) && !extractor->workload->figures.items[i].heading.secondary)
+        values[i] *= workload->figures.items[i].scale;
+        if (!(values[i] > 0) && !workload->figures.items[i].heading.secondary)
             return error_fail(
                 err, "its figure was %g, and only a figure above zero has a ratio; give it more work",
                 values[i]);

@@ -59,14 +59,14 @@ def test_a_workload_that_keeps_forking_is_ended(children):
         script.chmod(0o755)
         most = len(list(Path("/proc").glob("[0-9]*/task/*"))) + 200
         depth = 5 if "sleep" in children else 500
-        found = entry(mitibench, *printing(f"./forks {depth} & sleep 0.05; echo =4"),
+        found = entry(mitibench, *printing(f"./forks {depth} & sleep 0.05; echo =4"), status=1,
                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NPROC, (most, most)))
-        assert found["samples"] == [4, 4]
+        assert "left work running" in found["error"]
         assert_nothing_left(mitibench)
 
 
 def test_a_runaway_pattern_fails_its_trial(mitibench):
-    assert "backtracks" in entry(mitibench, "--pattern", RUNAWAY, "--", "echo", BAIT, status=1)["error"]
+    assert "backtracks" in entry(mitibench, "--pattern", RUNAWAY, "--lower-is-better", "--", "echo", BAIT, status=1)["error"]
     for keys in ({"figures": [{**FIGURE, "pattern": RUNAWAY}]}, {"reject": [{"pattern": RUNAWAY, "cause": "wrong"}]}):
         write_workload(mitibench, trial=f"echo '{BAIT}'; echo =1", **keys)
         assert "backtracks" in entry(mitibench, "mine", status=1)["error"]

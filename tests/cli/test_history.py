@@ -62,7 +62,7 @@ def test_a_torn_last_line_is_resumed(mitibench):
     text = journal(mitibench).read_bytes()
     journal(mitibench).write_bytes(text[: text.index(b'"round":3')])
     assert listed(mitibench, "status") == ["interrupted"]
-    assert len(mitibench.json("resume", 1)["results"][0]["entries"][0]["samples"]) == 4
+    assert len(mitibench.json("resume", 1, env={"FIGURE": 100})["results"][0]["entries"][0]["samples"]) == 4
 
 
 @pytest.mark.parametrize(

@@ -117,11 +117,11 @@ def test_the_theme_gives_the_same_styles(released):
 @pytest.mark.parametrize("command", OPTIONS, ids=lambda command: command or "console")
 def test_a_command_takes_its_options(mitibench, command):
     # With --help, the options are parsed and nothing is installed, booted or reached.
-    values = {"--width": "80", "--theme": "mono"}
+    values = {"--width": "80", "--fail-above": "5", "--theme": "mono"}
     words = command.split()
     for option, argument in OPTIONS[command].items():
         if option != "--version":
-            words += [option, values.get(option, argument)] if argument else [option]
+            words += [option, values.get(option, argument.partition("|")[0])] if argument else [option]
     described = mitibench(*words).stdout
     for option, argument in OPTIONS[command].items():
         if argument and argument.islower():

@@ -34,7 +34,7 @@ def test_a_program_that_switches_its_own_control_fails(mitibench):
 
 def test_a_rate_is_the_last_match_and_costs_extra_time(mitibench):
     options = ("--vary", "n=100,80", "--rounds", 1, "--unit", "ops/s", "--higher-is-better")
-    [result] = mitibench.json("run", *options, *printing("echo =1; echo ={n} >&2"))["results"]
+    [result] = mitibench.json("run", *options, "--pattern", r"=(\S+)", "--", "sh", "-c", "echo =1; echo ={n} >&2")["results"]
     assert (result["unit"], result["direction"]) == ("ops/s", "higher")
     assert result["comparisons"][0]["cost_pct"] == pytest.approx(25)
     assert result["comparisons"][0]["low_pct"] is None

@@ -76,7 +76,8 @@ def test_a_closed_terminal_ends_everything_and_keeps_the_trials(mitibench, contr
     pty.hang_up()
     pty.process.wait(30)
     assert not [pid for pid in daemons.read_text().split() if runs.is_alive(int(pid))]
-    assert len(runs.events(mitibench, "trial")) == 13
+    # With a toggle, the warm-up is repeated up to four times while a process, such as this test, keeps in step with it.
+    assert len(runs.events(mitibench, "trial")) in (range(9, 14) if front_end == "console" else [13])
     (mitibench.cwd / "go").touch()
     report = mitibench.json("resume", "last")
     assert report["session"]["status"] == "complete"

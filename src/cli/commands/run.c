@@ -1,4 +1,5 @@
 /* `run`, `explain` and `resume`. */
+#include "../input.h"
 #include "../operands.h"
 #include "../output.h"
 #include "../results.h"
@@ -39,7 +40,7 @@ static bool build_plan(struct invocation *invocation, struct plan *plan, struct 
         plan->command = invocation->trailing;
         plan->directory = NULL;
     }
-    return true;
+    return input_adopt(&invocation->arena, plan, err);
 }
 
 static void draw_changes(struct canvas *canvas, const struct strings *changes)

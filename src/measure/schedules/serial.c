@@ -14,7 +14,7 @@ static bool run_trial(struct measurement *measurement, int arm, int round)
     while (outcome == OUTCOME_ABANDONED) {
         if (!runner_between_trials(runner, measurement->trial_seconds))
             return false;
-        outcome = executor_trial(&measurement->executor, &trial, &err);
+        outcome = measurement_trial(measurement, &trial, &err);
     }
     measurement->trial_seconds = clock_now() - runner->trial_started;
     measurement_record(measurement, &trial, outcome, &err);

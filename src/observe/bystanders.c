@@ -1,0 +1,52 @@
+/* Reads other programs' CPU clocks. */
+#include "mitibench/bystanders.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool is_among(const struct pids *pids, pid_t pid)
+{
+    EACH (other, *pids)
+        if (*other == pid)
+            return true;
+    return false;
+}
+
+struct bystanders bystanders_list(struct arena *arena, const struct pids *ours)
+{
+    struct bystanders bystanders = {0};
+    const struct pids pids = proc_list(arena);
+    EACH (pid, pids) {
+        struct proc_status status;
+        if (*pid == getpid() || is_among(ours, *pid) || !proc_read_status(*pid, &status) || status.is_kernel_thread)
+            continue;
+        struct bystander *bystander = VECTOR_ADD(arena, bystanders);
+        *bystander = (struct bystander){.pid = *pid, .cpu_seconds = proc_cpu_seconds(&status)};
+        memcpy(bystander->name, status.name, sizeof bystander->name);
+    }
+    return bystanders;
+}
+
+static double cpu_seconds_now(pid_t pid)
+{
+    struct proc_status status;
+    return proc_read_status(pid, &status) ? proc_cpu_seconds(&status) : NAN;
+}
+
+void bystanders_start(struct bystanders *bystanders)
+{
+    EACH (bystander, *bystanders)
+        bystander->cpu_seconds = cpu_seconds_now(bystander->pid);
+}
+
+void bystanders_stop(struct bystanders *bystanders, double least_seconds, double most_seconds)
+{
+    int kept = 0;
+    EACH (bystander, *bystanders) {
+        bystander->cpu_seconds = cpu_seconds_now(bystander->pid) - bystander->cpu_seconds;
+        if (bystander->cpu_seconds >= least_seconds && bystander->cpu_seconds <= most_seconds)
+            bystanders->items[kept++] = *bystander;
+    }
+    bystanders->count = kept;
+}

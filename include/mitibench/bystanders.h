@@ -15,7 +15,8 @@ struct bystanders {
     int count, capacity;
 };
 
-/* Every program that this user can see, but for this process and those in `ours`. The kernel's threads work for everybody, and are left out. */
+/* Every program that this user can see, but for this process and those in `ours`. The kernel's threads work
+ * for everybody, and are left out. */
 struct bystanders bystanders_list(struct arena *arena, const struct pids *ours);
 /* Notes their CPU time afresh. */
 void bystanders_start(struct bystanders *bystanders);

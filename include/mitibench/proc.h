@@ -15,17 +15,18 @@ struct pids {
 /* One line of /proc/PID/stat. Faults and times include those of the children that the process has reaped. */
 struct proc_status {
     pid_t pid, parent, group, session;
-    char name[16];  /* as the kernel cuts it */
+    char name[16]; /* as the kernel cuts it */
     bool is_kernel_thread;
     bool is_zombie; /* it has ended, and waits to be reaped */
     double minor_faults, major_faults;
-    double reaped_seconds; /* the CPU time of those children alone, in steps of a clock tick */
+    double reaped_seconds;               /* the CPU time of those children alone, in steps of a clock tick */
     double user_seconds, system_seconds; /* in steps of a clock tick */
 };
 
 /* Returns false when the process is gone. */
 bool proc_read_status(pid_t pid, struct proc_status *status);
-/* All the CPU time of the process and of the children that it has reaped; its own share is exact. NAN when it is gone. */
+/* All the CPU time of the process and of the children that it has reaped; its own share is exact. NAN when it
+ * is gone. */
 double proc_cpu_seconds(const struct proc_status *status);
 /* Every process that this user can see. */
 struct pids proc_list(struct arena *arena);

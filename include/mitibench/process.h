@@ -15,7 +15,7 @@ struct launch {
     char *const *argv;
     char *const *environment;
     const char *directory;         /* NULL: ours */
-    const char *input; /* a file to read from its start; NULL: ours */
+    const char *input;             /* a file to read from its start; NULL: ours */
     struct controls controls;      /* to set */
     struct controls expected;      /* to find when reading back */
     const struct network *network; /* NULL: ours */
@@ -81,7 +81,7 @@ struct process_tree {
     bool always_verifies;     /* read that state back even after a very short run; set it after the start */
     pid_t reaper;             /* 0 for a direct tree */
     int event_fd;             /* readable when process_tree_wait() may have news; the tree's own */
-    struct cpu_time orphans; /* used by those of its orphans that have ended before its leader */
+    struct cpu_time orphans;  /* used by those of its orphans that have ended before its leader */
     bool has_ended;           /* its leader has; others may live on */
 };
 
@@ -92,7 +92,8 @@ bool process_tree_start(struct process_tree *tree, const struct launch *launch, 
 bool process_tree_wait(struct process_tree *tree, struct tree_ending *ending);
 /* Its living processes. */
 struct pids process_tree_list(struct arena *arena, const struct process_tree *tree);
-/* What all its processes have used so far, those that have ended too. The sum is exact for the living, and the split is to a clock tick. */
+/* What all its processes have used so far, those that have ended too. The sum is exact for the living, and
+ * the split is to a clock tick. */
 struct cpu_time process_tree_cpu(const struct process_tree *tree);
 /* Fails when one of its living processes is no longer in the expected state. */
 bool process_tree_verify(const struct process_tree *tree, struct error *err);
@@ -109,7 +110,8 @@ struct capture {
     size_t pipe_bytes; /* what the pipe holds before a writer has to wait */
     char *text;        /* followed by a NUL; its own */
     size_t length;
-    size_t unsifted; /* where the text starts that the sieve has not seen, with some overlap; 0 while nothing was dropped */
+    size_t unsifted; /* where the text starts that the sieve has not seen, with some overlap; 0 while nothing
+                        was dropped */
     /* Sees the output in whole lines, before its middle is dropped. May be NULL. */
     void (*sieve)(void *context, const char *text, size_t length);
     void *sieve_context;
@@ -146,10 +148,11 @@ struct supervisor {
 /* One child's run: the first fields go in, the others come out. */
 struct execution {
     const struct launch *launch;
-    double timeout;    /* seconds */
-    bool drains;       /* read output as it comes, at the price of waking up while the child is timed */
-    bool verifies;     /* read the state back at exit even if the child was very short */
-    bool inspects; /* read the state of all its processes back again and again, which only an untimed trial can afford */
+    double timeout; /* seconds */
+    bool drains;    /* read output as it comes, at the price of waking up while the child is timed */
+    bool verifies;  /* read the state back at exit even if the child was very short */
+    bool inspects;  /* read the state of all its processes back again and again, which only an untimed trial
+                       can afford */
     const char *doing; /* of an untimed step */
     double (*gauge)(const void *context,
                     const struct capture *capture); /* the share that is done; may be NULL */

@@ -14,7 +14,9 @@ enum runner_command {
     RUNNER_INPUT_HAS_COME, /* the front end's standard input is a pipe, and now has data */
 };
 
-#define PIPED_INPUT_REFUSAL "standard input is a pipe with data, which no second trial could read; save it to a file and give --input FILE, or add </dev/null if the command does not need it"
+#define PIPED_INPUT_REFUSAL                                                                                  \
+    "standard input is a pipe with data, which no second trial could read; save it to a file and give "      \
+    "--input FILE, or add </dev/null if the command does not need it"
 
 enum failure_kind {
     FAILURE_NONE,

@@ -21,7 +21,7 @@ struct runner {
     int signals; /* that ask us to end */
     struct progress progress;
     bool stopping, skipping, paused, suspended; /* as the front end or a signal has asked */
-    bool input_has_come; /* too late to refuse the run, so a command's trials fail */
+    bool input_has_come;                        /* too late to refuse the run, so a command's trials fail */
     bool has_synced;                            /* the journal, and so its name, is on the disk */
     bool broken;                                /* the journal cannot be written */
     double origin; /* the clock's reading at which the session's running time was zero */

@@ -1,11 +1,13 @@
-/* A figure is true only if the timed, toggled processes did the work. These checks find the usual ways in which they do not. */
+/* A figure is true only if the timed, toggled processes did the work. These checks find the usual ways in
+ * which they do not. */
 #include "schedule.h"
 
 #include "mitibench/bystanders.h"
 
 #include <math.h>
 
-/* Another program does the work if it is busy for this share of each trial, and all but idle in each pause between them. */
+/* Another program does the work if it is busy for this share of each trial, and all but idle in each pause
+ * between them. */
 static const double BUSY_SHARE = 0.15, IDLE_SHARE = 0.03;
 /* A shorter trial is mostly the start of a process. A pause need not be as long as a long trial. */
 static const double SHORTEST_TRIAL_SECONDS = 0.005, LONGEST_PAUSE_SECONDS = 0.3;
@@ -35,7 +37,8 @@ static void notify(void *context, enum observer_moment moment, const struct pids
     suspects->are_listed = true;
 }
 
-static enum outcome keep_the_busy(struct measurement *measurement, struct trial *trial, struct suspects *suspects, struct error *err)
+static enum outcome keep_the_busy(struct measurement *measurement, struct trial *trial,
+                                  struct suspects *suspects, struct error *err)
 {
     struct executor *executor = &measurement->executor;
     executor->observer = (struct trial_observer){notify, suspects};
@@ -43,11 +46,13 @@ static enum outcome keep_the_busy(struct measurement *measurement, struct trial 
     executor->observer = (struct trial_observer){0};
     if (outcome != OUTCOME_DONE || trial->usage.elapsed < SHORTEST_TRIAL_SECONDS)
         suspects->bystanders.count = 0;
-    bystanders_stop(&suspects->bystanders, fmax(BUSY_SHARE * trial->usage.elapsed, cpu_of(trial) / 2), INFINITY);
+    bystanders_stop(&suspects->bystanders, fmax(BUSY_SHARE * trial->usage.elapsed, cpu_of(trial) / 2),
+                    INFINITY);
     return outcome;
 }
 
-static enum outcome keep_the_idle(const struct measurement *measurement, const struct trial *trial, struct suspects *suspects)
+static enum outcome keep_the_idle(const struct measurement *measurement, const struct trial *trial,
+                                  struct suspects *suspects)
 {
     static const double SETTLE_SECONDS = 0.01; /* a daemon tidies up after its answer */
     const struct supervisor *supervisor = measurement->executor.supervisor;
@@ -61,7 +66,8 @@ static enum outcome keep_the_idle(const struct measurement *measurement, const s
 }
 
 /* Runs the warm-up; and repeats it, with pauses, only while some other program keeps in step with it. */
-static enum outcome warm_up_among_bystanders(struct measurement *measurement, struct trial *trial, struct error *err)
+static enum outcome warm_up_among_bystanders(struct measurement *measurement, struct trial *trial,
+                                             struct error *err)
 {
     struct suspects suspects = {0};
     enum outcome outcome = keep_the_busy(measurement, trial, &suspects, err);
@@ -74,7 +80,9 @@ static enum outcome warm_up_among_bystanders(struct measurement *measurement, st
     }
     if (outcome == OUTCOME_DONE && suspects.bystanders.count) {
         const struct bystander *daemon = &suspects.bystanders.items[0];
-        error_fail(err, "it hands its work to %s (process %d), which was already running, so that neither a toggle of a process nor its CPU clock reaches "
+        error_fail(err,
+                   "it hands its work to %s (process %d), which was already running, so that neither a "
+                   "toggle of a process nor its CPU clock reaches "
                    "that work; turn the daemon off, or start it as the server of a workload file",
                    text_safe(&suspects.arena, daemon->name), daemon->pid);
         outcome = OUTCOME_FAILED;
@@ -95,10 +103,13 @@ static bool would_miss_a_daemon(const struct measurement *measurement, int arm)
     return would_miss && !workload->kind->is_built_by_us;
 }
 
-/* A cold first run waits for a disk, or costs a few times more. One that did the whole job leaves next to nothing. */
-static bool check_repeats_its_work(struct measurement *measurement, const struct trial *trial, struct error *err)
+/* A cold first run waits for a disk, or costs a few times more. One that did the whole job leaves next to
+ * nothing. */
+static bool check_repeats_its_work(struct measurement *measurement, const struct trial *trial,
+                                   struct error *err)
 {
-    static const double LEAST_JOB_SECONDS = 0.025, IDLE_RUN_SECONDS = 0.015, TIMES_AN_IDLE_RUN = 5, TIMES_ANY_RUN = 25;
+    static const double LEAST_JOB_SECONDS = 0.025, IDLE_RUN_SECONDS = 0.015, TIMES_AN_IDLE_RUN = 5,
+                        TIMES_ANY_RUN = 25;
     double *first = &measurement->warm_up_cpu[trial->configuration];
     const double before = *first, now = cpu_of(trial);
     *first = trial->round == 0 ? now : 0;
@@ -106,7 +117,9 @@ static bool check_repeats_its_work(struct measurement *measurement, const struct
     const bool still_waits = trial->usage.elapsed - now > before / 2; /* then the waiting is its work */
     if (trial->round == 0 || before < LEAST_JOB_SECONDS || before < times * now || still_waits)
         return true;
-    return error_fail(err, "its first run took %s of CPU time and the next %s, so the trials do not repeat its work. Make each run do it all, as with "
+    return error_fail(err,
+                      "its first run took %s of CPU time and the next %s, so the trials do not repeat its "
+                      "work. Make each run do it all, as with "
                       "`make -B`; if the first only filled a cache, run again now that it is full",
                       number_duration(before).text, number_duration(now).text);
 }
@@ -114,8 +127,10 @@ static bool check_repeats_its_work(struct measurement *measurement, const struct
 enum outcome measurement_trial(struct measurement *measurement, struct trial *trial, struct error *err)
 {
     const struct workload *workload = measurement->executor.workload;
-    const bool looks_around = trial->round == 0 && !measurement->has_checked_bystanders && would_miss_a_daemon(measurement, trial->configuration);
-    const enum outcome outcome = looks_around ? warm_up_among_bystanders(measurement, trial, err) : executor_trial(&measurement->executor, trial, err);
+    const bool looks_around = trial->round == 0 && !measurement->has_checked_bystanders &&
+                              would_miss_a_daemon(measurement, trial->configuration);
+    const enum outcome outcome = looks_around ? warm_up_among_bystanders(measurement, trial, err)
+                                              : executor_trial(&measurement->executor, trial, err);
     if (outcome != OUTCOME_DONE || !workload->kind->is_users_own)
         return outcome;
     if (measurement->runner->input_has_come) {

@@ -19,7 +19,8 @@ struct bystanders bystanders_list(struct arena *arena, const struct pids *ours)
     const struct pids pids = proc_list(arena);
     EACH (pid, pids) {
         struct proc_status status;
-        if (*pid == getpid() || is_among(ours, *pid) || !proc_read_status(*pid, &status) || status.is_kernel_thread)
+        if (*pid == getpid() || is_among(ours, *pid) || !proc_read_status(*pid, &status) ||
+            status.is_kernel_thread)
             continue;
         struct bystander *bystander = VECTOR_ADD(arena, bystanders);
         *bystander = (struct bystander){.pid = *pid, .cpu_seconds = proc_cpu_seconds(&status)};

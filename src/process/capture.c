@@ -11,7 +11,7 @@
 enum {
     KEPT_BYTES = CAPTURE_KEPT_KIB * KIB,
     HEAD_BYTES = KEPT_BYTES / 2,
-    SLACK_BYTES = 512 * KIB, /* read ahead of what is kept, so that the tail moves only now and then */
+    SLACK_BYTES = 512 * KIB,  /* read ahead of what is kept, so that the tail moves only now and then */
     OVERLAP_BYTES = 64 * KIB, /* the longest match that is sure to be seen whole */
     TAIL_LINES = 12,
     TAIL_BYTES = 2000,
@@ -32,7 +32,8 @@ bool capture_open(struct capture *capture, struct error *err)
     return true;
 }
 
-/* The last start of a line, or else of a word, at or before `offset`; so half a number is never read as a figure. */
+/* The last start of a line, or else of a word, at or before `offset`; so half a number is never read as a
+ * figure. */
 static size_t start_before(const struct capture *capture, size_t offset)
 {
     const char *from = capture->text + offset - OVERLAP_BYTES;

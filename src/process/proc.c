@@ -3,12 +3,12 @@
 #include "mitibench/file.h"
 #include "mitibench/number.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-#include <math.h>
 #include <time.h>
+#include <unistd.h>
 
 /* The numbers that follow the name and the state. */
 enum field {

@@ -46,7 +46,8 @@ static bool expects_a_state(const struct launch *launch)
     return false;
 }
 
-/* A wrapper's child cannot be read back at its end, since the wrapper reaps it. The looks thin out as the trial goes on. */
+/* A wrapper's child cannot be read back at its end, since the wrapper reaps it. The looks thin out as the
+ * trial goes on. */
 static double next_inspection(const struct execution *execution, double started, double now)
 {
     static const double SOONEST_SECONDS = 0.001, SHARE_OF_ELAPSED = 0.05;
@@ -67,7 +68,8 @@ static enum outcome await_end(struct supervisor *supervisor, struct execution *e
             {watcher->fds[0], POLLIN, 0},
             {watcher->fds[1], POLLIN, 0},
             {execution->drains || execution->may_have_blocked ? supervisor->capture.read_fd : -1, POLLIN, 0}};
-        if (poll(fds, COUNT_OF(fds), clock_ms_until(fmin(fmin(next_second, next_look), deadline))) < 0 && errno != EINTR) {
+        if (poll(fds, COUNT_OF(fds), clock_ms_until(fmin(fmin(next_second, next_look), deadline))) < 0 &&
+            errno != EINTR) {
             error_system(err, "cannot wait for the trial");
             return OUTCOME_FAILED;
         }

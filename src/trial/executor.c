@@ -71,11 +71,14 @@ static double reaped_cpu_seconds(void)
 {
     struct rusage used = {0};
     getrusage(RUSAGE_CHILDREN, &used);
-    return (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) + (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6;
+    return (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+           (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6;
 }
 
-/* An idle helper that stays behind does no harm. Work that does was part of the job, and is not in the figure. */
-static enum outcome end_leftovers(struct executor *executor, const struct execution *execution, enum outcome outcome, struct error *err)
+/* An idle helper that stays behind does no harm. Work that does was part of the job, and is not in the
+ * figure. */
+static enum outcome end_leftovers(struct executor *executor, const struct execution *execution,
+                                  enum outcome outcome, struct error *err)
 {
     static const double WATCH_SECONDS = 0.2, LEAST_WORK_SECONDS = 0.01, LEAST_WORK_SHARE = 0.05;
     if (outcome == OUTCOME_DONE && !descendants_exist())
@@ -85,13 +88,16 @@ static enum outcome end_leftovers(struct executor *executor, const struct execut
     if (judges && execution->inspects) /* what was started last has not had the time to show itself */
         outcome = supervisor_pause(executor->supervisor, WATCH_SECONDS);
     const int ended = supervisor_end_leftovers(executor->supervisor);
-    const double left = reaped_cpu_seconds() - before, timed = execution->usage.user + execution->usage.system;
+    const double left = reaped_cpu_seconds() - before,
+                 timed = execution->usage.user + execution->usage.system;
     if (ended || outcome != OUTCOME_DONE) /* their last words must not reach the next trial */
         capture_drain(&executor->supervisor->capture);
     if (outcome != OUTCOME_DONE)
         return outcome;
     if (judges && left >= fmax(LEAST_WORK_SECONDS, LEAST_WORK_SHARE * timed)) {
-        error_fail(err, "it left work running in the background (%s of CPU time, against its own %s), which its figure would not hold; "
+        error_fail(err,
+                   "it left work running in the background (%s of CPU time, against its own %s), which its "
+                   "figure would not hold; "
                    "make it wait for that work, as with `wait` in a shell, or keep it in the foreground",
                    number_duration(left).text, number_duration(timed).text);
         return OUTCOME_FAILED;
@@ -110,7 +116,8 @@ static enum outcome time_process(struct executor *executor, const struct timed_p
     struct execution execution = {.launch = &process->launch,
                                   .timeout = executor_timeout(executor, process->timeout),
                                   .drains = is_warm_up || executor->floods || workload->skips_warm_up,
-                                  .inspects = is_warm_up, .verifies = is_warm_up || process->always_verifies,
+                                  .inspects = is_warm_up,
+                                  .verifies = is_warm_up || process->always_verifies,
                                   .gauge = workload->output.progress_pattern ? gauge_progress : NULL,
                                   .gauge_context = &gauge};
     observe(executor, OBSERVE_START);
@@ -137,7 +144,8 @@ static bool read_figures(struct executor *executor, struct trial *trial, struct 
     struct usage charged = trial->usage;
     charged.user += executor->server_cpu.user;
     charged.system += executor->server_cpu.system;
-    return extractor_read(&executor->extractor, capture->text + capture->unsifted, capture->length - capture->unsifted, &charged, trial->values, err);
+    return extractor_read(&executor->extractor, capture->text + capture->unsifted,
+                          capture->length - capture->unsifted, &charged, trial->values, err);
 }
 
 enum outcome executor_trial(struct executor *executor, struct trial *trial, struct error *err)

@@ -113,7 +113,8 @@ static bool merge_result(struct merger *merger, const struct result *result, int
         }
         if (!text_equal(row->heading.size, result->heading.size))
             row->heading.size = row->heading.size ? "sizes differ" : NULL;
-        row->readings[column] = (struct reading){result, entry, entry_value(entry), entry->samples, false};
+        row->readings[column] =
+            (struct reading){result, entry, entry_value(entry), .samples = entry->samples};
         if (merger->rows_by_key && (double)comparison->rows.count * comparison->columns.count > MAX_READINGS)
             return error_refuse(err,
                                 "results times configurations exceed the limit of %d; compare fewer sessions",

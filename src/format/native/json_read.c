@@ -81,6 +81,9 @@ static bool read_report(const struct source *source, struct session *session, st
     json_t *columns = json_object();
     const bool read = read_body(source->json, session, columns, err);
     json_decref(columns);
+    if (read && json_array_size(json_object_get(source->json, "sessions")) == 1 &&
+        json_is_object(json_object_get(about, "plan")))
+        session_pair_arms(session); /* as when it was measured */
     return read;
 }
 

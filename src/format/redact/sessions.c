@@ -198,6 +198,7 @@ static struct subrun copy_subrun(struct redactor *redactor, const struct subrun 
         subrun.session = ARENA_ARRAY(&redactor->arena, struct session, 1);
         subrun.session->boot = redact_boot_id(&redactor->arena, from->session->boot);
         subrun.session->trials = from->session->trials;
+        subrun.session->workload_runs = from->session->workload_runs;
     }
     return subrun;
 }

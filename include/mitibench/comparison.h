@@ -53,6 +53,8 @@ struct reading {
     double value;           /* in the row's unit; NAN when there is no figure */
     struct samples samples; /* the entry's, or those that an option left of them */
     bool reshaped;          /* an option changed the value, so the entry's own spelling no longer applies */
+    bool is_unfinished;     /* its workload was skipped, failed or has not ended, so no mean counts it */
+    double shown;           /* what people read: a baseline's value, or what follows from that and the cost */
 };
 
 /* One result across all columns. */
@@ -60,6 +62,7 @@ struct row {
     struct heading heading;
     struct reading *readings;   /* one for each column */
     struct estimate *estimates; /* one for each pair */
+    bool is_rescaled;           /* its values are relative or per dollar, and no longer give the costs */
     /* Condensed rows are neighbours that differ in one option, and are drawn as one graph. */
     struct condensed {
         const char *description; /* what they share; NULL for a row on its own */
@@ -82,6 +85,7 @@ struct aggregate {
     const char *name; /* "all results", the category, or the unit */
     int results;      /* how many are behind the values: those that every column has */
     double *values;   /* one for each column; NAN when no result is complete */
+    double *shown;    /* the same mean of the values that are shown */
     /* One for each pair, over the results that both its sides have. NULL for a harmonic mean. */
     struct estimate *estimates;
     int *pair_results; /* how many results each of those covers */
@@ -93,9 +97,23 @@ struct pair {
     struct method method;           /* for unpaired data */
     struct estimate overall;        /* the geometric mean of the rows' costs */
     int results;                    /* how many the overall figure covers */
+    int loops;                      /* how many of those are built-in loops */
+    struct strings left_out;        /* the results that it omits as skipped, unfinished or failed */
     bool emulated;                  /* some of its costs come from an emulator */
     bool is_odd;                    /* its cost in some result stands out among machines of its kind */
     struct differences differences; /* between the settings, machines and tests of its sides */
+};
+
+struct curve_point {
+    const char *value; /* of the parameter */
+    int pair;
+};
+
+/* What one switch of toggles costs at each value of a parameter. */
+struct curve {
+    const char *name; /* "ssbd=on", and in brackets whatever else tells it from the other curves */
+    const char *parameter;
+    VECTOR(struct curve_point) points; /* two or more; rising where the values are numbers */
 };
 
 struct comparison {
@@ -106,7 +124,8 @@ struct comparison {
     VECTOR(struct column) columns;
     struct rows rows;
     VECTOR(struct pair) pairs;
-    VECTOR(int) by_machine;              /* the pairs within one named machine, sorted by setting and CPU */
+    VECTOR(int) by_machine; /* the pairs within one named machine, sorted by setting and CPU */
+    VECTOR(struct curve) curves;
     VECTOR(struct aggregate) aggregates; /* as the options ask */
     struct strings notes;                /* what a reader should know before trusting the figures */
 };
@@ -127,11 +146,17 @@ int comparison_pair_of(const struct comparison *comparison, int column);
 /* The CPU model of the side that is not the baseline. */
 const char *comparison_pair_cpu(const struct comparison *comparison, int pair);
 bool comparison_is_baseline(const struct comparison *comparison, int column);
+/* Whether any row has a cost for it, even one that no mean counts. */
+bool comparison_has_costs(const struct comparison *comparison, const struct pair *pair);
 /* Why a row has no cost for a pair; NULL when it has one. */
 const char *comparison_why_unavailable(const struct row *row, const struct pair *pair);
-/* The value that a pair's cost rests on: the median over the rounds that both sides ran, the geometric mean
- * of unpaired samples, or what an imported file states. */
-double comparison_side_value(const struct row *row, const struct pair *pair, int column);
+/* Whether the shown values of a pair give its cost, to rounding. They may not where a column has two
+ * baselines, or another tool's file states its value. */
+bool comparison_shows_cost(const struct comparison *comparison, const struct row *row,
+                           const struct pair *pair);
+/* The value of a pair's other side that gives the cost beside the baseline's shown value. */
+double comparison_other_value(const struct comparison *comparison, const struct row *row,
+                              const struct pair *pair);
 /* The most rounds that were planned for it; 0 when that is unknown. */
 int reading_round_limit(const struct reading *reading);
 /* Half the distance between the quartiles, as a share of the median; NAN below three samples. */

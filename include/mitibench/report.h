@@ -28,16 +28,16 @@ struct shown_unit report_unit(const struct comparison *comparison, const struct 
 /* The value that fills a graph. */
 double report_largest(const struct comparison *comparison, const struct row *row);
 enum role report_column_role(const struct comparison *comparison, int column);
-/* Configurations leave the rounds at different times, and a machine drifts. So values that stand side by side
- * are taken from the rounds that all of them ran. */
-struct row report_shared_rounds(struct arena *arena, const struct comparison *comparison,
-                                const struct row *row);
 
 /* A result's name, unit and direction, with `status` at its right. */
 void report_heading(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                     const char *status);
 /* Starts a line with a column's label, and dots up to `width`. */
 struct line *report_label(struct canvas *canvas, const struct column *column, int width);
+/* "costs 7.3% [6.5, 7.6]", or why there is no cost. Where the shown values do not give the cost, it names two
+ * that do. */
+const char *report_verdict(struct arena *arena, const struct comparison *comparison, const struct row *row,
+                           const struct pair *pair);
 /* A column's verdicts. The first goes at the end of `beside` if it fits there; any other gets a line. */
 void report_verdicts(struct canvas *canvas, struct line *beside, const struct comparison *comparison,
                      const struct row *row, int column);
@@ -68,6 +68,18 @@ struct phrase report_short_cost(const struct estimate *estimate);
 /* A line for each machine of comparison->by_machine, and a column for each result. */
 void report_host_grid(struct canvas *canvas, const struct comparison *comparison);
 void explanation_draw(struct canvas *canvas, const struct explanation *explanation);
+/* "Cost of ssbd=on at each value of jobs" */
+const char *report_curve_title(struct arena *arena, const struct curve *curve);
+/* One result's cost along a curve, with the values evenly spaced. Draws nothing below two costs. */
+void report_curve_plot(struct canvas *canvas, const struct curve *curve, const struct row *row);
+/* Each result's curves, as tables and plots. */
+void report_curves(struct canvas *canvas, const struct comparison *comparison);
+/* "5 built-in loops", "3 results": what a pair's overall cost covers. */
+struct phrase report_coverage(const struct pair *pair);
+/* Sentences on what the overall costs do not stand for, and what they leave out; of all pairs, if `only` is
+ * NULL. */
+const char *report_overall_limits(struct arena *arena, const struct comparison *comparison,
+                                  const struct pair *only);
 /* The geometric mean of each pair. */
 void report_overall(struct canvas *canvas, const struct comparison *comparison);
 /* The means, wins, systems and runs that the options ask for. */
@@ -76,7 +88,12 @@ void report_sections(struct canvas *canvas, const struct comparison *comparison)
 struct named_texts report_system(struct arena *arena, const struct configuration *configuration);
 /* A column's time in tests: as its file states it, else the sum of its trials; 0 when unknown. */
 double report_column_seconds(const struct comparison *comparison, int column);
-/* What each toggle was read back as, and what it means on that machine. */
+/* Whether a configuration's toggles are as its machine had them when the run began. */
+enum today { TODAY_UNKNOWN, TODAY_NO, TODAY_YES };
+enum today report_is_today(const struct session *session, const struct configuration *configuration);
+/* For each machine, which configuration it is in daily use, and so which costs it pays. */
+struct strings report_today(struct arena *arena, const struct comparison *comparison);
+/* What each toggle was read back as and what it means on that machine, and report_today(). */
 void report_read_back(struct canvas *canvas, const struct comparison *comparison);
 void report_notes(struct canvas *canvas, const struct strings *notes);
 /* "[#####.....]", `width` columns in all. */
@@ -100,6 +117,7 @@ struct report_view {
 };
 
 #define REPORT_VIEW_GRID "grid"
+#define REPORT_VIEW_CURVES "curves"
 
 /* The view of that name, if it applies; for a NULL name, the first that applies. NULL when there is none. */
 const struct report_view *report_view_find(const struct comparison *comparison, const char *name);

@@ -57,7 +57,7 @@ static void learn_from(const struct comparison *comparison, struct calibration *
                 estimate_verdict(estimate) != (direction > 0 ? VERDICT_COSTS : VERDICT_SAVES))
                 continue;
             calibration->nanoseconds[loop] =
-                comparison_side_value(row, pair, pair->baseline) * fabs(expm1(estimate->cost));
+                row->readings[pair->baseline].shown * fabs(expm1(estimate->cost));
             calibration->session =
                 int_max(calibration->session, comparison->columns.items[pair->other].session->id);
         }

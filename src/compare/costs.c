@@ -81,27 +81,6 @@ static bool share_rounds(const struct reading *a, const struct reading *b)
            text_equal(a->samples.items[0].boot, b->samples.items[0].boot);
 }
 
-double comparison_side_value(const struct row *row, const struct pair *pair, int column)
-{
-    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
-    const struct reading *side = &row->readings[column];
-    if (comparison_why_unavailable(row, pair) || a->reshaped || b->reshaped || !isnan(side->entry->stated))
-        return side->value;
-    struct arena scratch = {0};
-    struct samples shared = side->samples;
-    shared.count = int_min(a->samples.count, b->samples.count);
-    const struct strings boots = samples_boots(&scratch, &side->samples);
-    double value;
-    if (share_rounds(a, b))
-        value = statistics_median(samples_values(&scratch, boots.count > 1 ? &side->samples : &shared));
-    else if (boots.count > 1)
-        value = exp(statistics_mean(boot_units(&scratch, &side->samples, DIRECTION_LOWER, &boots)));
-    else
-        value = exp(statistics_mean(log_times(&scratch, &side->samples, DIRECTION_LOWER)));
-    arena_free(&scratch);
-    return value;
-}
-
 static struct estimate estimate_row(const struct comparison *comparison, const struct row *row,
                                     const struct pair *pair, struct method method)
 {
@@ -147,7 +126,7 @@ struct estimate comparison_estimate_overall(const struct comparison *comparison,
     *results = 0;
     EACH (row, comparison->rows) {
         const struct estimate *estimate = &row->estimates[index];
-        if (row->heading.secondary || isnan(estimate->cost) ||
+        if (!comparison_counts_overall(comparison, row, pair) ||
             (included && !included[INDEX_OF(row, comparison->rows)]))
             continue;
         rows[*results] = row;
@@ -167,20 +146,55 @@ struct estimate comparison_estimate_overall(const struct comparison *comparison,
     return overall;
 }
 
+static int count_costs(const struct comparison *comparison, const struct pair *pair)
+{
+    int count = 0;
+    EACH (row, comparison->rows)
+        if (!row->heading.secondary && !comparison_why_unavailable(row, pair))
+            count++;
+    return count;
+}
+
+/* The session that holds both sides, or NULL. */
+static const struct session *session_of(const struct comparison *comparison, const struct pair *pair)
+{
+    const struct session *session = comparison->columns.items[pair->baseline].session;
+    return session == comparison->columns.items[pair->other].session ? session : NULL;
+}
+
+/* For unpaired data, the 5% is shared by all that is compared with the same baseline, and within a session of
+ * ours by all its comparisons: no fewer than it planned, so that a failure or a hidden column narrows
+ * nothing. */
+static void share_false_alarms(struct comparison *comparison)
+{
+    struct arena scratch = {0};
+    int *against = ARENA_ARRAY(&scratch, int, comparison->columns.count);
+    json_t *within = json_object();
+    EACH (pair, comparison->pairs) {
+        const int costs = count_costs(comparison, pair);
+        against[pair->baseline] += costs;
+        tally(within, phrase_of("%p", (const void *)session_of(comparison, pair)).text, costs);
+    }
+    EACH (pair, comparison->pairs) {
+        const struct session *session = session_of(comparison, pair);
+        int sharing = against[pair->baseline];
+        if (session)
+            sharing = int_max(sharing, session->method.comparisons);
+        if (session && session_kind_of(session)->is_measured)
+            sharing = int_max(sharing, tally_of(within, phrase_of("%p", (const void *)session).text));
+        pair->method =
+            (struct method){sharing, comparison->columns.items[pair->baseline].session->method.margin_pct};
+    }
+    json_decref(within);
+    arena_free(&scratch);
+}
+
 void comparison_estimate_rows(struct comparison *comparison)
 {
-    /* For unpaired data, the 5% is shared by all that is compared with the same baseline. */
-    int *against = ARENA_ARRAY(&comparison->arena, int, comparison->columns.count);
+    share_false_alarms(comparison);
     EACH (row, comparison->rows) {
         row->estimates = ARENA_ARRAY(&comparison->arena, struct estimate, comparison->pairs.count);
         EACH (pair, comparison->pairs)
-            if (!row->heading.secondary && !comparison_why_unavailable(row, pair))
-                against[pair->baseline]++;
-    }
-    EACH (pair, comparison->pairs) {
-        pair->method = (struct method){against[pair->baseline],
-                                       comparison->columns.items[pair->baseline].session->method.margin_pct};
-        EACH (row, comparison->rows)
             row->estimates[INDEX_OF(pair, comparison->pairs)] =
                 estimate_row(comparison, row, pair, pair->method);
     }

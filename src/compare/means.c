@@ -21,7 +21,7 @@ static bool has_figure(const struct reading *reading)
 static bool is_complete(const struct comparison *comparison, const struct row *row)
 {
     for (int i = 0; i < comparison->columns.count; i++)
-        if (!has_figure(&row->readings[i]))
+        if (!has_figure(&row->readings[i]) || row->readings[i].is_unfinished)
             return false;
     return is_rankable(row);
 }
@@ -36,7 +36,7 @@ static void count_places(struct comparison *comparison, const struct row *row)
         if (!has_figure(&row->readings[i]))
             continue;
         const double time =
-            row->heading.direction == DIRECTION_HIGHER ? -row->readings[i].value : row->readings[i].value;
+            row->heading.direction == DIRECTION_HIGHER ? -row->readings[i].shown : row->readings[i].shown;
         entries++;
         if (time <= least)
             best = time < least ? i : NOBODY;
@@ -61,11 +61,18 @@ static double mean_from_sum(enum aggregate_kind kind, double sum, int count)
     return kind == AGGREGATE_HARMONIC ? count / sum : exp(sum / count);
 }
 
+static double term_of(enum aggregate_kind kind, double value, enum direction direction)
+{
+    const double rate = direction == DIRECTION_HIGHER ? value : TIME_NUMERATOR / value;
+    return kind == AGGREGATE_HARMONIC ? 1 / rate : log(rate);
+}
+
 static struct aggregate mean_of(struct comparison *comparison, enum aggregate_kind kind, const char *name,
                                 const bool *included)
 {
     const int columns = comparison->columns.count;
-    struct aggregate mean = {kind, name, .values = ARENA_ARRAY(&comparison->arena, double, columns)};
+    struct aggregate mean = {kind, name, .values = ARENA_ARRAY(&comparison->arena, double, columns),
+                             .shown = ARENA_ARRAY(&comparison->arena, double, columns)};
     EACH (row, comparison->rows) {
         if ((included && !included[INDEX_OF(row, comparison->rows)]) || !is_complete(comparison, row))
             continue;
@@ -73,13 +80,14 @@ static struct aggregate mean_of(struct comparison *comparison, enum aggregate_ki
         if (row->heading.is_emulated && mean.name == name) /* not marked yet */
             mean.name = arena_printf(&comparison->arena, EMULATED_MARK "%s", name);
         for (int i = 0; i < columns; i++) {
-            const double value = row->readings[i].value;
-            const double rate = row->heading.direction == DIRECTION_HIGHER ? value : TIME_NUMERATOR / value;
-            mean.values[i] += kind == AGGREGATE_HARMONIC ? 1 / rate : log(rate);
+            mean.values[i] += term_of(kind, row->readings[i].value, row->heading.direction);
+            mean.shown[i] += term_of(kind, row->readings[i].shown, row->heading.direction);
         }
     }
-    for (int i = 0; i < columns; i++)
+    for (int i = 0; i < columns; i++) {
         mean.values[i] = mean_from_sum(kind, mean.values[i], mean.results);
+        mean.shown[i] = mean_from_sum(kind, mean.shown[i], mean.results);
+    }
     return mean;
 }
 
@@ -158,9 +166,11 @@ static void add_harmonic(struct comparison *comparison)
 
 bool comparison_aggregate(struct comparison *comparison, struct error *err)
 {
-    EACH (pair, comparison->pairs)
+    EACH (pair, comparison->pairs) {
         pair->overall =
             comparison_estimate_overall(comparison, INDEX_OF(pair, comparison->pairs), NULL, &pair->results);
+        comparison_find_coverage(comparison, pair);
+    }
     EACH (row, comparison->rows)
         EACH (pair, comparison->pairs)
             if (row->heading.is_emulated && !isnan(row->estimates[INDEX_OF(pair, comparison->pairs)].cost))

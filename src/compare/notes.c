@@ -52,7 +52,7 @@ static void note_missing_boots(struct comparison *comparison, const struct pair 
     const int lacking = a_lacks + b_lacks;
     if (a->configuration->unfinished || b->configuration->unfinished)
         comparison_note(comparison, "Costs between boots get their intervals after the last boot.");
-    else if (pair->results && lacking)
+    else if (comparison_has_costs(comparison, pair) && lacking)
         comparison_note(comparison,
                         "A verdict needs %d more boot%s: %d as in %s, and %d as in %s. Decide on the number "
                         "first; 4 a side is usual.",
@@ -78,7 +78,7 @@ static void note_confounders(struct comparison *comparison, const struct pair *p
     if (others.count)
         comparison_note(comparison, "%s differs from %s in more than mitigations: %s.", b->label, a->label,
                         strings_join(&comparison->arena, &others, "; "));
-    if (!pair->results && a->session != b->session)
+    if (!comparison_has_costs(comparison, pair) && a->session != b->session)
         comparison_note(comparison, "%s and %s have no result in common that can be compared.", a->label,
                         b->label);
 }

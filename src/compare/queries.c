@@ -52,6 +52,14 @@ bool comparison_is_baseline(const struct comparison *comparison, int column)
     return false;
 }
 
+bool comparison_has_costs(const struct comparison *comparison, const struct pair *pair)
+{
+    EACH (row, comparison->rows)
+        if (!isnan(row->estimates[INDEX_OF(pair, comparison->pairs)].cost))
+            return true;
+    return false;
+}
+
 double reading_spread(const struct reading *reading)
 {
     if (reading->samples.count < 3)

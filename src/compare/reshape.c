@@ -62,9 +62,10 @@ void comparison_prepare_readings(struct comparison *comparison)
                         undirected, undirected == 1 ? " does" : "s do");
 }
 
-static void set_value(struct reading *reading, double value)
+static void set_values(struct reading *reading, double value, double shown)
 {
     reading->value = value;
+    reading->shown = shown;
     reading->samples = (struct samples){0};
     reading->reshaped = true;
 }
@@ -75,28 +76,44 @@ static void divide_by_price(struct comparison *comparison, struct row *row)
     row->heading.unit =
         arena_printf(&comparison->arena, "%s %s Dollar", row->heading.unit, is_rate ? "Per" : "x");
     for (int i = 0; i < comparison->columns.count; i++) {
-        const double value = row->readings[i].value, price = comparison->columns.items[i].price;
-        set_value(&row->readings[i], is_rate ? value / price : value * price);
+        struct reading *reading = &row->readings[i];
+        const double price = comparison->columns.items[i].price;
+        if (is_rate)
+            set_values(reading, reading->value / price, reading->shown / price);
+        else
+            set_values(reading, reading->value * price, reading->shown * price);
     }
+    row->is_rescaled = true;
+}
+
+static double relative_speed(double base, double value, enum direction direction)
+{
+    return base > 0 && value > 0 ? exp(log_time(base, direction) - log_time(value, direction)) : NAN;
 }
 
 /* `baselines` has each column's own, or -1. */
 static void normalize(struct comparison *comparison, struct row *row, const int *baselines)
 {
     double *values = ARENA_ARRAY(&comparison->arena, double, comparison->columns.count);
+    double *shown = ARENA_ARRAY(&comparison->arena, double, comparison->columns.count);
     for (int i = 0; i < comparison->columns.count; i++) {
-        const double base = baselines[i] < 0 ? NAN : row->readings[baselines[i]].value;
-        const double value = row->readings[i].value;
-        values[i] =
-            base > 0 && value > 0
-                ? exp(log_time(base, row->heading.direction) - log_time(value, row->heading.direction))
-                : NAN;
+        if (baselines[i] < 0) {
+            values[i] = shown[i] = NAN;
+            continue;
+        }
+        const struct reading *base = &row->readings[baselines[i]];
+        const int pair = comparison_pair_of(comparison, i);
+        const double own = pair < 0 ? row->readings[i].shown
+                                    : comparison_other_value(comparison, row, &comparison->pairs.items[pair]);
+        values[i] = relative_speed(base->value, row->readings[i].value, row->heading.direction);
+        shown[i] = relative_speed(base->shown, own, row->heading.direction);
     }
     for (int i = 0; i < comparison->columns.count; i++)
-        set_value(&row->readings[i], values[i]);
+        set_values(&row->readings[i], values[i], shown[i]);
     row->heading.unit =
         comparison->options.per_dollar ? "Relative Performance Per Dollar" : "Relative Performance";
     row->heading.direction = DIRECTION_HIGHER;
+    row->is_rescaled = true;
 }
 
 static int *find_baselines(struct comparison *comparison)

@@ -14,8 +14,11 @@ void comparison_order_columns(struct comparison *comparison);
 /* The options that change what a cost rests on. */
 void comparison_prepare_readings(struct comparison *comparison);
 void comparison_estimate_rows(struct comparison *comparison);
+void comparison_derive_shown(struct comparison *comparison);
+void comparison_mark_unfinished(struct comparison *comparison);
 bool comparison_filter(struct comparison *comparison, struct error *err);
 bool comparison_aggregate(struct comparison *comparison, struct error *err);
+void comparison_find_curves(struct comparison *comparison);
 void comparison_find_odd(struct comparison *comparison);
 void comparison_find_differences(struct comparison *comparison);
 void comparison_annotate(struct comparison *comparison);
@@ -24,6 +27,11 @@ bool comparison_rescale(struct comparison *comparison, struct error *err);
 void comparison_condense(struct comparison *comparison);
 
 void comparison_note(struct comparison *comparison, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Whether a pair's overall cost takes this row in. */
+bool comparison_counts_overall(const struct comparison *comparison, const struct row *row,
+                               const struct pair *pair);
+/* Fills in what a pair's overall cost covers and omits. */
+void comparison_find_coverage(struct comparison *comparison, struct pair *pair);
 /* A pair's geometric mean over the rows that `included` marks, or over all when that is NULL. */
 struct estimate comparison_estimate_overall(const struct comparison *comparison, int index,
                                             const bool *included, int *results);

@@ -63,7 +63,7 @@ double report_largest(const struct comparison *comparison, const struct row *row
 {
     double largest = row->condensed.description ? row->condensed.largest : NAN;
     for (int i = 0; i < comparison->columns.count; i++)
-        largest = fmax(largest, row->readings[i].value);
+        largest = fmax(largest, row->readings[i].shown);
     return largest;
 }
 
@@ -140,39 +140,14 @@ void report_heading(struct canvas *canvas, const struct comparison *comparison, 
                                                    : row->condensed.option);
 }
 
-struct row report_shared_rounds(struct arena *arena, const struct comparison *comparison,
-                                const struct row *row)
-{
-    struct row shared = *row;
-    int rounds = MAX_ROUNDS;
-    for (int i = 0; i < comparison->columns.count; i++) {
-        const struct reading *reading = &row->readings[i];
-        if (reading->result != row->readings[0].result || !reading->result || reading->reshaped ||
-            !isnan(reading->entry->stated))
-            return shared;
-        if (reading->entry->round_limit) /* each subrun had rounds of its own */
-            return shared;
-        if (!isnan(reading->value))
-            rounds = int_min(rounds, reading->samples.count);
-    }
-    shared.readings = ARENA_ARRAY(arena, struct reading, comparison->columns.count);
-    for (int i = 0; i < comparison->columns.count; i++) {
-        shared.readings[i] = row->readings[i];
-        if (!isnan(row->readings[i].value) && rounds < row->readings[i].samples.count && rounds)
-            shared.readings[i].value = statistics_median(
-                (struct values){samples_values(arena, &row->readings[i].samples).items, rounds});
-    }
-    return shared;
-}
-
 static struct phrase value_text(const struct reading *reading, struct shown_unit unit)
 {
     const struct entry *entry = reading->entry;
     if (entry->text && !reading->reshaped &&
-        (isnan(reading->value) ||
-         (unit.factor == 1 && reading->value == entry->stated && strlen(entry->text) < 11)))
+        (isnan(reading->shown) ||
+         (unit.factor == 1 && reading->shown == entry->stated && strlen(entry->text) < 11)))
         return phrase_of("%.40s", entry->text);
-    return isnan(reading->value) ? phrase_of("-") : number_figure(reading->value * unit.factor);
+    return isnan(reading->shown) ? phrase_of("-") : number_figure(reading->shown * unit.factor);
 }
 
 struct bar_layout {
@@ -202,6 +177,37 @@ static struct bar_layout lay_out(const struct canvas *canvas, const struct compa
     return layout;
 }
 
+const char *report_verdict(struct arena *arena, const struct comparison *comparison, const struct row *row,
+                           const struct pair *pair)
+{
+    const char *why_unavailable = comparison_why_unavailable(row, pair);
+    if (why_unavailable)
+        return arena_printf(arena, "not compared: %s", why_unavailable);
+    const struct phrase wording = estimate_wording(&row->estimates[INDEX_OF(pair, comparison->pairs)]);
+    if (comparison_shows_cost(comparison, row, pair))
+        return arena_copy(arena, wording.text);
+    const double factor = report_unit(comparison, row).factor;
+    return arena_printf(arena, "%s, as from %s to %s", wording.text,
+                        number_figure(row->readings[pair->baseline].shown * factor).text,
+                        number_figure(comparison_other_value(comparison, row, pair) * factor).text);
+}
+
+/* A reader takes the nearest baseline above a bar for its own; with `setting: machine` labels, that of its
+ * machine. */
+static bool is_baseline_plain(const struct comparison *comparison, const struct pair *pair)
+{
+    const struct column *columns = comparison->columns.items;
+    const char *machine = columns[pair->other].group;
+    EACH (rival, comparison->pairs) {
+        if (rival->baseline == pair->baseline || !text_equal(columns[rival->baseline].group, machine))
+            continue;
+        if (pair->baseline > pair->other ||
+            (rival->baseline > pair->baseline && rival->baseline < pair->other))
+            return false;
+    }
+    return true;
+}
+
 void report_verdicts(struct canvas *canvas, struct line *beside, const struct comparison *comparison,
                      const struct row *row, int column)
 {
@@ -212,13 +218,11 @@ void report_verdicts(struct canvas *canvas, struct line *beside, const struct co
     if (!count && beside && comparison_is_baseline(comparison, column))
         line_add(beside, ROLE_QUIET, " baseline");
     EACH (pair, comparison->pairs) {
-        if (pair->other != column || isnan(row->readings[column].value))
+        if (pair->other != column || isnan(row->readings[column].shown))
             continue;
         const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
-        const char *why_unavailable = comparison_why_unavailable(row, pair);
-        const char *text = why_unavailable ? arena_printf(canvas->arena, "not compared: %s", why_unavailable)
-                                           : arena_copy(canvas->arena, estimate_wording(estimate).text);
-        if (count > 1 || comparison->sessions.count > 1)
+        const char *text = report_verdict(canvas->arena, comparison, row, pair);
+        if (count > 1 || comparison->sessions.count > 1 || !is_baseline_plain(comparison, pair))
             text = arena_printf(canvas->arena, "%s, against %s", text,
                                 comparison->columns.items[pair->baseline].label);
         if (beside && text_width(text) <= VERDICT_WIDTH + 1)
@@ -259,7 +263,7 @@ static void draw_bar(struct canvas *canvas, const struct comparison *comparison,
 {
     const struct reading *reading = &row->readings[column];
     struct line *line = report_label(canvas, &comparison->columns.items[column], layout->label_width);
-    if (reading->entry->error && isnan(reading->value)) {
+    if (reading->entry->error && isnan(reading->shown)) {
         /* A longer cause is left to report_failures(). */
         const bool is_short = report_failure_is_short(canvas, reading->entry);
         line_printf(line, ROLE_ERROR, " failed%s%s", is_short ? ": " : "",
@@ -267,13 +271,13 @@ static void draw_bar(struct canvas *canvas, const struct comparison *comparison,
         return;
     }
     line_right(line, ROLE_TEXT, value_text(reading, layout->unit).text, layout->value_width + 1);
-    if (isnan(reading->value))
+    if (isnan(reading->shown))
         return;
     line_add(line, ROLE_RULE, " |");
     const int end = line->count + layout->bar_width;
-    if (reading->value > 0)
+    if (reading->shown > 0)
         line_repeat(line, report_column_role(comparison, column), '=',
-                    (int)lround(reading->value / layout->largest * layout->bar_width));
+                    (int)lround(reading->shown / layout->largest * layout->bar_width));
     if (layout->verdict_beside)
         line_fit(line, end);
     report_verdicts(canvas, layout->verdict_beside ? line : NULL, comparison, row, column);
@@ -282,15 +286,13 @@ static void draw_bar(struct canvas *canvas, const struct comparison *comparison,
 void report_bars(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                  const char *status)
 {
-    const struct row shared = report_shared_rounds(canvas->arena, comparison, row);
-    row = &shared;
     const struct bar_layout layout = lay_out(canvas, comparison, row);
     report_heading(canvas, comparison, row, status);
     bool any = false;
     for (int i = 0; i < comparison->columns.count; i++) {
         const struct reading *reading = &row->readings[i];
         any = any ||
-              (reading->result && (reading->entry->error || reading->entry->text || !isnan(reading->value)));
+              (reading->result && (reading->entry->error || reading->entry->text || !isnan(reading->shown)));
     }
     for (int i = 0; any && i < comparison->columns.count; i++)
         if (row->readings[i].result)

@@ -72,4 +72,6 @@ void report_cost_grid(struct canvas *canvas, const struct comparison *comparison
     const int across = int_max((canvas->width - name_width - 2) / LEAST_CELL_WIDTH, 1);
     for (int first = 0; first < comparison->pairs.count; first += across)
         draw_block(canvas, comparison, first, int_min(across, comparison->pairs.count - first), name_width);
+    if (comparison->pairs.count == 1 && comparison->rows.count > 1)
+        canvas_wrap(canvas, ROLE_QUIET, "   ", report_overall_limits(canvas->arena, comparison, NULL));
 }

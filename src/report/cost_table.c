@@ -182,10 +182,10 @@ void cost_table_row(struct canvas *canvas, const struct cost_table *table, int r
     line_left(line, ROLE_TEXT, report_row_name(canvas->arena, row), widths.name - 1);
     line_add(line, ROLE_TEXT, " ");
     line_left(line, ROLE_QUIET, strcasecmp(unit.name, "seconds") == 0 ? "s" : unit.name, widths.unit);
-    line_right(line, ROLE_TEXT,
-               short_value(comparison_side_value(row, pair, pair->baseline) * unit.factor).text,
+    line_right(line, ROLE_TEXT, short_value(row->readings[pair->baseline].shown * unit.factor).text,
                widths.value);
-    line_right(line, ROLE_TEXT, short_value(comparison_side_value(row, pair, pair->other) * unit.factor).text,
+    line_right(line, ROLE_TEXT,
+               short_value(comparison_other_value(table->comparison, row, pair) * unit.factor).text,
                widths.value);
     if (why_unavailable || isnan(row->estimates[table->pair].cost))
         line_printf(line, ROLE_WARNING, "   %s", text_or(why_unavailable, "no round in common"));
@@ -197,11 +197,15 @@ void cost_table_overall(struct canvas *canvas, const struct cost_table *table)
 {
     const struct widths widths = lay_out(table, canvas->width);
     const struct pair *pair = &table->comparison->pairs.items[table->pair];
+    const bool is_of_loops = pair->loops && pair->loops == pair->results;
+    const struct phrase covered = is_of_loops && widths.value
+                                      ? phrase_of("%d loop%s", pair->loops, text_plural(pair->loops))
+                                      : phrase_of("%d", pair->results);
     struct line *line = canvas_line(canvas);
     line_fit(line, 2);
     line_left(line, ROLE_TITLE,
-              phrase_of("%s%s of %d", pair->emulated ? EMULATED_MARK : "",
-                        widths.value && !pair->emulated ? "geometric mean" : "geomean", pair->results)
+              phrase_of("%s%s of %s", pair->emulated ? EMULATED_MARK : "",
+                        widths.value && !pair->emulated ? "geometric mean" : "geomean", covered.text)
                   .text,
               widths.name + widths.unit + 2 * widths.value);
     if (pair->results)

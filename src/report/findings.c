@@ -1,9 +1,8 @@
-/* What holds for a whole comparison: overall costs, states read back, differences, notes, the machine. */
+/* What holds for a whole comparison: states read back, differences, notes, the machine. */
 #include "mitibench/report.h"
 
 #include "mitibench/toggle.h"
 
-#include <math.h>
 #include <string.h>
 
 const char *report_pair_label(struct arena *arena, const struct comparison *comparison,
@@ -13,34 +12,6 @@ const char *report_pair_label(struct arena *arena, const struct comparison *comp
                         *b = &comparison->columns.items[pair->other];
     return arena_printf(arena, "%s%s against %s", pair->emulated ? EMULATED_MARK : "", b->label,
                         b->group && text_equal(a->group, b->group) ? a->setting : a->label);
-}
-
-void report_overall(struct canvas *canvas, const struct comparison *comparison)
-{
-    int width = 0, most = 0;
-    EACH (pair, comparison->pairs) {
-        width = int_max(width, text_width(report_pair_label(canvas->arena, comparison, pair)));
-        most = int_max(most, pair->results);
-    }
-    if (most < 2)
-        return;
-    width = int_min(width, canvas->width);
-    line_printf(canvas_line(canvas), ROLE_TITLE, " Overall: geometric mean of %s%d results",
-                comparison->sessions.count > 1 ? "up to " : "", most);
-    EACH (pair, comparison->pairs) {
-        const char *label = report_pair_label(canvas->arena, comparison, pair);
-        const char *wording = arena_printf(
-            canvas->arena, "%s%s", estimate_wording(&pair->overall).text,
-            pair->results && pair->results < most ? phrase_of(", of %d", pair->results).text : "");
-        struct line *line = canvas_line(canvas);
-        line_printf(line, ROLE_TEXT, "   %s ", label);
-        line_repeat(line, ROLE_QUIET, '.', width - text_width(label) + 1);
-        if (line->count + 1 + text_width(wording) > canvas->width) {
-            line = canvas_line(canvas);
-            line_fit(line, 6);
-        }
-        line_printf(line, report_verdict_role(&pair->overall), " %s", wording);
-    }
 }
 
 void report_read_back(struct canvas *canvas, const struct comparison *comparison)
@@ -65,6 +36,9 @@ void report_read_back(struct canvas *canvas, const struct comparison *comparison
                                      strings_join(canvas->arena, &states, " and "),
                                      text_or(setting->mechanism, "mechanism unknown")));
         }
+    const struct strings today = report_today(canvas->arena, comparison);
+    EACH (sentence, today)
+        canvas_wrap(canvas, ROLE_TEXT, "   ", *sentence);
 }
 
 void report_notes(struct canvas *canvas, const struct strings *notes)

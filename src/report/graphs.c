@@ -1,55 +1,20 @@
 /* One result as upright bars or as lines, with a legend that carries the verdicts. */
 #include "mitibench/report.h"
 
+#include "plot.h"
+
 #include <math.h>
 
-enum { HEIGHT = 8, AXIS_WIDTH = 11, WIDEST_SLOT = 14, LEAST_SLOT = 2 };
-
-struct plot {
-    struct line *lines[HEIGHT]; /* the lowest first */
-    int width;                  /* columns right of the axis */
-    double low, high;           /* the values at the bottom and the top, in the row's unit */
-};
+enum { WIDEST_SLOT = 14, LEAST_SLOT = 2 };
 
 static wchar_t symbol_of(int column)
 {
     return (wchar_t)('A' + column % 26);
 }
 
-static struct plot plot_open(struct canvas *canvas, double low, double high, double factor)
+static struct plot open_values(struct canvas *canvas, double low, double high, double factor)
 {
-    struct plot plot = {.width = int_max(canvas->width - AXIS_WIDTH - 3, 1), .low = low, .high = high};
-    for (int y = HEIGHT - 1; y >= 0; y--) {
-        plot.lines[y] = canvas_line(canvas);
-        struct phrase label = {""};
-        if (y == HEIGHT - 1)
-            label = number_figure(high * factor);
-        else if (y == 0)
-            label = number_figure(low * factor);
-        line_right(plot.lines[y], ROLE_QUIET, label.text, AXIS_WIDTH);
-        line_add(plot.lines[y], ROLE_RULE, " |");
-        line_repeat(plot.lines[y], ROLE_TEXT, ' ', plot.width);
-    }
-    struct line *axis = canvas_line(canvas);
-    line_fit(axis, AXIS_WIDTH + 1);
-    line_add(axis, ROLE_RULE, "+");
-    line_repeat(axis, ROLE_RULE, '-', plot.width);
-    return plot;
-}
-
-static struct glyph *plot_cell(const struct plot *plot, int x, int y)
-{
-    return &plot->lines[int_clamp(y, 0, HEIGHT - 1)]
-                ->items[AXIS_WIDTH + 2 + int_clamp(x, 0, plot->width - 1)];
-}
-
-/* Where two columns meet, neither hides the other. */
-static void plot_point(const struct plot *plot, int x, double value, wchar_t symbol, enum role role)
-{
-    const double share = plot->high > plot->low ? (value - plot->low) / (plot->high - plot->low) : 0.5;
-    struct glyph *cell = plot_cell(plot, x, (int)lround(fmin(fmax(share, 0), 1) * (HEIGHT - 1)));
-    const bool is_free = cell->character == ' ' || cell->character == '.' || cell->character == symbol;
-    *cell = (struct glyph){is_free ? symbol : L'*', 0, role};
+    return plot_open(canvas, low, high, number_figure(low * factor).text, number_figure(high * factor).text);
 }
 
 static void draw_series(struct canvas *canvas, const struct comparison *comparison, const struct row *row)
@@ -67,7 +32,7 @@ static void draw_series(struct canvas *canvas, const struct comparison *comparis
     }
     if (!longest)
         return;
-    const struct plot plot = plot_open(canvas, low, high, 1);
+    const struct plot plot = open_values(canvas, low, high, 1);
     for (int i = 0; i < comparison->columns.count; i++)
         for (int x = 0; row->readings[i].result && x < plot.width; x++) {
             const struct entry *entry = row->readings[i].entry;
@@ -84,15 +49,15 @@ static void draw_columns(struct canvas *canvas, const struct comparison *compari
                          int first, int count, bool as_line)
 {
     const struct plot plot =
-        plot_open(canvas, 0, report_largest(comparison, row), report_unit(comparison, row).factor);
+        open_values(canvas, 0, report_largest(comparison, row), report_unit(comparison, row).factor);
     const int slot = int_min(plot.width / count, WIDEST_SLOT), thickness = int_max(slot * 2 / 3, 1);
     struct line *names = canvas_line(canvas);
     for (int i = 0; i < count; i++) {
-        const double value = row->readings[first + i].value;
-        const double next = i + 1 < count ? row->readings[first + i + 1].value : NAN;
+        const double value = row->readings[first + i].shown;
+        const double next = i + 1 < count ? row->readings[first + i + 1].shown : NAN;
         const enum role role = report_column_role(comparison, first + i);
         const int left = i * slot + 1, middle = left + thickness / 2;
-        line_fit(names, AXIS_WIDTH + 2 + middle);
+        line_fit(names, PLOT_AXIS_WIDTH + 2 + middle);
         line_repeat(names, ROLE_TEXT, symbol_of(first + i), 1);
         if (!(value > 0))
             continue;
@@ -100,7 +65,7 @@ static void draw_columns(struct canvas *canvas, const struct comparison *compari
             plot_point(&plot, middle + x, value + (next - value) * x / slot, '.', ROLE_QUIET);
         if (as_line)
             plot_point(&plot, middle, value, symbol_of(first + i), role);
-        for (int y = 0; !as_line && y < lround(value / plot.high * HEIGHT); y++)
+        for (int y = 0; !as_line && y < lround(value / plot.high * PLOT_HEIGHT); y++)
             for (int x = left; x < left + thickness; x++)
                 *plot_cell(&plot, x, y) = (struct glyph){'#', 0, role};
     }
@@ -122,7 +87,7 @@ static const char *legend_value(struct arena *arena, const struct comparison *co
             number_figure(high).text, entry->series.count);
     return entry->error
                ? arena_printf(arena, "failed: %s", entry->error)
-               : arena_copy(arena, number_figure(reading->value * report_unit(comparison, row).factor).text);
+               : arena_copy(arena, number_figure(reading->shown * report_unit(comparison, row).factor).text);
 }
 
 void report_graph(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
@@ -134,15 +99,14 @@ void report_graph(struct canvas *canvas, const struct comparison *comparison, co
         report_bars(canvas, comparison, row, status);
         return;
     }
-    const struct row shared = report_shared_rounds(canvas->arena, comparison, row);
-    const int across = int_clamp((canvas->width - AXIS_WIDTH - 4) / LEAST_SLOT, 1, 26);
-    report_heading(canvas, comparison, &shared, status);
+    const int across = int_clamp((canvas->width - PLOT_AXIS_WIDTH - 4) / LEAST_SLOT, 1, 26);
+    report_heading(canvas, comparison, row, status);
     if (row->heading.shape == SHAPE_SERIES)
         draw_series(canvas, comparison, row);
     else
         for (int first = 0; first < comparison->columns.count; first += across)
-            draw_columns(canvas, comparison, &shared, first,
-                         int_min(across, comparison->columns.count - first), text_equal(graph, "line"));
+            draw_columns(canvas, comparison, row, first, int_min(across, comparison->columns.count - first),
+                         text_equal(graph, "line"));
     for (int i = 0; i < comparison->columns.count; i++) {
         if (!row->readings[i].result)
             continue;
@@ -151,7 +115,7 @@ void report_graph(struct canvas *canvas, const struct comparison *comparison, co
         line_repeat(line, report_column_role(comparison, i), symbol_of(i), 1);
         line_printf(line, ROLE_TEXT, "%c%s: %s", comparison->columns.items[i].highlighted ? '*' : ' ',
                     comparison->columns.items[i].label,
-                    legend_value(canvas->arena, comparison, &shared, &shared.readings[i]));
+                    legend_value(canvas->arena, comparison, row, &row->readings[i]));
         if (row->heading.shape != SHAPE_SERIES)
             report_verdicts(canvas, NULL, comparison, row, i);
     }

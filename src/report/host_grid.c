@@ -84,8 +84,12 @@ static void draw_block(struct canvas *canvas, const struct comparison *compariso
 void report_host_grid(struct canvas *canvas, const struct comparison *comparison)
 {
     struct block block = {0};
+    const struct pair *widest = NULL;
     EACH (index, comparison->by_machine) {
-        block.most_results = int_max(block.most_results, comparison->pairs.items[*index].results);
+        if (comparison->pairs.items[*index].results > block.most_results) {
+            widest = &comparison->pairs.items[*index];
+            block.most_results = widest->results;
+        }
         block.host_width =
             int_max(block.host_width, int_min(text_width(other_of(comparison, *index)->group), WIDEST_HOST));
     }
@@ -105,4 +109,6 @@ void report_host_grid(struct canvas *canvas, const struct comparison *comparison
         used += width;
     }
     draw_block(canvas, comparison, &block);
+    if (block.most_results > 1)
+        canvas_wrap(canvas, ROLE_QUIET, " ", report_overall_limits(canvas->arena, comparison, widest));
 }

@@ -31,7 +31,7 @@ static void draw_mean(struct canvas *canvas, const struct comparison *comparison
     const int bar_width = int_max(canvas->width - width - VALUE_WIDTH - cost_width - 7, 0);
     double largest = NAN;
     for (int i = 0; i < comparison->columns.count; i++)
-        largest = fmax(largest, mean->values[i]);
+        largest = fmax(largest, mean->shown[i]);
     open_section(canvas,
                  arena_printf(canvas->arena, "%s mean, %s: %d in every configuration; higher is better",
                               mean->kind == AGGREGATE_HARMONIC ? "Harmonic" : "Geometric", mean->name,
@@ -39,12 +39,12 @@ static void draw_mean(struct canvas *canvas, const struct comparison *comparison
     for (int i = 0; i < comparison->columns.count; i++) {
         struct line *line = report_label(canvas, &comparison->columns.items[i], width);
         const int pair = comparison_pair_of(comparison, i);
-        line_right(line, ROLE_TEXT, mean->results ? number_figure(mean->values[i]).text : "-", VALUE_WIDTH);
+        line_right(line, ROLE_TEXT, mean->results ? number_figure(mean->shown[i]).text : "-", VALUE_WIDTH);
         line_add(line, ROLE_RULE, " |");
         const int end = line->count + bar_width;
         if (mean->results)
             line_repeat(line, report_column_role(comparison, i), '=',
-                        (int)lround(mean->values[i] / largest * bar_width));
+                        (int)lround(mean->shown[i] / largest * bar_width));
         line_fit(line, end);
         if (pair < 0 || !mean->estimates || !mean->pair_results[pair])
             continue;
@@ -52,6 +52,9 @@ static void draw_mean(struct canvas *canvas, const struct comparison *comparison
         line_printf(line, report_verdict_role(estimate), " cost %s %s", estimate_cost_text(estimate).text,
                     estimate_has_interval(estimate) ? estimate_interval_text(estimate).text
                                                     : phrase_of("(of %d)", mean->pair_results[pair]).text);
+        if (estimate_has_interval(estimate) && mean->pair_results[pair] != mean->results)
+            line_printf(canvas_line(canvas), ROLE_QUIET, "       That cost covers %d results.",
+                        mean->pair_results[pair]);
     }
 }
 

@@ -25,6 +25,32 @@ static void draw_grid(struct canvas *canvas, const struct comparison *comparison
     report_host_grid(canvas, comparison);
 }
 
+static bool has_curves(const struct comparison *comparison)
+{
+    return comparison->curves.count > 0;
+}
+
+/* Not where the curves would hide a pair, or a kind of graph was asked for. */
+static bool curves_say_all(const struct comparison *comparison)
+{
+    int points = 0;
+    EACH (curve, comparison->curves)
+        points += curve->points.count;
+    return points == comparison->pairs.count && !comparison->options.graph;
+}
+
+static void draw_curves(struct canvas *canvas, const struct comparison *comparison,
+                        const struct history *history)
+{
+    (void)history;
+    report_curves(canvas, comparison);
+    struct canvas overall = canvas_new(canvas->arena, canvas->width);
+    report_overall(&overall, comparison);
+    if (overall.count)
+        canvas_line(canvas);
+    canvas_append(canvas, &overall);
+}
+
 /* Where several apply, the earlier one is shown. */
 static const struct report_view views[] = {
     {.name = "explanation",
@@ -36,6 +62,11 @@ static const struct report_view views[] = {
      .applies = has_machines,
      .is_default = is_of_hosts,
      .draw = draw_grid},
+    {.name = REPORT_VIEW_CURVES,
+     .title = "The cost at each value",
+     .applies = has_curves,
+     .is_default = curves_say_all,
+     .draw = draw_curves},
 };
 
 const struct report_view *report_view_find(const struct comparison *comparison, const char *name)

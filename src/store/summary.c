@@ -22,21 +22,27 @@ static const char *reported(struct arena *arena, const struct configuration *con
 
 static const char *column_outcome(struct arena *arena, const struct comparison *comparison, int column)
 {
-    const int pair = comparison_pair_of(comparison, column);
-    if (pair < 0)
+    const int index = comparison_pair_of(comparison, column);
+    if (index < 0)
         return comparison_is_baseline(comparison, column) ? "baseline" : "";
-    const struct estimate *overall = &comparison->pairs.items[pair].overall;
-    const enum verdict verdict = estimate_verdict(overall);
-    if (isnan(overall->cost))
-        return "not compared";
-    if (comparison->pairs.items[pair].emulated)
-        return arena_printf(arena, "emulated %s", estimate_cost_text(overall).text);
-    if (verdict == VERDICT_COSTS || verdict == VERDICT_SAVES)
-        return arena_printf(arena, "%s %s", verdict_name(verdict), estimate_cost_text(overall).text + 1);
+    const struct pair *pair = &comparison->pairs.items[index];
+    const enum verdict verdict = estimate_verdict(&pair->overall);
+    const struct phrase cost = estimate_cost_text(&pair->overall);
+    const bool is_mean = pair->results > 1;
+    if (!pair->results)
+        return comparison_has_costs(comparison, pair) && pair->left_out.count ? "unfinished" : "not compared";
+    if (pair->emulated)
+        return is_mean ? "emulated" : arena_printf(arena, "emulated %s", cost.text);
     if (verdict == VERDICT_NO_DIFFERENCE)
         return "no difference";
-    return arena_printf(arena, "%s, %s", estimate_cost_text(overall).text,
-                        verdict == VERDICT_NO_INTERVAL ? "no interval" : "unclear");
+    if (verdict != VERDICT_COSTS && verdict != VERDICT_SAVES) {
+        const char *doubt = verdict == VERDICT_NO_INTERVAL ? "no interval" : "unclear";
+        return is_mean ? doubt : arena_printf(arena, "%s, %s", cost.text, doubt);
+    }
+    if (!is_mean)
+        return arena_printf(arena, "%s %s", verdict_name(verdict), cost.text + 1);
+    return arena_printf(arena, pair->loops == pair->results ? "%s %s, %d loops" : "%s %s over %d",
+                        verdict_name(verdict), cost.text + 1, pair->results);
 }
 
 static const char *session_outcome(struct arena *arena, const struct session *session)

@@ -53,7 +53,10 @@ def samples(report):
 
 @pytest.mark.parametrize("session", range(1, 11))
 def test_a_session_shows_the_same_values(released, session):
-    assert changes(printed(f"show-{session}"), released.json("show", session)) == []
+    expected = printed(f"show-{session}")
+    if session == INTERRUPTED:  # its one workload is unfinished, so no overall cost counts it
+        expected["overall"][0].update(cost_pct=None, text="not compared", design=None, results=0)
+    assert changes(expected, released.json("show", session)) == []
     assert journal(released, session).read_bytes() == (RELEASED / "sessions" / f"{session}.jsonl").read_bytes()
 
 

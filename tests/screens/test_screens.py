@@ -61,6 +61,21 @@ def test_a_fleet(play, mitibench, name, steps):
     assert play(*steps, "sweep") == play(*steps)
 
 
+@pytest.mark.parametrize("name, steps", {"compare-curves": ["4"]}.items())
+def test_twins(play, mitibench, name, steps):
+    arms = [{**journals.configuration("ssbd", side, f",jobs={jobs}"), "parameters": {"jobs": str(jobs)}} for jobs in (1, 4, 16) for side in ("off", "on")]
+    path = journals.write_session(mitibench.history, 5, "by jobs", {"syscall": (200, 280, 150, 180, 100, 105)})
+    begin, *rest = path.read_text().splitlines()
+    path.write_text("\n".join([json.dumps({**json.loads(begin), "configurations": arms, "comparisons": 3}), *rest, ""]))
+    test_whole_screen(play, name, steps)
+    assert play(*steps, "sweep") == play(*steps)
+
+
+def test_a_round_is_shown_without_a_limit_until_that_is_fixed(play, mitibench):
+    journals.write_session(mitibench.history, 5, "early", {"syscall": (212, 231), "alu": (1.25, 1.25)}, finished=0)
+    assert " round 1\n" in play("live:5")
+
+
 @pytest.mark.parametrize("steps, shown", [
     (["Space"], "run ctx-switch store-load indirect-call alu --each"),
     (["a"], "No workload is ticked"),

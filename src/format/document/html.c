@@ -39,16 +39,24 @@ static void put_header(const struct page *page, const char *style)
              "<p class='quiet'><a class='jump' href='#results'>Go to the results</a></p></header>\n<main>\n");
 }
 
+/* Only a confirmed cost is set in large type. */
 static void put_headline(const struct page *page, const struct pair *pair)
 {
     const struct estimate *overall = &pair->overall;
-    html_put(page, "<div class='card'><h3>%s</h3><p class='figure %s'>%s</p><p>%s</p>",
-             report_pair_label(page->arena, page->comparison, pair), html_verdict_class(overall),
-             estimate_cost_text(overall).text, estimate_wording(overall).text);
+    html_put(page, "<div class='card'><h3>%s</h3>", report_pair_label(page->arena, page->comparison, pair));
+    if (report_verdict_role(overall) != ROLE_UNCLEAR)
+        html_put(page, "<p class='figure %s'>%s</p>", html_verdict_class(overall),
+                 estimate_cost_text(overall).text);
+    else if (!pair->results)
+        html_put(page, "<p class='finding'>No overall cost</p>");
+    else
+        html_put(page, "<p class='finding'>%s</p>",
+                 estimate_verdict(overall) == VERDICT_NO_DIFFERENCE ? "No difference" : "Not confirmed");
     if (pair->results)
-        html_put(page, "<p class='quiet'>Extra time, %s%d result%s</p>",
-                 pair->results > 1 ? "as the geometric mean of " : "in ", pair->results,
-                 text_plural(pair->results));
+        html_put(page, "<p>%s</p><p class='quiet'>Extra time, %s%s</p>", estimate_wording(overall).text,
+                 pair->results > 1 ? "as the geometric mean of " : "in ", report_coverage(pair).text);
+    if (pair->results > 1 || pair->loops || pair->left_out.count)
+        html_put(page, "<p class='quiet'>%s</p>", report_overall_limits(page->arena, page->comparison, pair));
     html_put(page, "</div>\n");
 }
 
@@ -59,7 +67,11 @@ static void put_findings(const struct page *page)
         html_put(page, "<section><h2>Overall cost</h2><div class='headlines'>\n");
         EACH (pair, comparison->pairs)
             put_headline(page, pair);
-        html_put(page, "</div></section>\n");
+        html_put(page, "</div>\n");
+        const struct strings today = report_today(page->arena, comparison);
+        EACH (sentence, today)
+            html_put(page, "<p>%s</p>\n", *sentence);
+        html_put(page, "</section>\n");
     }
     if (comparison->notes.count) {
         html_put(page, "<section class='card warnings'><h2>Warnings</h2><ul>\n");
@@ -74,7 +86,7 @@ static void put_cost_charts(const struct page *page)
     const struct comparison *comparison = page->comparison;
     int charts = 0;
     EACH (pair, comparison->pairs) {
-        if (!pair->results)
+        if (!comparison_has_costs(comparison, pair))
             continue;
         if (!charts)
             html_put(
@@ -103,6 +115,7 @@ bool export_html(const struct comparison *comparison, int width, FILE *stream, s
     if (has_style) {
         put_header(&page, style);
         put_findings(&page);
+        html_curves(&page);
         put_cost_charts(&page);
         html_table(&page, table_of_differences(&arena, comparison));
         html_table(&page, table_of_read_back(&arena, comparison));

@@ -24,8 +24,12 @@ const char *html_verdict_class(const struct estimate *estimate);
 struct phrase html_column_class(const struct page *page, int column);
 /* A column's verdicts in one row. */
 void html_verdicts(const struct page *page, const struct row *row, int column);
+/* Opens a line chart's <svg>, with a rule and a label at each tick. */
+void html_open_chart(const struct page *page, const struct axis *axis, const char *unit);
 
 void html_cost_chart(const struct page *page, int pair);
+/* Each result's curves, as tables and charts. */
+void html_curves(const struct page *page);
 void html_results(const struct page *page);
 /* Each column's series, or else its samples in the order of measurement. */
 void html_line_graph(const struct page *page, const struct row *row);

@@ -79,3 +79,15 @@ void html_verdicts(const struct page *page, const struct row *row, int column)
                      page_verdict(page->arena, comparison, row, pair));
     html_put(page, "</span>");
 }
+
+void html_open_chart(const struct page *page, const struct axis *axis, const char *unit)
+{
+    html_put(page, "<svg class='lines' aria-hidden='true'>");
+    for (int i = 0; i <= axis->steps; i++) {
+        const double y = 100 - 100.0 * i / axis->steps;
+        html_put(page,
+                 "<line class='grid' x2='100%%' y1='%f%%' y2='%f%%'/><text x='-8' y='%f%%' dy='4' "
+                 "text-anchor='end'>%s</text>",
+                 y, y, y, phrase_of("%g%s", axis_tick(axis, i), unit).text);
+    }
+}

@@ -65,14 +65,7 @@ void html_line_graph(const struct page *page, const struct row *row)
         }
     }
     const struct axis axis = axis_around(low, high);
-    html_put(page, "<svg class='lines' aria-hidden='true'>");
-    for (int i = 0; i <= axis.steps; i++) {
-        const double y = 100 - 100.0 * i / axis.steps;
-        html_put(page,
-                 "<line class='grid' x2='100%%' y1='%f%%' y2='%f%%'/><text x='-8' y='%f%%' dy='4' "
-                 "text-anchor='end'>%s</text>",
-                 y, y, y, phrase_of("%g", axis_tick(&axis, i)).text);
-    }
+    html_open_chart(page, &axis, "");
     html_put(
         page,
         "<text y='100%%' dy='18'>%s 1</text><text x='100%%' y='100%%' dy='18' text-anchor='end'>%d</text>\n"

@@ -7,7 +7,7 @@ enum { MOST_DOTS = 300 };
 
 static bool has_bar(const struct reading *reading)
 {
-    return !isnan(reading->value) && !reading->entry->error;
+    return !isnan(reading->shown) && !reading->entry->error;
 }
 
 /* Rows that are drawn together share one axis. */
@@ -19,8 +19,8 @@ static struct axis bar_axis(const struct comparison *comparison, const struct ro
              reading < row->readings + comparison->columns.count; reading++) {
             if (!has_bar(reading))
                 continue;
-            axis.low = fmin(axis.low, reading->value);
-            axis.high = fmax(axis.high, reading->value);
+            axis.low = fmin(axis.low, reading->shown);
+            axis.high = fmax(axis.high, reading->shown);
             EACH (sample, reading->samples) {
                 axis.low = fmin(axis.low, sample->value);
                 axis.high = fmax(axis.high, sample->value);
@@ -32,7 +32,7 @@ static struct axis bar_axis(const struct comparison *comparison, const struct ro
 static void put_marks(const struct page *page, const struct axis *axis, const struct reading *reading,
                       bool upright)
 {
-    const double zero = axis_place(axis, 0), end = axis_place(axis, reading->value);
+    const double zero = axis_place(axis, 0), end = axis_place(axis, reading->shown);
     html_put(page, "<svg aria-hidden='true'>");
     html_put(page,
              upright ? "<rect y='%f%%' height='%f%%' x='20%%' width='60%%' rx='2'/>"
@@ -97,15 +97,15 @@ static void put_result(const struct page *page, int first, int count)
     html_put(page, "<article class='card' id='result-%d'><h3>%s</h3>\n", first + 1,
              report_row_title(page->arena, &shared));
     for (int i = 0; i < count; i++) {
-        const struct row row = report_shared_rounds(page->arena, comparison, &rows[i]);
+        const struct row *row = &rows[i];
         html_put(page, i ? "<p class='quiet' id='result-%d'>" : "<p class='quiet'>", first + i + 1);
-        if (row.condensed.description)
-            html_put(page, "<b>%s</b> ", row.condensed.option);
-        html_put(page, "%s</p>\n", page_row_meaning(page->arena, comparison, &row));
-        if (is_line_graph(comparison, &row))
-            html_line_graph(page, &row);
+        if (row->condensed.description)
+            html_put(page, "<b>%s</b> ", row->condensed.option);
+        html_put(page, "%s</p>\n", page_row_meaning(page->arena, comparison, row));
+        if (is_line_graph(comparison, row))
+            html_line_graph(page, row);
         else
-            put_bars(page, &row, &axis);
+            put_bars(page, row, &axis);
     }
     html_put(page, "</article>\n");
 }

@@ -60,40 +60,70 @@ static void put_table(FILE *stream, const char *heading, struct page_table table
     fputc('\n', stream);
 }
 
+/* A mean with no interval has no word of doubt before it otherwise. */
+static const char *overall_wording(struct arena *arena, const struct pair *pair)
+{
+    if (!pair->results)
+        return "none";
+    const bool is_bare_mean = pair->results > 1 && !estimate_has_interval(&pair->overall);
+    return arena_printf(arena, "%s%s", is_bare_mean ? "not confirmed: " : "",
+                        estimate_wording(&pair->overall).text);
+}
+
 static struct page_table table_of_overall(struct arena *arena, const struct comparison *comparison)
 {
-    struct page_table table = {.title = "Overall cost", .caption = page_method};
-    TABLE_ADD(arena, &table, "Comparison", "Cost", "Results");
+    struct page_table table = {
+        .title = "Overall cost",
+        .caption = arena_printf(arena, "%s %s", report_overall_limits(arena, comparison, NULL), page_method)};
+    TABLE_ADD(arena, &table, "Comparison", "Cost", "Covers");
     EACH (pair, comparison->pairs)
-        TABLE_ADD(arena, &table, report_pair_label(arena, comparison, pair),
-                  arena_copy(arena, estimate_wording(&pair->overall).text),
-                  arena_printf(arena, "%d", pair->results));
+        TABLE_ADD(arena, &table, report_pair_label(arena, comparison, pair), overall_wording(arena, pair),
+                  arena_copy(arena, report_coverage(pair).text));
     return table;
 }
 
 static struct page_table table_of_result(struct arena *arena, const struct comparison *comparison,
-                                         const struct row *whole)
+                                         const struct row *row)
 {
-    const struct row row = report_shared_rounds(arena, comparison, whole);
-    const struct shown_unit unit = report_unit(comparison, &row);
-    struct page_table table = {.title = report_row_title(arena, &row),
-                               .caption = page_row_meaning(arena, comparison, &row)};
+    const struct shown_unit unit = report_unit(comparison, row);
+    struct page_table table = {.title = report_row_title(arena, row),
+                               .caption = page_row_meaning(arena, comparison, row)};
     TABLE_ADD(arena, &table, "Configuration", "Value", "Verdict");
     EACH (column, comparison->columns) {
         const int index = INDEX_OF(column, comparison->columns);
-        if (!row.readings[index].result)
+        if (!row->readings[index].result)
             continue;
         struct strings verdicts = {0};
         EACH (pair, comparison->pairs)
             if (pair->other == index)
-                strings_add(arena, &verdicts, page_verdict(arena, comparison, &row, pair));
+                strings_add(arena, &verdicts, page_verdict(arena, comparison, row, pair));
         if (!verdicts.count && comparison_is_baseline(comparison, index))
             strings_add(arena, &verdicts, "baseline");
         TABLE_ADD(arena, &table,
                   arena_printf(arena, "%s%s", column->highlighted ? "\u25B6 " : "", column->label),
-                  page_value(arena, &row.readings[index], unit), strings_join(arena, &verdicts, "; "));
+                  page_value(arena, &row->readings[index], unit), strings_join(arena, &verdicts, "; "));
     }
     return table;
+}
+
+/* The plot is a block of indented code, in which nothing is markup. */
+static void put_curve(FILE *stream, const struct comparison *comparison, const struct curve *curve,
+                      const struct row *row)
+{
+    enum { PLOT_WIDTH = 72 };
+    struct arena arena = {0};
+    put_table(stream, "## ", table_of_curve(&arena, comparison, curve, row));
+    struct canvas canvas = canvas_new(&arena, PLOT_WIDTH);
+    report_curve_plot(&canvas, curve, row);
+    EACH (line, canvas) {
+        int end = (*line)->count;
+        while (end && (*line)->items[end - 1].character == ' ')
+            end--;
+        fprintf(stream, "    %s\n", line_text(&arena, *line, 0, end));
+    }
+    if (canvas.count)
+        fputc('\n', stream);
+    arena_free(&arena);
 }
 
 bool export_markdown(const struct comparison *comparison, int width, FILE *stream, struct error *err)
@@ -105,11 +135,17 @@ bool export_markdown(const struct comparison *comparison, int width, FILE *strea
         if (!text_empty((*session)->description))
             put_block(stream, "", (*session)->description, "\n\n");
     put_table(stream, "## ", table_of_overall(&arena, comparison));
+    const struct strings today = report_today(&arena, comparison);
+    EACH (sentence, today)
+        put_block(stream, "", *sentence, "\n\n");
     if (comparison->notes.count)
         fputs("## Warnings\n\n", stream);
     EACH (note, comparison->notes)
         put_block(stream, "- ", *note,
                   INDEX_OF(note, comparison->notes) + 1 < comparison->notes.count ? "\n" : "\n\n");
+    EACH (row, comparison->rows)
+        EACH (curve, comparison->curves)
+            put_curve(stream, comparison, curve, row);
     put_table(stream, "## ", table_of_differences(&arena, comparison));
     put_table(stream, "## ", table_of_read_back(&arena, comparison));
     put_table(stream, "## ", table_of_mean_costs(&arena, comparison));

@@ -9,7 +9,8 @@ enum { LONGEST_SPELLING = 10 }; /* a file's longer spelling of a value is rounde
 const char page_method[] =
     "A cost is extra time for the same work, so 20% less throughput is a cost of 25%. Brackets hold a 95% "
     "interval. \"Unconfirmed\" means that a side was measured in one run or boot, so the difference may "
-    "have another cause. An overall cost is a geometric mean, and describes these workloads only.";
+    "have another cause. An overall cost is a geometric mean. A baseline's value is its median, and any "
+    "other follows from that and its cost, unless another tool's file states it.";
 
 const char *page_title(struct arena *arena, const struct comparison *comparison)
 {
@@ -43,11 +44,11 @@ const char *page_value(struct arena *arena, const struct reading *reading, struc
         return "not measured";
     if (entry->error)
         return arena_printf(arena, "failed: %s", entry->error);
-    if (!isnan(reading->value))
-        return entry->text && !reading->reshaped && unit.factor == 1 && reading->value == entry->stated &&
+    if (!isnan(reading->shown))
+        return entry->text && !reading->reshaped && unit.factor == 1 && reading->shown == entry->stated &&
                        strlen(entry->text) <= LONGEST_SPELLING
                    ? entry->text
-                   : arena_copy(arena, number_figure(reading->value * unit.factor).text);
+                   : arena_copy(arena, number_figure(reading->shown * unit.factor).text);
     if (!entry->series.count)
         return text_or(entry->text, "no figure");
     double lowest = NAN, highest = NAN;
@@ -63,11 +64,7 @@ const char *page_value(struct arena *arena, const struct reading *reading, struc
 const char *page_verdict(struct arena *arena, const struct comparison *comparison, const struct row *row,
                          const struct pair *pair)
 {
-    const char *why_unavailable = comparison_why_unavailable(row, pair);
-    const char *text =
-        why_unavailable
-            ? arena_printf(arena, "not compared: %s", why_unavailable)
-            : arena_copy(arena, estimate_wording(&row->estimates[INDEX_OF(pair, comparison->pairs)]).text);
+    const char *text = report_verdict(arena, comparison, row, pair);
     const struct column *baseline = &comparison->columns.items[pair->baseline];
     /* With `setting: machine` labels, the machine says which baseline is meant. */
     if (baseline->group && text_equal(baseline->group, comparison->columns.items[pair->other].group) &&

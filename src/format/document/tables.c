@@ -1,6 +1,8 @@
 /* Builds the tables that the Markdown and the HTML page share. */
 #include "tables.h"
 
+#include "page_texts.h"
+
 #include "mitibench/toggle.h"
 
 #include <math.h>
@@ -23,6 +25,23 @@ static void add_labels(struct arena *arena, struct strings *header, const struct
 {
     EACH (column, comparison->columns)
         strings_add(arena, header, column->label);
+}
+
+struct page_table table_of_curve(struct arena *arena, const struct comparison *comparison,
+                                 const struct curve *curve, const struct row *row)
+{
+    const struct shown_unit unit = report_unit(comparison, row);
+    struct page_table table = {.title = report_curve_title(arena, curve),
+                               .caption = arena_printf(arena, "%s: %s", report_row_name(arena, row),
+                                                       page_row_meaning(arena, comparison, row))};
+    TABLE_ADD(arena, &table, curve->parameter, "Baseline", "With it", "Verdict");
+    EACH (point, curve->points) {
+        const struct pair *pair = &comparison->pairs.items[point->pair];
+        TABLE_ADD(arena, &table, point->value, page_value(arena, &row->readings[pair->baseline], unit),
+                  page_value(arena, &row->readings[pair->other], unit),
+                  report_verdict(arena, comparison, row, pair));
+    }
+    return table;
 }
 
 struct page_table table_of_differences(struct arena *arena, const struct comparison *comparison)
@@ -76,7 +95,7 @@ struct page_table table_of_means(struct arena *arena, const struct comparison *c
         struct strings *row =
             TABLE_ADD(arena, &table, aggregate_name(arena, aggregate), count_text(arena, aggregate->results));
         for (int i = 0; i < comparison->columns.count; i++)
-            strings_add(arena, row, arena_copy(arena, number_figure(aggregate->values[i]).text));
+            strings_add(arena, row, arena_copy(arena, number_figure(aggregate->shown[i]).text));
     }
     return table;
 }

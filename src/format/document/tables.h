@@ -16,6 +16,8 @@ struct page_table {
               COUNT_OF(((const char *const[]){__VA_ARGS__})))
 struct strings *table_add(struct arena *arena, struct page_table *table, const char *const *cells, int count);
 
+struct page_table table_of_curve(struct arena *arena, const struct comparison *comparison,
+                                 const struct curve *curve, const struct row *row);
 struct page_table table_of_differences(struct arena *arena, const struct comparison *comparison);
 struct page_table table_of_read_back(struct arena *arena, const struct comparison *comparison);
 struct page_table table_of_means(struct arena *arena, const struct comparison *comparison);

@@ -2,6 +2,7 @@
 #include "../column_host.h"
 #include "../format.h"
 
+#include "mitibench/report.h"
 #include "mitibench/subrun_state.h"
 
 #include <math.h>
@@ -123,6 +124,7 @@ static json_t *overall_json(const struct comparison *comparison, const struct pa
                                         json_of_text(difference->from), "to", json_of_text(difference->to),
                                         "mitigation", difference->is_mitigation));
     json_put_number(object, "results", pair->results);
+    json_put(object, "left_out", json_of_strings(&pair->left_out));
     json_put(object, "emulated", json_boolean(pair->emulated));
     json_put(object, "differences", differences);
     return object;
@@ -167,6 +169,8 @@ json_t *export_report(const struct comparison *comparison)
         json_put_text(object, "label", column->label);
         json_put_text(object, "host", column_host(column));
         json_put(object, "session", column->session->id ? json_integer(column->session->id) : json_null());
+        const enum today today = report_is_today(column->session, column->configuration);
+        json_put(object, "today", today == TODAY_UNKNOWN ? json_null() : json_boolean(today == TODAY_YES));
         json_put_number(object, "price", column->price);
         json_put(object, "highlighted", json_boolean(column->highlighted));
         json_put_number(object, "wins", column->wins);

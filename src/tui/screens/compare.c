@@ -132,21 +132,23 @@ static struct canvas row_details(struct app *app)
         row ? &row->estimates[INDEX_OF(pair, comparison->pairs)] : &pair->overall;
     canvas_rule(&canvas,
                 row ? report_row_title(canvas.arena, row)
-                    : "Geometric mean: it describes these workloads only",
+                    : arena_printf(canvas.arena, "Geometric mean of %s", report_coverage(pair).text),
                 row ? report_row_extent(comparison, row).text : NULL);
     struct line *verdict = canvas_line(&canvas);
     line_printf(verdict, report_verdict_role(estimate), " %s", estimate_wording(estimate).text);
     if (row && !isnan(estimate->cost) && row->heading.direction == DIRECTION_LOWER) {
         const struct shown_unit unit = report_unit(comparison, row);
-        const double change = (comparison_side_value(row, pair, pair->other) -
-                               comparison_side_value(row, pair, pair->baseline)) *
-                              unit.factor;
+        const double change =
+            (comparison_other_value(comparison, row, pair) - row->readings[pair->baseline].shown) *
+            unit.factor;
         line_printf(verdict, ROLE_TEXT, "; %s%s %s", change < 0 ? "" : "+", number_figure(change).text,
                     unit.name);
     }
     if (row) {
         report_failures(&canvas, comparison, row);
         report_samples(&canvas, comparison, row, pair);
+    } else {
+        canvas_wrap(&canvas, ROLE_QUIET, " ", report_overall_limits(canvas.arena, comparison, pair));
     }
     while (canvas.count < 5)
         canvas_line(&canvas);
@@ -260,10 +262,7 @@ static const struct binding bindings[] = {
      compare_export},
     {{INPUT_F(6), 's'}, "Sort", "Sort by cost, by name, or as run", cycle_order},
     {{'x'}, "Swap", "Make B the baseline", swap_baseline},
-    {{'v'},
-     "View",
-     "An explanation or a grid of machines, the costs, the graphs, or the summary",
-     cycle_mode},
+    {{'v'}, "View", "An explanation, machines or curves; the costs, the graphs, or the summary", cycle_mode},
     {{INPUT_TAB}, NULL, "The next pair of configurations", next_pair},
 };
 

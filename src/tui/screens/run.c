@@ -8,6 +8,16 @@
 
 #include <math.h>
 
+/* The limit is 0 until it is fixed. */
+static struct phrase round_status(const struct session *session, const struct workload_run *workload_run)
+{
+    const int round = workload_run->rounds + 1,
+              limit = session->results.items[workload_run->first_result].round_limit;
+    if (!limit)
+        return phrase_of("round %d", round);
+    return phrase_of("round %d of %s%d", round, isnan(session->plan.rounds) ? "up to " : "", limit);
+}
+
 static struct phrase row_status(const struct app *app, const struct row *row)
 {
     const struct workload_run *workload_run = run_state_workload_run(app, row);
@@ -21,9 +31,7 @@ static struct phrase row_status(const struct app *app, const struct row *row)
     if (run_state_is_current(app, workload_run) && app->run.progress.warming_up)
         return phrase_of("%s", text_or(app->run.progress.doing, "warming up"));
     if (run_state_is_current(app, workload_run))
-        return phrase_of("round %d of %s%d", workload_run->rounds + 1,
-                         isnan(app->run.reader.session->plan.rounds) ? "up to " : "",
-                         app->run.reader.session->results.items[workload_run->first_result].round_limit);
+        return round_status(session, workload_run);
     if (!workload_run)
         return extent;
     const char *state = workload_run->state > WORKLOAD_RUN_RUNNING || app->run.runner
@@ -40,9 +48,17 @@ static void draw_summary(const struct app *app, struct canvas *canvas)
         grid->draw(canvas, comparison, &app->history);
         return;
     }
-    report_cost_grid(canvas, comparison);
-    if (comparison->pairs.count > 1)
-        report_overall(canvas, comparison);
+    const struct report_view *curves = report_view_find(comparison, REPORT_VIEW_CURVES);
+    if (curves) {
+        curves->draw(canvas, comparison, &app->history);
+    } else {
+        report_cost_grid(canvas, comparison);
+        if (comparison->pairs.count > 1)
+            report_overall(canvas, comparison);
+    }
+    const struct strings today = report_today(canvas->arena, comparison);
+    EACH (sentence, today)
+        canvas_wrap(canvas, ROLE_TEXT, "   ", *sentence);
 }
 
 static int draw_item(const struct app *app, struct canvas *canvas, int item)

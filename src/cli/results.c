@@ -81,6 +81,8 @@ static void print_cost_table(struct invocation *invocation, const struct compari
     for (int i = 0; i < table.row_count; i++)
         cost_table_row(&canvas, &table, table.rows[i]);
     cost_table_overall(&canvas, &table);
+    if (comparison->pairs.count == 1 && comparison->rows.count > 1)
+        canvas_wrap(&canvas, ROLE_QUIET, "  ", report_overall_limits(&scratch, comparison, pair));
     canvas_wrap(&canvas, ROLE_TEXT, "  ", cost_table_summary(&scratch, &table));
     output_print(invocation, &canvas, stdout);
     arena_free(&scratch);

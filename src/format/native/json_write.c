@@ -170,7 +170,8 @@ json_t *export_report(const struct comparison *comparison)
         json_put_text(object, "host", column_host(column));
         json_put(object, "session", column->session->id ? json_integer(column->session->id) : json_null());
         const enum today today = report_is_today(column->session, column->configuration);
-        json_put(object, "today", today == TODAY_UNKNOWN ? json_null() : json_boolean(today == TODAY_YES));
+        json_t *is_today = json_boolean(today == TODAY_YES); /* a constant, which needs no release */
+        json_put(object, "today", today == TODAY_UNKNOWN ? json_null() : is_today);
         json_put_number(object, "price", column->price);
         json_put(object, "highlighted", json_boolean(column->highlighted));
         json_put_number(object, "wins", column->wins);

@@ -41,7 +41,8 @@ void run_state_follow(struct app *app)
             current = state->items.count;
         *VECTOR_ADD(&app->arena, state->items) = INDEX_OF(row, app->live->rows);
     }
-    if (!app->run.runner && app->live->pairs.count && app->live->rows.count > 1) {
+    if (!app->run.runner && app->live->pairs.count &&
+        (app->live->rows.count > 1 || app->live->curves.count)) {
         current = state->items.count;
         *VECTOR_ADD(&app->arena, state->items) = SUMMARY_ITEM;
     }

@@ -116,6 +116,30 @@ def test_gimp_with_a_script_that_does_not_work(mitibench, setting, cause):
     assert_fails(mitibench, "gimp/resize", cause, "--set", setting, "--set", "width=16")
 
 
+GIMP_3 = """#!/bin/sh
+[ "$1" != --version ] || exec echo 'GNU Image Manipulation Program version 3.0.4'
+case $* in
+*no-such-procedure* | *gimp-image-get-active-layer*) echo 'batch command experienced an execution error:' ;;
+*) echo x | tee picture.jpg >out-1.jpg; mkdir -p "$GIMP3_DIRECTORY"; exec echo 'batch command executed successfully' ;;
+esac
+case $* in *--quit*) exit 70 ;; *) echo 'it would stay running'; exit 1 ;; esac
+"""
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_gimp_3_gets_its_own_script_and_is_told_to_quit(mitibench, fails):
+    mock = mitibench.cwd / "gimp-console"
+    mock.write_text(GIMP_3)
+    mock.chmod(0o755)
+    recipe = json.loads(json.dumps(shipped("gimp")).replace("gimp-console", str(mock)))
+    keep_as_users(mitibench, "gimp", {**recipe, "needs": []})
+    operation = "operation=(no-such-procedure)" if fails else "operation=(gimp-image-scale image 6 4)"
+    report = mitibench.json("run", "gimp/resize", "--vary", "none", "--rounds", 1, "--set", "width=16", "--set", operation,
+                            status=1 if fails else 0)
+    assert (report["results"][0]["entries"][0]["value"] is None) == fails
+    assert "stay running" not in json.dumps(report)
+
+
 @slow
 def test_go_with_a_pattern_that_matches_nothing(mitibench):
     need("go")

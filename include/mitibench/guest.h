@@ -4,6 +4,9 @@
 
 #include "mitibench/process.h"
 
+/* In the guest's memory; guest/init.sh makes it. */
+#define GUEST_SCRATCH "/.guest/scratch"
+
 /* Why the plan's guest cannot boot, with the remedy; NULL when it can. */
 const char *guest_why_unavailable(struct arena *arena, const struct plan *plan);
 /* False only when the probe of `setup guest` booted under KVM, and this user can still use it. */

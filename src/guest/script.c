@@ -1,11 +1,13 @@
 /* What of the host a guest sees, and the command that it runs. The lines call functions of guest/init.sh. */
 #include "internal.h"
 
+#include "mitibench/environment.h"
 #include "mitibench/file.h"
 #include "mitibench/toggle.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 struct view {
     struct arena *arena;
@@ -57,6 +59,24 @@ static void show_files(struct view *view, const char *folder)
         show_file(view, arena_printf(view->arena, "%s/%s", folder, *name));
 }
 
+/* Without these, a program would quietly load other code than on the host. */
+static void show_code_of_environment(struct view *view)
+{
+    const struct strings variables = environment_lasting(view->arena);
+    EACH (variable, variables) {
+        const struct strings paths = environment_code_paths(view->arena, *variable);
+        EACH (path, paths) {
+            struct stat status;
+            if (**path != '/' || stat(*path, &status) != 0)
+                continue;
+            if (S_ISDIR(status.st_mode))
+                show(view, *path);
+            else
+                show_file(view, *path);
+        }
+    }
+}
+
 static void show_programs(struct view *view, const struct plan *plan, const char *cache, const char *config)
 {
     struct arena *arena = view->arena;
@@ -78,6 +98,7 @@ static void show_programs(struct view *view, const struct plan *plan, const char
     if (*program != '/' && strchr(program, '/'))
         program = arena_printf(arena, "%s/%s", plan->directory, program);
     show_file(view, path_find_program(arena, program, getenv("PATH")));
+    show_code_of_environment(view);
 }
 
 static bool is_covered(const struct view *view, const char *path)
@@ -107,14 +128,38 @@ static void add_variable(struct arena *arena, struct strings *words, const char 
         strings_add(arena, words, arena_printf(arena, "%s=%s", name, value));
 }
 
-static const char *command_line(struct arena *arena, const char *program, const char *cache,
-                                const char *config)
+/* By the last two, mitibench finds the folders that it has on the host. The user's HOME does that too. */
+static struct strings environment_in_guest(struct arena *arena, const struct plan *plan, const char *cache,
+                                           const char *config)
 {
-    struct strings words = text_words(arena, "run HOME=/root TMPDIR=/.guest/scratch");
-    add_variable(arena, &words, "PATH", getenv("PATH"));
-    add_variable(arena, &words, "LANG", getenv("LANG"));
-    add_variable(arena, &words, "XDG_CACHE_HOME", path_parent(arena, cache));
-    add_variable(arena, &words, "XDG_CONFIG_HOME", config ? path_parent(arena, config) : NULL);
+    struct strings variables =
+        plan->command.count ? environment_lasting(arena) : text_words(arena, "HOME=/root");
+    if (plan->command.count && !text_empty(getenv("HOME")))
+        return variables;
+    if (!plan->command.count) {
+        add_variable(arena, &variables, "PATH", getenv("PATH"));
+        add_variable(arena, &variables, "LANG", getenv("LANG"));
+    }
+    add_variable(arena, &variables, "XDG_CACHE_HOME", path_parent(arena, cache));
+    add_variable(arena, &variables, "XDG_CONFIG_HOME", config ? path_parent(arena, config) : NULL);
+    return variables;
+}
+
+/* A command expects these to be there, though the guest shows nothing of the host's. */
+static void add_own_folders(struct arena *arena, struct guest_script *script)
+{
+    const struct strings names = text_words(arena, "HOME TMPDIR");
+    EACH (name, names)
+        if (text_starts(text_or(getenv(*name), ""), "/"))
+            strings_add(arena, &script->lines,
+                        arena_printf(arena, "provide %s", text_shell_quote(arena, getenv(*name))));
+}
+
+static const char *command_line(struct arena *arena, const char *program, const struct strings *variables)
+{
+    struct strings words = text_words(arena, "run");
+    EACH (variable, *variables)
+        strings_add(arena, &words, *variable);
     /* By way of a link, since env would take a path with '=' for a variable. */
     return arena_printf(
         arena, "ln -s %s /.guest/mitibench\n%s /.guest/mitibench " SUBRUN_COMMAND " /.guest/order.json",
@@ -143,10 +188,13 @@ struct guest_script guest_script_of(struct arena *arena, const struct plan *plan
         strings_add(arena, &script.lines,
                     arena_printf(arena, "also_at %s %s", text_shell_quote(arena, link->text),
                                  text_shell_quote(arena, link->name)));
+    if (plan->command.count)
+        add_own_folders(arena, &script);
+    const struct strings variables = environment_in_guest(arena, plan, cache, config);
     strings_add(arena, &script.lines,
                 command_line(arena,
                              plan->architecture ? guest_kit(arena, plan->architecture, "bin/mitibench")
                                                 : path_self(arena),
-                             cache, config));
+                             &variables));
     return script;
 }

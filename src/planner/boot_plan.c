@@ -85,7 +85,7 @@ static bool is_loops_alone(const struct session *session, const struct subrun *s
 
 static void narrow_to_guest(const struct session *session, const struct subrun *subrun, struct plan *plan)
 {
-    plan->scratch = NULL;
+    plan->scratch = GUEST_SCRATCH;
     if (isnan(plan->rounds) && isnan(plan->budget) && is_loops_alone(session, subrun))
         plan->rounds = GUEST_LOOP_ROUNDS;
     narrow_to_boot(session, subrun, plan);

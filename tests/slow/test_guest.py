@@ -243,6 +243,16 @@ def test_an_ordinary_users_command_cannot_touch_the_host(ordinary: tuple[Mitiben
     assert [(path.name, path.read_text()) for path in work.iterdir()] == [("figure", "=42\n")]
 
 
+def test_a_command_has_the_users_environment(guest: Mitibench, tmp_path_factory: pytest.TempPathFactory) -> None:
+    modules = tmp_path_factory.mktemp("modules")
+    (modules / "own.py").touch()
+    variables = {"PHRASE": "open 'sesame'\n$x", "PYTHONPATH": str(modules), "HOME": "/home/user", "TMPDIR": str(tmp_path_factory.mktemp("own"))}
+    script = 'set -e; test "$HOME" = /home/user; touch "$HOME/a" "$TMPDIR/b"; test -f "$PYTHONPATH/own.py"; echo "=${#PHRASE}"'
+    report = run(guest, "--set", "pti=off", *ONCE, *printing(script), env=variables)
+    assert values(report) == [len(variables["PHRASE"])]
+    assert "sesame" not in (guest.history / "sessions" / "1.jsonl").read_text()
+
+
 def test_a_users_workload_sees_its_inputs_and_the_cpus_that_smt_leaves(guest: Mitibench) -> None:
     folder = Path(guest.env["XDG_CONFIG_HOME"]) / "mitibench" / "workloads"
     folder.mkdir(parents=True)

@@ -81,6 +81,11 @@ also_at() {
     [ -e "$2" ] || [ -L "$2" ] || { mkdir -p "$(dirname "$2")" && ln -s "$1" "$2"; } || true
 }
 
+# provide FOLDER: an empty one, unless it is there or lies in a read-only share.
+provide() {
+    mkdir -p "$1" 2>/dev/null || true
+}
+
 # run [NAME=VALUE]... PROGRAM ARGUMENT...
 run() {
     env -i "$@" </dev/null >"$port"

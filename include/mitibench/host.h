@@ -9,6 +9,9 @@
  * that built the built-in loops. Starts no process and takes about a millisecond. */
 struct machine host_snapshot(struct arena *arena, const char *root, const char *scratch_folder);
 
+/* Whether the CPU has AMD's form of enhanced IBRS, as from Zen 4. */
+bool host_has_automatic_ibrs(struct arena *arena, const char *root);
+
 /* Reads saved output of `lscpu` or of `grep . /sys/devices/system/cpu/vulnerabilities/...`. */
 bool host_read_dump(struct arena *arena, const char *path, struct machine *machine, struct error *err);
 

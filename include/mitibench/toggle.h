@@ -114,7 +114,16 @@ struct toggle_support {
 struct toggle_support toggle_support_of(struct arena *arena, const char *name, const struct machine *machine,
                                         const struct probe *probe);
 
-/* The word for the kernel's command line; empty where that side is the kernel's default. */
+/* What keeps a boot toggle from being switched by itself on one machine. All is empty where nothing does. */
+struct boot_limit {
+    const char *state, *reason; /* as in struct toggle_support; NULL where its own parameter works */
+    bool follows_spectre_v2;    /* it changes with the kernel's defence against Spectre v2 */
+};
+
+struct boot_limit toggle_boot_limit(const struct toggle *toggle, const struct machine *machine);
+/* The toggle's `setting`, as that architecture spells it. */
+const char *toggle_setting(const struct toggle *toggle, const char *architecture);
+/* The words for the kernel's command line; empty where that side is the kernel's default. */
 const char *toggle_boot_parameter(struct arena *arena, const struct toggle *toggle, enum switch_state state,
                                   const char *architecture);
 /* The state of a machine or boot toggle, as the kernel reported it. */

@@ -6,6 +6,7 @@
 #include "mitibench/toggle.h"
 
 #define CPU_FOLDER "/sys/devices/system/cpu"
+#define ARM64 "aarch64"
 
 /* The value of the first "KEY : value" line of a /proc file; NULL when it, or the text, is missing. */
 const char *proc_field(struct arena *arena, const char *text, const char *key);
@@ -35,6 +36,9 @@ enum {
 
 /* Whether `typed` is `name`, in any letter case and with '-' and '_' alike. */
 bool toggle_name_is(const char *typed, const char *name);
+
+/* NULL where arm64 has no parameter for it. */
+const char *toggle_arm64_setting(const struct toggle *toggle);
 
 struct reading {
     enum switch_state now;

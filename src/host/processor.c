@@ -2,6 +2,7 @@
 #include "internal.h"
 
 #include "mitibench/file.h"
+#include "mitibench/host.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -153,6 +154,15 @@ void processor_describe(struct arena *arena, const char *root, struct machine *m
     machine->facts[FACT_MICROCODE] = proc_field(arena, cpuinfo, "microcode");
     machine->facts[FACT_HYPERVISOR] = hypervisor(arena, root, flags);
     processor_take_flags(arena, flags, machine);
+}
+
+/* It has no flag of its own: the kernel shows Intel's for it. */
+bool host_has_automatic_ibrs(struct arena *arena, const char *root)
+{
+    const char *cpuinfo = read_cpuinfo(arena, root);
+    return text_has_word("AuthenticAMD HygonGenuine",
+                         text_or(proc_field(arena, cpuinfo, "vendor_id"), "unknown")) &&
+           text_has_word(text_or(proc_field(arena, cpuinfo, "flags"), ""), "ibrs_enhanced");
 }
 
 bool processor_is_x86(const struct machine *machine)

@@ -93,7 +93,7 @@ static struct refusal ssbd_why_unavailable(struct arena *arena, const struct mac
 
 /* What the indirect-branch control moves, from the kernel's spectre_v2 text. */
 struct branch_defences {
-    bool reported;    /* the kernel has that text */
+    bool reported;    /* the kernel has that text, and no warning stands in place of its fields */
     bool ibpb, stibp; /* whether the control switches it */
     const char *why_no_ibpb, *why_no_stibp, *stibp_remedy;
 };
@@ -103,8 +103,9 @@ static struct branch_defences read_branch_defences(struct arena *arena, const st
     const char *text = named_get(&machine->vulnerabilities, "spectre_v2");
     const char *ibpb = vulnerability_field(arena, text, "IBPB"),
                *stibp = vulnerability_field(arena, text, "STIBP");
+    const bool is_only_a_warning = text && vulnerability_still_costs(text) && !ibpb && !stibp;
     struct branch_defences defences = {
-        .reported = text != NULL,
+        .reported = text && !is_only_a_warning,
         .ibpb = text_equal(ibpb, "conditional"),
         .stibp = text_equal(stibp, "conditional"),
         .why_no_ibpb =
@@ -151,6 +152,11 @@ static struct refusal branch_why_unavailable(struct arena *arena, const struct m
             "no effect",
             arena_printf(arena, "The arms would not differ: %s, and %s. Boot with spectre_v2_user=prctl.",
                          defences.why_no_ibpb, defences.why_no_stibp)};
+    if (wants_stibp && !defences.reported)
+        return (struct refusal){"unavailable",
+                                "The kernel does not say whether it would apply STIBP, as when a warning of "
+                                "unprivileged eBPF fills its spectre_v2. Set the sysctl "
+                                "kernel.unprivileged_bpf_disabled=1, or vary indirect-branch."};
     if (wants_stibp && !defences.stibp)
         return (struct refusal){
             "unavailable", arena_printf(arena,

@@ -29,14 +29,19 @@ struct toggle_support support_boot(struct arena *arena, const struct support_que
     const struct toggle *toggle = query->toggle;
     const struct reading reading = toggle_read(arena, toggle, query->machine);
     struct toggle_support support = {.now = reading.now, .state = reading.state, .mechanism = toggle->title};
+    const struct boot_limit limit = toggle_boot_limit(toggle, query->machine);
     /* PTI can be forced on where the CPU does not need it. */
-    if (text_equal(reading.state, "not affected") && !text_equal(toggle->name, "pti"))
+    if (text_equal(reading.state, "not affected") && !text_equal(toggle->name, "pti")) {
         support.reason = "This CPU is not affected. An emulated one may be: try --via guest.";
-    else
+    } else if (limit.reason) {
+        support.state = limit.state;
+        support.reason = limit.reason;
+    } else {
         support.reason = arena_printf(
             arena,
             "It is set at boot, by %s. Add --via guest to boot guests, which needs no root, or "
             "--via reboot to reboot this machine.",
             toggle_boot_parameter(arena, toggle, SWITCH_OFF, query->machine->facts[FACT_ARCHITECTURE]));
+    }
     return support;
 }

@@ -43,6 +43,12 @@ static struct reading read_branch_mode(const char *text, bool retpolines_only)
     struct reading reading = read_class(text);
     if (reading.now != SWITCH_ON)
         return reading;
+    /* On arm64. CSV2 is a property of the CPU, so beside it the kernel has only BHB to mitigate. */
+    if (strstr(text, "but not BHB")) {
+        if (mode_has(text, "CSV2"))
+            return (struct reading){SWITCH_OFF, "CSV2 only"};
+        reading.state = "incomplete";
+    }
     if (mode_has(text, "retpoline"))
         return (struct reading){SWITCH_ON, "retpolines"};
     if (mode_has(text, "IBRS"))
@@ -82,6 +88,19 @@ static struct reading read_pti(const struct machine *machine, const char *text)
                                                             : reading;
 }
 
+/* arm64 says "via prctl" under ssbd=force-on too. What bears the request out is that a process has lost its
+ * own state, which is otherwise "off". */
+static struct reading read_store_bypass(const struct machine *machine, const char *text)
+{
+    static struct regex *last_is_on;
+    const bool asked_on = regex_matches(regex_fixed(&last_is_on, "(?:^| )ssbd=force-on(?!\\S)(?!.* ssbd=)"),
+                                        text_or(machine->facts[FACT_BOOT_LINE], ""));
+    if (asked_on && text_equal(machine->facts[FACT_ARCHITECTURE], ARM64) && text &&
+        vulnerability_classify(text) == CLASS_OPT_IN && !text_equal(machine->facts[FACT_SSBD], "off"))
+        return on_if(true);
+    return read_class(text);
+}
+
 /* The boot line is only a request, so the kernel's files must bear it out. */
 static struct reading read_mitigations(const struct machine *machine)
 {
@@ -94,13 +113,16 @@ static struct reading read_mitigations(const struct machine *machine)
             any_off = true;
     }
     const char *boot_line = machine->facts[FACT_BOOT_LINE];
-    const enum switch_state branches = read_class(named_get(&machine->vulnerabilities, "spectre_v2")).now;
+    const enum switch_state branches =
+        read_branch_mode(named_get(&machine->vulnerabilities, "spectre_v2"), false).now;
     const enum switch_state barriers = read_class(named_get(&machine->vulnerabilities, "spectre_v1")).now;
     static struct regex *last_is_off;
     const bool asked_off =
         boot_line &&
         regex_matches(regex_fixed(&last_is_off, "(?:^| )mitigations=off(?!\\S)(?!.* mitigations=)"),
                       boot_line);
+    if (branches == SWITCH_OFF)
+        any_off = true;
     if ((asked_off && any_off) || (branches == SWITCH_OFF && barriers == SWITCH_OFF))
         return on_if(false);
     return any_on ? on_if(true) : (struct reading){0};
@@ -127,6 +149,8 @@ struct reading toggle_read(struct arena *arena, const struct toggle *toggle, con
         return read_branch_mode(text, text_equal(name, "retpoline"));
     if (text_equal(name, "spectre_v2_user"))
         return read_user_mode(arena, text);
+    if (text_equal(name, "spec_store_bypass_disable"))
+        return read_store_bypass(machine, text);
     if (text_equal(name, "spectre_bhi"))
         return read_history_mode(arena, text);
     /* PTE inversion stays whatever l1tf= says; the parameter moves the text after VMX. */

@@ -11,17 +11,20 @@ static const char COVERED[] =
 /* What the emulated CPU needs. Like any toggle, each is read back in its boot. */
 static const char EMULATED_IN_FORCE[] = "pti spectre_v1 spectre_v2 mds";
 
-static bool is_in_force(const struct survey *survey, const struct plan *plan, const struct toggle *toggle)
+static bool is_switchable_at_boot(const struct survey *survey, const struct plan *plan,
+                                  const struct toggle *toggle)
 {
     if (!toggle_kind_of(toggle)->needs_boot || text_has_word(COVERED, toggle->name))
         return false;
-    return plan_kind(plan) == SESSION_GUEST && guest_is_emulated()
-               ? text_has_word(EMULATED_IN_FORCE, toggle->name)
-               : toggle_state(toggle, &survey->machine) == SWITCH_ON;
+    if (plan_kind(plan) == SESSION_GUEST && guest_is_emulated())
+        return text_has_word(EMULATED_IN_FORCE, toggle->name);
+    /* One that follows spectre_v2 has no side of its own, and its cost is part of that one's. */
+    const struct boot_limit limit = toggle_boot_limit(toggle, &survey->machine);
+    return !limit.reason && !limit.follows_spectre_v2 && toggle_state(toggle, &survey->machine) == SWITCH_ON;
 }
 
-static bool is_switchable(struct arena *arena, const struct survey *survey, const struct workloads *workloads,
-                          const struct toggle *toggle)
+static bool is_switchable_here(struct arena *arena, const struct survey *survey,
+                               const struct workloads *workloads, const struct toggle *toggle)
 {
     EACH (workload, *workloads)
         if (toggle_kind_of(toggle)->needs_our_build && !workload->kind->is_built_by_us)
@@ -55,8 +58,8 @@ bool explain_plan_complete(const struct survey *survey, struct session *session,
     if (plan->each.count)
         return true;
     for (const struct toggle *toggle = toggles; toggle < toggles + toggle_count; toggle++)
-        if (!is_set(arena, plan, toggle) &&
-            (boots ? is_in_force(survey, plan, toggle) : is_switchable(arena, survey, workloads, toggle)))
+        if (!is_set(arena, plan, toggle) && (boots ? is_switchable_at_boot(survey, plan, toggle)
+                                                   : is_switchable_here(arena, survey, workloads, toggle)))
             strings_add(arena, text_has_word(BUFFER_CLEARING, toggle->name) ? &clearing : &names,
                         toggle->name);
     if (clearing.count)

@@ -145,6 +145,95 @@ static void boot_states_come_from_the_kernel(void **state)
     assert_int_equal(toggle_state(toggle_find("mitigations"), &machine), SWITCH_OFF);
 }
 
+static void report(const char *file, const char *text)
+{
+    named_set(&arena, &machine.vulnerabilities, file, text);
+}
+
+static void a_warning_in_place_of_the_fields_refuses_no_working_control(void **state)
+{
+    (void)state;
+    static const char *const warnings[] = {"Vulnerable: eIBRS with unprivileged eBPF", "Vulnerable: LFENCE",
+                                           "Vulnerable: eIBRS+LFENCE with unprivileged eBPF and SMT"};
+    for (int i = 0; i < COUNT_OF(warnings); i++) {
+        report("spectre_v2", warnings[i]);
+        expect("indirect-branch", true, "does not say which");
+        expect("stibp", false, "does not say whether");
+    }
+    report("spectre_v2", "Vulnerable: LFENCE; IBPB: always-on; STIBP: disabled");
+    expect("indirect-branch", false, "would not differ");
+}
+
+static void what_stays_under_off_is_not_offered(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"tsx_async_abort", "Mitigation: TSX disabled", "tsx=on"},
+        {"tsx_async_abort", "Mitigation: Clear CPU buffers; SMT vulnerable", "--via reboot"},
+        {"srbds", "Mitigation: TSX disabled", "tsx=on"},
+        {"gather_data_sampling", "Mitigation: Microcode (locked)", "firmware"},
+        {"gather_data_sampling", "Mitigation: Microcode", "--via reboot"},
+        {"retbleed", "Mitigation: Enhanced IBRS", "Vary spectre_v2"},
+        {"retbleed", "Mitigation: IBRS", "--via reboot"},
+        {"l1tf", "Mitigation: PTE Inversion", "kvm_intel"},
+        {"l1tf", "Mitigation: PTE Inversion; VMX: conditional cache flushes, SMT vulnerable", "--via reboot"},
+        {"l1tf", "Mitigation: PTE Inversion; VMX: vulnerable", "--via reboot"},
+        {"spectre_bhi", MODE "BHI: Retpoline", "Vary spectre_v2"},
+        {"spectre_v2_user", "Vulnerable: eIBRS with unprivileged eBPF", "unprivileged_bpf_disabled"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        report(toggle_find(cases[i][0])->vulnerability, cases[i][1]);
+        expect(cases[i][0], false, cases[i][2]);
+    }
+}
+
+static const char *arm64_side(const char *name, enum switch_state side)
+{
+    return toggle_boot_parameter(&arena, toggle_find(name), side, "aarch64");
+}
+
+static void arm64_gets_its_own_parameters(void **state)
+{
+    (void)state;
+    machine.facts[FACT_ARCHITECTURE] = "aarch64";
+    assert_string_equal(arm64_side("spectre_v2", SWITCH_OFF), "nospectre_v2 nospectre_bhb");
+    assert_string_equal(arm64_side("spectre_v2", SWITCH_ON), "");
+    assert_string_equal(arm64_side("spec_store_bypass_disable", SWITCH_OFF), "ssbd=force-off");
+    assert_string_equal(arm64_side("spec_store_bypass_disable", SWITCH_ON), "ssbd=force-on");
+    assert_string_equal(arm64_side("pti", SWITCH_OFF), "kpti=0");
+    report("spectre_v1", "Mitigation: __user pointer sanitization");
+    expect("spectre_v1", false, "no parameter removes it");
+    expect("retpoline", false, "Only x86");
+}
+
+static const char *shown_state(const char *name)
+{
+    return toggle_support_of(&arena, name, &machine, &probe).state;
+}
+
+static void arm64_states_are_read_back(void **state)
+{
+    (void)state;
+    machine.facts[FACT_ARCHITECTURE] = "aarch64";
+    report("spectre_v1", "Mitigation: __user pointer sanitization");
+    report("spectre_v2", "Mitigation: CSV2, BHB");
+    assert_string_equal(shown_state("spectre_v2"), "on");
+    report("spectre_v2", "Mitigation: Branch predictor hardening, but not BHB");
+    assert_string_equal(shown_state("spectre_v2"), "incomplete");
+    report("spectre_v2", "Mitigation: CSV2, but not BHB");
+    assert_int_equal(toggle_state(toggle_find("spectre_v2"), &machine), SWITCH_OFF);
+    assert_string_equal(shown_state("mitigations"), "on");
+    machine.facts[FACT_BOOT_LINE] = "mitigations=off";
+    assert_string_equal(shown_state("mitigations"), "off");
+
+    report("spec_store_bypass", "Mitigation: Speculative Store Bypass disabled via prctl");
+    assert_string_equal(shown_state("spec_store_bypass_disable"), "per process");
+    machine.facts[FACT_BOOT_LINE] = "ro ssbd=force-on";
+    assert_string_equal(shown_state("spec_store_bypass_disable"), "on");
+    machine.facts[FACT_SSBD] = "off"; /* the kernel did not obey */
+    assert_string_equal(shown_state("spec_store_bypass_disable"), "per process");
+}
+
 static void check_in_child(enum control control, enum switch_state side)
 {
     const pid_t child = fork();
@@ -206,6 +295,10 @@ int main(void)
         cmocka_unit_test_setup(stibp_is_named_only_where_it_moves, reset),
         cmocka_unit_test_setup(other_toggles_explain_themselves, reset),
         cmocka_unit_test_setup(boot_states_come_from_the_kernel, reset),
+        cmocka_unit_test_setup(a_warning_in_place_of_the_fields_refuses_no_working_control, reset),
+        cmocka_unit_test_setup(what_stays_under_off_is_not_offered, reset),
+        cmocka_unit_test_setup(arm64_gets_its_own_parameters, reset),
+        cmocka_unit_test_setup(arm64_states_are_read_back, reset),
         cmocka_unit_test(real_controls_read_back),
         cmocka_unit_test(only_the_second_build_has_thunks),
     };

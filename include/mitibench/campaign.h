@@ -20,6 +20,8 @@ bool campaign_describe(const struct system *system, const struct history *histor
 bool campaign_prepare_boot(const struct system *system, const struct session *session,
                            const struct subrun *subrun, const char *token, struct one_shot *shot,
                            struct error *err);
+/* NAME=VALUE for all that the session's boots get: with a command, the user's environment. */
+struct strings campaign_environment(struct arena *arena, const struct session *session);
 /* Whether this process is the copy of the program that the unit runs. */
 bool campaign_is_own_copy(struct arena *arena);
 bool campaign_is_under_way(const struct session *session);

@@ -15,11 +15,10 @@
 #define CAMPAIGN_REBOOT "reboot"
 
 struct campaign {
-    const char *history;        /* the folder */
-    int session;                /* its number there */
-    const char *method;         /* the name of a struct reboot_method */
-    struct strings environment; /* NAME=VALUE */
-    int boots_left;             /* of those that were announced to the user */
+    const char *history;  /* the folder */
+    int session;          /* its number there */
+    const char *method;   /* the name of a struct reboot_method */
+    int boots_left;       /* of those that were announced to the user */
     int returns;          /* attempts to get back to the default entry; with any, the campaign is over */
     int subrun;           /* the index of the one that runs in the awaited boot, or else in this one */
     const char *boot_id;  /* in which this was written */
@@ -37,8 +36,11 @@ enum arrival {
 bool campaign_load(const struct system *system, struct campaign *campaign, struct error *err);
 /* Refuses when there is one. */
 bool campaign_check_none(const struct system *system, struct error *err);
+/* `environment` has NAME=VALUE for each variable. It may hold secrets, so only root can read its file. */
 bool campaign_install(const struct system *system, const struct campaign *campaign, const char *journal,
-                      struct error *err);
+                      const struct strings *environment, struct error *err);
+/* Replaces this process's whole environment with that one. */
+bool campaign_restore_environment(const struct system *system, struct error *err);
 /* Counts the boot, and saves the files that it changes, before it arms it. All is on the disk afterwards. */
 bool campaign_arm(const struct system *system, struct campaign *campaign, const struct one_shot *shot,
                   const char *token, struct error *err);

@@ -38,6 +38,7 @@ struct one_shot {
     const struct reboot_method *method;
     const char *kernel;
     const char *initrd;        /* NULL when none lies beside the kernel */
+    struct named_texts sides;  /* "on" or "off" for boot toggles, by name */
     struct strings parameters; /* without quotes */
 
     /* What the method found out. */

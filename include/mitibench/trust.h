@@ -13,5 +13,7 @@ enum trust_scope {
 /* Refuses what another user could alter, or create. `remedy` is the alternative to chown and chmod. */
 bool trust_check(const struct system *system, const char *path, enum trust_scope scope, const char *remedy,
                  struct error *err);
+/* Does so for the paths in a variable, which is NAME=VALUE. */
+bool trust_check_variable(const struct system *system, const char *variable, struct error *err);
 
 #endif

@@ -9,11 +9,13 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define STATE "/state.json"
+#define ENVIRONMENT "/environment"
 #define HOLD "/journal"
 #define UNIT_FILE "/etc/systemd/system/" CAMPAIGN_UNIT
 #define UNIT_LINK "/etc/systemd/system/multi-user.target.wants/" CAMPAIGN_UNIT
@@ -69,7 +71,6 @@ static bool save(const struct system *system, const char *folder, const struct c
     json_put_text(object, "method", campaign->method);
     json_put_text(object, "boot_id", system_boot_id(system));
     json_put_text(object, "token", campaign->token);
-    json_put(object, "environment", json_of_strings(&campaign->environment));
     json_put(object, "saved", json_of_strings(&campaign->saved));
     const size_t length = json_dumpb(object, NULL, 0, JSON_INDENT(2));
     char *text = arena_alloc(system->arena, length);
@@ -90,7 +91,6 @@ bool campaign_load(const struct system *system, struct campaign *campaign, struc
         .history = json_copy_text(arena, object, "history"),
         .session = json_index(object, "session", INT_MAX),
         .method = json_copy_text(arena, object, "method"),
-        .environment = json_copy_strings(arena, json_object_get(object, "environment")),
         .boots_left = json_index(object, "boots_left", INT_MAX),
         .returns = int_max(json_index(object, "returns", INT_MAX), 0),
         .subrun = json_index(object, "part", INT_MAX),
@@ -101,6 +101,39 @@ bool campaign_load(const struct system *system, struct campaign *campaign, struc
     json_decref(object);
     return (campaign->history && campaign->method) ||
            error_fail(err, CAMPAIGN_FOLDER STATE " is damaged; remove that folder and " UNIT_FILE);
+}
+
+/* Each variable ends with a zero byte, since a value need not be text. */
+static bool save_environment(const struct system *system, const char *folder, const struct strings *variables,
+                             struct error *err)
+{
+    const char *path = arena_printf(system->arena, "%s" ENVIRONMENT, folder);
+    const int fd = open(system_path(system, path), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return error_system(err, "cannot create %s", path);
+    bool written = true;
+    for (int i = 0; written && i < variables->count; i++)
+        written = file_write_all(fd, variables->items[i], strlen(variables->items[i]) + 1);
+    if (!written)
+        error_system(err, "cannot write %s", path);
+    close(fd);
+    return written;
+}
+
+bool campaign_restore_environment(const struct system *system, struct error *err)
+{
+    size_t length;
+    const char *bytes =
+        file_read(system->arena, system_path(system, CAMPAIGN_FOLDER ENVIRONMENT), 16 * MIB, &length, err);
+    if (!bytes)
+        return false;
+    clearenv();
+    for (const char *variable = bytes; variable < bytes + length; variable += strlen(variable) + 1) {
+        const char *equals = strchr(variable, '=');
+        if (equals)
+            setenv(arena_copy_bytes(system->arena, variable, (size_t)(equals - variable)), equals + 1, 1);
+    }
+    return true;
 }
 
 bool campaign_check_none(const struct system *system, struct error *err)
@@ -149,12 +182,13 @@ static bool install_unit(const struct system *system, struct error *err)
 }
 
 bool campaign_install(const struct system *system, const struct campaign *campaign, const char *journal,
-                      struct error *err)
+                      const struct strings *environment, struct error *err)
 {
     const char *aside = folder_aside(system), *path = system_path(system, aside);
     file_remove_tree(path);
     const bool claimed = (mkdir(path, 0700) == 0 || error_system(err, "cannot create %s", aside)) &&
                          copy_program(system, path, err) && save(system, aside, campaign, err) &&
+                         save_environment(system, aside, environment, err) &&
                          (symlink(journal, arena_printf(system->arena, "%s" HOLD, path)) == 0 ||
                           error_system(err, "cannot create a link in %s", aside)) &&
                          campaign_check_none(system, err) && move(system, aside, CAMPAIGN_FOLDER, err);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Most systems name the file after the release. The others' boot loaders say which one they took. */
-static const char *running_kernel(const struct system *system)
+const char *reboot_running_kernel(const struct system *system)
 {
     struct arena *arena = system->arena;
     const char *release = text_or(file_value(arena, "%s/proc/sys/kernel/osrelease", system->root), "");
@@ -32,7 +32,7 @@ static const char *find_initrd(const struct system *system, const char *kernel)
 
 bool reboot_prepare(const struct system *system, struct one_shot *shot, struct error *err)
 {
-    shot->kernel = text_or(shot->kernel, running_kernel(system));
+    shot->kernel = text_or(shot->kernel, reboot_running_kernel(system));
     shot->initrd = find_initrd(system, shot->kernel);
     return shot->method->inspect(system, shot, err);
 }

@@ -1,10 +1,35 @@
 /* kexec: the running kernel starts the next one. The boot loader never hears of it. */
 #include "reboot_methods.h"
 
+#include "mitibench/host.h"
+
 /* "0" or "1"; NULL when the kernel has no kexec. */
 static const char *loaded(const struct system *system)
 {
     return file_value(system->arena, "%s/sys/kernel/kexec_loaded", system->root);
+}
+
+/* What may leave a boot without automatic IBRS, or NULL. An older kernel does not know of it. */
+static const char *rival_of_automatic_ibrs(const struct system *system, const struct one_shot *shot)
+{
+    EACH (side, shot->sides)
+        if (text_equal(side->name, "retpoline") ||
+            (text_has_word("spectre_v2 mitigations", side->name) && text_equal(side->text, "off")))
+            return arena_printf(system->arena, "%s=%s", side->name, side->text);
+    return text_equal(shot->kernel, reboot_running_kernel(system)) ? NULL : "another kernel";
+}
+
+/* Linux sets EFER's bit for automatic IBRS but does not clear it, so only a reset of the CPU does. */
+static bool check_nothing_carries_over(const struct system *system, const struct one_shot *shot,
+                                       struct error *err)
+{
+    const char *rival = rival_of_automatic_ibrs(system, shot);
+    if (!rival || !host_has_automatic_ibrs(system->arena, system->root))
+        return true;
+    return error_refuse(err,
+                        "this CPU keeps automatic IBRS on through a kexec, whatever the next kernel reports, "
+                        "which would falsify the boots for %s; choose another --boot-method",
+                        rival);
 }
 
 static bool inspect(const struct system *system, struct one_shot *shot, struct error *err)
@@ -17,7 +42,7 @@ static bool inspect(const struct system *system, struct one_shot *shot, struct e
     if (text_equal(loaded(system), "1"))
         return error_refuse(err, "another kernel is already loaded for kexec; `kexec -u` unloads it");
     shot->how = "load the kernel with kexec, which skips the firmware and the boot loader";
-    return reboot_check_images(system, shot, err);
+    return reboot_check_images(system, shot, err) && check_nothing_carries_over(system, shot, err);
 }
 
 static bool arm(const struct system *system, const struct one_shot *shot, struct error *err)

@@ -45,7 +45,9 @@ static bool arm(const struct system *system, const struct one_shot *shot, struct
     if (list && strstr(list, ENTRY_TITLE " (default)"))
         return error_refuse(err, "a new entry would become the default one; name the default with `bootctl "
                                  "set-default`, or use --boot-method kexec");
-    return list && system_run(system, err, "bootctl", "set-oneshot", ENTRY_ID ".conf", NULL);
+    /* The loader turns a file's name into small letters, and up to version 249 compares that exactly. */
+    const char *id = text_lower(system->arena, ENTRY_ID ".conf");
+    return list && system_run(system, err, "bootctl", "set-oneshot", id, NULL);
 }
 
 static bool disarm(const struct system *system, struct error *err)

@@ -18,19 +18,6 @@ static const char *journal_path(struct arena *arena)
     return arena_copy(arena, realpath(phrase_of("/proc/self/fd/%d", RUNNER_JOURNAL_FD).text, path));
 }
 
-/* What decides which files a plan's names stand for. */
-static struct strings kept_environment(struct arena *arena, const struct plan *plan)
-{
-    const struct strings names =
-        text_words(arena, plan->command.count ? "HOME XDG_CONFIG_HOME XDG_CACHE_HOME TMPDIR LANG PATH"
-                                              : "HOME XDG_CONFIG_HOME XDG_CACHE_HOME TMPDIR");
-    struct strings variables = {0};
-    EACH (name, names)
-        if (getenv(*name))
-            strings_add(arena, &variables, arena_printf(arena, "%s=%s", *name, getenv(*name)));
-    return variables;
-}
-
 static int subruns_open(const struct session *session)
 {
     return session->subruns.count - subruns_count(session, SUBRUN_DONE) -
@@ -52,9 +39,9 @@ static bool begin(const struct system *system, const struct session *session, st
     *campaign = (struct campaign){.history = history.folder,
                                   .session = session->id,
                                   .method = method ? method->name : NULL,
-                                  .environment = kept_environment(arena, &session->plan),
                                   .boots_left = subruns_open(session)};
-    return method && campaign_install(system, campaign, journal, err);
+    const struct strings environment = campaign_environment(arena, session);
+    return method && campaign_install(system, campaign, journal, &environment, err);
 }
 
 static int next_subrun(struct runner *runner)

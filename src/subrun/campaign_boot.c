@@ -5,8 +5,6 @@
 #include "mitibench/host.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -136,13 +134,9 @@ bool campaign_arrive(const struct system *system, struct campaign *campaign, str
     if (arrival == ARRIVAL_OTHER)
         return abandon(system, campaign, broken, err) &&
                error_fail(err, "%s `mitibench resume %d` goes on", broken, campaign->session);
-    if (!take_over(system, campaign, err)) {
+    if (!take_over(system, campaign, err) || !campaign_restore_environment(system, err)) {
         campaign_depart(system, arena_copy(system->arena, err->message), err);
         return false;
-    }
-    EACH (variable, campaign->environment) {
-        const struct strings halves = text_split(system->arena, *variable, "=");
-        setenv(halves.items[0], text_or(strchr(*variable, '='), "=") + 1, 1);
     }
     return true;
 }

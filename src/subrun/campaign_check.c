@@ -2,6 +2,8 @@
 #include "mitibench/campaign.h"
 
 #include "mitibench/boots.h"
+#include "mitibench/environment.h"
+#include "mitibench/recipe.h"
 #include "mitibench/scratch.h"
 #include "mitibench/subrun_state.h"
 #include "mitibench/trust.h"
@@ -14,6 +16,21 @@
 #include <sys/vfs.h>
 
 #define ROOTS_HOME "run it with root's own home, as `sudo -H` does"
+
+/* Before the first reboot, rather than by the read-back after it. */
+static bool check_sides(const struct machine *machine, const struct named_texts *sides, struct error *err)
+{
+    const bool sets_spectre_v2 =
+        named_get(sides, "spectre_v2") || named_get(sides, "retpoline") || named_get(sides, "mitigations");
+    EACH (side, *sides) {
+        const struct toggle *toggle = toggle_find(side->name);
+        const struct boot_limit limit = toggle_boot_limit(toggle, machine);
+        const bool is_already_so = toggle_state(toggle, machine) == switch_parse(side->text);
+        if (limit.reason && !is_already_so && !(limit.follows_spectre_v2 && sets_spectre_v2))
+            return error_refuse(err, "cannot switch %s here: %s", side->name, limit.reason);
+    }
+    return true;
+}
 
 bool campaign_prepare_boot(const struct system *system, const struct session *session,
                            const struct subrun *subrun, const char *token, struct one_shot *shot,
@@ -30,8 +47,9 @@ bool campaign_prepare_boot(const struct system *system, const struct session *se
         arena_printf(arena, "%s " REBOOT_TOKEN "%s", boot_parameters(arena, session, subrun), token);
     *shot = (struct one_shot){.method = reboot_method_find(system, session->plan.boot_method, err),
                               .kernel = boot_kernel(session, subrun),
+                              .sides = sides,
                               .parameters = reboot_parameters(system, &sides, added)};
-    return shot->method && reboot_prepare(system, shot, err);
+    return shot->method && check_sides(&session->machine, &sides, err) && reboot_prepare(system, shot, err);
 }
 
 static bool check_dependencies(const struct system *system, const struct session *session,
@@ -63,6 +81,42 @@ static bool check_workloads(const struct system *system, const struct session *s
         return false;
     EACH (workload, workloads)
         if (!check_dependencies(system, session, workload, err))
+            return false;
+    return true;
+}
+
+static bool has_command(const struct session *session)
+{
+    EACH (workload_run, session->workload_runs)
+        if (workload_run->command.count)
+            return true;
+    return false;
+}
+
+struct strings campaign_environment(struct arena *arena, const struct session *session)
+{
+    if (has_command(session))
+        return environment_lasting(arena);
+    /* These decide which files a plan's names stand for. */
+    const struct strings names = text_words(arena, "HOME XDG_CONFIG_HOME XDG_CACHE_HOME TMPDIR");
+    struct strings variables = text_words(arena, "PATH=" STEP_PATH);
+    EACH (name, names)
+        if (getenv(*name))
+            strings_add(arena, &variables, arena_printf(arena, "%s=%s", *name, getenv(*name)));
+    return variables;
+}
+
+static bool check_environment(const struct system *system, const struct session *session, struct error *err)
+{
+    struct arena *arena = system->arena;
+    if (!has_command(session))
+        return true;
+    struct strings variables = environment_lasting(arena);
+    EACH (configuration, session->configurations)
+        EACH (own, configuration->environment)
+            strings_add_once(arena, &variables, arena_printf(arena, "%s=%s", own->name, own->text));
+    EACH (variable, variables)
+        if (!trust_check_variable(system, *variable, err))
             return false;
     return true;
 }
@@ -166,7 +220,7 @@ bool campaign_describe(const struct system *system, const struct history *histor
                             "machine's own; wait for the default entry, or run `systemctl reboot` first");
     if (!campaign_check_none(system, err) || !reboot_check_inhibitors(system, err) ||
         !check_places(system, history, session, err) || !check_workloads(system, session, err) ||
-        !describe_arms(system, session, &arms, &shot, err))
+        !check_environment(system, session, err) || !describe_arms(system, session, &arms, &shot, err))
         return false;
     if (!shot.method) /* only its end is left to record */
         return true;
@@ -181,6 +235,9 @@ bool campaign_describe(const struct system *system, const struct history *histor
     strings_add(arena, steps,
                 "Copy mitibench to " CAMPAIGN_FOLDER ", and add the unit " CAMPAIGN_UNIT
                 ", which measures as root once each boot has settled.");
+    if (has_command(session))
+        strings_add(arena, steps,
+                    "Keep your environment there for the command, in a file that only root can read.");
     strings_add(arena, steps,
                 arena_printf(arena, "For each boot (method %s%s): %s. The default entry is not edited.",
                              shot.method->name, shot.method->untested ? ", UNTESTED" : "", shot.how));

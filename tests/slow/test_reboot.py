@@ -67,13 +67,17 @@ def await_end(guest):
 @pytest.mark.parametrize("options", ["", "--boot-method kexec --detach"], ids=["grub", "kexec"])
 def test_a_campaign_runs_unattended_and_leaves_nothing(guest, options):
     before = guest(FOOTPRINT)
-    told = guest(f"{RUN} --boots 2 --rounds 5 {options}")
+    command = "--pattern '=(\\d+)' --lower-is-better -- sh -c 'echo \"=${#PHRASE}\"'"
+    told = guest(f"PHRASE='open sesame' {RUN} --boots 2 --rounds 5 {options} {command}")
     assert "This machine reboots in" in told and "mitibench stop 1" in told and "UNTESTED" not in told
     await_end(guest)
     assert guest(FOOTPRINT) == before
-    for workload, count in ("syscall", 10), ("boot-time/total", 2):
+    for workload, count in ("syscall", 10), ("command", 10), ("boot-time/total", 2):
         found = {label: (len(boots), len(set(boots))) for label, boots in samples(guest, workload).items()}
         assert found == {"pti=off": (count, 2), "pti=on": (count, 2)}
+    (result,) = [one for one in json.loads(guest("mitibench show 1 --json"))["results"] if one["workload"] == "command"]
+    assert [entry["value"] for entry in result["entries"]] == [len("open sesame")] * 2
+    assert "sesame" not in guest(f"cat {JOURNAL}")
     shown = guest("mitibench show 1")
     print(shown)
     assert "[emulated] syscall" in shown and "[emulated] boot-time/total" in shown

@@ -2,6 +2,7 @@
 #include "../support/unit.h"
 
 #include "mitibench/campaign.h"
+#include "mitibench/environment.h"
 #include "mitibench/planner.h"
 #include "mitibench/trust.h"
 
@@ -89,8 +90,10 @@ static int make_machine(void **state)
     char here[PATH_MAX];
     (void)state;
     umask(022);
-    setenv("PATH", "/usr/bin", 1);
     machine.root = mkdtemp(arena_printf(&arena, "%s/machine-XXXXXX", getcwd(here, sizeof here)));
+    clearenv();
+    setenv("PATH", "/usr/bin", 1);
+    setenv("HOME", system_path(&machine, "/root"), 1);
     boot("first", "BOOT_IMAGE=/vmlinuz-6.1 root=/dev/sda1 nopti ro");
     put("/proc/sys/kernel/osrelease", "6.1\n");
     put("/run/systemd/system/unit", "");
@@ -150,8 +153,9 @@ static bool begin(const char *method)
     planned_session->plan.boot_method = method;
     campaign = (struct campaign){
         .history = "/history", .session = planned_session->id, .method = method, .boots_left = 1};
+    const struct strings environment = campaign_environment(&arena, planned_session);
     require(campaign_install(&machine, &campaign, history_journal_path(&arena, &history, planned_session->id),
-                             &err));
+                             &environment, &err));
     return arm("t1");
 }
 
@@ -376,7 +380,7 @@ TEST(systemd_boot_sets_and_clears_its_variable)
     assert_contains(steps(), "(method systemd-boot, UNTESTED)");
     require(begin("systemd-boot"));
     assert_contains(get(ENTRY), "options " OPTIONS "\n");
-    assert_string_equal(get(EFI("LoaderEntryOneShot")), "A-mitibench.conf\n");
+    assert_string_equal(get(EFI("LoaderEntryOneShot")), "a-mitibench.conf\n"); /* as the loader knows it */
     cancel();
     assert_false(has(EFI("LoaderEntryOneShot")));
     put("/list", "title: mitibench (one boot) (default) (not reported/new)\n");
@@ -393,6 +397,126 @@ TEST(kexec_loads_and_unloads)
                     "--load /boot/vmlinuz-6.1 --initrd=/boot/initrd.img-6.1 --command-line=" OPTIONS "\n");
     cancel();
     assert_string_equal(get("/sys/kernel/kexec_loaded"), "0\n");
+}
+
+static const char *steps_for(const char *toggle, const char *method)
+{
+    session_free(planned_session);
+    make_session(toggle);
+    planned_session->plan.boot_method = method;
+    return steps();
+}
+
+TEST(kexec_is_refused_where_automatic_ibrs_would_stay)
+{
+    const struct strings affected = text_words(&arena, "spectre_v2 retpoline mitigations");
+    mock_command("kexec", "");
+    put("/proc/cpuinfo", "vendor_id\t: AuthenticAMD\nflags\t: tsc ibrs ibrs_enhanced\n");
+    EACH (toggle, affected) {
+        assert_contains(steps_for(*toggle, "kexec"), "refused: this CPU keeps automatic IBRS");
+        assert_contains(steps_for(*toggle, "grub"), "Reboot this machine");
+    }
+    assert_contains(steps_for("pti", "kexec"), "Reboot this machine");
+    put("/proc/cpuinfo", "vendor_id\t: AuthenticAMD\nflags\t: tsc ibrs\n");
+    assert_contains(steps_for("spectre_v2", "kexec"), "Reboot this machine");
+    put("/proc/cpuinfo", "vendor_id\t: GenuineIntel\nflags\t: tsc ibrs ibrs_enhanced\n");
+    assert_contains(steps_for("spectre_v2", "kexec"), "Reboot this machine");
+}
+
+static const char *steps_with_enhanced_ibrs(const char *toggle)
+{
+    steps_for(toggle, NULL);
+    named_set(&arena, &planned_session->machine.vulnerabilities, "retbleed", "Mitigation: Enhanced IBRS");
+    return steps();
+}
+
+TEST(what_stays_under_off_is_refused_before_a_reboot)
+{
+    assert_contains(steps_with_enhanced_ibrs("retbleed"), "refused: cannot switch retbleed here");
+    assert_contains(steps_with_enhanced_ibrs("retbleed+spectre_v2"), "Reboot this machine");
+}
+
+/* What `explain --via reboot` switches on a machine that reports these. */
+static const char *explained(const char *architecture, const char *reports)
+{
+    struct plan plan = planned_session->plan;
+    plan.vary = (struct strings){0};
+    plan.explain = true;
+    struct survey survey = survey_machine(&arena, &plan, registry_load(&arena));
+    survey.machine = (struct machine){.facts = {[FACT_ARCHITECTURE] = architecture}};
+    const struct strings lines = text_split(&arena, reports, "\n");
+    EACH (line, lines) {
+        const struct strings halves = text_split(&arena, *line, "=");
+        named_set(&arena, &survey.machine.vulnerabilities, halves.items[0], halves.items[1]);
+    }
+    struct session *session = planner_plan(&survey, &plan, &err);
+    require(session);
+    const char *names = strings_join(&arena, &session->plan.each, " ");
+    session_free(session);
+    return names;
+}
+
+TEST(explain_takes_only_what_a_boot_can_switch)
+{
+    assert_string_equal(explained("x86_64", "spectre_v2=Mitigation: IBRS\nretbleed=Mitigation: IBRS\n"
+                                            "mds=Mitigation: Clear CPU buffers\n"
+                                            "tsx_async_abort=Mitigation: TSX disabled\n"
+                                            "gather_data_sampling=Mitigation: Microcode (locked)"),
+                        "spectre_v2,mds");
+    assert_string_equal(explained("x86_64", "spectre_v2=Mitigation: Retpolines\n"
+                                            "retbleed=Mitigation: untrained return thunk"),
+                        "spectre_v2,retbleed");
+    assert_string_equal(explained("aarch64", "spectre_v1=Mitigation: __user pointer sanitization\n"
+                                             "spectre_v2=Mitigation: CSV2, BHB"),
+                        "spectre_v2");
+}
+
+TEST(each_boot_has_exactly_the_users_environment)
+{
+    struct stat status;
+    setenv("THREADS", " 4 = 'four'\n\xff", 1);
+    setenv("EMPTY", "", 1);
+    const char *before = environment_mark(&arena).whole;
+    require(begin("grub"));
+    require(stat(system_path(&machine, CAMPAIGN_FOLDER "/environment"), &status) == 0);
+    assert_int_equal(status.st_mode & 0777, 0600);
+    assert_null(strstr(get(CAMPAIGN_FOLDER "/state.json"), "four"));
+    clearenv();
+    setenv("LANG", "of the unit", 1);
+    boot("second", OPTIONS);
+    require(campaign_arrive(&machine, &campaign, &err));
+    assert_string_equal(text_or(getenv("THREADS"), "unset"), " 4 = 'four'\n\xff");
+    assert_string_equal(environment_mark(&arena).whole, before);
+}
+
+TEST(a_variable_that_leads_to_another_users_file_is_refused)
+{
+    static const char *const cases[][3] = {
+        {"LD_PRELOAD", "libm.so.6 /open/a.so", "can change /open,"},
+        {"LD_PRELOAD", "lib/a.so", "relative path"},
+        {"LD_LIBRARY_PATH", "/usr/lib:/opt", "can change /opt/lib.so,"},
+        {"LD_LIBRARY_PATH", "/usr/lib:", "relative path"},
+        {"LD_LIBRARY_PATH", "/usr/$LIB", "the loader expands"},
+        {"PYTHONPATH", "/open", "take it out of the variable PYTHONPATH"},
+        {"PERL5OPT", "-w -I/open/lib", "can change /open,"},
+        {"JAVA_TOOL_OPTIONS", "-javaagent:/open/a.jar", "can change /open,"},
+        {"PLUGIN", "/a b/c", "can change /a b,"},
+        {"LD_PRELOAD", "libm.so.6:/usr/lib/a.so", "Keep your environment"},
+        {"LD_LIBRARY_PATH", "", "Keep your environment"},
+        {"RATIO", "in/open", "Keep your environment"},
+        {"TMPDIR", "/open", "Keep your environment"},
+    };
+    put("/open/a.so", "");
+    put("/opt/lib.so", "");
+    put("/a b/c", "");
+    chmod(system_path(&machine, "/open"), 01777);
+    chmod(system_path(&machine, "/opt/lib.so"), 0666);
+    chmod(system_path(&machine, "/a b"), 0777);
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        setenv(cases[i][0], cases[i][1], 1);
+        assert_contains(steps(), cases[i][2]);
+        unsetenv(cases[i][0]);
+    }
 }
 
 TEST(a_token_serves_once_and_the_boots_run_out)
@@ -553,6 +677,16 @@ int main(void)
         cmocka_unit_test_setup_teardown(systemd_boot_sets_and_clears_its_variable, make_machine,
                                         remove_machine),
         cmocka_unit_test_setup_teardown(kexec_loads_and_unloads, make_machine, remove_machine),
+        cmocka_unit_test_setup_teardown(kexec_is_refused_where_automatic_ibrs_would_stay, make_machine,
+                                        remove_machine),
+        cmocka_unit_test_setup_teardown(what_stays_under_off_is_refused_before_a_reboot, make_machine,
+                                        remove_machine),
+        cmocka_unit_test_setup_teardown(explain_takes_only_what_a_boot_can_switch, make_machine,
+                                        remove_machine),
+        cmocka_unit_test_setup_teardown(each_boot_has_exactly_the_users_environment, make_machine,
+                                        remove_machine),
+        cmocka_unit_test_setup_teardown(a_variable_that_leads_to_another_users_file_is_refused, make_machine,
+                                        remove_machine),
         cmocka_unit_test_setup_teardown(a_token_serves_once_and_the_boots_run_out, make_machine,
                                         remove_machine),
         cmocka_unit_test_setup_teardown(the_default_boot_only_cleans_up, make_machine, remove_machine),

@@ -30,7 +30,7 @@ struct forecast {
 struct share {
     const char *name;
     const struct toggle *toggle; /* the first, of several that are switched as one */
-    const char *mechanism;
+    const char *mechanism, *setting;
     const struct estimate *estimate;
 };
 

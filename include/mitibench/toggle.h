@@ -106,6 +106,7 @@ struct toggle_support {
     bool available;    /* both sides can be reached, and they differ */
     const char *reason;    /* when not available: the cause, then the remedy */
     const char *mechanism; /* what "on" does here: "SSBD", "IBPB only: this CPU has no SMT" */
+    const char *setting;   /* the toggle's, as this machine's architecture spells it */
 };
 
 /* `name` is the toggle's name or alias as typed: "stibp" is only available where the kernel really applies

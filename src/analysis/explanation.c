@@ -40,6 +40,19 @@ static int by_cost(const void *first, const void *second)
     return a > b ? -1 : 1;
 }
 
+static struct share share_of(struct arena *arena, const struct column *column, const struct setting *setting,
+                             const struct estimate *estimate)
+{
+    const char *label = column->configuration->label;
+    const struct toggle *toggle = toggle_find(setting->name);
+    return (struct share){.name = arena_copy_bytes(arena, label, strcspn(label, "=")),
+                          .toggle = toggle,
+                          .mechanism = setting->mechanism,
+                          .setting =
+                              toggle_setting(toggle, column->session->machine.facts[FACT_ARCHITECTURE]),
+                          .estimate = estimate};
+}
+
 static void add_shares(struct arena *arena, const struct comparison *comparison, struct breakdown *breakdown)
 {
     EACH (pair, comparison->pairs) {
@@ -51,8 +64,7 @@ static void add_shares(struct arena *arena, const struct comparison *comparison,
             breakdown->together = estimate;
         else if (setting)
             *VECTOR_ADD(arena, breakdown->shares) =
-                (struct share){arena_copy_bytes(arena, other->label, strcspn(other->label, "=")),
-                               toggle_find(setting->name), setting->mechanism, estimate};
+                share_of(arena, &comparison->columns.items[pair->other], setting, estimate);
     }
     if (!breakdown->shares.count)
         return;

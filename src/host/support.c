@@ -23,6 +23,7 @@ struct toggle_support toggle_support_of(struct arena *arena, const char *name, c
     const struct support_query query = {toggle, name, machine, probe};
     struct toggle_support support = finders[toggle->kind](arena, &query);
     support.toggle = toggle;
+    support.setting = toggle_setting(toggle, machine->facts[FACT_ARCHITECTURE]);
     if (!probe)
         support.reason =
             "This is a saved dump, not a running machine. Run mitibench on that machine to switch it.";

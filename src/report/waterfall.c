@@ -155,7 +155,7 @@ static void draw_trades(struct canvas *canvas, const struct breakdown *breakdown
         canvas_wrap(canvas, ROLE_TEXT, phrase_of("   %s: ", share->name).text, share->toggle->protects);
         for (int i = 0; i < int_min(3 + text_width(share->name), canvas->items[first]->count); i++)
             canvas->items[first]->items[i].role = ROLE_MARK;
-        canvas_wrap(canvas, ROLE_QUIET, "       Set with ", share->toggle->setting);
+        canvas_wrap(canvas, ROLE_QUIET, "       Set with ", share->setting);
     }
 }
 

@@ -20,7 +20,7 @@ static json_t *support_json(const struct toggle_support *support)
     json_put_text(object, "mechanism", support->mechanism);
     json_put_text(object, "title", support->toggle->title);
     json_put_text(object, "protects", support->toggle->protects);
-    json_put_text(object, "setting", support->toggle->setting);
+    json_put_text(object, "setting", support->setting);
     return object;
 }
 
@@ -39,7 +39,7 @@ static void draw_support(struct canvas *canvas, const struct toggle_support *sup
         canvas_wrap(canvas, ROLE_QUIET, "       ",
                     arena_printf(canvas->arena, "%s. %s", support->mechanism, support->toggle->protects));
     } else if (at_boot) {
-        line_add(line, ROLE_QUIET, support->toggle->setting);
+        line_add(line, ROLE_QUIET, support->setting);
     } else {
         line_add(line, ROLE_QUIET, "cannot be switched");
         canvas_wrap(canvas, ROLE_QUIET, "       ", support->reason);

@@ -27,7 +27,7 @@ static json_t *share_json(const struct share *share)
     json_put_text(object, "toggle", share->name);
     json_put_text(object, "mechanism", share->mechanism);
     json_put_text(object, "protects", share->toggle->protects);
-    json_put_text(object, "setting", share->toggle->setting);
+    json_put_text(object, "setting", share->setting);
     return object;
 }
 

@@ -86,7 +86,7 @@ static int find_header(const struct csv_rows *rows)
 static void add_table(struct arena *arena, struct tables *tables, const struct csv_rows *rows,
                       const char *title)
 {
-    const int header = find_header(rows);
+    const int header = rows->count ? find_header(rows) : -1;
     tables->other_lines += header < 0 ? rows->count : header;
     if (header < 0)
         return;

@@ -116,7 +116,7 @@ static void describe_toggle(const struct app *app, struct canvas *canvas, int in
         canvas_wrap(canvas, ROLE_WARNING, " ", support->reason);
     if (!support->available)
         canvas_wrap(canvas, ROLE_TEXT, " ", toggle->protects);
-    canvas_wrap(canvas, ROLE_QUIET, " Set with ", toggle->setting);
+    canvas_wrap(canvas, ROLE_QUIET, " Set with ", support->setting);
 }
 
 static void describe(const struct app *app, struct canvas *canvas)

@@ -1,5 +1,7 @@
-/* Finds what differs between the sides of each pair: settings, machines and tests. */
+/* Finds what differs between the sides of each pair: settings, machines, conditions and tests. */
 #include "steps.h"
+
+#include <strings.h>
 
 /* What a configuration had for a toggle: the read-back or an imported file's word, else what its machine
  * hands down. */
@@ -14,15 +16,6 @@ static const char *state_of(const struct configuration *configuration, const cha
     return NULL;
 }
 
-static void add_difference(struct arena *arena, struct differences *list, struct difference difference)
-{
-    EACH (known, *list)
-        if (text_equal(known->what, difference.what))
-            return;
-    if (difference.from && difference.to && !text_equal(difference.from, difference.to))
-        *VECTOR_ADD(arena, *list) = difference;
-}
-
 /* The full size is the published one. */
 static const char *size_of(const struct heading *heading)
 {
@@ -35,16 +28,16 @@ static void add_test_differences(struct arena *arena, struct differences *list, 
     enum { MOST_LISTED = 60 };
     if (list->count >= MOST_LISTED)
         return;
-    add_difference(arena, list, (struct difference){"clock", from->clock, to->clock, false});
+    differences_add(arena, list, (struct difference){"clock", from->clock, to->clock, false});
     if (from->size || to->size)
-        add_difference(arena, list,
-                       (struct difference){arena_printf(arena, "%s size", heading_test(arena, from)),
-                                           size_of(from), size_of(to), false});
+        differences_add(arena, list,
+                        (struct difference){arena_printf(arena, "%s size", heading_test(arena, from)),
+                                            size_of(from), size_of(to), false});
     if (!text_equal(heading_version(from), heading_version(to)))
-        add_difference(arena, list,
-                       (struct difference){arena_printf(arena, "%s version", heading_test(arena, from)),
-                                           text_or(heading_version(from), "unstated"),
-                                           text_or(heading_version(to), "unstated"), false});
+        differences_add(arena, list,
+                        (struct difference){arena_printf(arena, "%s version", heading_test(arena, from)),
+                                            text_or(heading_version(from), "unstated"),
+                                            text_or(heading_version(to), "unstated"), false});
 }
 
 /* A file keeps a test's versions in separate results, each of which one side lacks. */
@@ -70,27 +63,68 @@ static void find_test_differences(struct comparison *comparison, struct pair *pa
     arena_free(&scratch);
 }
 
-static void find_differences(struct comparison *comparison, struct pair *pair)
+static void compare_configurations(struct arena *arena, const struct configuration *a,
+                                   const struct configuration *b, struct differences *list)
 {
-    struct arena *arena = &comparison->arena;
-    const struct configuration *a = comparison->columns.items[pair->baseline].configuration;
-    const struct configuration *b = comparison->columns.items[pair->other].configuration;
     const struct configuration *const sides[] = {a, b};
     for (int side = 0; side < COUNT_OF(sides); side++) {
         EACH (setting, sides[side]->toggles)
-            add_difference(arena, &pair->differences,
-                           (struct difference){setting->name, state_of(a, setting->name),
-                                               state_of(b, setting->name), true});
+            differences_add(arena, list,
+                            (struct difference){setting->name, state_of(a, setting->name),
+                                                state_of(b, setting->name), true});
         EACH (parameter, sides[side]->parameters)
-            add_difference(arena, &pair->differences,
-                           (struct difference){parameter->name, named_get(&a->parameters, parameter->name),
-                                               named_get(&b->parameters, parameter->name), false});
+            differences_add(arena, list,
+                            (struct difference){parameter->name, named_get(&a->parameters, parameter->name),
+                                                named_get(&b->parameters, parameter->name), false});
     }
     struct differences machines = {0};
     machine_compare(arena, a->machine, b->machine, &machines);
     EACH (difference, machines)
         if (!configuration_setting(a, difference->what) && !configuration_setting(b, difference->what))
-            add_difference(arena, &pair->differences, *difference);
+            differences_add(arena, list, *difference);
+}
+
+/* Above 0 when `from` is the less protected state, below 0 when `to` is. */
+static int compare_exposure(const struct difference *difference)
+{
+    const char *unprotected = strcasecmp(difference->what, SMT_TOGGLE) == 0 ? "on" : "off";
+    if (text_equal(difference->from, unprotected))
+        return 1;
+    if (text_equal(difference->to, unprotected))
+        return -1;
+    /* The classes between these two are in the order of rising exposure. */
+    const enum vulnerability_class from = vulnerability_classify(difference->from),
+                                   to = vulnerability_classify(difference->to);
+    if (from == to || from == CLASS_NOT_AFFECTED || to == CLASS_NOT_AFFECTED || from == CLASS_UNKNOWN ||
+        to == CLASS_UNKNOWN)
+        return 0;
+    return from > to ? 1 : -1;
+}
+
+int configurations_compare_exposure(const struct configuration *a, const struct configuration *b)
+{
+    struct arena scratch = {0};
+    struct differences differences = {0};
+    compare_configurations(&scratch, a, b, &differences);
+    int sum = 0;
+    EACH (difference, differences)
+        if (difference->is_mitigation)
+            sum += compare_exposure(difference);
+    arena_free(&scratch);
+    return sum;
+}
+
+static struct pick pick_of(const struct column *column)
+{
+    return (struct pick){column->session, INDEX_OF(column->configuration, column->session->configurations)};
+}
+
+static void find_differences(struct comparison *comparison, struct pair *pair)
+{
+    const struct column *a = &comparison->columns.items[pair->baseline],
+                        *b = &comparison->columns.items[pair->other];
+    compare_configurations(&comparison->arena, a->configuration, b->configuration, &pair->differences);
+    conditions_compare(&comparison->arena, pick_of(a), pick_of(b), &pair->differences);
     find_test_differences(comparison, pair);
 }
 

@@ -2,37 +2,14 @@
 #include "steps.h"
 
 #include <math.h>
-#include <strings.h>
 
 struct merger {
     struct comparison *comparison;
     struct arena scratch;
-    json_t *rows_by_key;     /* arrays of row numbers; NULL when no two results can share a row */
-    int *columns;            /* of the present pick's configurations; -1 where one was not picked */
-    bool has_unnamed_timing; /* some pick is a file of hyperfine or `time` */
+    json_t *rows_by_key; /* arrays of row numbers; NULL when no two results can share a row */
+    int *columns;        /* of the present pick's configurations; -1 where one was not picked */
+    VECTOR(const struct heading *) commands; /* that were timed here, each once */
 };
-
-/* hyperfine and `time` do not name what they timed. */
-static bool is_unnamed_timing(const struct heading *heading)
-{
-    return !heading->workload && strcasecmp(heading->title, "Elapsed time") == 0;
-}
-
-static bool is_timed_command(const struct heading *heading)
-{
-    return text_equal(heading->workload, "command") && text_equal(heading->clock, "elapsed");
-}
-
-static const char *row_key(struct merger *merger, const struct heading *heading)
-{
-    if (merger->has_unnamed_timing && is_timed_command(heading))
-        comparison_note(merger->comparison,
-                        "`%s` stands beside an imported elapsed time; check that both did the same work.",
-                        heading->title);
-    return merger->has_unnamed_timing && (is_unnamed_timing(heading) || is_timed_command(heading))
-               ? "elapsed"
-               : heading_key(&merger->scratch, heading);
-}
 
 static struct row *add_row(struct comparison *comparison, const struct heading *heading)
 {
@@ -46,11 +23,10 @@ static struct row *add_row(struct comparison *comparison, const struct heading *
 
 /* One file's results stay apart as it has them, unless versions are condensed. */
 static bool has_room(const struct merger *merger, const struct row *row, const struct result *result,
-                     int pick)
+                     const struct heading *heading, int pick)
 {
     const struct comparison *comparison = merger->comparison;
-    if (row->heading.direction && result->heading.direction &&
-        row->heading.direction != result->heading.direction)
+    if (row->heading.direction && heading->direction && row->heading.direction != heading->direction)
         return false;
     EACH (entry, result->entries)
         if (merger->columns[entry->configuration] >= 0 &&
@@ -60,18 +36,18 @@ static bool has_room(const struct merger *merger, const struct row *row, const s
         if (!comparison->options.condense_versions && column->pick == pick &&
             row->readings[INDEX_OF(column, comparison->columns)].result)
             return false;
-    return true;
+    return !headings_name_other_commands(&row->heading, heading);
 }
 
 /* The earlier row that this result belongs in, else a new one. Another version is flagged, not split off. */
-static struct row *row_for(struct merger *merger, const struct result *result, int pick)
+static struct row *row_for(struct merger *merger, const struct result *result, const struct heading *heading,
+                           int pick)
 {
     enum { MOST_CANDIDATES = 200 };
     struct comparison *comparison = merger->comparison;
-    const struct heading *heading = &result->heading;
     if (!merger->rows_by_key)
         return add_row(comparison, heading);
-    const char *key = row_key(merger, heading);
+    const char *key = heading_key(&merger->scratch, heading);
     if (!json_object_get(merger->rows_by_key, key))
         json_object_set_new_nocheck(merger->rows_by_key, key, json_array());
     json_t *candidates = json_object_get(merger->rows_by_key, key), *number;
@@ -79,7 +55,7 @@ static struct row *row_for(struct merger *merger, const struct result *result, i
     size_t index;
     json_array_foreach (candidates, index, number) {
         struct row *row = &comparison->rows.items[json_integer_value(number)];
-        if (has_room(merger, row, result, pick) &&
+        if (has_room(merger, row, result, heading, pick) &&
             (!found || text_equal(heading_version(&row->heading), heading_version(heading))))
             found = row;
         if (found && text_equal(heading_version(&found->heading), heading_version(heading)))
@@ -92,7 +68,9 @@ static struct row *row_for(struct merger *merger, const struct result *result, i
     return add_row(comparison, heading);
 }
 
-static bool merge_result(struct merger *merger, const struct result *result, int pick, struct error *err)
+/* Puts its entries in the row with that heading. */
+static bool merge_result(struct merger *merger, const struct result *result, const struct heading *heading,
+                         int pick, struct error *err)
 {
     const struct comparison *comparison = merger->comparison;
     struct row *row = NULL;
@@ -101,17 +79,17 @@ static bool merge_result(struct merger *merger, const struct result *result, int
         if (column < 0)
             continue;
         if (!row)
-            row = row_for(merger, result, pick);
+            row = row_for(merger, result, heading, pick);
         if (row->readings[column].result) /* a repeated entry gets a row of its own */
-            row = add_row(merger->comparison, &result->heading);
+            row = add_row(merger->comparison, heading);
         if (!row->heading.direction)
-            row->heading.direction = result->heading.direction;
-        if (row->heading.title != result->heading.title &&
-            !text_equal(heading_version(&row->heading), heading_version(&result->heading))) {
+            row->heading.direction = heading->direction;
+        if (row->heading.title != heading->title &&
+            !text_equal(heading_version(&row->heading), heading_version(heading))) {
             row->heading.title = heading_test(&merger->comparison->arena, &row->heading);
             row->heading.version = NULL;
         }
-        if (!text_equal(row->heading.size, result->heading.size))
+        if (!text_equal(row->heading.size, heading->size))
             row->heading.size = row->heading.size ? "sizes differ" : NULL;
         row->readings[column] =
             (struct reading){result, entry, entry_value(entry), .samples = entry->samples};
@@ -121,19 +99,88 @@ static bool merge_result(struct merger *merger, const struct result *result, int
                                 MAX_READINGS);
     }
     if (!result->entries.count)
-        row_for(merger, result, pick);
+        row_for(merger, result, heading, pick);
     return true;
 }
 
-/* A planned result stays empty when every subrun ran something else in its place. */
-static bool was_replaced(const struct session *session, const struct result *result)
+/* A log that shows no command is taken at the user's word, where only one can be meant. */
+static bool timed_command(struct merger *merger, const struct result *result, const struct entry *entry,
+                          const struct heading *command)
+{
+    struct comparison *comparison = merger->comparison;
+    const struct column *column = &comparison->columns.items[merger->columns[entry->configuration]];
+    const char *line = imported_time_command(&result->heading, entry, column->configuration);
+    if (line)
+        return heading_times_line(command, line);
+    if (merger->commands.count > 1)
+        return false;
+    comparison_note(comparison,
+                    "`%s` stands beside an imported elapsed time; check that both did the same work.",
+                    command->title);
+    return true;
+}
+
+/* The entries that timed a command of ours join its row. Unless that is all of them, the file also keeps its
+ * own row, in which its commands are compared with each other. */
+static bool merge_imported_time(struct merger *merger, const struct session *session,
+                                const struct result *result, int pick, struct error *err)
+{
+    int *picked = merger->columns;
+    int *matching = ARENA_ARRAY(&merger->scratch, int, session->configurations.count);
+    bool needs_own_row = true;
+    EACH (command, merger->commands) {
+        int matches = 0, others = 0;
+        EACH (entry, result->entries) {
+            matching[entry->configuration] = -1;
+            if (picked[entry->configuration] < 0)
+                continue;
+            if (timed_command(merger, result, entry, *command)) {
+                matching[entry->configuration] = picked[entry->configuration];
+                matches++;
+            } else {
+                others++;
+            }
+        }
+        if (!matches)
+            continue;
+        merger->columns = matching;
+        const bool merged = merge_result(merger, result, *command, pick, err);
+        merger->columns = picked;
+        if (!merged)
+            return false;
+        needs_own_row = needs_own_row && others > 0;
+    }
+    return !needs_own_row || merge_result(merger, result, &result->heading, pick, err);
+}
+
+static bool has_outcome(const struct result *result)
 {
     EACH (entry, result->entries)
         if (entry->samples.count || entry->error)
-            return false;
+            return true;
+    return false;
+}
+
+/* Two planned figures may also differ in nothing but the unit, so a twin is one that came after the plan's.
+ */
+static bool is_twin_in_other_unit(const struct session *session, const struct result *other,
+                                  const struct result *planned)
+{
+    const struct workload_run *last = &session->workload_runs.items[session->workload_runs.count - 1];
+    return INDEX_OF(other, session->results) >= last->first_result + last->result_count && other > planned &&
+           text_equal(other->heading.description, planned->heading.description);
+}
+
+/* A planned result stays empty when every subrun ran something else in its place, or learned its unit from
+ * the first trial. */
+static bool was_replaced(const struct session *session, const struct result *result)
+{
+    if (has_outcome(result))
+        return false;
     EACH (other, session->results)
         if (other != result && text_equal(other->heading.workload, result->heading.workload) &&
-            !text_equal(other->heading.title, result->heading.title))
+            (!text_equal(other->heading.title, result->heading.title) ||
+             is_twin_in_other_unit(session, other, result)))
             return true;
     return false;
 }
@@ -148,12 +195,23 @@ static bool merge_pick(struct merger *merger, const struct session *session, int
             merger->columns[INDEX_OF(column->configuration, session->configurations)] =
                 INDEX_OF(column, merger->comparison->columns);
     EACH (result, session->results) {
-        if (session_kind_of(session)->subrun && was_replaced(session, result))
+        if (session_kind_of(session)->subrun && session->workload_runs.count && was_replaced(session, result))
             continue;
-        if (!merge_result(merger, result, pick, err))
+        const bool merged = heading_is_imported_time(&result->heading)
+                                ? merge_imported_time(merger, session, result, pick, err)
+                                : merge_result(merger, result, &result->heading, pick, err);
+        if (!merged)
             return false;
     }
     return true;
+}
+
+static void add_command(struct merger *merger, const struct heading *heading)
+{
+    EACH (known, merger->commands)
+        if (text_equal((*known)->title, heading->title))
+            return;
+    *VECTOR_ADD(&merger->scratch, merger->commands) = heading;
 }
 
 bool comparison_merge(struct comparison *comparison, const struct pick *picks, int count, struct error *err)
@@ -162,8 +220,9 @@ bool comparison_merge(struct comparison *comparison, const struct pick *picks, i
                             .rows_by_key =
                                 count > 1 || comparison->options.condense_versions ? json_object() : NULL};
     for (int i = 0; i < count; i++)
-        if (picks[i].session->results.count && is_unnamed_timing(&picks[i].session->results.items[0].heading))
-            merger.has_unnamed_timing = true;
+        EACH (result, picks[i].session->results)
+            if (count > 1 && heading_is_timed_command(&result->heading))
+                add_command(&merger, &result->heading);
     bool merged = true;
     for (int i = 0; merged && i < count; i++)
         merged = merge_pick(&merger, picks[i].session, i, err);

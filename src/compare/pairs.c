@@ -1,7 +1,8 @@
 /* Decides which columns are compared with which.
  *
  * A family is the columns of one pick on one machine; picks of a single column form a family together.
- * Each family is compared with its own baseline, and each later pick with its like in the first. */
+ * Each family is compared with its own baseline, and each other pick with its like in the least protected
+ * one, or else the first. */
 #include "steps.h"
 
 #include "mitibench/regex.h"
@@ -56,12 +57,22 @@ static int unprotected_signs(const struct column *column)
                : 0;
 }
 
-/* The family's column with the wanted setting, else the first of those that say most plainly that they are
- * unprotected. Returns -1 when no column has the wanted setting. */
+/* Between picks, the recorded states decide before any label does, so that the order of operands turns no
+ * sign. */
+static bool is_better_baseline(const struct column *column, const struct column *best)
+{
+    const int exposure = column->pick == best->pick
+                             ? 0
+                             : configurations_compare_exposure(column->configuration, best->configuration);
+    return exposure ? exposure > 0 : unprotected_signs(column) > unprotected_signs(best);
+}
+
+/* The family's column with the wanted setting, else the first of the least protected. Returns -1 when no
+ * column has the wanted setting. */
 static int family_baseline(const struct comparison *comparison, const int *families, int family,
                            const char *wanted)
 {
-    int best = -1, most = -1;
+    int best = -1;
     for (int i = family; i < comparison->columns.count; i++) {
         if (families[i] != family)
             continue;
@@ -71,11 +82,8 @@ static int family_baseline(const struct comparison *comparison, const int *famil
                 return i;
             continue;
         }
-        const int signs = unprotected_signs(column);
-        if (signs > most) {
-            most = signs;
+        if (best < 0 || is_better_baseline(column, &comparison->columns.items[best]))
             best = i;
-        }
     }
     return best;
 }
@@ -136,33 +144,73 @@ static void pair_within_families(struct comparison *comparison, const int *famil
     }
 }
 
-static int namesake_in_first_pick(const struct comparison *comparison, const struct column *column)
+static int namesake_in_pick(const struct comparison *comparison, int pick, const struct column *column)
 {
     EACH (candidate, comparison->columns)
-        if (candidate->pick == comparison->columns.items[0].pick &&
+        if (candidate->pick == pick &&
             text_equal(candidate->configuration->label, column->configuration->label))
             return INDEX_OF(candidate, comparison->columns);
     return -1;
 }
 
+/* The baseline of the family that the others are compared with. */
+static int find_reference(const struct comparison *comparison, const int *families)
+{
+    const struct column *columns = comparison->columns.items;
+    int reference = family_baseline(comparison, families, 0, NULL);
+    for (int start = 1; start < comparison->columns.count; start++) {
+        if (families[start] != start || columns[start - 1].pick == columns[start].pick)
+            continue;
+        const int baseline = family_baseline(comparison, families, start, NULL);
+        const int namesake = namesake_in_pick(comparison, columns[reference].pick, &columns[baseline]);
+        const struct column *rival = &columns[namesake >= 0 ? namesake : reference];
+        if (configurations_compare_exposure(columns[baseline].configuration, rival->configuration) > 0)
+            reference = baseline;
+    }
+    return reference;
+}
+
+static bool share_a_row(const struct comparison *comparison, int a, int b)
+{
+    EACH (row, comparison->rows)
+        if (row->readings[a].result && row->readings[b].result)
+            return true;
+    return false;
+}
+
+/* A baseline, unless only another of its family has a result in common with the opposite column. That is so
+ * where one of hyperfine's commands is ours. */
+static int side_against(const struct comparison *comparison, const int *families, int baseline, int opposite)
+{
+    if (share_a_row(comparison, baseline, opposite))
+        return baseline;
+    for (int i = 0; i < comparison->columns.count; i++)
+        if (families[i] == families[baseline] && share_a_row(comparison, i, opposite))
+            return i;
+    return baseline;
+}
+
 static void pair_across_picks(struct comparison *comparison, const int *families)
 {
     const struct column *columns = comparison->columns.items;
+    const int reference = find_reference(comparison, families);
     for (int start = 0, end = 0; start < comparison->columns.count; start = end) {
         while (end < comparison->columns.count && columns[end].pick == columns[start].pick)
             end++;
-        if (families[start] == 0)
+        if (families[start] == families[reference])
             continue;
         const int pairs_before = comparison->pairs.count;
         for (int i = start; i < end; i++) {
-            const int namesake = namesake_in_first_pick(comparison, &columns[i]);
+            const int namesake = namesake_in_pick(comparison, columns[reference].pick, &columns[i]);
             if (namesake >= 0)
                 add_pair(comparison, namesake, i);
         }
-        if (comparison->pairs.count == pairs_before && families[start] == start &&
-            !(columns[start].group && is_alone(comparison, start)))
-            add_pair(comparison, family_baseline(comparison, families, 0, NULL),
-                     family_baseline(comparison, families, start, NULL));
+        if (comparison->pairs.count > pairs_before || families[start] != start ||
+            (columns[start].group && is_alone(comparison, start)))
+            continue;
+        const int other =
+            side_against(comparison, families, family_baseline(comparison, families, start, NULL), reference);
+        add_pair(comparison, side_against(comparison, families, reference, other), other);
     }
 }
 

@@ -1,5 +1,6 @@
-/* Pools the sessions of equal state into one, whose samples keep their boot ids: someone who reboots by hand
- * has a session for each boot. Where all sessions have one state, they are compared as they are. */
+/* Pools the sessions of equal state and conditions into one, whose samples keep their boot ids: someone who
+ * reboots by hand has a session for each boot. Where all sessions have one state, they are compared as they
+ * are. */
 #include "steps.h"
 
 #include <math.h>
@@ -39,6 +40,18 @@ static bool have_same_state(const struct session *a, const struct session *b)
     return same;
 }
 
+/* What differs in how two sessions of one state were run, as a list; "" when nothing does. */
+static const char *other_conditions(struct arena *arena, const struct session *a, const struct session *b)
+{
+    struct differences differences = {0};
+    struct strings names = {0};
+    for (int i = 0; i < a->configurations.count; i++)
+        conditions_compare(arena, (struct pick){a, i}, (struct pick){b, i}, &differences);
+    EACH (difference, differences)
+        strings_add(arena, &names, difference->what);
+    return strings_join(arena, &names, ", ");
+}
+
 static struct result *pooled_result(struct session *pooled, const struct heading *heading)
 {
     EACH (result, pooled->results) {
@@ -55,8 +68,32 @@ static struct result *pooled_result(struct session *pooled, const struct heading
     return result;
 }
 
+/* A pool records how each workload was run, and nothing of its progress. */
+static void absorb_conditions(struct session *pooled, const struct session *session)
+{
+    EACH (run, session->workload_runs) {
+        if (session_run_like(pooled, run))
+            continue;
+        *VECTOR_ADD(&pooled->arena, pooled->workload_runs) =
+            (struct workload_run){.workload = run->workload,
+                                  .kind = run->kind,
+                                  .command = run->command,
+                                  .directory = run->directory,
+                                  .defaults = run->defaults,
+                                  .environment = run->environment,
+                                  .program = run->program,
+                                  .state = WORKLOAD_RUN_DONE,
+                                  .iterations = NAN};
+        if (run->command.count) {
+            pooled->plan.pattern = session->plan.pattern;
+            pooled->plan.input = session->plan.input;
+        }
+    }
+}
+
 static void absorb(struct session *pooled, const struct session *session)
 {
+    absorb_conditions(pooled, session);
     EACH (from, session->results) {
         struct result *to = pooled_result(pooled, &from->heading);
         int first_round = 0;
@@ -79,6 +116,7 @@ static struct session *open_pool(struct comparison *comparison, const struct ses
     pooled->id = first->id;
     pooled->name = first->name;
     pooled->kind = first->kind;
+    pooled->plan = first->plan;
     pooled->pairs = first->pairs;
     pooled->status = first->status;
     pooled->started = first->started;
@@ -100,6 +138,15 @@ static const struct session *pool_from(struct comparison *comparison, const stru
     for (int i = first; i < count; i++) {
         if (taken[i] || !can_pool(&picks[i]) || !have_same_state(session, picks[i].session))
             continue;
+        const char *conditions =
+            other_conditions(&comparison->arena, pooled ? pooled : session, picks[i].session);
+        if (*conditions) {
+            comparison_note(
+                comparison,
+                "Sessions %d and %d ran in the same state, but are not pooled: they differ in %s.",
+                session->id, picks[i].session->id, conditions);
+            continue;
+        }
         taken[i] = true;
         const char *id = arena_printf(&comparison->arena, "%d", picks[i].session->id);
         if (strings_find(&ids, id) >= 0)

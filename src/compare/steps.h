@@ -39,6 +39,30 @@ struct estimate comparison_estimate_overall(const struct comparison *comparison,
 /* Equal for results that differ at most in their version. */
 const char *heading_key(struct arena *arena, const struct heading *heading);
 
+/* commands.c */
+bool heading_is_timed_command(const struct heading *heading);
+/* The elapsed time in a file of hyperfine or `time`, whose title does not say what was timed. */
+bool heading_is_imported_time(const struct heading *heading);
+/* For two with one key: whether they are commands that differ after all, as `ls -l` and `ls -L` do. */
+bool headings_name_other_commands(const struct heading *a, const struct heading *b);
+/* The shell line behind an entry of an imported time; NULL when the file does not show it. */
+const char *imported_time_command(const struct heading *heading, const struct entry *entry,
+                                  const struct configuration *configuration);
+/* Whether a timed command of ours is that shell line. */
+bool heading_times_line(const struct heading *heading, const char *line);
+
+/* conditions.c */
+/* Adds one that is new to the list, and whose two sides are known and unequal. */
+void differences_add(struct arena *arena, struct differences *list, struct difference difference);
+/* The session's run of the same workload or command, or NULL. */
+const struct workload_run *session_run_like(const struct session *session, const struct workload_run *wanted);
+/* Adds what else than machine and toggles can change a figure. Each pick is of one configuration. */
+void conditions_compare(struct arena *arena, struct pick from, struct pick to, struct differences *list);
+
+/* differences.c */
+/* By the recorded states: above 0 when `a` lacks more mitigations that `b` has than the other way round. */
+int configurations_compare_exposure(const struct configuration *a, const struct configuration *b);
+
 /* A JSON object serves as a hash table of counts. tally() adds to a key's count, and returns the sum. */
 int tally(json_t *counts, const char *key, int more);
 int tally_of(const json_t *counts, const char *key);

@@ -51,6 +51,10 @@ static struct plan copy_plan(struct redactor *redactor, const struct session *se
         else if (field->type == FIELD_LIST)
             *(struct strings *)member = copy_texts(redactor, *(struct strings *)member);
     }
+    /* A comparison tells sessions apart by these, so they must not become equal. */
+    plan.pattern = redact_distinct(redactor, session->plan.pattern, NULL);
+    plan.input = redact_distinct(redactor, session->plan.input, NULL);
+    plan.scratch = redact_distinct(redactor, session->plan.scratch, NULL);
     /* A node set such as web[1-4] spells no host's name, yet gives them all away. */
     struct strings hosts = {0};
     EACH (subrun, session->subruns)
@@ -187,6 +191,32 @@ static struct result copy_result(struct redactor *redactor, const struct result 
     return result;
 }
 
+/* The fingerprints are compared and never written. The names of the variables would be, so they stay behind.
+ */
+static struct workload_run copy_workload_run(struct redactor *redactor, const struct workload_run *from)
+{
+    struct arena *arena = &redactor->arena;
+    struct workload_run run = {.workload = redact_distinct(redactor, from->workload, from->workload),
+                               .kind = from->kind,
+                               .directory = redact_distinct(redactor, from->directory, NULL),
+                               .defaults = copy_named(redactor, from->defaults),
+                               .environment = {.whole = from->environment.whole},
+                               .schedule = from->schedule,
+                               .program = from->program,
+                               .first_result = from->first_result,
+                               .result_count = from->result_count,
+                               .state = from->state,
+                               .activity = from->activity,
+                               .least_seconds = from->least_seconds,
+                               .iterations = from->iterations,
+                               .rounds = from->rounds,
+                               .last_round = from->last_round};
+    if (from->command.count)
+        run.command =
+            split_command(arena, redact_distinct(redactor, text_shell_join(arena, &from->command), NULL));
+    return run;
+}
+
 static struct subrun copy_subrun(struct redactor *redactor, const struct subrun *from)
 {
     struct subrun subrun = {.label = redact_distinct(redactor, from->label, NULL),
@@ -218,13 +248,14 @@ static const struct session *copy_session(struct redactor *redactor, const struc
                                 .plan = copy_plan(redactor, from),
                                 .method = from->method,
                                 .boot = redact_boot_id(arena, from->boot),
-                                .trials = from->trials,
-                                .workload_runs = from->workload_runs};
+                                .trials = from->trials};
     EACH (result, from->results)
         *VECTOR_ADD(arena, session->results) = copy_result(redactor, result);
     session->machine = copy_machine(redactor, &from->machine);
     EACH (configuration, from->configurations)
         *VECTOR_ADD(arena, session->configurations) = copy_configuration(redactor, configuration);
+    EACH (run, from->workload_runs)
+        *VECTOR_ADD(arena, session->workload_runs) = copy_workload_run(redactor, run);
     EACH (subrun, from->subruns)
         *VECTOR_ADD(arena, session->subruns) = copy_subrun(redactor, subrun);
     EACH (note, from->notes)

@@ -64,6 +64,10 @@ static int add_configuration(struct import_builder *builder, const json_t *comma
     while (import_knows_label(builder, name))
         name = arena_printf(&builder->scratch, "%s (%d)", name, session->configurations.count + 1);
     struct configuration *configuration = import_configuration(builder, name);
+    const char *line = json_text(command, "command");
+    if (line && json_text(command, "name") && !text_equal(line, json_text(command, "name")) &&
+        !json_object_get(json_object_get(command, "parameters"), "command"))
+        import_add_parameter(builder, configuration, "command", line);
     const char *key;
     json_t *value;
     json_object_foreach (json_object_get(command, "parameters"), key, value) {

@@ -26,5 +26,7 @@ struct session *import_file(const char *path, const struct import_options *optio
 /* The same from memory. A NUL must follow the bytes. `name` names the session when the file has no title. */
 struct session *import_bytes(const char *name, const char *bytes, size_t length,
                              const struct import_options *options, struct error *err);
+/* Whether the file still holds the bytes that the session was imported from. */
+bool import_is_source(const char *path, const struct session *session);
 
 #endif

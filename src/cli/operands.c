@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 struct session *operands_read_file(struct invocation *invocation, const char *path, struct error *err)
 {
@@ -19,13 +20,29 @@ struct session *operands_read_file(struct invocation *invocation, const char *pa
     return invocation_keep(invocation, import_file(path, &options, err));
 }
 
-/* A session wins over a file of the same name, which ./ then reaches. */
+/* An import is called after its file, which may have been edited since, or be meant with another decimal
+ * mark. */
+static bool is_outdated_import(const struct invocation *invocation, const struct session *session,
+                               const char *reference)
+{
+    struct stat status;
+    if (session->kind != SESSION_IMPORT || !text_equal(session->name, reference) ||
+        stat(reference, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    return invocation->options.decimal || !import_is_source(reference, session);
+}
+
+/* Any other session wins over a file of the same name, which ./ then reaches. */
 const struct session *operands_open(struct invocation *invocation, const char *reference, struct error *err)
 {
     const bool is_path = text_equal(reference, "-") || (strchr(reference, '/') && file_exists(reference));
     const int id = is_path ? 0 : history_resolve(&invocation->history, reference, err);
-    if (id)
-        return invocation_keep(invocation, history_load(&invocation->history, id, err));
+    if (id) {
+        const struct session *stored =
+            invocation_keep(invocation, history_load(&invocation->history, id, err));
+        if (!stored || !is_outdated_import(invocation, stored, reference))
+            return stored;
+    }
     return is_path || file_exists(reference) || strchr(reference, '/')
                ? operands_read_file(invocation, reference, err)
                : NULL;

@@ -63,6 +63,12 @@ static bool decode_and_read(const struct reader *const *readers, struct source s
     return read;
 }
 
+static const char *source_of(struct arena *arena, const char *bytes, size_t length)
+{
+    return arena_printf(arena, "%016" PRIx64 "-%zu", fingerprint_add(FINGERPRINT_START, bytes, length),
+                        length);
+}
+
 struct session *import_by(const struct reader *const *readers, const char *name, const char *bytes,
                           size_t length, const struct import_options *options, struct error *err)
 {
@@ -76,8 +82,7 @@ struct session *import_by(const struct reader *const *readers, const char *name,
         return NULL;
     }
     session->name = text_or(session->name, text_valid(&session->arena, name, strlen(name)));
-    session->source = arena_printf(&session->arena, "%016" PRIx64 "-%zu",
-                                   fingerprint_add(FINGERPRINT_START, bytes, length), length);
+    session->source = source_of(&session->arena, bytes, length);
     if (!session->started)
         session->started = arena_copy(&session->arena, clock_stamp().text);
     return session;
@@ -100,4 +105,15 @@ struct session *import_file(const char *path, const struct import_options *optio
         error_prefix(err, "%s", path);
     arena_free(&scratch);
     return session;
+}
+
+bool import_is_source(const char *path, const struct session *session)
+{
+    struct arena scratch = {0};
+    struct error ignored; /* reading it as a file of results says why */
+    size_t length;
+    const char *bytes = file_read(&scratch, path, (size_t)IMPORT_MAX_MIB * MIB, &length, &ignored);
+    const bool same = bytes && text_equal(source_of(&scratch, bytes, length), session->source);
+    arena_free(&scratch);
+    return same;
 }

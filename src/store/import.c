@@ -1,17 +1,66 @@
 /* Stores an imported session, once. */
 #include "writer.h"
 
+#include <math.h>
 #include <unistd.h>
+
+/* The newest comes first. */
+static struct summaries with_source(struct arena *arena, const struct history *history, const char *source)
+{
+    struct summaries all = {0}, found = {0};
+    struct error ignored; /* storing will then fail too, and say why */
+    history_list(arena, history, &all, &ignored);
+    EACH (summary, all)
+        if (summary->status != STATUS_DAMAGED && text_equal(summary->source, source))
+            *VECTOR_ADD(arena, found) = *summary;
+    return found;
+}
 
 int history_find_source(const struct history *history, const char *source)
 {
     struct arena scratch = {0};
-    struct summaries summaries = {0};
-    struct error ignored; /* storing will then fail too, and say why */
+    const struct summaries found = with_source(&scratch, history, source);
+    const int id = found.count ? found.items[found.count - 1].id : 0;
+    arena_free(&scratch);
+    return id;
+}
+
+static bool is_same_number(double a, double b)
+{
+    return a == b || (isnan(a) && isnan(b));
+}
+
+static bool have_same_entries(const struct result *a, const struct result *b)
+{
+    bool same = a->entries.count == b->entries.count;
+    for (int i = 0; same && i < a->entries.count; i++) {
+        const struct entry *x = &a->entries.items[i], *y = &b->entries.items[i];
+        same = is_same_number(x->stated, y->stated) && x->samples.count == y->samples.count;
+        for (int j = 0; same && j < x->samples.count; j++)
+            same = is_same_number(x->samples.items[j].value, y->samples.items[j].value);
+    }
+    return same;
+}
+
+static bool holds_same_figures(const struct history *history, int id, const struct session *session)
+{
+    struct error ignored; /* one that cannot be read is no reason to refuse the file */
+    struct session *stored = history_load(history, id, &ignored);
+    bool same = stored && stored->results.count == session->results.count;
+    for (int i = 0; same && i < session->results.count; i++)
+        same = have_same_entries(&stored->results.items[i], &session->results.items[i]);
+    session_free(stored);
+    return same;
+}
+
+/* The same bytes give other figures under another decimal mark. Returns the oldest such session, or 0. */
+static int find_same_import(const struct history *history, const struct session *session)
+{
+    struct arena scratch = {0};
     int id = 0;
-    history_list(&scratch, history, &summaries, &ignored);
+    const struct summaries summaries = with_source(&scratch, history, session->source);
     EACH (summary, summaries)
-        if (summary->status != STATUS_DAMAGED && text_equal(summary->source, source))
+        if (holds_same_figures(history, summary->id, session))
             id = summary->id;
     arena_free(&scratch);
     return id;
@@ -20,7 +69,7 @@ int history_find_source(const struct history *history, const char *source)
 static bool import_locked(const struct history *history, struct session *session, enum direction direction,
                           bool *known, struct error *err)
 {
-    session->id = history_find_source(history, session->source);
+    session->id = find_same_import(history, session);
     *known = session->id != 0;
     if (*known && !direction)
         return true;

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support.pts import composite, entries, readings, result, show
+from support.pts import composite, element, entries, readings, result, show
 
 PIECES = ["a", "b", " ", "<b>", "&amp;", "]]>", '"', "\033[31m", "\x01", "\x02", "\n", "\x9b", "\uffff", "\u202e", "漢", ": ", ",", " . 1 |="]
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e\uffff]")
@@ -98,3 +98,61 @@ def test_text_aligns_by_columns_and_shows_every_kind_of_entry(mitibench):
     after = show(mitibench, text)
     assert [r[:-1] for r in readings(after)] == [r[:-1] for r in readings(before)]
     assert [row["shape"] for row in after["results"]] == ["scalar", "series", "text"]
+
+
+def merge_keys(xml):
+    """What Phoronix Test Suite 10.8 merges results by: the title counts only without an identifier."""
+    return [((row.findtext("Identifier").rsplit(".", 1)[0] or row.findtext("Title")),
+             *(row.findtext(name) for name in ("Arguments", "Description", "AppVersion", "Scale")))
+            for row in ElementTree.fromstring(xml).iter("Result")]
+
+
+def report_of(*headings, value=1, **configuration):
+    return json.dumps({"format": 1, "configurations": [{"label": "a", **configuration}],
+                       "results": [{"unit": "s", "entries": [{"configuration": "a", "value": value}], **one} for one in headings]})
+
+
+def as_xml(mitibench, text):
+    return mitibench("export", "-", "--format", "pts-xml", input=text).stdout
+
+
+def test_results_stay_apart_when_pts_merges_them(mitibench):
+    headings = [{"workload": workload, "title": title} for workload, title in [
+        (None, "GIMP 2.8.20"), (None, "GIMP 2.8.22"), ("tls/1.2", "TLS"), ("tls/1.3", "TLS"), ("command", "ls"), ("command", "du"),
+        ("alu", "Adding"), ("alu", "[emulated] Adding"), ("pts/x-1.2.3", "X")]]
+    xml = as_xml(mitibench, report_of(*headings))
+    assert len(set(merge_keys(xml))) == len(headings)
+    assert "<Identifier>pts/x-1.2.3<" in xml
+    assert [{key: row[key] for key in ("workload", "title")} for row in show(mitibench, xml)["results"]] == headings
+
+
+def test_so_do_those_of_report_000(mitibench, shared):
+    [path] = (shared / "reports").glob("*000*")
+    rows = {(row["title"], row["description"], row["unit"]) for row in mitibench.json("show", path)["results"]}
+    assert len(set(merge_keys(mitibench("export", path, "--format", "pts-xml").stdout))) == len(rows)
+
+
+@pytest.mark.parametrize("date", [None, "June 3, 2008", "2019-05-06T07:08:09Z"])
+def test_a_system_has_strings_and_a_time_stamp(mitibench, date):
+    xml = as_xml(mitibench, report_of({"title": "x"}, date=date, parameters={"jobs": "5"}))
+    system = ElementTree.fromstring(xml).find("System")
+    assert {type(value) for value in json.loads(system.findtext("JSON")).values()} == {str}
+    assert re.fullmatch(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d", system.findtext("TimeStamp"))
+    assert ("the export's" in system.findtext("Notes")) == (system.findtext("TimeStamp") != "2019-05-06 07:08:09")
+    [configuration] = show(mitibench, xml)["configurations"]
+    assert (configuration["date"], configuration["parameters"]) == (date, {"jobs": "5"})
+
+
+@pytest.mark.parametrize("value, written", [(0.1 + 0.2, "0.3"), (2 / 3, "0.666667"), (12345678.9, "12345679")])
+def test_a_value_is_short_and_imports_exactly_unless_it_is_edited(mitibench, value, written):
+    xml = as_xml(mitibench, report_of({"title": "x"}, value=value))
+    assert f"<Value>{written}<" in xml
+    assert readings(show(mitibench, xml))[0][-1] == value
+    assert readings(show(mitibench, xml.replace(f"<Value>{written}<", "<Value>5<")))[0][-1] == 5
+
+
+def test_a_system_whose_details_are_an_object_is_read(mitibench):
+    own = {"label": "a", "machine": {"kernel": "6.1"}, "parameters": {"jobs": "5"}}
+    xml = composite(element("System", Identifier="a", JSON=json.dumps({"mitibench": own})), result("x", ("a", "0.30000000000000004")))
+    report = show(mitibench, xml)
+    assert (report["configurations"][0]["parameters"], readings(report)[0][-1]) == ({"jobs": "5"}, 0.1 + 0.2)

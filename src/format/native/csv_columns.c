@@ -43,6 +43,7 @@ const char *const csv_column_names[CSV_COLUMN_COUNT] = {
     [CSV_ERROR] = "error",
     [CSV_OUTPUT] = "output",
     [CSV_HOST] = "host",
+    [CSV_BASELINE_NUMBER] = "baseline_number",
 };
 
 const char *const csv_shape_names[SHAPE_TEXT + 1] = {"scalar", "series", "text"};

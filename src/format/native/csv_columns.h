@@ -46,7 +46,8 @@ enum csv_column {
     CSV_PEAK_IS_BOUND,
     CSV_ERROR,
     CSV_OUTPUT,
-    CSV_HOST, /* a file without it names its machines only in the labels */
+    CSV_HOST,            /* a file without it names its machines only in the labels */
+    CSV_BASELINE_NUMBER, /* the configuration_number that this one is compared with */
     CSV_COLUMN_COUNT,
 };
 

@@ -1,4 +1,5 @@
 /* Our own CSV, also after a spreadsheet has sorted it, moved its columns or saved it in another locale. */
+#include "../baselines.h"
 #include "../csv_rows.h"
 #include "../import_builder.h"
 #include "csv_columns.h"
@@ -163,6 +164,9 @@ static bool check_row(const struct parser *parser, const struct csv_row *row)
     for (enum csv_column column = CSV_VALUE; csv_is_number(column); column++)
         if (*cell_of(parser, row, column) && !check_number(parser, cell_of(parser, row, column), column))
             return false;
+    const char *baseline = cell_of(parser, row, CSV_BASELINE_NUMBER);
+    if (*baseline && !check_number(parser, baseline, CSV_BASELINE_NUMBER))
+        return false;
     const bool has_result = *cell_of(parser, row, CSV_VALUE) || *cell_of(parser, row, CSV_SAMPLE) ||
                             *cell_of(parser, row, CSV_SERIES) || *cell_of(parser, row, CSV_TITLE);
     for (enum csv_column column = CSV_SESSION_NUMBER; has_result && column <= CSV_SAMPLE_NUMBER; column++)
@@ -243,6 +247,24 @@ static bool check_same(const struct parser *parser, const struct record *first, 
                       csv_column_names[column]);
 }
 
+/* A pair is dropped when the rows of its baseline were removed. */
+static void read_pairs(struct parser *parser)
+{
+    const int count = parser->session->configurations.count;
+    const struct record **firsts = ARENA_ARRAY(&parser->scratch, const struct record *, count);
+    EACH (record, parser->records)
+        if (!firsts[record->configuration_index])
+            firsts[record->configuration_index] = record;
+    int *baselines = baselines_new(&parser->scratch, count);
+    for (int i = 0; i < count; i++) {
+        const int number = count_of(parser, firsts[i]->row, CSV_BASELINE_NUMBER);
+        for (int j = 0; number && j < count; j++)
+            if (firsts[j]->configuration == number)
+                baselines[i] = j;
+    }
+    baselines_pair(parser->session, baselines);
+}
+
 static bool read_configurations(struct parser *parser)
 {
     struct session *session = parser->session;
@@ -261,13 +283,15 @@ static bool read_configurations(struct parser *parser)
         if (!import_check_limits(session, parser->err))
             return error_prefix(parser->err, "line %d", record->row->line);
         if (!check_same(parser, first, record, CSV_CONFIGURATION, CSV_CONFIGURATION_NUMBER) ||
-            !check_same(parser, first, record, CSV_HOST, CSV_CONFIGURATION_NUMBER))
+            !check_same(parser, first, record, CSV_HOST, CSV_CONFIGURATION_NUMBER) ||
+            !check_same(parser, first, record, CSV_BASELINE_NUMBER, CSV_CONFIGURATION_NUMBER))
             return false;
         record->configuration_index = session->configurations.count - 1;
         /* Round 3 of one session was not run beside round 3 of another. */
         if (count_of(parser, record->row, CSV_SESSION_NUMBER) != count_of(parser, top, CSV_SESSION_NUMBER))
             parser->keeps_rounds = false;
     }
+    read_pairs(parser);
     if (parser->keeps_rounds)
         session->name = text_of(parser, top, CSV_SESSION);
     session->method.comparisons = int_max(count_of(parser, top, CSV_COMPARISONS), 1);

@@ -1,4 +1,5 @@
 /* Our own CSV: one row a sample. */
+#include "../baselines.h"
 #include "../column_host.h"
 #include "../format.h"
 #include "csv_columns.h"
@@ -40,7 +41,8 @@ static void write_cells(FILE *stream, const char *const *cells)
     }
 }
 
-static struct record record_of_column(struct arena *arena, const struct comparison *comparison, int index)
+static struct record record_of_column(struct arena *arena, const struct comparison *comparison, int index,
+                                      int baseline)
 {
     const struct column *column = &comparison->columns.items[index];
     struct record record = {.arena = arena};
@@ -50,6 +52,8 @@ static struct record record_of_column(struct arena *arena, const struct comparis
     set_count(&record, CSV_COMPARISONS, column->session->method.comparisons);
     set_number(&record, CSV_MARGIN, column->session->method.margin_pct);
     set_count(&record, CSV_CONFIGURATION_NUMBER, index + 1);
+    if (baseline != NO_BASELINE)
+        set_count(&record, CSV_BASELINE_NUMBER, baseline + 1);
     /* A pool is no listed session, and has the id of its first. */
     EACH (session, comparison->sessions)
         if (*session == column->session || ((*session)->id && (*session)->id == column->session->id))
@@ -111,13 +115,14 @@ bool export_csv(const struct comparison *comparison, int width, FILE *stream, st
     (void)width, (void)err;
     struct arena arena = {0}, scratch = {0};
     bool *written = ARENA_ARRAY(&arena, bool, comparison->columns.count);
+    const int *baselines = baselines_of_columns(&arena, comparison);
     write_cells(stream, csv_column_names);
     EACH (row, comparison->rows) {
         for (int i = 0; i < comparison->columns.count; i++) {
             const struct reading *reading = &row->readings[i];
             if (!reading->result)
                 continue;
-            struct record record = record_of_column(&scratch, comparison, i);
+            struct record record = record_of_column(&scratch, comparison, i, baselines[i]);
             set_heading(&record, &row->heading);
             set_text(&record, CSV_VERSION, reading->result->heading.version); /* merged ones may differ */
             set_count(&record, CSV_RESULT_NUMBER, INDEX_OF(row, comparison->rows) + 1);
@@ -128,7 +133,7 @@ bool export_csv(const struct comparison *comparison, int width, FILE *stream, st
     }
     for (int i = 0; i < comparison->columns.count; i++)
         if (!written[i]) {
-            const struct record record = record_of_column(&arena, comparison, i);
+            const struct record record = record_of_column(&arena, comparison, i, baselines[i]);
             write_cells(stream, record.cells);
         }
     arena_free(&arena);

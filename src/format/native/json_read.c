@@ -1,4 +1,5 @@
 /* Our own JSON report. Its costs are computed again from the samples, never believed. */
+#include "../baselines.h"
 #include "../format.h"
 
 #include <math.h>
@@ -31,6 +32,26 @@ static bool read_result(struct session *session, const json_t *object, const jso
     return result_check_entries(result, err) && import_check_limits(session, err);
 }
 
+static int column_named(const struct session *session, const json_t *columns, const char *label)
+{
+    return label ? json_index(columns, label, session->configurations.count) : -1;
+}
+
+/* A pair is dropped when one of its configurations was edited out. */
+static void read_pairs(struct session *session, const json_t *overall, const json_t *columns)
+{
+    int *baselines = baselines_new(&session->arena, session->configurations.count);
+    size_t index;
+    const json_t *pair;
+    json_array_foreach (overall, index, pair) {
+        const int baseline = column_named(session, columns, json_text(pair, "baseline"));
+        const int other = column_named(session, columns, json_text(pair, "configuration"));
+        if (baseline >= 0 && other >= 0)
+            baselines[other] = baseline;
+    }
+    baselines_pair(session, baselines);
+}
+
 static bool read_body(const json_t *report, struct session *session, json_t *columns, struct error *err)
 {
     /* Round 3 of one session was not run beside round 3 of another. */
@@ -44,6 +65,7 @@ static bool read_body(const json_t *report, struct session *session, json_t *col
             session->labels_name_machines = false;
         json_put_number(columns, json_text(item, "label"), (double)index);
     }
+    read_pairs(session, json_object_get(report, "overall"), columns);
     json_array_foreach (json_object_get(report, "results"), index, item)
         if (!read_result(session, item, columns, keeps_rounds, err))
             return error_prefix(err, "result %zu", index + 1);

@@ -1,6 +1,8 @@
 /* The title and the systems of a comparison, in PTS's words. */
 #include "pts.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -105,6 +107,12 @@ struct pts_preamble pts_preamble(struct arena *arena, const struct comparison *c
     }
     json_decref(taken);
     return preamble;
+}
+
+double pts_rounded(double value)
+{
+    const bool is_rounded_to_whole = fabs(value) >= 1e5 && fabs(value) < 1e15;
+    return is_rounded_to_whole ? round(value) : strtod(phrase_of("%.6g", value).text, NULL);
 }
 
 const char *pts_spelling(const struct reading *reading)

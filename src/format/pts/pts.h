@@ -69,6 +69,8 @@ struct pts_preamble {
 };
 
 struct pts_preamble pts_preamble(struct arena *arena, const struct comparison *comparison);
+/* As it is written in a `Value`, which PTS shows with every digit: six of them, and all before the point. */
+double pts_rounded(double value);
 /* The file's own spelling of the value, if that still applies and is a plain decimal; else NULL. */
 const char *pts_spelling(const struct reading *reading);
 

@@ -1,4 +1,5 @@
 /* Reads PTS's composite.xml. */
+#include "../baselines.h"
 #include "pts.h"
 #include "xml_records.h"
 
@@ -65,7 +66,10 @@ static bool describe_system(struct xml_import *import, const struct xml_record *
             DECIMAL_READ &&
         price > 0)
         configuration->price = price;
-    json_object_set(import->own_systems, configuration->label, json_object_get(details, PTS_OWN_KEY));
+    json_t *own = json_object_get(details, PTS_OWN_KEY); /* JSON in a string; an object up to release 0.1.0 */
+    json_object_set_new(import->own_systems, configuration->label,
+                        json_is_string(own) ? parse_details(import, json_string_value(own))
+                                            : json_incref(own));
     return true;
 }
 
@@ -101,10 +105,16 @@ static bool take_system(struct xml_import *import, struct xml_record *record, st
     return read || error_prefix(err, "line %lu", record->line);
 }
 
+/* Our fuller figure no longer applies once the `Value` was changed, by hand or by PTS. */
+static bool was_edited(const struct entry *entry, double exact)
+{
+    return !entry->error && isfinite(entry->stated) && entry->stated != pts_rounded(exact);
+}
+
 static void restore_entry(struct pts_import *pts, struct entry *entry, const json_t *own)
 {
     struct arena *arena = &pts->builder.session->arena;
-    if (json_object_get(own, "value")) {
+    if (json_object_get(own, "value") && !was_edited(entry, json_number(own, "value"))) {
         entry->stated = json_number(own, "value");
         entry->text = json_copy_text(arena, own, "text");
         entry->error = NULL;
@@ -191,6 +201,35 @@ static bool take_record(void *context, struct xml_record *record, struct error *
     return record->kind != XML_KIND_RESULT || take_result(import, record, err);
 }
 
+static void index_exported_label(const struct session *session, const json_t *own_systems, int index,
+                                 json_t *indexes)
+{
+    const char *label =
+        json_text(json_object_get(own_systems, session->configurations.items[index].label), "label");
+    if (label)
+        json_put_number(indexes, label, index);
+}
+
+/* A baseline is named by its identifier at the time of the export, which PTS may have changed since. Where
+ * exports were merged, the nearest system before with that name is the one from the same export. */
+static void restore_pairs(struct session *session, const json_t *own_systems)
+{
+    const int count = session->configurations.count;
+    int *baselines = baselines_new(&session->arena, count);
+    json_t *indexes = json_object();
+    for (int i = count - 1; i >= 0; i--)
+        index_exported_label(session, own_systems, i, indexes);
+    for (int i = 0; i < count; i++) {
+        index_exported_label(session, own_systems, i, indexes);
+        const char *name =
+            json_text(json_object_get(own_systems, session->configurations.items[i].label), "baseline");
+        if (name && json_object_get(indexes, name))
+            baselines[i] = json_index(indexes, name, count);
+    }
+    json_decref(indexes);
+    baselines_pair(session, baselines);
+}
+
 /* Our own record of a configuration is fuller than PTS's, but the label and price may have been edited there.
  */
 static void restore_configurations(struct session *session, const json_t *own_systems)
@@ -226,6 +265,7 @@ static bool read_composite(const struct source *source, struct session *session,
     struct xml_import import = {.pts = pts_begin(source, session), .own_systems = json_object()};
     const bool read = xml_records_read(source, take_record, &import, err);
     restore_configurations(session, import.own_systems);
+    restore_pairs(session, import.own_systems);
     session->labels_name_machines = !states_every_host(session, import.own_systems);
     json_decref(import.own_systems);
     if (import.bad_json)

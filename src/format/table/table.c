@@ -12,7 +12,8 @@
 struct reading_state {
     struct import_builder builder;
     const struct table *table;
-    const char *context; /* tells this table's results from those of the file's other tables */
+    const char *context;  /* tells this table's results from those of the file's other tables */
+    json_t *figures_seen; /* for table_check_dot() */
     int empty_cells, other_rows, summaries; /* passed over, and counted for the notes */
 };
 
@@ -180,6 +181,11 @@ static bool read_cell(struct reading_state *state, const struct csv_row *row, co
     if (cell.kind == CELL_FAILED)
         cell.unit = neighbouring_unit(state->table, row, index);
     const struct heading heading = heading_of(state, facts, &column->caption, &cell);
+    const char *result =
+        arena_printf(&state->builder.per_figure, "%s\n%s\n%s\n%s", heading.title,
+                     text_or(heading.description, ""), facts->benchmark.unit, column->caption.unit);
+    if (!table_check_dot(state->table, state->figures_seen, result, text, row->line, err))
+        return false;
     struct entry *entry = import_entry(&state->builder, heading, configuration);
     if (cell.kind == CELL_FAILED)
         entry->error = arena_printf(arena, "the table says \"%s\"", text);
@@ -293,7 +299,7 @@ static void state_lone_figures(struct session *session)
 
 static bool read_tables(const struct source *source, struct session *session, struct error *err)
 {
-    struct reading_state state = {.builder = import_builder_open(session)};
+    struct reading_state state = {.builder = import_builder_open(session), .figures_seen = json_object()};
     struct arena *arena = &state.builder.scratch;
     state.builder.any_case = true;
     struct tables tables;
@@ -311,6 +317,7 @@ static bool read_tables(const struct source *source, struct session *session, st
         read = read_table(&state, table, err);
     }
     json_decref(titles);
+    json_decref(state.figures_seen);
     if (read && !session->results.count)
         read = error_fail(
             err, "line %d: no column of the table holds measured figures; name one \"time\" or \"result\"",

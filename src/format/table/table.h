@@ -37,6 +37,7 @@ struct table {
     struct csv_rows rows;
     VECTOR(struct table_column) columns; /* one for each cell of the header */
     bool wide;                           /* each column of figures is a configuration */
+    char separator;                      /* of a delimited table; else 0 */
     enum decimal_mark decimal;
 };
 
@@ -51,6 +52,10 @@ bool table_find(struct arena *arena, const char *text, struct tables *tables, st
 bool table_assign_roles(struct arena *arena, struct table *table, struct error *err);
 /* The settings of a row as a label, such as "STIBP on, jobs 5". */
 const char *table_row_setting(struct arena *arena, const struct table *table, const struct csv_row *row);
+/* Fails on a figure such as 1.050 that may be 1050. `seen` is a JSON object in which it keeps the table's
+ * earlier figures, and `result` any text that is the same for the figures of one result. */
+bool table_check_dot(const struct table *table, json_t *seen, const char *result, const char *text, int line,
+                     struct error *err);
 /* Whether a header only says that its column holds figures, as "Result" and "Run 2" do. */
 bool table_name_is_generic(const char *name);
 

@@ -188,5 +188,7 @@ bool table_find(struct arena *arena, const char *text, struct tables *tables, st
     if (separator && !csv_rows_read(arena, text, separator, 0, &rows, err))
         return false;
     add_table(arena, tables, &rows, NULL);
+    EACH (table, *tables)
+        table->separator = separator;
     return true;
 }

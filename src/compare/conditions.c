@@ -128,6 +128,6 @@ void conditions_compare(struct arena *arena, struct pick from, struct pick to, s
     }
     if (changed.count)
         add_unshown(arena, &a, &b,
-                    arena_printf(arena, "program or workload file (%s)", strings_join(arena, &changed, ", ")),
+                    arena_printf(arena, "program or its files (%s)", strings_join(arena, &changed, ", ")),
                     list);
 }

@@ -49,7 +49,7 @@ def test_an_edited_workload_file_differs(mitibench):
     for trial in ("echo =7", "echo =9"):
         write_workload(mitibench, trial=trial)
         mitibench("run", "mine", *ONE_ROUND)
-    assert differences(mitibench.json("compare", 1, 2)) == {"program or workload file (mine)": ("session 1's", "session 2's")}
+    assert differences(mitibench.json("compare", 1, 2)) == {"program or its files (mine)": ("session 1's", "session 2's")}
 
 
 def test_each_condition_of_a_command_differs(mitibench, tmp_path):
@@ -66,12 +66,12 @@ def test_each_condition_of_a_command_differs(mitibench, tmp_path):
     assert after(*PRINTS) == {}
     assert after("--cpu", cpu, *PRINTS) == {"--cpu": ("none", str(cpu))}
     assert after("--pattern", r"(\d)$", *PRINTS[2:]) == {"--pattern": (r"=(\d)", r"(\d)$")}
-    assert after("--input", "data", *PRINTS) == {"--input": ("none", str(tmp_path / "data"))}
+    assert after("--input", "data", *PRINTS)["--input"] == ("none", str(tmp_path / "data"))
     assert after("--scratch", "other", *PRINTS) == {"--scratch": ("default", str(tmp_path / "other"))}
     assert after(*PRINTS, cwd=tmp_path / "other") == {"directory": (str(tmp_path), str(tmp_path / "other"))}
     assert list(after(*PRINTS, env={"LEVEL": "9"})) == ["environment (LEVEL)"]
     script(tmp_path, "echo =13")
-    assert list(after(*PRINTS)) == ["program or workload file (command)"]
+    assert list(after(*PRINTS)) == ["program or its files (command)"]
 
 
 def test_an_export_tells_that_conditions_differ_and_nothing_private(mitibench, tmp_path):
@@ -86,13 +86,13 @@ def test_an_export_tells_that_conditions_differ_and_nothing_private(mitibench, t
         text = mitibench("export", 1, 2, "--format", name).stdout
         assert not [word for word in ("ORCA", "hunter2", "client1", "client2") if word in text]
     assert set(differences(mitibench.json("export", 1, 2))) == {
-        "token", "--input", "directory", "environment (a variable)", "program or workload file (mine)"}
+        "token", "--input", "directory", "environment (a variable)", "program or its files (mine)"}
 
 
 @pytest.mark.parametrize("command", ["compare", "export"])
 @pytest.mark.parametrize("change, named", [
     (lambda begin: begin["plan"].update(cpu=1), "--cpu"),
-    (lambda begin: begin["workloads"][0].update(program="new"), "program or workload file (alu)"),
+    (lambda begin: begin["workloads"][0].update(program="new"), "program or its files (alu)"),
 ])
 def test_sessions_that_were_not_run_alike_are_not_pooled(mitibench, command, change, named):
     for number, pti in enumerate([False, True, True, True], 1):

@@ -46,6 +46,13 @@ def test_an_export_keeps_its_twins(twins, name, options):
         assert sorted(verdicts(twins.json("show", reference))) == before
 
 
+def test_a_report_of_the_first_release_gets_twins_too(twins):
+    report = twins.json("export", 1, "--baseline", TWINS[0][0])
+    for configuration in report["configurations"]:
+        del configuration["today"]
+    assert verdicts(twins.json("show", "-", input=json.dumps(report))) == verdicts(twins.json("show", 1))
+
+
 def test_twins_outlast_a_renamed_system(twins, tmp_path):
     text = twins("export", 1, "--format", "pts-xml").stdout
     (tmp_path / "copy.xml").write_text(text.replace("<Identifier>ssbd=off, depth=32<", "<Identifier>deep<"))

@@ -87,6 +87,14 @@ static void read_left_out(struct session *session, const json_t *sessions)
     }
 }
 
+/* Release 0.1.0, whose configurations have no key "today", set every arm of a session against the first. */
+static bool predates_twins(const json_t *report)
+{
+    return json_array_size(json_object_get(report, "sessions")) == 1 &&
+           json_is_object(json_object_get(json_object_get(report, "session"), "plan")) &&
+           !json_object_get(json_array_get(json_object_get(report, "configurations"), 0), "today");
+}
+
 static bool read_report(const struct source *source, struct session *session, struct error *err)
 {
     const json_t *about = json_object_get(source->json, "session");
@@ -103,9 +111,8 @@ static bool read_report(const struct source *source, struct session *session, st
     json_t *columns = json_object();
     const bool read = read_body(source->json, session, columns, err);
     json_decref(columns);
-    if (read && json_array_size(json_object_get(source->json, "sessions")) == 1 &&
-        json_is_object(json_object_get(about, "plan")))
-        session_pair_arms(session); /* as when it was measured */
+    if (read && predates_twins(source->json))
+        session_pair_arms(session);
     return read;
 }
 

@@ -228,7 +228,8 @@ static struct subrun copy_subrun(struct redactor *redactor, const struct subrun 
         subrun.session = ARENA_ARRAY(&redactor->arena, struct session, 1);
         subrun.session->boot = redact_boot_id(&redactor->arena, from->session->boot);
         subrun.session->trials = from->session->trials;
-        subrun.session->workload_runs = from->session->workload_runs;
+        EACH (run, from->session->workload_runs)
+            *VECTOR_ADD(&redactor->arena, subrun.session->workload_runs) = copy_workload_run(redactor, run);
     }
     return subrun;
 }

@@ -68,11 +68,14 @@ static struct result *pooled_result(struct session *pooled, const struct heading
     return result;
 }
 
-/* A pool records how each workload was run, and nothing of its progress. */
+/* A pool records how each workload was run, and whether every session finished it. */
 static void absorb_conditions(struct session *pooled, const struct session *session)
 {
     EACH (run, session->workload_runs) {
-        if (session_run_like(pooled, run))
+        const struct workload_run *known = session_run_like(pooled, run);
+        if (known && run->state != WORKLOAD_RUN_DONE)
+            pooled->workload_runs.items[INDEX_OF(known, pooled->workload_runs)].state = run->state;
+        if (known)
             continue;
         *VECTOR_ADD(&pooled->arena, pooled->workload_runs) =
             (struct workload_run){.workload = run->workload,
@@ -82,7 +85,7 @@ static void absorb_conditions(struct session *pooled, const struct session *sess
                                   .defaults = run->defaults,
                                   .environment = run->environment,
                                   .program = run->program,
-                                  .state = WORKLOAD_RUN_DONE,
+                                  .state = run->state,
                                   .iterations = NAN};
         if (run->command.count) {
             pooled->plan.pattern = session->plan.pattern;

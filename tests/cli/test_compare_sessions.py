@@ -104,6 +104,14 @@ def test_sessions_that_were_not_run_alike_are_not_pooled(mitibench, command, cha
     assert f"Sessions 2 and 4 ran in the same state, but are not pooled: they differ in {named}." in report["warnings"]
 
 
+def test_the_mean_of_a_pool_leaves_out_what_one_session_cut_short(mitibench):
+    for number, pti in enumerate([False, True, True], 1):
+        write_session(mitibench.history, number, f"s{number}", {"alu": (10,), "syscall": (20,)},
+                      machine={"pti": pti, "boot_id": str(number)}, finished=1 if number == 3 else None)
+    [overall] = mitibench.json("compare", 1, 2, 3)["overall"]
+    assert (overall["results"], overall["left_out"]) == (1, ["syscall"])
+
+
 def test_commands_that_differ_in_case_have_their_own_rows(mitibench, tmp_path):
     script(tmp_path)
     for word in ("r", "R", "r"):

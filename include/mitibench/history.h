@@ -36,8 +36,8 @@ bool history_rename(const struct history *history, int id, const char *name, str
 bool history_set_gate(const struct history *history, int id, const struct gate *gate, struct error *err);
 /* The oldest session with that source, or 0. */
 int history_find_source(const struct history *history, const char *source);
-/* Stores an imported session, and sets its id. If that file is there already, it takes that session's id,
- * adds nothing but a newly given direction, and sets *known. */
+/* Stores an imported session, and sets its id. If that file is there already with the same figures, it takes
+ * that session's id, adds nothing but a newly given direction, and sets *known. */
 bool history_import(const struct history *history, struct session *session, enum direction direction,
                     bool *known, struct error *err);
 /* Moves a session to the trash, and back. Each returns its number there, or 0. It keeps its number unless a

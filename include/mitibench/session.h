@@ -113,7 +113,7 @@ struct session {
     const char *boot; /* of the trials now arriving: it changes when a session is resumed after a reboot */
 
     struct configurations configurations;
-    struct arm_pairs pairs;    /* which are compared with which; none in an import */
+    struct arm_pairs pairs;    /* which are compared with which; in an import, only if our export said */
     bool labels_name_machines; /* an import whose only way to say so is `setting: machine` */
     VECTOR(struct result) results;
     VECTOR(struct workload_run) workload_runs; /* none in an import */

@@ -54,7 +54,9 @@ struct output {
 
 static char at(struct output output, size_t offset)
 {
-    return offset < output.length ? output.text[offset] : '\0'; /* an offset below zero has wrapped around */
+    if (offset >= output.length) /* or below zero, which has wrapped around */
+        return '\0';
+    return output.text[offset];
 }
 
 static bool is_digit_at(struct output output, size_t offset)

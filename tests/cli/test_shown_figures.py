@@ -179,6 +179,13 @@ def test_a_mean_leaves_out_what_was_cut_short(mitibench, state):
         assert re.search("2 (built-in )?loops", text) and "not the machine" in text and "failed: store-load" in text
 
 
+def test_a_pool_leaves_out_what_was_cut_short(mitibench):
+    for number in 1, 2, 3:
+        write(mitibench, [{"label": "as-is"}], {"alu": (LOOP, steady(number)), "syscall": (LOOP, steady(number))}, number=number,
+              machine={"pti": number > 1, "boot_id": f"boot-{number}"}, states={"syscall": "skipped"} if number == 3 else {})
+    assert [overall["left_out"] for overall in mitibench.json("compare", 1, 2, 3)["overall"]] == [["syscall"]]
+
+
 def test_one_host_that_skips_changes_only_its_own_mean(mitibench):
     figures = {"alu": (1, 1.1), "store-load": (1, 5)}
     path = journals.write_fleet(mitibench.history, 1, {"web1": ("Xeon", figures), "web2": ("Xeon", figures)})

@@ -122,6 +122,7 @@ static const char *copy_error(struct redactor *redactor, const char *error)
     } quotations[] = {
         {"(?:lacks mitibench|no mitibench answered|the link ended)\\K \\((?s:.*\\)(?=[;.] )|.*)", "", NULL},
         {"(?:the comma in|the pattern took) \\K'(?s:.*'(?= may mark|, which is not)|.*)", "a text", NULL},
+        {"(?:its unit,|it gave a figure in) \\K'(?s:.*'(?=, does not say|\\z)|.*)", "a text", NULL},
     };
     for (int i = 0; error && i < COUNT_OF(quotations); i++) {
         struct regex *regex = regex_fixed(&quotations[i].compiled, quotations[i].pattern);

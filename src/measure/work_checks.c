@@ -28,10 +28,10 @@ static double cpu_of(const struct trial *trial)
 static void notify(void *context, enum observer_moment moment, const struct pids *servers)
 {
     struct suspects *suspects = context;
-    if (moment != OBSERVE_START)
-        return;
-    if (suspects->are_listed)
-        bystanders_start(&suspects->bystanders);
+    if (moment == OBSERVE_STOP)
+        bystanders_stop(&suspects->bystanders, BYSTANDER_ALONE);
+    else if (suspects->are_listed)
+        bystanders_start(&suspects->bystanders, BYSTANDER_ALONE);
     else
         suspects->bystanders = bystanders_list(&suspects->arena, servers);
     suspects->are_listed = true;
@@ -46,7 +46,7 @@ static enum outcome keep_the_busy(struct measurement *measurement, struct trial 
     executor->observer = (struct trial_observer){0};
     if (outcome != OUTCOME_DONE || trial->usage.elapsed < SHORTEST_TRIAL_SECONDS)
         suspects->bystanders.count = 0;
-    bystanders_stop(&suspects->bystanders, fmax(BUSY_SHARE * trial->usage.elapsed, cpu_of(trial) / 2),
+    bystanders_keep(&suspects->bystanders, fmax(BUSY_SHARE * trial->usage.elapsed, cpu_of(trial) / 2),
                     INFINITY);
     return outcome;
 }
@@ -59,9 +59,10 @@ static enum outcome keep_the_idle(const struct measurement *measurement, const s
     const double seconds = fmin(trial->usage.elapsed, LONGEST_PAUSE_SECONDS);
     if (supervisor_pause(supervisor, SETTLE_SECONDS) != OUTCOME_DONE)
         return OUTCOME_ABANDONED;
-    bystanders_start(&suspects->bystanders);
+    bystanders_start(&suspects->bystanders, BYSTANDER_WITH_DESCENDANTS);
     const enum outcome outcome = supervisor_pause(supervisor, seconds);
-    bystanders_stop(&suspects->bystanders, 0, IDLE_SHARE * seconds);
+    bystanders_stop(&suspects->bystanders, BYSTANDER_WITH_DESCENDANTS);
+    bystanders_keep(&suspects->bystanders, 0, IDLE_SHARE * seconds);
     return outcome;
 }
 

@@ -1,6 +1,8 @@
 /* Reads other programs' CPU clocks. */
 #include "mitibench/bystanders.h"
 
+#include "mitibench/process.h"
+
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
@@ -29,25 +31,42 @@ struct bystanders bystanders_list(struct arena *arena, const struct pids *ours)
     return bystanders;
 }
 
-static double cpu_seconds_now(pid_t pid)
+static double cpu_seconds_of(pid_t pid)
 {
     struct proc_status status;
     return proc_read_status(pid, &status) ? proc_cpu_seconds(&status) : NAN;
 }
 
-void bystanders_start(struct bystanders *bystanders)
+static double cpu_seconds_now(pid_t pid, enum bystander_scope scope)
 {
-    EACH (bystander, *bystanders)
-        bystander->cpu_seconds = cpu_seconds_now(bystander->pid);
+    double seconds = cpu_seconds_of(pid);
+    if (scope == BYSTANDER_ALONE)
+        return seconds;
+    struct arena scratch = {0};
+    const struct pids descendants = descendants_list(&scratch, pid, NULL);
+    EACH (descendant, descendants)
+        seconds += cpu_seconds_of(*descendant); /* NAN if one has just ended, which is no idleness */
+    arena_free(&scratch);
+    return seconds;
 }
 
-void bystanders_stop(struct bystanders *bystanders, double least_seconds, double most_seconds)
+void bystanders_start(struct bystanders *bystanders, enum bystander_scope scope)
+{
+    EACH (bystander, *bystanders)
+        bystander->cpu_seconds = cpu_seconds_now(bystander->pid, scope);
+}
+
+void bystanders_stop(struct bystanders *bystanders, enum bystander_scope scope)
+{
+    EACH (bystander, *bystanders)
+        bystander->cpu_seconds = cpu_seconds_now(bystander->pid, scope) - bystander->cpu_seconds;
+}
+
+void bystanders_keep(struct bystanders *bystanders, double least_seconds, double most_seconds)
 {
     int kept = 0;
-    EACH (bystander, *bystanders) {
-        bystander->cpu_seconds = cpu_seconds_now(bystander->pid) - bystander->cpu_seconds;
+    EACH (bystander, *bystanders)
         if (bystander->cpu_seconds >= least_seconds && bystander->cpu_seconds <= most_seconds)
             bystanders->items[kept++] = *bystander;
-    }
     bystanders->count = kept;
 }

@@ -75,6 +75,15 @@ def test_what_stays_and_what_identify_puts_back(mitibench, private):
     assert exported(mitibench, 1, "--identify") == shown
 
 
+@pytest.mark.parametrize("options", [(), ("--unit", "ms")], ids=["no direction", "no conversion"])
+def test_an_error_does_not_quote_a_captured_unit(mitibench, options):
+    (mitibench.cwd / "say").write_text("7 printed-this")
+    mitibench("run", "--rounds", 2, "--pattern", r"(\d+) (?<unit>.+)", *options, "--", "cat", "say", status=1)
+    assert "'printed-this'" in exported(mitibench, 1, "--identify")["results"][0]["entries"][0]["error"]
+    for form in FORMATS:
+        assert not leaks(mitibench("export", 1, "--format", form).stdout)
+
+
 def test_a_real_run_that_fails(mitibench, tmp_path):
     mitibench("run", "--rounds", 2, "--vary", "p=hunter2,hunter2b", "--", "sh", "-c",
               f"PGPASSWORD={{p}} printf %s-%s printed this; ls {tmp_path}/absent", status=1)

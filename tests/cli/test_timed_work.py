@@ -79,6 +79,17 @@ def test_a_command_that_waits_beside_a_busy_program_is_measured(mitibench):
             busy.kill()
 
 
+@pytest.mark.parametrize("script", ["sleep 1", "sleep 60 & sleep 0.01"], ids=["long", "with a helper"])
+def test_a_parent_of_busy_children_is_not_taken_for_a_daemon(mitibench, script):
+    """Its clock jumps each time that it reaps one, and stands still between."""
+    need_toggles(mitibench, "seccomp")
+    with subprocess.Popen(["sh", "-c", f"until [ -e over ]; do {spin(0.65 if script == 'sleep 1' else 0.1)}; done"], cwd=mitibench.cwd):
+        try:
+            mitibench("run", "--rounds", 1, "--vary", "seccomp", "--", "sh", "-c", script)
+        finally:
+            (mitibench.cwd / "over").touch()
+
+
 def test_work_left_in_the_background_gives_no_verdict(mitibench):
     assert "left work running" in failure(mitibench, "--vary", "none", "--", "sh", "-c", "while :; do :; done &")
     assert "left processes running" in mitibench("run", "--rounds", 1, "--", "sh", "-c", "sleep 60 &").stdout

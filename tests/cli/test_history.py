@@ -237,7 +237,7 @@ def test_what_is_not_the_history_keeps_its_mode(mitibench, tmp_path):
 
 
 def test_a_second_run_waits_for_the_first_and_names_it(mitibench):
-    first = mitibench.start("run", "--rounds", 1, "--", "sh", "-c", "touch began; until [ -e go ]; do sleep 0.02; done")
+    first = mitibench.start("run", "--rounds", 1, *printing("touch began; until [ -e go ]; do sleep 0.02; done; echo =1"))
     wait_for((mitibench.cwd / "began").exists)
     assert "session 2 waits for session 1" in mitibench("run", "--detach", "--", "touch", "stopped").stderr
     mitibench("stop", 2)

@@ -176,14 +176,14 @@ static void share_false_alarms(struct comparison *comparison)
         tally(within, phrase_of("%p", (const void *)session_of(comparison, pair)).text, costs);
     }
     EACH (pair, comparison->pairs) {
-        const struct session *session = session_of(comparison, pair);
+        const struct session *session = comparison->columns.items[pair->baseline].session;
+        const bool is_within = comparison->columns.items[pair->other].session == session;
         int sharing = against[pair->baseline];
-        if (session)
+        if (is_within)
             sharing = int_max(sharing, session->method.comparisons);
-        if (session && session_kind_of(session)->is_measured)
+        if (is_within && session_kind_of(session)->is_measured)
             sharing = int_max(sharing, tally_of(within, phrase_of("%p", (const void *)session).text));
-        pair->method =
-            (struct method){sharing, comparison->columns.items[pair->baseline].session->method.margin_pct};
+        pair->method = (struct method){sharing, session->method.margin_pct};
     }
     json_decref(within);
     arena_free(&scratch);

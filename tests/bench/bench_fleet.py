@@ -48,8 +48,9 @@ def fleet(tmp_path_factory):
     begin["workloads"] = [{**loop, "name": f"loop-{job}", "results": [{**loop["results"][0], "workload": f"loop-{job}", "title": f"Loop {job}"}]}
                           for job in range(WORKLOADS)]
     begin["comparisons"] = WORKLOADS
-    whole = {**begin, "plan": {**begin["plan"], "hosts": f"h[0-{HOSTS - 1}]"},
-             "configurations": [{**one, "label": f"{one['label']}: h{index}", "machine": {}} for index in range(HOSTS) for one in begin["configurations"]],
+    whole = {**begin, "kind": "hosts", "pairs": [{"baseline": 2 * index, "other": 2 * index + 1} for index in range(HOSTS)],
+             "plan": {**begin["plan"], "hosts": f"h[0-{HOSTS - 1}]"},
+             "configurations": [{**one, "label": f"{one['label']}: h{index}", "host": f"h{index}", "machine": {}} for index in range(HOSTS) for one in begin["configurations"]],
              "parts": [{"label": f"h{index}", "host": f"h{index}", "configurations": [2 * index, 2 * index + 1]} for index in range(HOSTS)]}
     dice = random.Random(1)
     with journal(mitibench).open("w") as stream:

@@ -63,9 +63,26 @@ static json_t *left_out_of(const json_t *notes)
     return array;
 }
 
+/* Shares the members that stay as they are: a fleet has a `begin` for each host, and most of one is its
+ * workloads. */
+static json_t *copy_for_changes(const json_t *old)
+{
+    json_t *event = json_copy((json_t *)old);
+    json_put(event, "plan", json_deep_copy(json_object_get(old, "plan")));
+    json_put(event, "configurations", json_deep_copy(json_object_get(old, "configurations")));
+    size_t index;
+    const json_t *workload;
+    json_array_foreach (json_object_get(old, "workloads"), index, workload)
+        if (text_equal(json_text(workload, "name"), "command")) {
+            json_put(event, "workloads", json_deep_copy(json_object_get(old, "workloads")));
+            break;
+        }
+    return event;
+}
+
 json_t *event_migrate_begin(const json_t *old)
 {
-    json_t *event = json_deep_copy(old);
+    json_t *event = copy_for_changes(old);
     const enum session_kind kind = kind_of(event);
     json_put_text(event, "kind", session_kinds[kind].name);
     json_put(event, "left_out", left_out_of(json_object_get(event, "notes")));

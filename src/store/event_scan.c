@@ -1,5 +1,5 @@
-/* Reads the lines of trials and rounds without a JSON parser, which a large fleet needs in order to open
- * within a second. */
+/* Reads the lines of trials and rounds without a JSON parser, which would take most of the time to open
+ * a large fleet. */
 #include "event_scan.h"
 
 #include "mitibench/subrun_state.h"

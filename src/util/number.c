@@ -22,8 +22,7 @@ struct phrase phrase_of(const char *format, ...)
 }
 
 /* Up to 15 digits and their power of ten are both exact doubles, so one division rounds as strtod() does.
- * With strtod() alone, a large XML file takes about an eighth longer, and misses its target in
- * docs/performance.md. */
+ * With strtod() alone, a large XML file takes about an eighth longer. */
 static bool parse_short_decimal(const char *text, double *value)
 {
     enum { MOST_DIGITS = 15 };

@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import pwd
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -110,7 +111,8 @@ def test_a_locale_changes_no_number_and_no_word(mitibench, tmp_path):
     assert (tmp_path / "printed").read_text() == "=1,5" and report["results"][0]["entries"][0]["samples"] == [1.5, 1.5]
     journals.write_session(mitibench.history, 2, "two", {"alu": (1.5, 2.25)})
     for words in (("show", 2), ("history",), *(("export", 2, "--format", name) for name in ("csv", "json", "pts-xml", "html"))):
-        assert mitibench(*words, env=env).stdout == mitibench(*words).stdout
+        turkish, plain = (re.sub(r"<LastModified>[\d :-]+", "", mitibench(*words, env=given).stdout) for given in (env, {}))  # the time of the export
+        assert turkish == plain
 
 
 def test_a_direct_colour_terminal_gets_no_palette_number(mitibench, tmp_path):

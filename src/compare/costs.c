@@ -155,11 +155,10 @@ static int count_costs(const struct comparison *comparison, const struct pair *p
     return count;
 }
 
-/* The session that holds both sides, or NULL. */
-static const struct session *session_of(const struct comparison *comparison, const struct pair *pair)
+static bool is_within_a_session(const struct comparison *comparison, const struct pair *pair)
 {
-    const struct session *session = comparison->columns.items[pair->baseline].session;
-    return session == comparison->columns.items[pair->other].session ? session : NULL;
+    return comparison->columns.items[pair->baseline].session ==
+           comparison->columns.items[pair->other].session;
 }
 
 /* For unpaired data, the 5% is shared by all that is compared with the same baseline, and within a session of
@@ -173,11 +172,13 @@ static void share_false_alarms(struct comparison *comparison)
     EACH (pair, comparison->pairs) {
         const int costs = count_costs(comparison, pair);
         against[pair->baseline] += costs;
-        tally(within, phrase_of("%p", (const void *)session_of(comparison, pair)).text, costs);
+        const struct session *session = comparison->columns.items[pair->baseline].session;
+        if (is_within_a_session(comparison, pair))
+            tally(within, phrase_of("%p", (const void *)session).text, costs);
     }
     EACH (pair, comparison->pairs) {
         const struct session *session = comparison->columns.items[pair->baseline].session;
-        const bool is_within = comparison->columns.items[pair->other].session == session;
+        const bool is_within = is_within_a_session(comparison, pair);
         int sharing = against[pair->baseline];
         if (is_within)
             sharing = int_max(sharing, session->method.comparisons);

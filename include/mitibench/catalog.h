@@ -16,6 +16,17 @@ bool catalog_read_for(struct arena *arena, const char *path, const struct plan *
 /* The family that a file's name gives. */
 const char *catalog_family(struct arena *arena, const char *path);
 
+/* commands.c: appends a workload for each of the plan's commands, or one for all where they are the
+ * configurations. */
+bool catalog_read_commands(struct arena *arena, const struct plan *plan, struct workloads *workloads,
+                           struct error *err);
+
+/* commands_save.c: the workload file of --save-as. Its parameters get the values that the first configuration
+ * has. */
+/* Fails if it could not be read back, or would replace another file. */
+bool catalog_check_save(const struct session *session, struct error *err);
+bool catalog_save(const struct session *session, struct error *err);
+
 /* catalog_schema.c: checks every key of a file, and gives keys their usual spelling and steps as one text.
  * Returns a new reference, or NULL. Patterns are compiled only when `thorough`. */
 json_t *catalog_check(const json_t *file, bool thorough, struct error *err);

@@ -27,11 +27,6 @@ struct configuration {
     VECTOR(struct setting) toggles;
     struct named_texts parameters;
 
-    /* For a command, in this arm alone. Each is empty where the arm has the workload's own. */
-    struct strings command;
-    struct named_texts environment; /* laid over the user's */
-    const char *directory;
-
     const char *date; /* as an imported file gives it */
     double seconds;   /* how long its tests ran, or NAN */
     double price;     /* dollars, or NAN */

@@ -4,6 +4,7 @@
 
 #include "mitibench/process.h"
 #include "mitibench/scratch.h"
+#include "mitibench/server.h"
 #include "mitibench/switches.h"
 #include "mitibench/workload.h"
 
@@ -33,25 +34,27 @@ struct executor {
     struct launch *launches; /* one for each configuration */
     struct extractor extractor;
     struct scratch scratch;
-    struct process_tree server; /* empty without one */
-    const char *folder;         /* in which a workload file's steps run */
-    const char *version;        /* of its program, or NULL */
-    struct trial_state latest;  /* what the latest timed process ran as, and under */
-    struct cpu_time server_cpu; /* used while the latest timed process ran */
-    bool floods;                /* its output must be read as it comes */
-    int leftovers;              /* processes that outlived their trial, and were ended */
+    struct step_context *contexts; /* one for each configuration, of a workload with a recipe */
+    struct server server;
+    const char *failure_output;       /* of the latest trial, where later steps have replaced it; else NULL */
+    const char *version;              /* of its program, or NULL */
+    struct trial_state latest;        /* what the latest timed process ran as, and under */
+    struct server_usage server_usage; /* while the latest timed process ran */
+    bool has_ended_a_helper;          /* an untimed step left a process running */
+    bool floods;                      /* its output must be read as it comes */
+    int leftovers;                    /* processes that outlived their trial, and were ended */
 };
 
 /* The timed process of one trial, as its kind of workload describes it. */
 struct timed_process {
     int arm;            /* the configuration; set by the executor */
-    struct arena arena; /* lasts as long as the trial; the launch's path must outlast it */
+    struct arena arena; /* lasts as long as the trial */
     struct launch launch;
-    double timeout;        /* seconds, unless the plan has its own */
-    double progress_total; /* what the progress pattern counts up to, or NAN */
-    int port;              /* of its server */
-    bool always_verifies;  /* read its state back at exit, however short it was */
-    bool keeps_leftovers;  /* the kind ends what it left behind, after using that */
+    double timeout;            /* seconds, unless the plan has its own */
+    double progress_total;     /* what the progress pattern counts up to, or NAN */
+    bool is_toggled_elsewhere; /* its server runs under the toggles, and it does not */
+    bool always_verifies;      /* read its state back at exit, however short it was */
+    bool keeps_leftovers;      /* the kind ends what it left behind, after using that */
 };
 
 /* Close the executor whatever the outcome. */
@@ -69,5 +72,12 @@ void executor_close(struct executor *executor);
 double executor_timeout(const struct executor *executor, double otherwise);
 /* Puts the cause before a failed step's error, where its output shows one that the workload knows. */
 void executor_explain(const struct executor *executor, struct error *err);
+
+/* recipe_setup.c and recipe_trial.c: what every kind of workload with a recipe does; see struct
+ * workload_kind. */
+enum outcome recipe_prepare(struct executor *executor, struct error *err);
+enum outcome recipe_launch(struct executor *executor, struct timed_process *process, struct error *err);
+enum outcome recipe_finish(struct executor *executor, const struct timed_process *process,
+                           enum outcome outcome, struct error *err);
 
 #endif

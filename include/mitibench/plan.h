@@ -11,8 +11,19 @@ enum { PLAN_FORMAT = 1, DEFAULT_BUDGET_SECONDS = 30 };
 /* Start from plan_default(). The texts belong to the arena that was passed when they were set. */
 struct plan {
     struct strings workloads; /* workloads, families and suites, as typed */
-    struct strings command;
-    const char *directory; /* where the command runs */
+    struct strings command;   /* the words after -- */
+    struct strings commands;  /* the lines of --command */
+    struct strings labels;    /* of those lines, by position; empty or absent where one has none */
+    const char *directory;    /* where the commands run */
+
+    /* What goes with the commands. */
+    struct strings environment;             /* NAME=VALUE */
+    const char *input;                      /* a file for them to read */
+    struct strings setup, prepare, cleanup; /* each has one line for all commands, or one for each */
+    const char *server, *ready;
+    struct strings figures;
+    const char *ok_exit;
+    const char *save_as; /* only until the run starts */
 
     struct strings vary, each, set;
     const char *size;
@@ -21,7 +32,7 @@ struct plan {
     double margin_pct;      /* NAN for the default, as is every number here */
     const char *metric, *pattern, *unit;
     bool higher_is_better, lower_is_better; /* with neither, the unit decides */
-    const char *input;                      /* a file for the command to read */
+    const char *toggle_on;                  /* "server", "client" or "both" */
     double cpu;                             /* NAN: pin only the built-in loops */
     const char *scratch;
     const char *name;
@@ -50,6 +61,17 @@ const struct field *plan_field_find(const char *name);
 bool plan_set(struct arena *arena, struct plan *plan, const struct field *field, const char *text,
               struct error *err);
 struct strings plan_get(struct arena *arena, const struct plan *plan, const struct field *field);
+
+/* Those of --command, and the one after --. */
+int plan_command_count(const struct plan *plan);
+/* NULL for a command without one. */
+const char *plan_label(const struct plan *plan, int command);
+/* With several commands and nothing else to compare, the commands are the configurations. */
+bool plan_compares_commands(const struct plan *plan);
+/* Each configuration then has this parameter, whose value is the command. */
+#define COMMAND_PARAMETER "command"
+/* The names of the options that only a command uses, separated by spaces. */
+#define COMMAND_OPTIONS "env input setup prepare cleanup server ready figure ok-exit pattern"
 
 /* With --explain, the configuration that has all of --each on. */
 #define ALL_ON_LABEL "all-on"

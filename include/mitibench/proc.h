@@ -12,6 +12,9 @@ struct pids {
     int count, capacity;
 };
 
+/* Takes NULL. */
+bool pids_contain(const struct pids *pids, pid_t pid);
+
 /* One line of /proc/PID/stat. Faults and times include those of the children that the process has reaped. */
 struct proc_status {
     pid_t pid, parent, group, session;
@@ -28,6 +31,8 @@ bool proc_read_status(pid_t pid, struct proc_status *status);
 /* All the CPU time of the process and of the children that it has reaped; its own share is exact. NAN when it
  * is gone. */
 double proc_cpu_seconds(const struct proc_status *status);
+/* Its peak resident memory since it last executed a program; NAN when it is gone. */
+double proc_peak_kib(pid_t pid);
 /* Every process that this user can see. */
 struct pids proc_list(struct arena *arena);
 

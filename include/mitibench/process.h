@@ -22,6 +22,7 @@ struct launch {
     int cpu;                       /* to pin it to, or ANY_CPU */
     uid_t user;                    /* 0: stay who we are */
     gid_t group;
+    const bool *ok_statuses; /* indexed by exit status; NULL for 0 alone */
     int death_signal;        /* that it gets when its parent dies; 0 for SIGKILL */
     bool excludes_setup_cpu; /* measure what setting the controls took, to leave it out of the CPU time */
 };
@@ -68,7 +69,7 @@ struct cpu_time {
 
 /* How a tree's leader ended. */
 struct tree_ending {
-    bool succeeded;       /* it exited with 0, and was still in the expected state */
+    bool succeeded; /* it exited with a status that counts as success, and was still in the expected state */
     struct usage usage;   /* known if it succeeded */
     struct error failure; /* otherwise */
 };
@@ -78,6 +79,7 @@ struct tree_ending {
 struct process_tree {
     struct child leader;
     struct controls expected; /* of the leader at its end */
+    const bool *ok_statuses;  /* the launch's */
     bool always_verifies;     /* read that state back even after a very short run; set it after the start */
     pid_t reaper;             /* 0 for a direct tree */
     int event_fd;             /* readable when process_tree_wait() may have news; the tree's own */
@@ -95,6 +97,8 @@ struct pids process_tree_list(struct arena *arena, const struct process_tree *tr
 /* What all its processes have used so far, those that have ended too. The sum is exact for the living, and
  * the split is to a clock tick. */
 struct cpu_time process_tree_cpu(const struct process_tree *tree);
+/* The peak resident memory of its largest living process. */
+double process_tree_peak_kib(const struct process_tree *tree);
 /* Fails when one of its living processes is no longer in the expected state. */
 bool process_tree_verify(const struct process_tree *tree, struct error *err);
 /* Signals every process of the tree. */
@@ -145,14 +149,19 @@ struct supervisor {
     struct watcher watcher;
 };
 
+enum { CLEANUP_GRACE_SECONDS = 10 };
+
 /* One child's run: the first fields go in, the others come out. */
 struct execution {
     const struct launch *launch;
-    double timeout; /* seconds */
-    bool drains;    /* read output as it comes, at the price of waking up while the child is timed */
-    bool verifies;  /* read the state back at exit even if the child was very short */
-    bool inspects;  /* read the state of all its processes back again and again, which only an untimed trial
-                       can afford */
+    double timeout;  /* seconds */
+    bool drains;     /* read output as it comes, at the price of waking up while the child is timed */
+    bool verifies;   /* read the state back at exit even if the child was very short */
+    bool inspects;   /* read the state of all its processes back again and again, which only an untimed trial
+                        can afford */
+    bool is_cleanup; /* an interrupt gives it CLEANUP_GRACE_SECONDS to finish */
+    const struct process_tree
+        *server;       /* with a reaper of its own, or NULL; the run fails when its leader ends */
     const char *doing; /* of an untimed step */
     double (*gauge)(const void *context,
                     const struct capture *capture); /* the share that is done; may be NULL */
@@ -164,7 +173,7 @@ struct execution {
 };
 
 bool supervisor_open(struct supervisor *supervisor, struct watcher watcher, struct error *err);
-/* Runs a child to its end. Any exit but 0 is a failure. The caller ends what the child left behind. */
+/* Runs a child to its end. The caller ends what the child left behind. */
 enum outcome supervisor_run(struct supervisor *supervisor, struct execution *execution, struct error *err);
 /* Ends what the children that it ran have left behind. Returns how many processes that were. */
 int supervisor_end_leftovers(struct supervisor *supervisor);

@@ -1,5 +1,5 @@
 /* How to run a real program: one variant of a workload file, at one size. See docs/workload-files.md.
- * Steps are shell scripts, and NULL where the file has none. Values reach them only as variables. */
+ * The user's own command has one too. A step is NULL where there is none. */
 #ifndef MITIBENCH_RECIPE_H
 #define MITIBENCH_RECIPE_H
 
@@ -32,9 +32,14 @@ struct output_rules {
     const char *progress_total;   /* a number, or a parameter's name */
 };
 
+/* Who runs under the toggles of a process, where there is a server. */
+enum toggled_side { TOGGLED_SERVER, TOGGLED_CLIENT, TOGGLED_BOTH };
+
+enum { EXIT_STATUSES = 256 };
+
 /* Its texts belong to the arena that its file was read in. */
 struct recipe {
-    const char *path; /* of the workload file */
+    const char *path; /* of the workload file; NULL for a command */
     const char *family;
     const char *variant; /* NULL when the file has none */
     struct needs needs;
@@ -43,11 +48,22 @@ struct recipe {
     struct named_texts parameters; /* with their default values */
     struct strings suites;
 
-    const char *version, *prepare, *setup, *before, *trial, *after;
+    /* Its steps are command lines, which take values as {name}. Otherwise they are scripts, which get
+     * variables. */
+    bool has_command_steps;
+    const char *version, *prepare, *setup, *setup_each, *before, *trial, *after, *cleanup;
     struct {
         const char *start, *ready, *warm;
+        const char *ready_when; /* in place of the step `ready`; see server_condition_parse() */
         int stop_signal;
     } server;
+    enum toggled_side toggled;
+
+    const char *directory;          /* where the steps start; NULL for the scratch folder */
+    const char *input;              /* the trial's standard input, or NULL */
+    bool inherits_environment;      /* the user's */
+    struct named_texts environment; /* laid over that, or over the clean one */
+    const bool *ok_statuses;        /* of the trial, indexed by exit status; NULL for 0 alone */
     struct output_rules output;
 
     bool unprivileged, private_network, once_per_boot;
@@ -67,7 +83,30 @@ void need_add_packages(struct arena *arena, const struct need *need, struct stri
 /* The words of the command that installs them as root, with their services off; none without apt or dnf. */
 struct strings packages_command(struct arena *arena, const struct strings *packages);
 
+/* What shows that a server is up. */
+enum condition_kind { CONDITION_PORT, CONDITION_SOCKET, CONDITION_OUTPUT };
+
+struct server_condition {
+    enum condition_kind kind;
+    const char *text; /* the port, path or pattern; it points into what was parsed */
+};
+
+/* recipe_values.c */
+/* Reads "port:N", "socket:PATH" or "output:REGEX". Placeholders may still stand in it. */
+bool server_condition_parse(const char *when, struct server_condition *condition, struct error *err);
+/* Reads a list such as "1,2" into a new array of EXIT_STATUSES flags, in which 0 is always set. */
+const bool *exit_statuses_parse(struct arena *arena, const char *list, struct error *err);
+const char *toggled_side_name(enum toggled_side side);
+/* The server's for NULL. */
+enum toggled_side toggled_side_from_name(const char *name);
+
 /* recipe.c */
+/* The steps that it has for a run, from `setup` on. */
+struct strings recipe_steps(struct arena *arena, const struct recipe *recipe);
+/* The names that stand in braces wherever they are filled in. */
+struct strings recipe_placeholders(struct arena *arena, const struct recipe *recipe);
+/* Its setup for each configuration takes the port, which must then stay the same. */
+bool recipe_sets_up_port(const struct recipe *recipe);
 bool recipe_has_source(const struct recipe *recipe);
 /* Where a named or downloaded tarball is kept; NULL for a user without a home. */
 const char *recipe_source_folder(struct arena *arena, const struct recipe *recipe);

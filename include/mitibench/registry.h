@@ -4,6 +4,9 @@
 
 #include "mitibench/workload_kind.h"
 
+/* Names that no workload file may have. */
+#define RESERVED_NAMES "command guest"
+
 struct suite {
     const char *name, *summary;
     struct strings members; /* workloads */

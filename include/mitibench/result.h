@@ -48,6 +48,8 @@ struct heading {
     const char *clock;    /* "elapsed" or "cpu", where we did the timing */
     const char *size;     /* of a workload file's trial: "quick", "full, own input" */
     const char *stand_in; /* what ran in place of the program that the title names */
+    const char *shell;    /* of a command: "none", "sh", or "mixed" where it differs between configurations */
+    const char *toggle_on; /* who ran under the toggles of a process, where there is a server */
     enum direction direction;
     enum shape shape;
     bool is_emulated; /* its timings are an emulator's; the title then starts with the mark */

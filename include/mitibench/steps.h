@@ -1,4 +1,4 @@
-/* The shell steps of a workload file, as child processes with a clean environment. */
+/* A recipe's steps, as child processes. */
 #ifndef MITIBENCH_STEPS_H
 #define MITIBENCH_STEPS_H
 
@@ -10,16 +10,29 @@ struct step_context {
     struct supervisor *supervisor;
     const struct recipe *recipe;
     const struct named_texts *parameters; /* the plan's */
-    const char *folder;
-    struct launch base; /* its user, CPU and controls */
-    int port;
-    bool downloads; /* the user's proxy settings are passed on */
+    const char *folder;                   /* private; NULL where no step needs one */
+    struct launch base;                   /* its user, CPU and controls */
+    int port;                             /* 0 until one is chosen */
+    const struct process_tree *server;    /* a step fails as soon as this ends; or NULL */
+    bool fills_folder;                    /* the step starts there, whatever directory the recipe has */
+    bool downloads;                       /* the user's proxy settings are passed on */
 };
 
-struct launch step_launch(struct arena *arena, const struct step_context *context, const char *script);
+/* What the placeholders stand for. */
+struct named_texts step_values(struct arena *arena, const struct step_context *context);
+/* Fills in a path, and takes a relative one from the steps' directory. */
+const char *step_path(struct arena *arena, const struct step_context *context, const char *path);
+/* The file that a step executes, or NULL when it cannot be found. */
+const char *step_program(struct arena *arena, const struct step_context *context, const char *step);
+/* The paths that the words of a command line would mean, whether or not they exist, with its program's. */
+struct strings step_named_paths(struct arena *arena, const struct step_context *context, const char *step);
+bool step_launch(struct arena *arena, const struct step_context *context, const char *step,
+                 struct launch *launch, struct error *err);
 /* Runs an untimed step, if there is one, and shows `doing` meanwhile. The caller ends what it left behind. */
-enum outcome step_run(const struct step_context *context, const char *doing, const char *script,
-                      double timeout, struct error *err);
+enum outcome step_run(const struct step_context *context, const char *doing, const char *step, double timeout,
+                      struct error *err);
+/* The same for the recipe's cleanup, which an interrupt does not prevent. */
+enum outcome step_clean_up(const struct step_context *context, struct error *err);
 /* A generous limit for a step that is expected to take `seconds`. */
 double step_timeout(double seconds);
 /* Fails when `folder`, or the nearest folder above it, lacks the room. */
@@ -31,12 +44,5 @@ enum outcome inputs_prepare(struct supervisor *supervisor, const struct recipe *
                             const struct named_texts *parameters, struct error *err);
 /* Makes the user's tarball the family's source. */
 bool inputs_name_source(const struct recipe *recipe, const char *tarball, struct error *err);
-
-/* server.c: a server that lasts one trial. Stop it whatever the outcome. */
-/* Chooses the step context's port, and returns when the server is ready and warm. */
-enum outcome server_start(struct step_context *context, struct process_tree *server, struct error *err);
-/* Reads the toggles back from every thread of the server's processes. */
-bool server_verify(const struct step_context *context, const struct process_tree *server, struct error *err);
-void server_stop(const struct step_context *context, struct process_tree *server);
 
 #endif

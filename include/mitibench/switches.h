@@ -6,7 +6,7 @@
 
 /* What a timed process ran as, and under. */
 struct trial_state {
-    const char *program;      /* the file that was executed; the launch's */
+    const char *program;      /* the file that was executed, where mitibench built it; the executor's */
     struct controls controls; /* as the process read them back just before exec */
 };
 

@@ -6,7 +6,15 @@
 #include "mitibench/regex.h"
 #include "mitibench/session.h"
 
-enum figure_source { FIGURE_ELAPSED, FIGURE_CPU, FIGURE_USER, FIGURE_SYSTEM, FIGURE_PATTERN };
+enum figure_source {
+    FIGURE_ELAPSED,
+    FIGURE_CPU,
+    FIGURE_USER,
+    FIGURE_SYSTEM,
+    FIGURE_SERVER_CPU,
+    FIGURE_MEMORY,
+    FIGURE_PATTERN
+};
 
 /* One number that a trial gives. */
 struct figure {
@@ -14,6 +22,11 @@ struct figure {
     enum figure_source source;
     const char *pattern; /* its first group, in its last match */
     double scale;        /* a factor */
+};
+
+struct alternative {
+    const char *value, *label;
+    const struct recipe *recipe;
 };
 
 /* Its texts belong to the arena that it was listed or selected in. */
@@ -32,16 +45,23 @@ struct workload {
     bool once_per_boot;   /* its figure cannot change until the next boot */
     const char *mistake;  /* why its description could not be read; it then has no figures */
 
-    struct strings command;      /* of a command; {NAME} stands for a parameter */
-    const char *directory;       /* of a command */
-    const char *input;           /* of a command: the file that it reads, or NULL */
-    const struct recipe *recipe; /* of a workload file */
+    /* It runs as the user would run it, and nobody has seen to it that each trial does the work. */
+    bool is_users_own;
+
+    struct strings command;      /* the words that identify a command */
+    const struct recipe *recipe; /* NULL for a built-in loop */
+    /* Where commands are the configurations: each one's recipe, and its value of COMMAND_PARAMETER. */
+    VECTOR(struct alternative) alternatives;
 };
 
 struct workloads {
     struct workload *items;
     int count, capacity;
 };
+
+/* The recipe that a configuration runs. */
+const struct recipe *workload_recipe_in(const struct workload *workload,
+                                        const struct configuration *configuration);
 
 /* The name of the group by which a pattern captures its figure's unit. */
 #define UNIT_GROUP "unit"
@@ -77,9 +97,15 @@ bool extractor_open(struct extractor *extractor, const struct workload *workload
 void extractor_reset(struct extractor *extractor);
 /* Searches a stretch of the trial's output. Stretches come in order, and may overlap. */
 void extractor_sift(struct extractor *extractor, const char *output, size_t length);
+/* What a trial's server used. */
+struct server_usage {
+    double user, system;    /* seconds, while the timed process ran; 0 without a server */
+    double peak_memory_kib; /* of its largest process; NAN without a server */
+};
+
 /* Searches the last stretch, and takes the figures of a trial that exited with 0. */
 bool extractor_read(struct extractor *extractor, const char *output, size_t length, const struct usage *usage,
-                    double values[MAX_FIGURES], struct error *err);
+                    const struct server_usage *server, double values[MAX_FIGURES], struct error *err);
 /* Puts the cause before a failed trial's error, where its output shows one that the workload knows. */
 void extractor_explain(const struct extractor *extractor, const char *output, size_t length,
                        struct error *err);

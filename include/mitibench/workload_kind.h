@@ -22,8 +22,6 @@ struct dependencies {
 struct workload_kind {
     const char *name;     /* in the journal */
     bool is_built_by_us;  /* so a build toggle reaches it, and a 32-bit guest can run it */
-    bool is_users_own;    /* it has the user's environment, and nobody has seen to it that each trial does the
-                             work */
     bool is_slow_to_list; /* it is listed only for a plan that may name one */
 
     /* Appends the workloads that a name can select. `taken` holds the names that already mean something else.
@@ -32,9 +30,6 @@ struct workload_kind {
     /* Appends the workloads that the plan itself describes. */
     bool (*list_own)(struct arena *arena, const struct plan *plan, struct workloads *workloads,
                      struct error *err);
-    /* Makes such a workload again, from what a session recorded of it. */
-    struct workload (*recreate)(struct arena *arena, const struct plan *plan,
-                                const struct workload_run *recorded);
     /* Changes a copy of a listed workload as the plan's options ask. */
     bool (*shape)(struct arena *arena, const struct plan *plan, struct workload *workload, struct error *err);
 

@@ -10,7 +10,7 @@
 
 static bool may_be_meant(const struct plan *plan, struct stat *status)
 {
-    return plan->command.count && !plan->input && fstat(STDIN_FILENO, status) == 0;
+    return plan_command_count(plan) && !plan->input && fstat(STDIN_FILENO, status) == 0;
 }
 
 bool input_is_open_pipe(const struct plan *plan)

@@ -92,7 +92,8 @@ struct option_table options_of(struct arena *arena, const struct command *comman
     struct option_table table = {0};
     if (command->groups & GROUP_PLAN)
         for (int i = 0; i < plan_field_count; i++)
-            *VECTOR_ADD(arena, table) = (struct option_info){plan_fields[i], GROUP_PLAN, OWNER_PLAN, 0};
+            *VECTOR_ADD(arena, table) = (struct option_info){
+                plan_fields[i], GROUP_PLAN, OWNER_PLAN, text_equal(plan_fields[i].name, "command") ? 'c' : 0};
     if (command->groups & GROUP_VIEW)
         for (int i = 0; i < comparison_field_count; i++)
             *VECTOR_ADD(arena, table) =

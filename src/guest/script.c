@@ -91,10 +91,10 @@ static void show_programs(struct view *view, const struct plan *plan, const char
         show_files(view, arena_printf(arena, "%s/sources/%s", cache, *family));
     if (config)
         show_files(view, arena_printf(arena, "%s/workloads", config));
-    if (!plan->command.count)
+    if (!plan_command_count(plan))
         return;
     view->copied = show(view, plan->directory);
-    const char *program = plan->command.items[0];
+    const char *program = plan->command.count ? plan->command.items[0] : "sh";
     if (*program != '/' && strchr(program, '/'))
         program = arena_printf(arena, "%s/%s", plan->directory, program);
     show_file(view, path_find_program(arena, program, getenv("PATH")));
@@ -133,10 +133,10 @@ static struct strings environment_in_guest(struct arena *arena, const struct pla
                                            const char *config)
 {
     struct strings variables =
-        plan->command.count ? environment_lasting(arena) : text_words(arena, "HOME=/root");
-    if (plan->command.count && !text_empty(getenv("HOME")))
+        plan_command_count(plan) ? environment_lasting(arena) : text_words(arena, "HOME=/root");
+    if (plan_command_count(plan) && !text_empty(getenv("HOME")))
         return variables;
-    if (!plan->command.count) {
+    if (!plan_command_count(plan)) {
         add_variable(arena, &variables, "PATH", getenv("PATH"));
         add_variable(arena, &variables, "LANG", getenv("LANG"));
     }
@@ -188,7 +188,7 @@ struct guest_script guest_script_of(struct arena *arena, const struct plan *plan
         strings_add(arena, &script.lines,
                     arena_printf(arena, "also_at %s %s", text_shell_quote(arena, link->text),
                                  text_shell_quote(arena, link->name)));
-    if (plan->command.count)
+    if (plan_command_count(plan))
         add_own_folders(arena, &script);
     const struct strings variables = environment_in_guest(arena, plan, cache, config);
     strings_add(arena, &script.lines,

@@ -84,7 +84,7 @@ static enum outcome warm_up_among_bystanders(struct measurement *measurement, st
         error_fail(err,
                    "it hands its work to %s (process %d), which was already running, so that neither a "
                    "toggle of a process nor its CPU clock reaches "
-                   "that work; turn the daemon off, or start it as the server of a workload file",
+                   "that work; turn the daemon off, or start it with --server",
                    text_safe(&suspects.arena, daemon->name), daemon->pid);
         outcome = OUTCOME_FAILED;
     }
@@ -118,11 +118,12 @@ static bool check_repeats_its_work(struct measurement *measurement, const struct
     const bool still_waits = trial->usage.elapsed - now > before / 2; /* then the waiting is its work */
     if (trial->round == 0 || before < LEAST_JOB_SECONDS || before < times * now || still_waits)
         return true;
-    return error_fail(err,
-                      "its first run took %s of CPU time and the next %s, so the trials do not repeat its "
-                      "work. Make each run do it all, as with "
-                      "`make -B`; if the first only filled a cache, run again now that it is full",
-                      number_duration(before).text, number_duration(now).text);
+    return error_fail(
+        err,
+        "its first run took %s of CPU time and the next %s, so the trials do not repeat its "
+        "work. Make each run do it all, as with "
+        "`make -B` or --prepare; if the first only filled a cache, run again now that it is full",
+        number_duration(before).text, number_duration(now).text);
 }
 
 enum outcome measurement_trial(struct measurement *measurement, struct trial *trial, struct error *err)
@@ -132,7 +133,7 @@ enum outcome measurement_trial(struct measurement *measurement, struct trial *tr
                               would_miss_a_daemon(measurement, trial->configuration);
     const enum outcome outcome = looks_around ? warm_up_among_bystanders(measurement, trial, err)
                                               : executor_trial(&measurement->executor, trial, err);
-    if (outcome != OUTCOME_DONE || !workload->kind->is_users_own)
+    if (outcome != OUTCOME_DONE || !workload->is_users_own)
         return outcome;
     if (measurement->runner->input_has_come) {
         error_fail(err, "%s", PIPED_INPUT_REFUSAL);

@@ -40,12 +40,6 @@ json_t *configuration_to_json(const struct configuration *configuration)
     json_put_number(object, "seconds", configuration->seconds);
     json_put_number(object, "price", configuration->price);
     json_put_text(object, "host", configuration->host);
-    if (configuration->command.count)
-        json_put(object, "command", json_of_strings(&configuration->command));
-    if (configuration->environment.count)
-        json_put(object, "environment", named_to_json(&configuration->environment));
-    if (configuration->directory)
-        json_put_text(object, "directory", configuration->directory);
     if (configuration->unfinished)
         json_put(object, "unfinished", json_true());
     return object;

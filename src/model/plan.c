@@ -12,6 +12,8 @@
 enum { MAX_SECONDS = 30 * 86400 };
 
 const struct field plan_fields[] = {
+    {"command", FIELD_LIST, "TEXT", "a command line to measure; repeat it for several", AT(commands), 0, 0},
+    {"label", FIELD_LIST, "NAME", "the name of the command before it", AT(labels), 0, 0},
     {"vary", FIELD_LIST, "T|A+B|NAME=V1,V2|none",
      "compare a toggle off and on; repeat it for every combination", AT(vary), 0, 0},
     {"each", FIELD_LIST, "T1,T2", "an all-off baseline, and each toggle on alone", AT(each), 0, 0},
@@ -33,6 +35,23 @@ const struct field plan_fields[] = {
     {"lower-is-better", FIELD_FLAG, NULL, "that figure is a time, or the like", AT(lower_is_better), 0, 0},
     {"input", FIELD_TEXT, "FILE",
      "the command's standard input in each trial (default: a redirected file, or none)", AT(input), 0, 0},
+    {"env", FIELD_LIST, "NAME=VALUE", "a variable for the command, its server and its steps", AT(environment),
+     0, 0},
+    {"setup", FIELD_LIST, "COMMAND", "run this once for each configuration, untimed", AT(setup), 0, 0},
+    {"prepare", FIELD_LIST, "COMMAND", "run this before each trial, untimed", AT(prepare), 0, 0},
+    {"cleanup", FIELD_LIST, "COMMAND", "run this after each trial, even a failed or interrupted one",
+     AT(cleanup), 0, 0},
+    {"server", FIELD_TEXT, "COMMAND",
+     "start this server for each trial; {port} is free, and {scratch} private", AT(server), 0, 0},
+    {"ready", FIELD_TEXT, "WHEN", "when that server is up: port:N, socket:PATH or output:REGEX", AT(ready), 0,
+     0},
+    {"toggle-on", FIELD_CHOICE, "server|client|both",
+     "who runs under a process toggle, with a server (default server)", AT(toggle_on), 0, 0},
+    {"figure", FIELD_LIST, "SPEC", "a further figure: cpu, server-cpu, memory or NAME[:UNIT[:higher]]=REGEX",
+     AT(figures), 0, 0},
+    {"ok-exit", FIELD_TEXT, "N,...", "exit statuses that count as success, beside 0", AT(ok_exit), 0, 0},
+    {"save-as", FIELD_TEXT, "NAME", "also keep the command and these options as a workload of that name",
+     AT(save_as), 0, 0},
     {"cpu", FIELD_INTEGER, "N", "pin every trial to this CPU", AT(cpu), 0, 8191},
     {"scratch", FIELD_TEXT, "FOLDER", "where workloads keep their files (default $TMPDIR or /var/tmp)",
      AT(scratch), 0, 0},
@@ -83,15 +102,49 @@ const struct field *plan_field_find(const char *name)
     return NULL;
 }
 
+/* These two stand together, on a command line and in JSON alike. */
+static bool is_command_or_label(const struct field *field)
+{
+    return field->offset == AT(commands) || field->offset == AT(labels);
+}
+
+static bool set_label(struct arena *arena, struct plan *plan, const char *label, struct error *err)
+{
+    if (plan->labels.count >= plan->commands.count)
+        return error_refuse(err, "--label %s must follow the -c that it names, and each -c takes one", label);
+    while (plan->labels.count < plan->commands.count - 1)
+        strings_add(arena, &plan->labels, "");
+    strings_add(arena, &plan->labels, arena_copy(arena, label));
+    return true;
+}
+
 bool plan_set(struct arena *arena, struct plan *plan, const struct field *field, const char *text,
               struct error *err)
 {
+    if (text && field->offset == AT(labels))
+        return set_label(arena, plan, text, err);
     return field_set(arena, plan, field, text, err);
 }
 
 struct strings plan_get(struct arena *arena, const struct plan *plan, const struct field *field)
 {
     return field_get(arena, plan, field);
+}
+
+int plan_command_count(const struct plan *plan)
+{
+    return plan->commands.count + (plan->command.count ? 1 : 0);
+}
+
+const char *plan_label(const struct plan *plan, int command)
+{
+    return command < plan->labels.count ? text_or(plan->labels.items[command], NULL) : NULL;
+}
+
+bool plan_compares_commands(const struct plan *plan)
+{
+    const bool varies = plan->vary.count || plan->each.count || plan->kernels.count > 1 || plan->explain;
+    return plan_command_count(plan) > 1 && !varies && !plan->workloads.count;
 }
 
 const char *plan_kernel_name(const struct plan *plan, int index)
@@ -105,7 +158,20 @@ const char *plan_kernel_name(const struct plan *plan, int index)
 
 bool plan_has_key(const char *key)
 {
-    return plan_field_find(key) || text_has_word("format workloads command directory", key);
+    return plan_field_find(key) || text_has_word("format workloads commands directory", key);
+}
+
+static json_t *commands_to_json(const struct plan *plan)
+{
+    json_t *array = json_array();
+    for (int i = 0; i < plan->commands.count; i++) {
+        json_t *object = json_object();
+        json_put_text(object, "command", plan->commands.items[i]);
+        if (plan_label(plan, i))
+            json_put_text(object, "label", plan_label(plan, i));
+        json_array_append_new(array, object);
+    }
+    return array;
 }
 
 json_t *plan_to_json(const struct plan *plan)
@@ -113,14 +179,16 @@ json_t *plan_to_json(const struct plan *plan)
     struct arena scratch = {0};
     json_t *object =
         json_pack("{si so}", "format", PLAN_FORMAT, "workloads", json_of_strings(&plan->workloads));
-    if (plan->command.count) {
+    if (plan->command.count)
         json_put(object, "command", json_of_strings(&plan->command));
+    if (plan->commands.count)
+        json_put(object, "commands", commands_to_json(plan));
+    if (plan_command_count(plan))
         json_put_text(object, "directory", plan->directory);
-    }
     for (const struct field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
         const struct strings texts = plan_get(&scratch, plan, field);
         double number;
-        if (!texts.count)
+        if (!texts.count || is_command_or_label(field))
             continue;
         if (field->type == FIELD_LIST)
             json_put(object, field->name, json_of_strings(&texts));
@@ -135,16 +203,52 @@ json_t *plan_to_json(const struct plan *plan)
     return object;
 }
 
-/* A list of texts; one text or number alone stands for a list of one. */
+/* A list of texts or numbers; one alone stands for a list of one. */
 static bool read_texts(struct arena *arena, const json_t *value, struct strings *texts, struct error *err)
 {
-    *texts = json_copy_strings(arena, value);
-    if (json_is_string(value))
-        strings_add(arena, texts, arena_copy(arena, json_string_value(value)));
-    else if (json_is_number(value))
-        strings_add(arena, texts, arena_copy(arena, number_exact(json_number_value(value)).text));
-    else if (!json_is_array(value) || (size_t)texts->count != json_array_size(value))
-        return error_refuse(err, "expected a text in quotes, a number, or a list of texts");
+    *texts = (struct strings){0};
+    const size_t count = json_is_array(value) ? json_array_size(value) : 1;
+    for (size_t i = 0; i < count; i++) {
+        const json_t *item = json_is_array(value) ? json_array_get(value, i) : value;
+        if (json_is_string(item))
+            strings_add(arena, texts, arena_copy(arena, json_string_value(item)));
+        else if (json_is_number(item))
+            strings_add(arena, texts, arena_copy(arena, number_exact(json_number_value(item)).text));
+        else
+            return error_refuse(err, "expected a text in quotes, a number, or a list of texts");
+    }
+    return true;
+}
+
+static bool read_command(struct arena *arena, const json_t *value, struct plan *plan, struct error *err)
+{
+    const char *line = json_string_value(value), *label = NULL, *key;
+    const json_t *member;
+    json_object_foreach ((json_t *)value, key, member) {
+        const bool is_label = strcasecmp(key, "label") == 0;
+        if (!is_label && strcasecmp(key, "command") != 0)
+            return error_refuse(err, "a command has the keys command and label, not \"%s\"", key);
+        if (!json_is_string(member) && !json_is_null(member))
+            return error_refuse(err, "its %s must be a text in quotes", key);
+        if (is_label)
+            label = json_string_value(member);
+        else
+            line = json_string_value(member);
+    }
+    if (!line)
+        return error_refuse(
+            err, "expected a list of objects such as {\"command\": \"make\", \"label\": \"build\"}");
+    strings_add(arena, &plan->commands, arena_copy(arena, line));
+    return !label || set_label(arena, plan, label, err);
+}
+
+static bool read_commands(struct arena *arena, const json_t *list, struct plan *plan, struct error *err)
+{
+    if (!json_is_array(list))
+        return read_command(arena, list, plan, err);
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (!read_command(arena, json_array_get(list, i), plan, err))
+            return false;
     return true;
 }
 
@@ -153,6 +257,10 @@ static bool read_key(struct arena *arena, const char *key, const json_t *value, 
 {
     const struct field *field = plan_field_find(key);
     struct strings texts;
+    if (field && is_command_or_label(field))
+        field = NULL;
+    if (text_equal(key, "commands"))
+        return read_commands(arena, value, plan, err);
     if (text_equal(key, "format"))
         return json_check_format(value, PLAN_FORMAT, err);
     if (field && field->type == FIELD_FLAG && !json_is_boolean(value))
@@ -168,8 +276,10 @@ static bool read_key(struct arena *arena, const char *key, const json_t *value, 
     else if (text_equal(key, "directory"))
         plan->directory = texts.count ? texts.items[0] : NULL;
     else if (!field)
-        return error_refuse(
-            err, "no such key; a plan has workloads, command, directory and the options of `mitibench run`");
+        return error_refuse(err, "no such key; a plan has workloads, command, commands, directory and the "
+                                 "options of `mitibench run`");
+    else if (field->offset == AT(ok_exit))
+        return plan_set(arena, plan, field, strings_join(arena, &texts, ","), err);
     else if (field->type != FIELD_LIST && texts.count != 1)
         return error_refuse(err, "expected one value");
     for (int i = 0; field && i < texts.count; i++)
@@ -197,7 +307,17 @@ const char *plan_command_line(struct arena *arena, const struct plan *plan)
     struct strings words = text_words(arena, "mitibench run");
     EACH (workload, plan->workloads)
         strings_add(arena, &words, *workload);
+    for (int i = 0; i < plan->commands.count; i++) {
+        strings_add(arena, &words, "-c");
+        strings_add(arena, &words, plan->commands.items[i]);
+        if (!plan_label(plan, i))
+            continue;
+        strings_add(arena, &words, "--label");
+        strings_add(arena, &words, plan_label(plan, i));
+    }
     for (const struct field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
+        if (is_command_or_label(field))
+            continue;
         const struct strings texts = plan_get(arena, plan, field);
         EACH (text, texts) {
             strings_add(arena, &words, arena_printf(arena, "--%s", field->name));

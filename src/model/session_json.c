@@ -44,9 +44,6 @@ bool configuration_from_json(struct session *session, const json_t *object, stru
         };
     configuration->parameters = named_from_json(arena, json_object_get(object, "parameters"));
     configuration->host = json_copy_text(arena, object, "host");
-    configuration->command = json_copy_strings(arena, json_object_get(object, "command"));
-    configuration->environment = named_from_json(arena, json_object_get(object, "environment"));
-    configuration->directory = json_copy_text(arena, object, "directory");
     configuration->date = json_copy_text(arena, object, "date");
     configuration->seconds = json_number(object, "seconds");
     configuration->price = json_number(object, "price");
@@ -67,6 +64,8 @@ json_t *heading_to_json(const struct heading *heading)
     json_put_text(object, "clock", heading->clock);
     json_put_text(object, "size", heading->size);
     json_put_text(object, "stand_in", heading->stand_in);
+    json_put_text(object, "shell", heading->shell);
+    json_put_text(object, "toggle_on", heading->toggle_on);
     json_put(object, "emulated", json_boolean(heading->is_emulated));
     json_put_text(object, "shape", shape_names[heading->shape]);
     json_put(object, "secondary", json_boolean(heading->secondary));
@@ -86,6 +85,8 @@ struct heading heading_from_json(struct arena *arena, const json_t *object)
         .clock = json_copy_text(arena, object, "clock"),
         .size = json_copy_text(arena, object, "size"),
         .stand_in = json_copy_text(arena, object, "stand_in"),
+        .shell = json_copy_text(arena, object, "shell"),
+        .toggle_on = json_copy_text(arena, object, "toggle_on"),
         .is_emulated = json_flag(object, "emulated"),
         .secondary = json_flag(object, "secondary"),
     };

@@ -7,21 +7,13 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool is_among(const struct pids *pids, pid_t pid)
-{
-    EACH (other, *pids)
-        if (*other == pid)
-            return true;
-    return false;
-}
-
 struct bystanders bystanders_list(struct arena *arena, const struct pids *ours)
 {
     struct bystanders bystanders = {0};
     const struct pids pids = proc_list(arena);
     EACH (pid, pids) {
         struct proc_status status;
-        if (*pid == getpid() || is_among(ours, *pid) || !proc_read_status(*pid, &status) ||
+        if (*pid == getpid() || pids_contain(ours, *pid) || !proc_read_status(*pid, &status) ||
             status.is_kernel_thread)
             continue;
         struct bystander *bystander = VECTOR_ADD(arena, bystanders);

@@ -99,9 +99,8 @@ static bool add_value(struct expansion *expansion, struct axis *axis, const stru
         const struct toggle *toggle = toggle_find(*name);
         if (toggle)
             value = text_lower(arena, value);
-        if (toggle ? !text_equal(value, "on") && !text_equal(value, "off") : !*value)
-            return error_refuse(expansion->err, "%s takes %s, not '%s'", *name,
-                                toggle ? "on or off" : "a value", value);
+        if (toggle && !text_equal(value, "on") && !text_equal(value, "off"))
+            return error_refuse(expansion->err, "%s takes on or off, not '%s'", *name, value);
         unprotected = unprotected || (toggle && text_equal(value, switch_name(toggle->unprotected)));
         named_set(arena, &level.values, *name, value);
     }
@@ -226,6 +225,18 @@ static bool add_kernels(struct expansion *expansion, const struct plan *plan)
     return true;
 }
 
+static bool add_commands(struct expansion *expansion, const struct workload *workload)
+{
+    struct axis axis = {0};
+    EACH (alternative, workload->alternatives) {
+        struct level *level = VECTOR_ADD(expansion->arena, axis);
+        level->label = alternative->label;
+        named_set(expansion->arena, &level->values, COMMAND_PARAMETER, alternative->value);
+    }
+    *VECTOR_ADD(expansion->arena, expansion->axes) = axis;
+    return claim(expansion, COMMAND_PARAMETER) != NULL;
+}
+
 static bool is_requested(const struct configuration *configuration, const char *name, const char *side)
 {
     const struct setting *setting = configuration_setting(configuration, name);
@@ -287,10 +298,12 @@ static bool check_labels(const struct session *session, struct error *err)
     return true;
 }
 
-bool arms_expand(struct session *session, struct error *err)
+bool arms_expand(struct session *session, const struct workloads *workloads, struct error *err)
 {
     const struct plan *plan = &session->plan;
     struct expansion expansion = {.arena = &session->arena, .err = err};
+    if (plan_compares_commands(plan) && !add_commands(&expansion, &workloads->items[0]))
+        return false;
     if (plan->each.count && !add_each(&expansion, plan))
         return false;
     EACH (text, plan->vary)

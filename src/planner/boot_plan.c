@@ -17,7 +17,7 @@ static void add_boot_time(const struct survey *survey, struct session *session)
     if (!workload ||
         (!session_kind_of(session)->is_remote && workload_why_unavailable(&session->arena, workload)))
         return;
-    if (!plan->workloads.count && !plan->command.count)
+    if (!plan->workloads.count && !plan_command_count(plan))
         strings_add(&session->arena, &plan->workloads, "quick");
     strings_add_once(&session->arena, &plan->workloads, arena_copy(&session->arena, workload->name));
 }
@@ -80,7 +80,7 @@ static bool is_loops_alone(const struct session *session, const struct subrun *s
     EACH (workload_run, session->workload_runs)
         if (workload_run->least_seconds > 0)
             return false;
-    return subrun->configurations.count == 1 && !session->plan.command.count;
+    return subrun->configurations.count == 1 && !plan_command_count(&session->plan);
 }
 
 static void narrow_to_guest(const struct session *session, const struct subrun *subrun, struct plan *plan)

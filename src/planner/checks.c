@@ -1,6 +1,7 @@
 /* Whether a planned session's toggles, parameters and workloads can run. */
 #include "steps.h"
 
+#include "mitibench/catalog.h"
 #include "mitibench/host.h"
 #include "mitibench/smt.h"
 
@@ -182,6 +183,29 @@ static bool check_options(const struct session *session, const struct workloads 
     return true;
 }
 
+static bool check_toggled_side(const struct plan *plan, const struct workloads *workloads, struct error *err)
+{
+    bool has_server = false;
+    EACH (workload, *workloads)
+        has_server = has_server || (workload->recipe && workload->recipe->server.start);
+    return has_server || !text_equal(plan->toggle_on, "server") ||
+           error_refuse(err,
+                        "--toggle-on server needs a server; give one with --server, or leave the option out");
+}
+
+static bool check_save(const struct survey *survey, struct session *session, struct error *err)
+{
+    const char *name = session->plan.save_as;
+    if (!name)
+        return true;
+    const struct workload *listed = registry_find(&survey->registry, name);
+    const bool is_reserved = text_has_word(RESERVED_NAMES, text_lower(&session->arena, name));
+    if (is_reserved || (listed && !listed->family && !listed->mistake) ||
+        registry_find_suite(&survey->registry, name))
+        return error_refuse(err, "cannot save it as '%s': that name is taken; choose another", name);
+    return catalog_check_save(session, err);
+}
+
 bool checks_pass(const struct survey *survey, struct session *session, const struct workloads *workloads,
                  struct error *err)
 {
@@ -196,5 +220,6 @@ bool checks_pass(const struct survey *survey, struct session *session, const str
     EACH (workload, *workloads)
         if (!check_workload(session, workload, err))
             return false;
-    return check_parameters(session, workloads, err) && check_options(session, workloads, err);
+    return check_parameters(session, workloads, err) && check_options(session, workloads, err) &&
+           check_toggled_side(&session->plan, workloads, err) && check_save(survey, session, err);
 }

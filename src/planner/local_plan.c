@@ -24,7 +24,7 @@ struct phrase local_duration(const struct session *session, double least)
     if (least > plan_budget(plan))
         return phrase_of("about %s%s", number_duration(ceil(least)).text,
                          isnan(plan->budget) ? "" : ", past the budget");
-    if (isnan(plan->budget) && plan->command.count)
+    if (isnan(plan->budget) && plan_command_count(plan))
         return phrase_of("%d s, or %d rounds of a slower command", DEFAULT_BUDGET_SECONDS,
                          statistics_fewest_rounds(session->method.comparisons));
     return phrase_of("at most %s", number_duration(plan_budget(plan)).text);

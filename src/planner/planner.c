@@ -25,14 +25,14 @@ static bool copy_plan(struct session *session, const struct plan *plan, struct e
         anchored.directory = arena_printf(&session->arena, "%s/%s", here, plan->directory);
     if (plan->scratch && plan->scratch[0] != '/')
         anchored.scratch = arena_printf(&session->arena, "%s/%s", here, plan->scratch);
-    if (plan->input && plan->input[0] != '/')
+    if (plan->input && !strchr("/{", plan->input[0]))
         anchored.input = arena_printf(&session->arena, "%s/%s", here, plan->input);
     anchored.kernels = (struct strings){0};
     EACH (kernel, plan->kernels)
         strings_add(&session->arena, &anchored.kernels,
                     **kernel == '/' ? *kernel : arena_printf(&session->arena, "%s/%s", here, *kernel));
     const char *typed = arena_printf(&session->arena, "%s %s", plan_command_line(&session->arena, &anchored),
-                                     plan->command.count ? anchored.directory : "");
+                                     plan_command_count(plan) ? anchored.directory : "");
     if (mbstowcs(NULL, typed, 0) == (size_t)-1)
         return error_refuse(err, "an argument or the working directory is not UTF-8, so the history could "
                                  "not keep it; put the command in a script");
@@ -53,6 +53,8 @@ static const char *default_name(struct arena *arena, const struct plan *plan)
         strings_add(arena, &words, text_equal(*text, "none") ? "noise" : *text);
     if (plan->kernels.count > 1)
         strings_add(arena, &words, "kernels");
+    if (plan_compares_commands(plan))
+        strings_add(arena, &words, "commands");
     return words.count ? strings_join(arena, &words, " x ")
                        : text_or(strings_join(arena, &plan->set, ","), "as-is");
 }
@@ -78,6 +80,18 @@ static bool is_emulated(const struct session *session)
     return strstr(text_or(session->machine.facts[FACT_HYPERVISOR], ""), "emulated") != NULL;
 }
 
+/* NULL where there is no choice to make. */
+static const char *toggled_side_of(const struct session *session, const struct workload *workload)
+{
+    if (!workload->recipe || !workload->recipe->server.start)
+        return NULL;
+    EACH (configuration, session->configurations)
+        EACH (setting, configuration->toggles)
+            if (toggle_find(setting->name)->kind == TOGGLE_PROCESS)
+                return toggled_side_name(workload->recipe->toggled);
+    return NULL;
+}
+
 static void add_workload_run(struct session *session, const struct workload *workload, bool emulated)
 {
     struct arena *arena = &session->arena;
@@ -86,6 +100,7 @@ static void add_workload_run(struct session *session, const struct workload *wor
         json_t *object = heading_to_json(&workload->figures.items[i].heading);
         headings[i] = heading_from_json(arena, object);
         json_decref(object);
+        headings[i].toggle_on = toggled_side_of(session, workload);
         headings[i].is_emulated = emulated;
         if (emulated)
             headings[i].title = arena_printf(arena, EMULATED_MARK "%s", headings[i].title);
@@ -94,13 +109,13 @@ static void add_workload_run(struct session *session, const struct workload *wor
                                                         workload->figures.count);
     run->kind = workload->kind->name;
     run->command = workload->command;
-    run->directory = workload->directory;
+    run->directory = workload->recipe ? arena_copy(arena, workload->recipe->directory) : NULL;
     const struct named_texts defaults =
         workload->kind->defaults ? workload->kind->defaults(workload) : (struct named_texts){0};
     EACH (parameter, defaults)
         named_set(arena, &run->defaults, arena_copy(arena, parameter->name),
                   arena_copy(arena, parameter->text));
-    if (workload->kind->is_users_own && !session_kind_of(session)->is_remote)
+    if (workload->recipe && workload->recipe->inherits_environment && !session_kind_of(session)->is_remote)
         run->environment = environment_mark(arena);
     run->least_seconds = estimate_seconds(session, workload);
 }
@@ -146,7 +161,7 @@ static bool add_arms(const struct survey *survey, struct session *session, const
 {
     if (!given && session->plan.explain && !explain_plan_complete(survey, session, workloads, err))
         return false;
-    const bool added = given ? add_given_arms(session, given, err) : arms_expand(session, err);
+    const bool added = given ? add_given_arms(session, given, err) : arms_expand(session, workloads, err);
     if (added)
         session_pair_arms(session);
     return added;

@@ -97,7 +97,8 @@ static bool may_switch(struct arena *arena, const struct plan *plan, const struc
     EACH (word, words)
         if (toggle_find(*word) == toggle)
             return true;
-    return plan->explain || (text_equal(options, "++") && !plan->workloads.count && !plan->command.count);
+    return plan->explain ||
+           (text_equal(options, "++") && !plan->workloads.count && !plan_command_count(plan));
 }
 
 void reactions_probe(struct survey *survey, const struct plan *plan)

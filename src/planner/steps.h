@@ -31,7 +31,7 @@ extern const struct kind_planner local_planner, guest_planner, reboot_planner, h
 /* arms.c: adds the configurations of session->plan, the baseline first. It checks the spelling, not the
  * machine. A toggle's setting keeps the name as typed, so that an alias can be checked for what it promises.
  */
-bool arms_expand(struct session *session, struct error *err);
+bool arms_expand(struct session *session, const struct workloads *workloads, struct error *err);
 /* How many there are on each machine. */
 int arms_on_a_machine(const struct session *session);
 

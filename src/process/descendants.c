@@ -66,13 +66,8 @@ static struct relatives list_processes(struct arena *arena)
 
 static bool is_left_out(pid_t pid, const struct pids *excluded)
 {
-    for (int i = 0; i < spared_count; i++)
-        if (spared[i] == pid)
-            return true;
-    for (int i = 0; excluded && i < excluded->count; i++)
-        if (excluded->items[i] == pid)
-            return true;
-    return false;
+    return pids_contain(&(struct pids){spared, spared_count, spared_count}, pid) ||
+           pids_contain(excluded, pid);
 }
 
 static void mark_descendants(const struct relatives *all, pid_t ancestor, const struct pids *excluded)

@@ -73,6 +73,23 @@ double proc_cpu_seconds(const struct proc_status *status)
     return (double)used.tv_sec + (double)used.tv_nsec / 1e9 + status->reaped_seconds;
 }
 
+double proc_peak_kib(pid_t pid)
+{
+    struct arena scratch = {0};
+    const char *line = strstr(text_or(file_value(&scratch, "/proc/%d/status", pid), ""), "\nVmHWM:");
+    const double peak = line ? strtod(line + strlen("\nVmHWM:"), NULL) : NAN;
+    arena_free(&scratch);
+    return peak;
+}
+
+bool pids_contain(const struct pids *pids, pid_t pid)
+{
+    for (int i = 0; pids && i < pids->count; i++)
+        if (pids->items[i] == pid)
+            return true;
+    return false;
+}
+
 struct pids proc_list(struct arena *arena)
 {
     struct pids pids = {0};

@@ -60,24 +60,37 @@ static enum outcome await_end(struct supervisor *supervisor, struct execution *e
 {
     const struct child *child = &supervisor->tree.leader;
     const struct watcher *watcher = &supervisor->watcher;
-    const double deadline = child->started + execution->timeout;
+    double deadline = child->started + execution->timeout;
+    bool is_watched = true, has_input = execution->is_cleanup; /* the interrupt may have come before it */
     double next_look = next_inspection(execution, child->started, child->started);
     for (double next_second = child->started + 1;;) {
+        if (has_input && !watcher->on_input(watcher->context)) {
+            if (!execution->is_cleanup)
+                return OUTCOME_ABANDONED;
+            is_watched = false;
+            deadline = fmin(deadline, clock_now() + CLEANUP_GRACE_SECONDS);
+        }
         struct pollfd fds[] = {
             {supervisor->tree.event_fd, POLLIN, 0},
-            {watcher->fds[0], POLLIN, 0},
-            {watcher->fds[1], POLLIN, 0},
-            {execution->drains || execution->may_have_blocked ? supervisor->capture.read_fd : -1, POLLIN, 0}};
+            {is_watched ? watcher->fds[0] : -1, POLLIN, 0},
+            {is_watched ? watcher->fds[1] : -1, POLLIN, 0},
+            {execution->drains || execution->may_have_blocked ? supervisor->capture.read_fd : -1, POLLIN, 0},
+            {execution->server ? execution->server->event_fd : -1, POLLIN, 0}};
         if (poll(fds, COUNT_OF(fds), clock_ms_until(fmin(fmin(next_second, next_look), deadline))) < 0 &&
             errno != EINTR) {
             error_system(err, "cannot wait for the trial");
             return OUTCOME_FAILED;
         }
-        if ((fds[1].revents || fds[2].revents) && !watcher->on_input(watcher->context))
-            return OUTCOME_ABANDONED;
+        has_input = fds[1].revents || fds[2].revents;
+        if (has_input) /* before an ending is taken, since it may have disturbed the trial */
+            continue;
         struct tree_ending ending;
         if (fds[0].revents && process_tree_wait(&supervisor->tree, &ending))
             return take_ending(execution, &ending, err);
+        if (fds[4].revents) {
+            error_fail(err, "was ended, since it had lost its server");
+            return OUTCOME_FAILED;
+        }
         const double now = clock_now();
         if (now >= next_look) {
             if (!process_tree_verify(&supervisor->tree, err))

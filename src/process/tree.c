@@ -32,10 +32,11 @@ struct start_report {
     struct error failure;
 };
 
-static bool check_exit(const siginfo_t *info, struct error *err)
+static bool check_exit(const siginfo_t *info, const bool *ok_statuses, struct error *err)
 {
     if (info->si_code == CLD_EXITED)
-        return info->si_status == 0 || error_fail(err, "exited with status %d", info->si_status);
+        return info->si_status == 0 || (ok_statuses && ok_statuses[info->si_status]) ||
+               error_fail(err, "exited with status %d", info->si_status);
     if (info->si_code == CLD_STOPPED || info->si_code == CLD_TRAPPED)
         return error_fail(err, "was stopped by signal %d (%s); a trial must run to its end by itself",
                           info->si_status, strsignal(info->si_status));
@@ -73,7 +74,7 @@ static void conclude(const struct process_tree *tree, const siginfo_t *info, dou
 {
     ending->usage = (struct usage){.elapsed = now - tree->leader.started};
     const bool verifies = tree->always_verifies || ending->usage.elapsed >= VERIFY_FROM_SECONDS;
-    ending->succeeded = check_exit(info, &ending->failure) &&
+    ending->succeeded = check_exit(info, tree->ok_statuses, &ending->failure) &&
                         (!verifies || child_verify(tree->leader.pid, &tree->expected, &ending->failure));
     if (!ending->succeeded)
         return;
@@ -179,7 +180,8 @@ static bool start_below_reaper(struct process_tree *tree, const struct launch *l
 bool process_tree_start(struct process_tree *tree, const struct launch *launch, int output_fd,
                         enum tree_reaper reaper, struct error *err)
 {
-    *tree = (struct process_tree){.expected = launch->expected, .event_fd = child_signals(err)};
+    *tree = (struct process_tree){
+        .expected = launch->expected, .ok_statuses = launch->ok_statuses, .event_fd = child_signals(err)};
     if (tree->event_fd < 0)
         return false;
     if (reaper == TREE_OWN_REAPER)
@@ -254,6 +256,17 @@ struct cpu_time process_tree_cpu(const struct process_tree *tree)
     }
     arena_free(&scratch);
     return (struct cpu_time){total - system, system};
+}
+
+double process_tree_peak_kib(const struct process_tree *tree)
+{
+    struct arena scratch = {0};
+    const struct pids pids = process_tree_list(&scratch, tree);
+    double peak = NAN;
+    EACH (pid, pids)
+        peak = fmax(peak, proc_peak_kib(*pid));
+    arena_free(&scratch);
+    return peak;
 }
 
 bool process_tree_verify(const struct process_tree *tree, struct error *err)

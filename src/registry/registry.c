@@ -37,7 +37,7 @@ static void join_suite(struct arena *arena, struct registry *registry, const cha
 
 static struct strings names_in_use(struct arena *arena, const struct registry *registry)
 {
-    struct strings names = text_words(arena, "command guest");
+    struct strings names = text_words(arena, RESERVED_NAMES);
     EACH (workload, registry->workloads)
         strings_add(arena, &names, workload->name);
     EACH (suite, registry->suites)
@@ -85,7 +85,7 @@ struct registry registry_load(struct arena *arena)
 struct registry registry_load_for(struct arena *arena, const struct plan *plan)
 {
     /* A campaign adds boot-time by itself. */
-    return load(arena, plan->workloads.count || plan_kind(plan) != SESSION_LOCAL);
+    return load(arena, plan->workloads.count || plan->save_as || plan_kind(plan) != SESSION_LOCAL);
 }
 
 const struct workload *registry_find(const struct registry *registry, const char *name)

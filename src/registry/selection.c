@@ -67,7 +67,7 @@ static bool select_name(const struct selection *selection, const char *name)
     return found ||
            error_refuse(selection->err,
                         "there is no workload or suite '%s'; `mitibench list` names them, and a command of "
-                        "your own goes after --",
+                        "your own goes after -c or --",
                         name);
 }
 
@@ -97,8 +97,14 @@ bool registry_select(struct arena *arena, const struct registry *registry, const
     EACH (name, plan->workloads)
         if (!select_name(&selection, text_trim(arena_copy(arena, *name))))
             return false;
-    EACH (workload, own)
+    EACH (workload, own) {
+        EACH (earlier, *selected)
+            if (text_equal(earlier->name, workload->name))
+                return error_refuse(
+                    err, "a command and a workload are both called %s; give the command another --label",
+                    workload->name);
         *VECTOR_ADD(arena, *selected) = *workload;
+    }
     if (selected->count)
         return true;
     if (!left_out || !left_out->count)
@@ -107,17 +113,15 @@ bool registry_select(struct arena *arena, const struct registry *registry, const
                       left_out->items[0].name, left_out->items[0].text);
 }
 
-static bool recreate(const struct selection *selection, const struct workload_run *recorded)
+static bool recreate(const struct selection *selection, const struct workloads *own,
+                     const struct workload_run *recorded)
 {
-    for (int i = 0; i < workload_kind_count; i++) {
-        const struct workload_kind *kind = workload_kinds[i];
-        if (kind->recreate && text_equal(kind->name, recorded->kind)) {
-            struct workload workload = kind->recreate(selection->arena, selection->plan, recorded);
-            workload.kind = kind;
-            *VECTOR_ADD(selection->arena, *selection->selected) = workload;
+    EACH (workload, *own)
+        if (text_equal(workload->kind->name, recorded->kind) &&
+            text_equal(workload->name, recorded->workload)) {
+            *VECTOR_ADD(selection->arena, *selection->selected) = *workload;
             return true;
         }
-    }
     const struct workload *listed = registry_find(selection->registry, recorded->workload);
     if (!listed)
         return error_fail(selection->err, "there is no longer a workload %s", recorded->workload);
@@ -128,10 +132,13 @@ bool registry_recreate(struct arena *arena, const struct registry *registry, con
                        struct workloads *workloads, struct error *err)
 {
     const struct selection selection = {arena, registry, &session->plan, workloads, NULL, err};
+    struct workloads own = {0};
     *workloads = (struct workloads){0};
+    if (!list_own(arena, &session->plan, &own, err))
+        return false;
     EACH (recorded, session->workload_runs) {
         const int index = workloads->count;
-        if (!recreate(&selection, recorded))
+        if (!recreate(&selection, &own, recorded))
             return false;
         if (workloads->count == index || workloads->items[index].figures.count != recorded->result_count)
             return error_fail(err, "the figures of %s have changed", recorded->workload);

@@ -20,7 +20,7 @@ enum { SERVER_GRACE_SECONDS = 2 };
 void reaper_clean_up(const struct plan *plan)
 {
     /* A server got its stop signal, and needs a moment to give back its shared memory. */
-    const bool may_have_server = plan->workloads.count || !plan->command.count;
+    const bool may_have_server = plan->workloads.count || plan->server || !plan_command_count(plan);
     const double deadline = clock_now() + SERVER_GRACE_SECONDS;
     struct arena scratch = {0};
     while (may_have_server && descendants_list(&scratch, getpid(), NULL).count && clock_now() < deadline)

@@ -2,6 +2,7 @@
 #include "mitibench/run.h"
 
 #include "mitibench/campaign.h"
+#include "mitibench/catalog.h"
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
 #include "mitibench/process.h"
@@ -110,6 +111,9 @@ bool run_start(const struct history *history, const struct survey *survey, struc
     struct survey at_start = *survey;
     if (would_wait(history)) /* the present load is the other run's; the runner looks again afterwards */
         at_start.warnings = (struct strings){0};
+    if (planned_session->plan.save_as && !catalog_save(planned_session, err))
+        return false;
+    planned_session->plan.save_as = NULL;
     planner_seal(&at_start, planned_session);
     const int journal = history_create(history, json_pack("[o]", event_begin(planned_session)), &id, err);
     return journal >= 0 && launch_runner(history, id, journal, detach, run, err);

@@ -21,10 +21,10 @@ static json_t *workload_run_to_json(const struct session *session, const struct 
             headings, heading_to_json(&session->results.items[workload_run->first_result + i].heading));
     json_put_text(object, "name", workload_run->workload);
     json_put_text(object, "kind", workload_run->kind);
-    if (workload_run->command.count) {
+    if (workload_run->command.count)
         json_put(object, "command", json_of_strings(&workload_run->command));
+    if (workload_run->directory)
         json_put_text(object, "directory", workload_run->directory);
-    }
     json_put(object, "defaults", named_to_json(&workload_run->defaults));
     if (workload_run->environment.whole)
         json_put(object, "environment",

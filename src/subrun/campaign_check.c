@@ -112,9 +112,8 @@ static bool check_environment(const struct system *system, const struct session 
     if (!has_command(session))
         return true;
     struct strings variables = environment_lasting(arena);
-    EACH (configuration, session->configurations)
-        EACH (own, configuration->environment)
-            strings_add_once(arena, &variables, arena_printf(arena, "%s=%s", own->name, own->text));
+    EACH (own, session->plan.environment)
+        strings_add_once(arena, &variables, *own);
     EACH (variable, variables)
         if (!trust_check_variable(system, *variable, err))
             return false;

@@ -36,7 +36,7 @@ static void observe(struct executor *executor, enum observer_moment moment)
 {
     if (!executor->observer.notify)
         return;
-    const struct pids servers = process_tree_list(&executor->arena, &executor->server);
+    const struct pids servers = process_tree_list(&executor->arena, &executor->server.tree);
     executor->observer.notify(executor->observer.context, moment, &servers);
 }
 
@@ -83,7 +83,7 @@ static enum outcome end_leftovers(struct executor *executor, const struct execut
     static const double WATCH_SECONDS = 0.2, LEAST_WORK_SECONDS = 0.01, LEAST_WORK_SHARE = 0.05;
     if (outcome == OUTCOME_DONE && !descendants_exist())
         return outcome;
-    const bool judges = outcome == OUTCOME_DONE && executor->workload->kind->is_users_own;
+    const bool judges = outcome == OUTCOME_DONE && executor->workload->is_users_own;
     const double before = reaped_cpu_seconds();
     if (judges && execution->inspects) /* what was started last has not had the time to show itself */
         outcome = supervisor_pause(executor->supervisor, WATCH_SECONDS);
@@ -117,35 +117,36 @@ static enum outcome time_process(struct executor *executor, const struct timed_p
                                   .timeout = executor_timeout(executor, process->timeout),
                                   .drains = is_warm_up || executor->floods || workload->skips_warm_up,
                                   .inspects = is_warm_up,
+                                  .server = executor->server.tree.reaper ? &executor->server.tree : NULL,
                                   .verifies = is_warm_up || process->always_verifies,
                                   .gauge = workload->output.progress_pattern ? gauge_progress : NULL,
                                   .gauge_context = &gauge};
     observe(executor, OBSERVE_START);
-    const struct cpu_time before = process_tree_cpu(&executor->server);
+    const struct cpu_time before = process_tree_cpu(&executor->server.tree);
     enum outcome outcome = run_and_sift(executor, &execution, err);
-    const struct cpu_time after = process_tree_cpu(&executor->server);
+    const struct cpu_time after = process_tree_cpu(&executor->server.tree);
     observe(executor, OBSERVE_STOP);
-    executor->server_cpu = (struct cpu_time){after.user - before.user, after.system - before.system};
+    executor->server_usage = (struct server_usage){after.user - before.user, after.system - before.system,
+                                                   process_tree_peak_kib(&executor->server.tree)};
     if (!process->keeps_leftovers)
         outcome = end_leftovers(executor, &execution, outcome, err);
     if (execution.may_have_blocked || capture->length >= capture->pipe_bytes / 8)
         executor->floods = true;
     trial->usage = execution.usage;
-    executor->latest = (struct trial_state){process->launch.path, execution.read_back};
+    executor->latest = (struct trial_state){
+        executor->launches[process->arm].path,
+        process->is_toggled_elsewhere ? executor->server.tree.leader.read_back : execution.read_back};
     /* A trial that may have waited for its pipe is not a true timing, and is run again from its first step.
      */
     return execution.may_have_blocked ? OUTCOME_ABANDONED : outcome;
 }
 
-/* A clock of CPU time counts the server too, which does the work that its client asks for. */
 static bool read_figures(struct executor *executor, struct trial *trial, struct error *err)
 {
     const struct capture *capture = &executor->supervisor->capture;
-    struct usage charged = trial->usage;
-    charged.user += executor->server_cpu.user;
-    charged.system += executor->server_cpu.system;
     return extractor_read(&executor->extractor, capture->text + capture->unsifted,
-                          capture->length - capture->unsifted, &charged, trial->values, err);
+                          capture->length - capture->unsifted, &trial->usage, &executor->server_usage,
+                          trial->values, err);
 }
 
 enum outcome executor_trial(struct executor *executor, struct trial *trial, struct error *err)
@@ -155,6 +156,7 @@ enum outcome executor_trial(struct executor *executor, struct trial *trial, stru
     struct timed_process process = {
         .arm = trial->configuration, .timeout = DEFAULT_TIMEOUT_SECONDS, .progress_total = NAN};
     capture_clear(capture);
+    executor->failure_output = NULL;
     if (!switches_apply(&executor->configurations->items[process.arm], err))
         return OUTCOME_FAILED;
     enum outcome outcome = kind->launch(executor, &process, err);
@@ -172,12 +174,14 @@ enum outcome executor_trial(struct executor *executor, struct trial *trial, stru
 
 const char *executor_last_output(struct executor *executor)
 {
-    return capture_tail(&executor->arena, &executor->supervisor->capture);
+    return executor->failure_output ? executor->failure_output
+                                    : capture_tail(&executor->arena, &executor->supervisor->capture);
 }
 
 void executor_close(struct executor *executor)
 {
     extractor_close(&executor->extractor);
+    executor->failure_output = NULL;
     scratch_remove(&executor->scratch);
     arena_free(&executor->arena);
 }

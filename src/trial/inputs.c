@@ -59,9 +59,10 @@ enum outcome inputs_prepare(struct supervisor *supervisor, const struct recipe *
     if (recipe_is_prepared(recipe, parameters))
         return OUTCOME_DONE;
     struct arena scratch = {0};
-    const struct step_context context = {supervisor, recipe, parameters,
-                                         recipe_inputs(&scratch, recipe, parameters, err),
-                                         .base.cpu = ANY_CPU};
+    const struct step_context context = {
+        supervisor,          recipe,
+        parameters,          recipe_inputs(&scratch, recipe, parameters, err),
+        .base.cpu = ANY_CPU, .fills_folder = true};
     int lock = -1;
     enum outcome outcome =
         context.folder ? lock_beside(supervisor, context.folder, &lock, err) : OUTCOME_FAILED;
@@ -99,6 +100,7 @@ enum outcome inputs_fetch(struct supervisor *supervisor, const struct recipe *re
                                              &(struct named_texts){0},
                                              arena_printf(&scratch, "%s.part", text_or(folder, "")),
                                              .base.cpu = ANY_CPU,
+                                             .fills_folder = true,
                                              .downloads = true};
         outcome = path_cache(&scratch, err) ? lock_beside(supervisor, folder, &lock, err) : OUTCOME_FAILED;
         const bool is_missing = !recipe_source(&scratch, recipe); /* another may have fetched it meanwhile */

@@ -1,57 +1,185 @@
-/* Runs a workload file's shell steps in a clean environment. */
+/* Makes processes of a recipe's steps: their words, folder and environment. */
 #include "mitibench/steps.h"
 
+#include "mitibench/command_line.h"
 #include "mitibench/file.h"
 #include "mitibench/host.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-static void add_variable(struct arena *arena, struct strings *variables, const char *name, const char *value)
+struct named_texts step_values(struct arena *arena, const struct step_context *context)
 {
-    if (value)
-        strings_add(arena, variables, arena_printf(arena, "%s=%s", name, value));
+    struct named_texts values = {0};
+    if (context->port)
+        named_set(arena, &values, PORT_PLACEHOLDER, arena_printf(arena, "%d", context->port));
+    if (context->folder)
+        named_set(arena, &values, SCRATCH_PLACEHOLDER, context->folder);
+    EACH (parameter, context->recipe->parameters)
+        named_set(arena, &values, parameter->name, parameter->text);
+    EACH (parameter, *context->parameters)
+        named_set(arena, &values, parameter->name, parameter->text);
+    return values;
 }
 
-static struct strings environment_of(struct arena *arena, const struct step_context *context)
+static const char *directory_of(const struct step_context *context)
 {
-    const struct recipe *recipe = context->recipe;
-    struct strings variables = text_words(arena, "LC_ALL=C PATH=" STEP_PATH);
-    struct error homeless;
-    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / MIB;
-    add_variable(arena, &variables, "HOME", context->folder);
-    add_variable(arena, &variables, "TMPDIR", context->folder);
-    add_variable(arena, &variables, "FILES", path_parent(arena, recipe->path));
-    add_variable(arena, &variables, "HELPERS", path_parent(arena, path_helper(arena, MICRO_PLAIN)));
-    add_variable(arena, &variables, "SOURCE", recipe_source(arena, recipe));
-    add_variable(arena, &variables, "INPUTS",
-                 recipe->prepare ? recipe_inputs(arena, recipe, context->parameters, &homeless) : NULL);
-    add_variable(arena, &variables, "CPUS",
-                 phrase_of("%d", context->base.cpu == ANY_CPU ? host_usable_cpus() : 1).text);
-    add_variable(arena, &variables, "MEMORY_MIB", phrase_of("%.0f", memory).text);
-    add_variable(arena, &variables, "PORT", context->port ? phrase_of("%d", context->port).text : NULL);
-    EACH (parameter, recipe->parameters)
-        add_variable(arena, &variables, parameter->name,
-                     recipe_parameter(recipe, context->parameters, parameter->name));
+    return context->fills_folder ? context->folder : text_or(context->recipe->directory, context->folder);
+}
+
+static const char *from_directory(struct arena *arena, const struct step_context *context, const char *path)
+{
+    return *path == '/' || !directory_of(context) ? path
+                                                  : arena_printf(arena, "%s/%s", directory_of(context), path);
+}
+
+const char *step_path(struct arena *arena, const struct step_context *context, const char *path)
+{
+    const struct named_texts values = step_values(arena, context);
+    return from_directory(arena, context, placeholders_fill(arena, path, &values));
+}
+
+static void set_variable(struct arena *arena, struct named_texts *variables, const char *name,
+                         const char *value)
+{
+    if (value)
+        named_set(arena, variables, name, arena_copy(arena, value));
+}
+
+static struct named_texts starting_environment(struct arena *arena, const struct step_context *context)
+{
+    struct named_texts variables = {0};
+    if (context->recipe->inherits_environment) {
+        for (char **variable = environ; *variable; variable++) {
+            const char *equals = strchr(*variable, '=');
+            if (equals)
+                *VECTOR_ADD(arena, variables) = (struct named_text){
+                    arena_copy_bytes(arena, *variable, (size_t)(equals - *variable)), equals + 1};
+        }
+        return variables;
+    }
+    set_variable(arena, &variables, "LC_ALL", "C");
+    set_variable(arena, &variables, "PATH", STEP_PATH);
+    set_variable(arena, &variables, "HOME", context->folder);
+    set_variable(arena, &variables, "TMPDIR", context->folder);
     static const char *const proxies[] = {"http_proxy", "https_proxy", "no_proxy"};
     for (int i = 0; context->downloads && i < COUNT_OF(proxies); i++)
-        add_variable(arena, &variables, proxies[i], getenv(proxies[i]));
+        set_variable(arena, &variables, proxies[i], getenv(proxies[i]));
     return variables;
 }
 
-struct launch step_launch(struct arena *arena, const struct step_context *context, const char *script)
+static void add_script_variables(struct arena *arena, const struct step_context *context,
+                                 struct named_texts *variables)
 {
-    struct strings words = text_words(arena, "sh -euc");
-    const struct strings variables = environment_of(arena, context);
-    struct launch launch = context->base;
-    strings_add(arena, &words, script);
-    launch.path = "/bin/sh";
-    launch.argv = strings_argv(arena, &words);
-    launch.environment = strings_argv(arena, &variables);
-    launch.directory = context->folder;
-    return launch;
+    const struct recipe *recipe = context->recipe;
+    struct error homeless;
+    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / MIB;
+    set_variable(arena, variables, "SCRATCH", context->folder);
+    set_variable(arena, variables, "FILES", path_parent(arena, recipe->path));
+    set_variable(arena, variables, "HELPERS", path_parent(arena, path_helper(arena, MICRO_PLAIN)));
+    set_variable(arena, variables, "SOURCE", recipe_source(arena, recipe));
+    set_variable(arena, variables, "INPUTS",
+                 recipe->prepare ? recipe_inputs(arena, recipe, context->parameters, &homeless) : NULL);
+    set_variable(arena, variables, "CPUS",
+                 phrase_of("%d", context->base.cpu == ANY_CPU ? host_usable_cpus() : 1).text);
+    set_variable(arena, variables, "MEMORY_MIB", phrase_of("%.0f", memory).text);
+    set_variable(arena, variables, "PORT", context->port ? phrase_of("%d", context->port).text : NULL);
+    EACH (parameter, recipe->parameters)
+        set_variable(arena, variables, parameter->name,
+                     recipe_parameter(recipe, context->parameters, parameter->name));
+}
+
+static struct named_texts environment_of(struct arena *arena, const struct step_context *context)
+{
+    const struct named_texts values = step_values(arena, context);
+    struct named_texts variables = starting_environment(arena, context);
+    if (!context->recipe->has_command_steps)
+        add_script_variables(arena, context, &variables);
+    EACH (variable, context->recipe->environment)
+        named_set(arena, &variables, variable->name, placeholders_fill(arena, variable->text, &values));
+    return variables;
+}
+
+static bool words_of(struct arena *arena, const struct step_context *context, const char *step,
+                     struct strings *words, struct error *err)
+{
+    const struct named_texts values = step_values(arena, context);
+    if (context->recipe->has_command_steps)
+        return command_line_parse(arena, step, &values, words, err);
+    *words = text_words(arena, "sh -euc");
+    strings_add(arena, words, step);
+    return true;
+}
+
+static const char *find_program(struct arena *arena, const struct step_context *context, const char *name)
+{
+    const struct named_texts variables = environment_of(arena, context);
+    if (strchr(name, '/'))
+        return path_find_program(arena, from_directory(arena, context, name), NULL);
+    const struct strings folders =
+        text_split(arena, text_or(named_get(&variables, "PATH"), "/usr/bin:/bin"), ":");
+    EACH (folder, folders)
+        *folder = from_directory(arena, context, text_or(*folder, "."));
+    return path_find_program(arena, name, strings_join(arena, &folders, ":"));
+}
+
+const char *step_program(struct arena *arena, const struct step_context *context, const char *step)
+{
+    struct strings words;
+    struct error reported_when_it_runs;
+    if (!context->recipe->has_command_steps || command_line_needs_shell(step))
+        return "/bin/sh";
+    return words_of(arena, context, step, &words, &reported_when_it_runs)
+               ? find_program(arena, context, words.items[0])
+               : NULL;
+}
+
+struct strings step_named_paths(struct arena *arena, const struct step_context *context, const char *step)
+{
+    const struct named_texts values = step_values(arena, context);
+    const struct strings words = command_line_operands(arena, step, &values);
+    struct strings paths = {0};
+    EACH (word, words) {
+        const bool may_be_program = word == words.items || command_line_needs_shell(step);
+        const char *program = may_be_program && **word ? find_program(arena, context, *word) : NULL;
+        const char *value = strchr(*word, '='); /* as in --config=my.conf */
+        if (program)
+            strings_add_once(arena, &paths, program);
+        strings_add_once(arena, &paths, from_directory(arena, context, *word));
+        if (value)
+            strings_add_once(arena, &paths, from_directory(arena, context, value + 1));
+    }
+    return paths;
+}
+
+static bool refuse_program(const char *name, struct error *err)
+{
+    if (strchr(name, ' '))
+        return error_fail(err,
+                          "cannot find an executable program '%s', which was given as one word; a whole "
+                          "command line goes after -c, as in -c '%s'",
+                          name, name);
+    return error_fail(err, "cannot find an executable program '%s'; check its name, its mode and PATH", name);
+}
+
+bool step_launch(struct arena *arena, const struct step_context *context, const char *step,
+                 struct launch *launch, struct error *err)
+{
+    struct strings words, assignments = {0};
+    if (!words_of(arena, context, step, &words, err))
+        return false;
+    const struct named_texts variables = environment_of(arena, context);
+    EACH (variable, variables)
+        strings_add(arena, &assignments, arena_printf(arena, "%s=%s", variable->name, variable->text));
+    *launch = context->base;
+    launch->path = step_program(arena, context, step);
+    launch->argv = strings_argv(arena, &words);
+    launch->environment = strings_argv(arena, &assignments);
+    launch->directory = directory_of(context);
+    return launch->path || refuse_program(words.items[0], err);
 }
 
 double step_timeout(double seconds)
@@ -59,19 +187,39 @@ double step_timeout(double seconds)
     return fmax(600, 30 * seconds);
 }
 
-enum outcome step_run(const struct step_context *context, const char *doing, const char *script,
-                      double timeout, struct error *err)
+static enum outcome run(const struct step_context *context, const char *step, struct execution execution,
+                        struct error *err)
 {
-    if (!script)
+    if (!step)
         return OUTCOME_DONE;
     struct arena scratch = {0};
-    const struct launch launch = step_launch(&scratch, context, script);
-    struct execution execution = {.launch = &launch, .timeout = timeout, .drains = true, .doing = doing};
-    const enum outcome outcome = supervisor_run(context->supervisor, &execution, err);
-    if (outcome == OUTCOME_FAILED)
-        error_prefix(err, "while %s", doing);
+    struct launch launch;
+    execution.launch = &launch;
+    execution.drains = true;
+    capture_clear(&context->supervisor->capture);
+    const enum outcome outcome = step_launch(&scratch, context, step, &launch, err)
+                                     ? supervisor_run(context->supervisor, &execution, err)
+                                     : OUTCOME_FAILED;
+    if (outcome == OUTCOME_FAILED && context->recipe->has_command_steps)
+        error_prefix(err, "while %s with `%s`", execution.doing, step);
+    else if (outcome == OUTCOME_FAILED)
+        error_prefix(err, "while %s", execution.doing);
     arena_free(&scratch);
     return outcome;
+}
+
+enum outcome step_run(const struct step_context *context, const char *doing, const char *step, double timeout,
+                      struct error *err)
+{
+    return run(context, step,
+               (struct execution){.timeout = timeout, .server = context->server, .doing = doing}, err);
+}
+
+enum outcome step_clean_up(const struct step_context *context, struct error *err)
+{
+    const struct execution execution = {
+        .timeout = step_timeout(context->recipe->seconds), .is_cleanup = true, .doing = "cleaning up"};
+    return run(context, context->recipe->cleanup, execution, err);
 }
 
 bool step_check_space(const char *folder, double needed_mib, const char *remedy, struct error *err)

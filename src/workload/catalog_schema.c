@@ -15,7 +15,9 @@ enum kind {
     KIND_FLAG,
     KIND_WORDS,
     KIND_VALUE,
+    KIND_NUMBERS,
     KIND_PARAMETERS, /* this and those below hold other values */
+    KIND_VARIABLES,
     KIND_OBJECT,
     KIND_LIST,    /* of objects */
     KIND_OVERLAYS /* by name, each with the keys of a workload */
@@ -54,18 +56,14 @@ static const struct key source_keys[] = {KEY("file", KIND_TEXT),
                                          KEY("dnf", KIND_PACKAGES),
                                          KEY("fetch", KIND_STEP),
                                          {0}};
-static const struct key server_keys[] = {KEY("start", KIND_STEP),
-                                         KEY("ready", KIND_STEP),
-                                         KEY("warm", KIND_STEP),
-                                         CHOICE("stop", "term int quit"),
-                                         {0}};
-static const struct key figure_keys[] = {KEY("pattern", KIND_PATTERN),
-                                         CHOICE("clock", "elapsed cpu user system"),
-                                         KEY("unit", KIND_TEXT),
-                                         CHOICE("direction", "lower higher"),
-                                         KEY("scale", KIND_AMOUNT),
-                                         KEY("description", KIND_TEXT),
-                                         {0}};
+static const struct key server_keys[] = {KEY("start", KIND_STEP),         KEY("ready", KIND_STEP),
+                                         KEY("ready_when", KIND_TEXT),    KEY("warm", KIND_STEP),
+                                         CHOICE("stop", "term int quit"), {0}};
+static const struct key figure_keys[] = {
+    KEY("pattern", KIND_PATTERN),  CHOICE("clock", "elapsed cpu user system server-cpu memory"),
+    KEY("unit", KIND_TEXT),        CHOICE("direction", "lower higher"),
+    KEY("scale", KIND_AMOUNT),     KEY("title", KIND_TEXT),
+    KEY("description", KIND_TEXT), {0}};
 static const struct key check_keys[] = {MUST("pattern", KIND_PATTERN), MUST("cause", KIND_TEXT), {0}};
 static const struct key progress_keys[] = {KEY("pattern", KIND_PATTERN), KEY("total", KIND_VALUE), {0}};
 static const struct key workload_keys[] = {
@@ -80,13 +78,22 @@ static const struct key workload_keys[] = {
     NESTED("needs", KIND_LIST, need_keys),
     NESTED("source", KIND_OBJECT, source_keys),
     KEY("parameters", KIND_PARAMETERS),
+    CHOICE("steps", "scripts commands"),
+    KEY("directory", KIND_TEXT),
+    KEY("inherit_env", KIND_FLAG),
+    KEY("env", KIND_VARIABLES),
+    KEY("input", KIND_TEXT),
+    KEY("ok_exit", KIND_NUMBERS),
+    CHOICE("toggle_on", "server client both"),
     KEY("version", KIND_STEP),
     KEY("prepare", KIND_STEP),
     KEY("setup", KIND_STEP),
+    KEY("setup_each", KIND_STEP),
     KEY("before", KIND_STEP),
     NESTED("server", KIND_OBJECT, server_keys),
     KEY("trial", KIND_STEP),
     KEY("after", KIND_STEP),
+    KEY("cleanup", KIND_STEP),
     NESTED("figures", KIND_LIST, figure_keys),
     NESTED("require", KIND_LIST, check_keys),
     NESTED("reject", KIND_LIST, check_keys),
@@ -257,6 +264,25 @@ static json_t *check_named(struct checker *checker, const struct key *key, const
     return checked;
 }
 
+static json_t *check_variables(struct checker *checker, const json_t *object, const char *where)
+{
+    static const struct key variable = KEY("", KIND_VALUE);
+    if (!json_is_object(object))
+        return wrong(checker, where, "expected an object, such as {\"LC_ALL\": \"C\"}");
+    json_t *checked = json_object(), *value;
+    const char *name;
+    json_object_foreach ((json_t *)object, name, value) {
+        const char *inner = arena_printf(&checker->arena, "%s.%s", where, name);
+        const bool is_name = *name && !strchr(name, '=');
+        checked = with_member(checked, name,
+                              is_name ? check_value(checker, &variable, value, inner)
+                                      : wrong(checker, inner, "that is no name of a variable"));
+        if (!checked)
+            return NULL;
+    }
+    return checked;
+}
+
 /* A text, or a list of texts joined by `separator`; NULL for anything else. */
 static const char *joined(struct checker *checker, const json_t *value, const char *separator)
 {
@@ -266,6 +292,17 @@ static const char *joined(struct checker *checker, const json_t *value, const ch
                : json_string_value(value);
 }
 
+static const char *text_of(struct checker *checker, enum kind kind, const json_t *value);
+
+static const char *joined_numbers(struct checker *checker, const json_t *list)
+{
+    struct strings numbers = {0};
+    for (size_t i = 0; i < json_array_size(list); i++)
+        strings_add(&checker->arena, &numbers,
+                    text_or(text_of(checker, KIND_VALUE, json_array_get(list, i)), "?"));
+    return strings_join(&checker->arena, &numbers, ",");
+}
+
 /* The value as one text; NULL when this kind of key cannot hold it. */
 static const char *text_of(struct checker *checker, enum kind kind, const json_t *value)
 {
@@ -273,7 +310,9 @@ static const char *text_of(struct checker *checker, enum kind kind, const json_t
         return joined(checker, value, "\n");
     if (kind == KIND_WORDS || kind == KIND_PACKAGES)
         return joined(checker, value, " ");
-    if (kind == KIND_VALUE && json_is_number(value))
+    if (kind == KIND_NUMBERS && json_is_array(value))
+        return joined_numbers(checker, value);
+    if ((kind == KIND_VALUE || kind == KIND_NUMBERS) && json_is_number(value))
         return arena_copy(&checker->arena, number_exact(json_number_value(value)).text);
     return json_string_value(value);
 }
@@ -284,6 +323,8 @@ static const char *expected_text(enum kind kind)
         return "expected a shell command in quotes, or a list of lines";
     if (kind == KIND_VALUE)
         return "expected a number, or a text in quotes";
+    if (kind == KIND_NUMBERS)
+        return "expected a list of numbers";
     return "expected a text in quotes";
 }
 
@@ -334,6 +375,8 @@ static json_t *check_value(struct checker *checker, const struct key *key, const
         checked = check_object(checker, key->members, value, where);
     else if (key->kind == KIND_LIST)
         checked = check_list(checker, key, value, where);
+    else if (key->kind == KIND_VARIABLES)
+        checked = check_variables(checker, value, where);
     else
         checked = check_named(checker, key, value, where);
     checker->within = outer;

@@ -1,6 +1,7 @@
 /* Turns a finished trial into its figures. */
 #include "mitibench/workload.h"
 
+#include "mitibench/file.h"
 #include "mitibench/unit.h"
 
 #include <math.h>
@@ -149,22 +150,40 @@ static bool read_match(struct extractor *extractor, int index, double *value, st
            convert_unit(extractor, index, value, err);
 }
 
-static bool read_figure(struct extractor *extractor, int index, const struct usage *usage, double *value,
+static bool read_memory(const struct usage *usage, const struct server_usage *server, double *mib,
                         struct error *err)
+{
+    const bool has_server = !isnan(server->peak_memory_kib);
+    *mib = (has_server ? server->peak_memory_kib : usage->peak_memory_kib) / KIB;
+    return has_server || !usage->peak_is_bound ||
+           error_fail(err,
+                      "its peak is under %.0f MiB, which the kernel cannot tell from the memory of the "
+                      "process that started it",
+                      ceil(*mib));
+}
+
+/* A clock of CPU time counts the server too, which does the work that its client asks for. */
+static bool read_figure(struct extractor *extractor, int index, const struct usage *usage,
+                        const struct server_usage *server, double *value, struct error *err)
 {
     switch (extractor->workload->figures.items[index].source) {
     case FIGURE_ELAPSED:
         *value = usage->elapsed;
         return true;
     case FIGURE_CPU:
-        *value = usage->user + usage->system;
+        *value = usage->user + usage->system + server->user + server->system;
         return true;
     case FIGURE_USER:
-        *value = usage->user;
+        *value = usage->user + server->user;
         return true;
     case FIGURE_SYSTEM:
-        *value = usage->system;
+        *value = usage->system + server->system;
         return true;
+    case FIGURE_SERVER_CPU:
+        *value = server->user + server->system;
+        return true;
+    case FIGURE_MEMORY:
+        return read_memory(usage, server, value, err);
     case FIGURE_PATTERN:
         break;
     }
@@ -199,7 +218,7 @@ double extractor_progress(const struct extractor *extractor, const char *output,
 }
 
 bool extractor_read(struct extractor *extractor, const char *output, size_t length, const struct usage *usage,
-                    double values[MAX_FIGURES], struct error *err)
+                    const struct server_usage *server, double values[MAX_FIGURES], struct error *err)
 {
     const struct workload *workload = extractor->workload;
     extractor_sift(extractor, output, length);
@@ -211,7 +230,7 @@ bool extractor_read(struct extractor *extractor, const char *output, size_t leng
             return error_fail(err, "%s", check->cause);
     }
     for (int i = 0; i < workload->figures.count; i++) {
-        if (!read_figure(extractor, i, usage, &values[i], err))
+        if (!read_figure(extractor, i, usage, server, &values[i], err))
             return false;
         values[i] *= workload->figures.items[i].scale;
         if (!(values[i] > 0) && !workload->figures.items[i].heading.secondary)

@@ -1,13 +1,57 @@
 /* What a recipe has and lacks on this machine. */
 #include "mitibench/recipe.h"
 
+#include "mitibench/command_line.h"
 #include "mitibench/file.h"
 #include "mitibench/regex.h"
+#include "mitibench/workload.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
+
+const struct recipe *workload_recipe_in(const struct workload *workload,
+                                        const struct configuration *configuration)
+{
+    EACH (alternative, workload->alternatives)
+        if (text_equal(alternative->value, named_get(&configuration->parameters, COMMAND_PARAMETER)))
+            return alternative->recipe;
+    return workload->recipe;
+}
+
+struct strings recipe_steps(struct arena *arena, const struct recipe *recipe)
+{
+    const char *const steps[] = {
+        recipe->setup,        recipe->version,     recipe->setup_each, recipe->before, recipe->server.start,
+        recipe->server.ready, recipe->server.warm, recipe->trial,      recipe->after,  recipe->cleanup};
+    struct strings present = {0};
+    for (int i = 0; i < COUNT_OF(steps); i++)
+        if (steps[i])
+            strings_add(arena, &present, steps[i]);
+    return present;
+}
+
+struct strings recipe_placeholders(struct arena *arena, const struct recipe *recipe)
+{
+    struct strings names = {0};
+    const struct strings steps =
+        recipe->has_command_steps ? recipe_steps(arena, recipe) : (struct strings){0};
+    EACH (step, steps)
+        placeholders_list(arena, *step, &names);
+    placeholders_list(arena, recipe->server.ready_when, &names);
+    placeholders_list(arena, recipe->input, &names);
+    EACH (variable, recipe->environment)
+        placeholders_list(arena, variable->text, &names);
+    return names;
+}
+
+bool recipe_sets_up_port(const struct recipe *recipe)
+{
+    if (recipe->has_command_steps)
+        return placeholders_include(recipe->setup_each, PORT_PLACEHOLDER);
+    return step_mentions(recipe->setup_each, "PORT");
+}
 
 bool recipe_has_source(const struct recipe *recipe)
 {

@@ -1,4 +1,4 @@
-/* From the shorthand of a plan to its arms and pairs, and from an arm to its process. */
+/* From the shorthand of a plan to its arms and pairs. */
 #include "../support/unit.h"
 
 #include "mitibench/planner.h"
@@ -19,7 +19,7 @@ static void expect(const char *options, const char *expected)
         require(plan_set(arena, &session->plan, plan_field_find(arena_copy_bytes(arena, *option, length)),
                          *option + length + 1, &err));
     }
-    if (arms_expand(session, &err)) {
+    if (arms_expand(session, &(struct workloads){0}, &err)) {
         struct strings pairs = {0};
         session_pair_arms(session);
         EACH (pair, session->pairs)
@@ -73,47 +73,6 @@ TEST(mistakes_are_refused)
     expect("vary a=1,2,3,4,5|vary b=1,2,3,4|vary c=1,2,3,4", "limit of 64");
 }
 
-static void ignore_second(void *context, const char *doing, double fraction)
-{
-    (void)context, (void)doing, (void)fraction;
-}
-
-TEST(an_arm_may_have_its_own_command_environment_and_directory)
-{
-    need_subreapers();
-    struct arena arena = {0};
-    struct plan plan = plan_default();
-    plan.command = text_words(&arena, "echo =1");
-    plan.lower_is_better = true;
-    plan.pattern = "=(\\d+)";
-    json_t *arms =
-        json_pack("[{ss} {ss s[sss] s{ss} ss}]", "label", "plain", "label", "own", "command", "sh", "-c",
-                  "[ $PWD = /usr ] && echo =$N", "environment", "N", "7", "directory", "/usr");
-    const struct survey survey = {.registry = registry_load_for(&arena, &plan)};
-    struct session *session = planner_plan_configured(&survey, &plan, arms, &err);
-    struct workloads workloads;
-    struct supervisor supervisor;
-    require(session && registry_recreate(&arena, &survey.registry, session, &workloads, &err));
-    require(
-        supervisor_open(&supervisor, (struct watcher){.fds = {-1, -1}, .on_second = ignore_second}, &err));
-    struct executor executor = {.supervisor = &supervisor,
-                                .plan = &session->plan,
-                                .workload = &workloads.items[0],
-                                .configurations = &session->configurations,
-                                .iterations = NAN};
-    assert_int_equal(executor_open(&executor, &err), OUTCOME_DONE);
-    for (int arm = 0; arm < 2; arm++) {
-        struct trial trial = {.configuration = arm};
-        assert_int_equal(executor_trial(&executor, &trial, &err), OUTCOME_DONE);
-        assert_true(is_near(trial.values[0], arm ? 7 : 1, 0));
-    }
-    executor_close(&executor);
-    supervisor_close(&supervisor);
-    session_free(session);
-    json_decref(arms);
-    arena_free(&arena);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -122,7 +81,6 @@ int main(void)
         cmocka_unit_test(a_combination_that_cannot_exist_is_dropped),
         cmocka_unit_test(only_a_backslash_before_a_comma_is_an_escape),
         cmocka_unit_test(mistakes_are_refused),
-        cmocka_unit_test(an_arm_may_have_its_own_command_environment_and_directory),
     };
     text_init();
     return cmocka_run_group_tests(tests, NULL, NULL);

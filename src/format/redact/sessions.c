@@ -167,6 +167,8 @@ static struct heading copy_heading(struct redactor *redactor, const struct headi
                             .clock = from->clock,
                             .size = from->size,
                             .stand_in = redact_text(redactor, from->stand_in),
+                            .shell = from->shell,
+                            .toggle_on = from->toggle_on,
                             .direction = from->direction,
                             .shape = from->shape,
                             .is_emulated = from->is_emulated,

@@ -1,0 +1,19 @@
+/* What the kinds of workload that have recipes share before a run. */
+#ifndef MITIBENCH_REGISTRY_RECIPES_H
+#define MITIBENCH_REGISTRY_RECIPES_H
+
+#include "mitibench/workload_kind.h"
+
+/* Checks its folder, its input and its command lines in every configuration. */
+bool recipes_check(struct session *session, const struct workload *workload, bool runs_here,
+                   struct error *err);
+/* Adds the programs of its command lines, NULL for one that is missing, and its input, where no step of it
+ * can have made them. */
+void recipes_add_fixed_files(struct arena *arena, const struct workload *workload,
+                             const struct configurations *configurations, struct strings *files);
+/* Adds its folder, input and PATH, and every file that a word of its command lines may name, since one of
+ * them may be a script. */
+void recipes_add_dependencies(struct arena *arena, const struct workload *workload,
+                              const struct configurations *configurations, struct dependencies *found);
+
+#endif

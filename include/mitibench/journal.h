@@ -19,6 +19,12 @@ bool journal_sync(int fd, bool with_name, struct error *err);
 /* Takes the runner's lock, which lasts until every copy of the descriptor is closed. */
 bool journal_lock(int fd);
 bool journal_is_locked(int fd);
+/* The runner keeps the lock, and shows that it is only cleaning up. */
+void journal_mark_ending(int fd);
+/* A run that was just killed holds its lock a moment longer. These wait for that, and return at once where
+ * there is no lock. A reader is delayed by a live run only once, and briefly. */
+void journal_await_end_to_read(int fd);
+void journal_await_end_to_change(int fd);
 /* The session's number, from the file's name; 0 when that cannot be told. */
 int journal_id(int fd);
 /* Drops a last line that was cut short. Call it with the lock, before appending. */

@@ -108,6 +108,8 @@ static bool take_commands(void *context)
         obey(runner, command);
         disturbed = disturbed || command == RUNNER_SUSPEND;
     }
+    if (runner->stopping)
+        journal_mark_ending(RUNNER_JOURNAL_FD);
     return !runner->stopping && !runner->skipping && !disturbed;
 }
 

@@ -121,9 +121,13 @@ bool run_start(const struct history *history, const struct survey *survey, struc
 
 bool run_resume(const struct history *history, int id, bool detach, struct run *run, struct error *err)
 {
-    struct session *session = history_load(history, id, err);
-    if (!session)
+    struct journal_reader reader;
+    if (!history_follow(history, id, &reader, err))
         return false;
+    journal_await_end_to_change(reader.fd);
+    journal_reader_catch_up(&reader);
+    close(reader.fd);
+    struct session *session = reader.session;
     if (campaign_is_under_way(session) && campaign_is_own_copy(&session->arena))
         session->status = STATUS_INTERRUPTED; /* it counts as running only because it waits for us */
     const struct survey survey =

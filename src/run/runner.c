@@ -53,6 +53,7 @@ static void run_session(struct runner *runner)
         check_machine_after_waiting(runner);
     if (!runner->stopping)
         kind_runners[session->kind].run(runner, &workloads);
+    journal_mark_ending(RUNNER_JOURNAL_FD);
     runner_emit(runner, event_end(final_status(session), runner_seconds(runner)));
     runner_sync(runner);
 }

@@ -95,6 +95,10 @@ struct session *history_load(const struct history *history, int id, struct error
     struct journal_reader reader;
     if (!history_follow(history, id, &reader, err))
         return NULL;
+    if (reader.session->status == STATUS_RUNNING) {
+        journal_await_end_to_read(reader.fd);
+        journal_reader_catch_up(&reader);
+    }
     close(reader.fd);
     return reader.session;
 }

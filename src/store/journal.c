@@ -2,10 +2,13 @@
 #include "mitibench/journal.h"
 
 #include "mitibench/campaign_state.h"
+#include "mitibench/clock.h"
 #include "mitibench/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -71,6 +74,44 @@ bool journal_is_locked(int fd)
 {
     struct flock lock = {.l_type = F_RDLCK};
     return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+/* The mark is a gap in the lock, at the first byte. */
+void journal_mark_ending(int fd)
+{
+    fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK, .l_len = 1});
+}
+
+static bool is_marked_ending(int fd)
+{
+    struct flock lock = {.l_type = F_RDLCK, .l_len = 1};
+    return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type == F_UNLCK;
+}
+
+/* Until `noticed_by`, the runner may not have learned of a kill. */
+static void await_end(int fd, double noticed_by)
+{
+    enum { CLEAN_UP_SECONDS = 10, LOOK_MS = 2 };
+    const double ended_by = clock_now() + CLEAN_UP_SECONDS;
+    while (journal_is_locked(fd) && clock_now() < (is_marked_ending(fd) ? ended_by : noticed_by))
+        poll(NULL, 0, LOOK_MS);
+}
+
+void journal_await_end_to_read(int fd)
+{
+    static const double NOTICE_SECONDS = 0.15;
+    static double noticed_by = NAN; /* of a kill that came before this process did */
+    if (!journal_is_locked(fd))
+        return;
+    if (isnan(noticed_by))
+        noticed_by = clock_now() + NOTICE_SECONDS;
+    await_end(fd, noticed_by);
+}
+
+void journal_await_end_to_change(int fd)
+{
+    static const double NOTICE_SECONDS = 0.5;
+    await_end(fd, clock_now() + NOTICE_SECONDS);
 }
 
 int journal_id(int fd)

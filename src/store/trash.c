@@ -15,6 +15,7 @@ static bool check_at_rest(struct arena *arena, const struct history *history, in
     const int fd = open(history_journal_path(arena, history, id), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0) /* an unreadable journal can still be deleted */
         return errno != ENOENT || history_refuse_unknown(history, id, err);
+    journal_await_end_to_change(fd);
     const bool is_running = journal_is_locked(fd) || campaign_holds("", fd);
     close(fd);
     return !is_running || writer_refuse_running(id, err);

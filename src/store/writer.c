@@ -155,6 +155,7 @@ bool writer_refuse_running(int id, struct error *err)
 
 static bool take_journal(int fd, int id, struct error *err)
 {
+    journal_await_end_to_change(fd); /* a runner writes its last event before it lets go */
     return journal_lock(fd) ||
            (errno == EAGAIN || errno == EACCES ? writer_refuse_running(id, err)
                                                : error_system(err, "cannot lock session %d", id));

@@ -52,6 +52,18 @@ def test_a_signal(mitibench, victim, name):
     assert_resumes(mitibench, pids)
 
 
+@pytest.mark.parametrize("command", ["resume", "delete", "show", "history"])
+def test_a_killed_run_is_over_at_once(mitibench, command):
+    front, pids = start_held(mitibench)
+    os.kill(pids[0], signal.SIGSTOP)  # as on a busy machine, the runner learns of it late
+    front.kill()
+    following = mitibench.start(command, *{"history": ["--json"], "delete": [1]}.get(command, [1, "--json"]))
+    wait_for(lambda: following.poll() is not None or "poll" in Path(f"/proc/{following.pid}/wchan").read_text())
+    os.kill(pids[0], signal.SIGCONT)
+    output, errors = following.communicate(timeout=30)
+    assert following.returncode == 0 and '"running"' not in output, errors
+
+
 def test_a_suspended_trial_is_run_again(mitibench):
     front, pids = start_held(mitibench)
     front.send_signal(signal.SIGTSTP)

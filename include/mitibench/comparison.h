@@ -60,6 +60,7 @@ struct reading {
 /* One result across all columns. */
 struct row {
     struct heading heading;
+    const char *figure;         /* of a further figure: what sets it apart from its main one; else NULL */
     struct reading *readings;   /* one for each column */
     struct estimate *estimates; /* one for each pair */
     bool is_rescaled;           /* its values are relative or per dollar, and no longer give the costs */
@@ -150,6 +151,8 @@ bool comparison_is_baseline(const struct comparison *comparison, int column);
 bool comparison_has_costs(const struct comparison *comparison, const struct pair *pair);
 /* Why a row has no cost for a pair; NULL when it has one. */
 const char *comparison_why_unavailable(const struct row *row, const struct pair *pair);
+/* Its workload, and for a further figure which one it is: "redis-get (p99)". */
+const char *row_short_name(struct arena *arena, const struct row *row);
 /* Whether the shown values of a pair give its cost, to rounding. They may not where a column has two
  * baselines, or another tool's file states its value. */
 bool comparison_shows_cost(const struct comparison *comparison, const struct row *row,

@@ -16,6 +16,12 @@ json_t *event_state(int configuration, const char *toggle, const char *read_back
 /* Fixes a workload's round limit and loop count, after its first warm-up. */
 json_t *event_start(int workload_run, int round_limit, double iterations);
 json_t *event_failure(int workload_run, int configuration, const char *cause, const char *output);
+/* Fails one further figure, and leaves the others. */
+json_t *event_figure_failure(int workload_run, int configuration, int figure, const char *cause,
+                             const char *output);
+json_t *event_missing(int workload_run, int configuration, int figure, const char *cause);
+/* Takes over `figures`, which has an item for each; null where there is nothing new. */
+json_t *event_units(int workload_run, json_t *figures);
 json_t *event_finish(int workload_run, enum workload_run_state state, double seconds);
 /* A whole result of an import. */
 json_t *event_result(const struct result *result);

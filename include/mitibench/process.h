@@ -119,6 +119,8 @@ struct capture {
     /* Sees the output in whole lines, before its middle is dropped. May be NULL. */
     void (*sieve)(void *context, const char *text, size_t length);
     void *sieve_context;
+    bool skips_middle; /* nothing will search it, so only the start and the last lines are read */
+    int null_fd;       /* where the rest goes */
 };
 
 bool capture_open(struct capture *capture, struct error *err);

@@ -15,6 +15,8 @@ struct regex *regex_compile(const char *pattern, enum regex_case letter_case, st
 /* For a pattern written in the source: compiled on first use into *slot, and kept. Ignores case. */
 struct regex *regex_fixed(struct regex **slot, const char *pattern) __attribute__((returns_nonnull));
 void regex_free(struct regex *regex);
+/* Whether all its alternatives start with \A. */
+bool regex_is_anchored(const struct regex *regex);
 
 /* Searches from byte `start`. The subject must outlive any use of the groups. */
 enum regex_outcome regex_search(struct regex *regex, const char *subject, size_t length, size_t start);

@@ -132,6 +132,7 @@ struct cost_table {
     int pair;
     int *rows; /* those that either side has, in order */
     int row_count;
+    const char **names; /* by row of the comparison; a further figure's is indented below its main one */
     int longest_name;
     bool has_intervals;             /* anywhere in the comparison, so that its tables line up */
     double lowest_pct, highest_pct; /* the ends of the bars' axis */

@@ -28,10 +28,12 @@ struct entry {
     double stated;     /* the value that an imported file gives; NAN when measured here */
     const char *text;  /* that value as the file spells it, or a word such as "PASS" */
     struct samples samples;
-    VECTOR(double) series; /* readings over time, such as a sensor's */
-    const char *error;     /* why it has no figure; such an entry is never compared */
-    const char *output;    /* the last output of a failed trial */
-    int round_limit;       /* where a part has its own; else 0 */
+    VECTOR(double) series;   /* readings over time, such as a sensor's */
+    const char *error;       /* why it has no figure; such an entry is never compared */
+    const char *output;      /* the last output of a failed trial */
+    int missing;             /* trials that counted, and did not give this figure */
+    const char *why_missing; /* from the first such trial, or NULL */
+    int round_limit;         /* where a part has its own; else 0 */
 };
 
 enum shape { SHAPE_SCALAR, SHAPE_SERIES, SHAPE_TEXT };
@@ -58,7 +60,10 @@ struct heading {
 
 struct result {
     struct heading heading;
-    int round_limit;              /* the most rounds that its intervals allow for; 0 until it is fixed */
+    int round_limit; /* the most rounds that its intervals allow for; 0 until it is fixed */
+    const char
+        *first_unit;     /* what the first trial printed as its unit, which may be empty; NULL before that */
+    bool converts_units; /* its pattern captures them, so they may change */
     VECTOR(struct entry) entries; /* when measured here, one for each configuration, in order */
 };
 
@@ -78,6 +83,13 @@ double log_time(double value, enum direction direction);
 /* Pairs two sides' samples by round. */
 struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,
                                         enum direction direction, int limit, struct method method);
+/* The same for a further figure, which may be coarse, and now and then zero. */
+struct estimate samples_estimate_further(const struct samples *baseline, const struct samples *other,
+                                         enum direction direction, int limit, struct method method);
+/* The last decimal place that any of the samples uses, at most 1, as a logarithmic cost at their size. */
+double samples_step(const struct samples *baseline, const struct samples *other);
+/* Fails where the word after a figure's number has become another unit. */
+bool result_check_unit_word(const char *first, const char *now, struct error *err);
 /* "lower", "higher", or NULL. */
 const char *direction_name(enum direction direction);
 /* A rate is better higher, and a time lower. Of anything else it is unknown. */

@@ -30,6 +30,7 @@ enum design { DESIGN_NONE, DESIGN_ROUNDS, DESIGN_BOOTS, DESIGN_RUNS };
 struct estimate {
     double cost, low, high; /* ln(time / the baseline's time); NAN when there is none */
     double margin;          /* on the same scale */
+    double step;            /* of a further figure: what rounding may hide, by which each end is widened */
     enum design design;
     int units;         /* rounds, or boots or samples on the smaller side */
     bool never_varies; /* there are enough units for an interval, but it would have no width */
@@ -68,6 +69,11 @@ bool estimate_is_settled(const struct estimate *estimate);
 enum limit_side { LIMIT_UNCLEAR, LIMIT_UNDER, LIMIT_ABOVE };
 /* Under: the interval's upper end is. Above: its lower end is, and the verdict is confirmed. */
 enum limit_side estimate_against_limit(const struct estimate *estimate, double limit_pct);
+/* Widens the interval of a figure that is rounded to `step`, on the scale of costs. */
+void estimate_allow_for_step(struct estimate *estimate, double step);
+/* A further figure is under the limit also where it is above by no more than its step, which no number of
+ * rounds could tell apart. One that never varies is judged by its cost. */
+enum limit_side estimate_further_against_limit(const struct estimate *estimate, double limit_pct);
 enum verdict estimate_verdict(const struct estimate *estimate);
 /* "costs 7.3% [6.5, 7.6]" */
 struct phrase estimate_wording(const struct estimate *estimate);

@@ -5,6 +5,7 @@
 #include "mitibench/recipe.h"
 #include "mitibench/regex.h"
 #include "mitibench/session.h"
+#include "mitibench/unit.h"
 
 enum figure_source {
     FIGURE_ELAPSED,
@@ -73,13 +74,17 @@ const char *pattern_unit(struct arena *arena, const char *pattern);
  * only some of it. */
 bool pattern_read_number(const struct regex *regex, int group, const char *pattern, const char *text,
                          size_t length, double *value, struct error *err);
+/* The word directly after that number, on its line; it may be empty. */
+void pattern_read_word(const struct regex *regex, int group, const char *pattern, const char *text,
+                       size_t length, char word[static UNIT_NAME_BYTES]);
 
 /* A figure's last match so far. */
 struct figure_match {
     bool is_found;
-    double value;        /* NAN when it could not be read */
-    struct error *cause; /* and then why; owned */
-    char unit[32];       /* as captured, or empty */
+    double value;               /* NAN when it could not be read */
+    struct error *cause;        /* why the trial has no such figure, or NULL; owned */
+    bool is_mistake;            /* that cause would spoil the other trials' figures too */
+    char unit[UNIT_NAME_BYTES]; /* as captured, or else the word after the number */
 };
 
 /* A workload's patterns, compiled once for all its trials, and what they have found in the present one. */
@@ -89,10 +94,20 @@ struct extractor {
     struct figure_match matches[MAX_FIGURES];
     bool check_has_matched[MAX_CHECKS];
     bool has_output;
-    char units[MAX_FIGURES][32]; /* that captured ones are turned into; empty until the first is seen */
+    struct figure_unit {
+        bool is_known;                /* from the first trial that gave the figure */
+        char first[UNIT_NAME_BYTES];  /* as that trial had it */
+        char common[UNIT_NAME_BYTES]; /* that captured ones are turned into */
+        bool has_unclear_step;        /* sizes came with different prefixes, which were taken as decimal */
+    } units[MAX_FIGURES];
 };
 
 bool extractor_open(struct extractor *extractor, const struct workload *workload, struct error *err);
+/* Goes on in the unit that an earlier run of the workload recorded in this result. */
+void extractor_recall_unit(struct extractor *extractor, int index, const struct result *result);
+bool extractor_captures_unit(const struct extractor *extractor, int index);
+/* False where no pattern looks past the start of the output. */
+bool extractor_needs_all_output(const struct extractor *extractor);
 /* Before each trial. */
 void extractor_reset(struct extractor *extractor);
 /* Searches a stretch of the trial's output. Stretches come in order, and may overlap. */
@@ -103,7 +118,8 @@ struct server_usage {
     double peak_memory_kib; /* of its largest process; NAN without a server */
 };
 
-/* Searches the last stretch, and takes the figures of a trial that exited with 0. */
+/* Searches the last stretch, and takes the figures of a trial that exited with 0. One that is missing is NAN,
+ * with the cause in its match. */
 bool extractor_read(struct extractor *extractor, const char *output, size_t length, const struct usage *usage,
                     const struct server_usage *server, double values[MAX_FIGURES], struct error *err);
 /* Puts the cause before a failed trial's error, where its output shows one that the workload knows. */

@@ -87,6 +87,10 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
     const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
     if (comparison->options.without_costs || comparison_why_unavailable(row, pair))
         return estimate_none(method);
+    if (share_rounds(a, b) && row->heading.secondary)
+        return samples_estimate_further(&a->samples, &b->samples, row->heading.direction,
+                                        reading_round_limit(a),
+                                        comparison->columns.items[pair->baseline].session->method);
     if (share_rounds(a, b))
         return samples_estimate_rounds(&a->samples, &b->samples, row->heading.direction,
                                        reading_round_limit(a),
@@ -95,7 +99,9 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
     /* Welch's interval does not hold under repeated looks, so it waits for the last boot. */
     const bool is_final = !comparison->columns.items[pair->baseline].configuration->unfinished &&
                           !comparison->columns.items[pair->other].configuration->unfinished;
-    const struct estimate estimate = estimate_apart(&scratch, a, b, row->heading.direction, method, is_final);
+    struct estimate estimate = estimate_apart(&scratch, a, b, row->heading.direction, method, is_final);
+    if (row->heading.secondary && (estimate.design == DESIGN_BOOTS || estimate.never_varies))
+        estimate_allow_for_step(&estimate, samples_step(&a->samples, &b->samples));
     arena_free(&scratch);
     return estimate;
 }
@@ -146,11 +152,23 @@ struct estimate comparison_estimate_overall(const struct comparison *comparison,
     return overall;
 }
 
+/* Without shared rounds or several boots, nothing is ever confirmed. */
+static bool can_be_confirmed(const struct row *row, const struct pair *pair)
+{
+    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    struct arena scratch = {0};
+    const bool has_boots =
+        samples_boots(&scratch, &a->samples).count >= 2 && samples_boots(&scratch, &b->samples).count >= 2;
+    arena_free(&scratch);
+    return has_boots || share_rounds(a, b);
+}
+
 static int count_costs(const struct comparison *comparison, const struct pair *pair)
 {
     int count = 0;
     EACH (row, comparison->rows)
-        if (!row->heading.secondary && !comparison_why_unavailable(row, pair))
+        if (!comparison_why_unavailable(row, pair) &&
+            (!row->heading.secondary || can_be_confirmed(row, pair)))
             count++;
     return count;
 }

@@ -2,6 +2,7 @@
 #include "mitibench/gate.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 struct judgement {
     struct arena *arena; /* the caller's, which holds the findings */
@@ -76,15 +77,47 @@ static const char *remedy_for(const struct estimate *estimate, bool interval_is_
            "boots";
 }
 
+/* Such a figure gets no verdict, however long it is measured. */
+static bool is_beyond_judging(const struct comparison *comparison, const struct row *row,
+                              const struct pair *pair, const struct estimate *estimate)
+{
+    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    if (!a->result || !b->result || !row->heading.direction || a->value <= 0 || b->value <= 0)
+        return true;
+    return !estimate->never_varies && !can_have_interval(comparison, row, pair, estimate);
+}
+
+static double missing_share(const struct entry *entry)
+{
+    return (double)entry->missing / int_max(entry->missing + entry->samples.count, 1);
+}
+
+/* The trials that one side lost may have been its slowest. */
+static void judge_losses(struct judgement *judgement, const struct row *row, const struct pair *pair,
+                         const char *name, const char *label)
+{
+    static const double MOST_UNEVEN_SHARE = 0.1;
+    const struct entry *a = row->readings[pair->baseline].entry, *b = row->readings[pair->other].entry;
+    if (abs(a->missing - b->missing) > 1 && fabs(missing_share(a) - missing_share(b)) > MOST_UNEVEN_SHARE)
+        add_finding(judgement, &judgement->doubts,
+                    "%s, %s: the figure is missing from %d trials, against %d of the baseline, which may "
+                    "hide a cost; "
+                    "make every trial give it",
+                    name, label, b->missing, a->missing);
+}
+
 static void judge_cost(struct judgement *judgement, const struct comparison *comparison,
                        const struct row *row, int pair_index)
 {
     const struct pair *pair = &comparison->pairs.items[pair_index];
     const struct estimate *estimate = &row->estimates[pair_index];
-    const char *name = text_or(row->heading.workload, row->heading.title);
+    const char *name = row_short_name(judgement->arena, row);
     const char *label = comparison->columns.items[pair->other].label;
     if (!row->readings[pair->baseline].result && !row->readings[pair->other].result)
         return; /* another machine's row */
+    const bool is_further = row->heading.secondary;
+    if (is_further && is_beyond_judging(comparison, row, pair, estimate))
+        return;
     if (isnan(estimate->cost)) {
         add_finding(judgement, &judgement->doubts,
                     "%s, %s has no cost (%s); measure both sides, or leave it out with --exclude", name,
@@ -92,7 +125,9 @@ static void judge_cost(struct judgement *judgement, const struct comparison *com
         return;
     }
     judgement->costs++;
-    const enum limit_side side = estimate_against_limit(estimate, judgement->limit_pct);
+    judge_losses(judgement, row, pair, name, label);
+    const enum limit_side side = is_further ? estimate_further_against_limit(estimate, judgement->limit_pct)
+                                            : estimate_against_limit(estimate, judgement->limit_pct);
     const bool interval_is_possible = can_have_interval(comparison, row, pair, estimate);
     if (side == LIMIT_UNDER || (!interval_is_possible && cost_percent(estimate->cost) < judgement->limit_pct))
         return;
@@ -109,7 +144,7 @@ static void judge_comparison(struct judgement *judgement, const struct compariso
     EACH (session, comparison->sessions)
         judge_session(judgement, *session);
     EACH (row, comparison->rows)
-        if (!row->heading.secondary && row->heading.shape == SHAPE_SCALAR)
+        if (row->heading.shape == SHAPE_SCALAR)
             for (int pair = 0; pair < comparison->pairs.count; pair++)
                 judge_cost(judgement, comparison, row, pair);
     for (int column = 0; column < comparison->columns.count && comparison->pairs.count; column++)

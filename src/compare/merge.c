@@ -214,6 +214,35 @@ static void add_command(struct merger *merger, const struct heading *heading)
     *VECTOR_ADD(&merger->scratch, merger->commands) = heading;
 }
 
+/* By what sets it apart from the main figure. */
+static const char *further_name(const struct heading *heading, const struct heading *main_figure)
+{
+    if (!text_equal(heading->title, main_figure->title))
+        return heading->title;
+    if (text_equal(heading->clock, "user") || text_equal(heading->clock, "system"))
+        return heading->clock;
+    if (*heading->description && !text_equal(heading->description, main_figure->description))
+        return heading->description;
+    return text_or(heading->clock, text_or(heading->unit, "further figure"));
+}
+
+static void name_further_figures(struct comparison *comparison)
+{
+    json_t *mains = json_object(); /* by workload, the number of its latest main row */
+    EACH (row, comparison->rows) {
+        const char *workload = row->heading.workload;
+        if (!workload)
+            continue;
+        const json_t *number = json_object_get(mains, workload);
+        if (!row->heading.secondary)
+            json_object_set_new_nocheck(mains, workload, json_integer(INDEX_OF(row, comparison->rows)));
+        else if (number)
+            row->figure =
+                further_name(&row->heading, &comparison->rows.items[json_integer_value(number)].heading);
+    }
+    json_decref(mains);
+}
+
 bool comparison_merge(struct comparison *comparison, const struct pick *picks, int count, struct error *err)
 {
     struct merger merger = {.comparison = comparison,
@@ -226,6 +255,7 @@ bool comparison_merge(struct comparison *comparison, const struct pick *picks, i
     bool merged = true;
     for (int i = 0; merged && i < count; i++)
         merged = merge_pick(&merger, picks[i].session, i, err);
+    name_further_figures(comparison);
     json_decref(merger.rows_by_key);
     arena_free(&merger.scratch);
     return merged;

@@ -117,6 +117,48 @@ static void note_stalls(struct comparison *comparison)
             strings_join(&comparison->arena, &stalled, ", "));
 }
 
+static void note_missing(struct comparison *comparison, const struct row *row)
+{
+    struct arena *arena = &comparison->arena;
+    struct strings counts = {0};
+    const char *cause = NULL;
+    EACH (column, comparison->columns) {
+        const struct entry *entry = row->readings[INDEX_OF(column, comparison->columns)].entry;
+        if (!entry || !entry->missing || entry->error)
+            continue;
+        strings_add(arena, &counts,
+                    arena_printf(arena, "%d of %d trials in %s", entry->missing,
+                                 entry->missing + entry->samples.count, column->label));
+        cause = text_or(cause, entry->why_missing);
+    }
+    if (counts.count)
+        comparison_note(comparison,
+                        "The figure of %s is missing from %s: %s. Its cost leaves those trials out, and is "
+                        "biased if they were not like the rest.",
+                        row_short_name(arena, row), strings_join(arena, &counts, ", and "),
+                        text_or(cause, "the cause is not recorded"));
+}
+
+static void note_coarse_figures(struct comparison *comparison)
+{
+    struct arena *arena = &comparison->arena;
+    struct strings coarse = {0};
+    EACH (row, comparison->rows) {
+        double step = 0;
+        for (int i = 0; i < comparison->pairs.count; i++)
+            if (row->estimates[i].step > row->estimates[i].margin)
+                step = fmax(step, row->estimates[i].step);
+        if (step > 0)
+            strings_add(arena, &coarse,
+                        arena_printf(arena, "%s by %.0f%%", row_short_name(arena, row), cost_percent(step)));
+    }
+    if (coarse.count)
+        comparison_note(comparison,
+                        "One step of the last digit moves %s. Intervals and --fail-above allow for that "
+                        "much, so a smaller cost cannot show there.",
+                        strings_join(arena, &coarse, ", "));
+}
+
 static void note_session(struct comparison *comparison, const struct session *session)
 {
     const char *prefix =
@@ -146,4 +188,7 @@ void comparison_annotate(struct comparison *comparison)
                             "%s is measured with %s, and is not comparable with the original's figures.",
                             row->heading.title, row->heading.stand_in);
     note_stalls(comparison);
+    EACH (row, comparison->rows)
+        note_missing(comparison, row);
+    note_coarse_figures(comparison);
 }

@@ -108,6 +108,8 @@ static void absorb(struct session *pooled, const struct session *session)
             samples_append(&pooled->arena, &into->samples, &entry->samples, 0, first_round);
             into->error = text_or(into->error, entry->error);
             into->output = text_or(into->output, entry->output);
+            into->missing += entry->missing;
+            into->why_missing = text_or(into->why_missing, entry->why_missing);
         }
     }
 }

@@ -74,3 +74,9 @@ double reading_spread(const struct reading *reading)
     arena_free(&scratch);
     return spread;
 }
+
+const char *row_short_name(struct arena *arena, const struct row *row)
+{
+    const char *name = text_or(row->heading.workload, row->heading.title);
+    return row->figure ? arena_printf(arena, "%s (%s)", name, row->figure) : name;
+}

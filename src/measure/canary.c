@@ -42,7 +42,8 @@ static bool stays_flat(struct runner *runner, struct executor *executor)
     for (int pair = 1; pair <= MOST_PAIRS; pair++) {
         for (int side = 0; side < 2; side++) {
             struct trial trial = {.configuration = side, .round = pair};
-            if (!runner_between_trials(runner, 0) || executor_trial(executor, &trial, &err) != OUTCOME_DONE)
+            if (!runner_between_trials(runner, 0) || executor_trial(executor, &trial, &err) != OUTCOME_DONE ||
+                isnan(trial.values[0]))
                 return false;
             fastest[side] = fmin(fastest[side], trial.values[0]);
         }

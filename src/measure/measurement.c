@@ -4,8 +4,6 @@
 #include "mitibench/clock.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
 
 enum { QUICK_TRIAL_MS = 10, FULL_TRIAL_MS = 100 };
 
@@ -57,11 +55,6 @@ static void port_start(void *context, int round_limit)
     json_put_text(event, "schedule", measurement->schedule->name);
     json_put_text(event, "program",
                   workload_fingerprint(&runner->arena, executor->workload, executor->configurations));
-    const char *captured = executor->extractor.units[0];
-    if (*captured) {
-        json_put_text(event, "unit", text_valid(&runner->arena, captured, strlen(captured)));
-        json_put_text(event, "direction", direction_name(direction_of_unit(captured)));
-    }
     json_put_text(event, "version", executor->version);
     runner_emit(runner, event);
 }
@@ -93,6 +86,7 @@ static bool has_anything_to_compare(const struct measurement *measurement)
 static enum workload_run_state conclude(struct measurement *measurement)
 {
     struct runner *runner = measurement->runner;
+    figures_conclude(measurement);
     const bool has_failed = !has_anything_to_compare(measurement);
     EACH (entry, main_result(measurement)->entries)
         if (!entry->error && !entry->samples.count && (has_failed || measurement->scheduler.run->rounds))
@@ -139,10 +133,7 @@ static void run_trials(struct measurement *measurement)
                     event_failure(measurement->index, arm, err.message, executor_last_output(executor)));
     if (outcome != OUTCOME_DONE)
         return;
-    /* A resumed workload goes on in the unit that it captured first. */
-    if (measurement->scheduler.run->state == WORKLOAD_RUN_RUNNING)
-        snprintf(executor->extractor.units[0], sizeof executor->extractor.units[0], "%s",
-                 main_result(measurement)->heading.unit);
+    figures_recall_units(measurement);
     scheduler_run(&measurement->scheduler);
     if (runner->session->plan.explain && !main_result(measurement)->entries.items[0].error)
         activity_count(runner, executor, measurement->index);

@@ -20,7 +20,8 @@ void measurement_record(struct measurement *measurement, const struct trial *tri
 {
     struct runner *runner = measurement->runner;
     const int index = measurement->index;
-    if (outcome == OUTCOME_DONE && record_read_back(measurement, trial->configuration, err))
+    if (outcome == OUTCOME_DONE && record_read_back(measurement, trial->configuration, err) &&
+        figures_record(measurement, trial, err))
         runner_emit_line(runner,
                          event_trial(index, trial, runner->session->workload_runs.items[index].result_count));
     else

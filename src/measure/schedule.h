@@ -14,6 +14,10 @@ struct measurement {
     struct scheduler scheduler;
     const struct schedule *schedule;
     double warm_up_cpu[MAX_PLAN_CONFIGURATIONS]; /* seconds, until the arm's next trial; then 0 */
+    struct figure_streak {
+        bool was_given; /* by any trial since the runner started */
+        int misses;     /* in a row, up to the latest trial */
+    } streaks[MAX_PLAN_CONFIGURATIONS][MAX_FIGURES];
     bool has_checked_bystanders;
     double trial_seconds; /* of the latest trial; NAN before the first */
 };
@@ -43,5 +47,13 @@ enum outcome measurement_trial(struct measurement *measurement, struct trial *tr
  */
 void measurement_record(struct measurement *measurement, const struct trial *trial, enum outcome outcome,
                         struct error *err);
+
+/* figures.c: after the executor is opened, takes up the units that the journal has. */
+void figures_recall_units(struct measurement *measurement);
+/* Before a trial is recorded: records new units, and why a figure is missing. Returns false when the arm
+ * fails for lack of its main figure. */
+bool figures_record(struct measurement *measurement, const struct trial *trial, struct error *err);
+/* At the end: fails each figure that an arm never gave, and notes a doubt about units. */
+void figures_conclude(struct measurement *measurement);
 
 #endif

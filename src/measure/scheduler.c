@@ -68,13 +68,34 @@ bool scheduler_is_open(const struct scheduler *scheduler)
     return false;
 }
 
+/* One that failed, or can have no cost, leaves nothing to wait for. */
+static bool further_figure_is_decided(const struct session *session, const struct result *result,
+                                      struct arm_pair pair)
+{
+    const struct entry *a = &result->entries.items[pair.baseline], *b = &result->entries.items[pair.other];
+    if (a->error || b->error)
+        return true;
+    if (!a->samples.count || !b->samples.count)
+        return false;
+    if (!result->heading.direction || entry_value(a) <= 0 || entry_value(b) <= 0)
+        return true;
+    const struct estimate estimate = samples_estimate_further(
+        &a->samples, &b->samples, result->heading.direction, result->round_limit, session->method);
+    return estimate_further_against_limit(&estimate, session->gate.limit_pct) != LIMIT_UNCLEAR;
+}
+
 static bool is_settled(const struct scheduler *scheduler, struct arm_pair pair)
 {
     const struct estimate estimate = workload_run_estimate(scheduler->session, scheduler->run, pair);
     if (!has_gate(scheduler))
         return estimate_is_settled(&estimate);
-    return estimate.never_varies ||
-           estimate_against_limit(&estimate, scheduler->session->gate.limit_pct) != LIMIT_UNCLEAR;
+    if (!estimate.never_varies &&
+        estimate_against_limit(&estimate, scheduler->session->gate.limit_pct) == LIMIT_UNCLEAR)
+        return false;
+    for (int i = 1; i < scheduler->run->result_count; i++)
+        if (!further_figure_is_decided(scheduler->session, main_result(scheduler) + i, pair))
+            return false;
+    return true;
 }
 
 static void judge_pairs(struct scheduler *scheduler)

@@ -97,3 +97,76 @@ struct estimate samples_estimate_rounds(const struct samples *baseline, const st
     arena_free(&scratch);
     return estimate;
 }
+
+/* 0 for a value that is not rounded to any place that matters. */
+static double last_place(double value)
+{
+    enum { MOST_PLACES = 9 };
+    for (int places = 0; places <= MOST_PLACES; places++) {
+        const double scaled = value * pow(10, places);
+        if (fabs(scaled - round(scaled)) <= fabs(scaled) * 1e-12)
+            return pow(10, -places);
+    }
+    return 0;
+}
+
+static double finest_place(const struct samples *baseline, const struct samples *other)
+{
+    double place = 1;
+    EACH (sample, *baseline)
+        place = fmin(place, last_place(sample->value));
+    EACH (sample, *other)
+        place = fmin(place, last_place(sample->value));
+    return place;
+}
+
+static double smaller_median(const struct samples *baseline, const struct samples *other)
+{
+    struct arena scratch = {0};
+    const double median = fmin(statistics_median(samples_values(&scratch, baseline)),
+                               statistics_median(samples_values(&scratch, other)));
+    arena_free(&scratch);
+    return median;
+}
+
+double samples_step(const struct samples *baseline, const struct samples *other)
+{
+    const double size = smaller_median(baseline, other);
+    return size > 0 ? log1p(finest_place(baseline, other) / size) : 0;
+}
+
+static struct samples at_least(struct arena *arena, const struct samples *samples, double least)
+{
+    struct samples raised = {0};
+    samples_append(arena, &raised, samples, 0, 0);
+    EACH (sample, raised)
+        sample->value = fmax(sample->value, least);
+    return raised;
+}
+
+struct estimate samples_estimate_further(const struct samples *baseline, const struct samples *other,
+                                         enum direction direction, int limit, struct method method)
+{
+    static const double LEAST_SHARE = 1e-6;
+    const double size = smaller_median(baseline, other);
+    if (!(size > 0))
+        return estimate_none(method);
+    /* A zero is a value too small for the last place. Ranks do not ask how much too small. */
+    const double least = fmax(finest_place(baseline, other) / 2, size * LEAST_SHARE);
+    struct arena scratch = {0};
+    const struct samples a = at_least(&scratch, baseline, least), b = at_least(&scratch, other, least);
+    struct estimate estimate = samples_estimate_rounds(&a, &b, direction, limit, method);
+    arena_free(&scratch);
+    estimate_allow_for_step(&estimate, samples_step(baseline, other));
+    return estimate;
+}
+
+bool result_check_unit_word(const char *first, const char *now, struct error *err)
+{
+    return !unit_word_changes(first, now) ||
+           error_fail(
+               err,
+               "the unit after its figure changed from '%s' to '%s', so the numbers are not on one scale; "
+               "capture the unit in the pattern, as in '([0-9.]+) ?(?<unit>\\w*)'",
+               first, now);
+}

@@ -173,6 +173,10 @@ json_t *entry_to_json(const struct entry *entry, double value, const struct samp
     json_put_text(object, "text", value == entry->stated || isnan(value) ? entry->text : NULL);
     json_put(object, "series", series);
     json_put(object, "trials", trials);
+    if (entry->missing) {
+        json_put_number(object, "missing", entry->missing);
+        json_put_text(object, "why_missing", entry->why_missing);
+    }
     if (entry->round_limit)
         json_put_number(object, "round_limit", entry->round_limit);
     return object;
@@ -206,6 +210,8 @@ bool entry_from_json(struct arena *arena, const json_t *object, struct entry *en
     entry->text = json_copy_text(arena, object, "text");
     entry->error = json_copy_text(arena, object, "error");
     entry->output = json_copy_text(arena, object, "output");
+    entry->missing = int_max(json_index(object, "missing", MAX_ROUNDS + 1), 0);
+    entry->why_missing = json_copy_text(arena, object, "why_missing");
     entry->round_limit = int_max(json_index(object, "round_limit", MAX_ROUNDS + 1), 0);
     json_array_foreach (json_object_get(object, "samples"), index, item) {
         if (!json_is_number(item))

@@ -9,7 +9,8 @@ enum { MOST_NOTES = 30, MOST_NOTES_A_HOST = 6, MOST_ROWS_A_FIGURE = 4 };
 struct subrun_row {
     int result; /* of the whole, plus 1; 0 until it is known */
     int first_round;
-    int *copied; /* samples, for each of the subrun's configurations */
+    int *copied;  /* samples, for each of the subrun's configurations */
+    int *missing; /* likewise, of the trials that lack the figure */
 };
 
 struct subrun *subrun_add(struct session *session, const char *label)
@@ -145,7 +146,9 @@ static bool open_row(struct session *whole, const struct subrun *subrun, const s
     const int index = find_result(whole, heading, err);
     if (index < 0)
         return false;
-    *row = (struct subrun_row){index + 1, 0, ARENA_ARRAY(&whole->arena, int, subrun->configurations.count)};
+    *row = (struct subrun_row){.result = index + 1,
+                               .copied = ARENA_ARRAY(&whole->arena, int, subrun->configurations.count),
+                               .missing = ARENA_ARRAY(&whole->arena, int, subrun->configurations.count)};
     EACH (configuration, subrun->configurations)
         row->first_round =
             int_max(row->first_round,
@@ -167,6 +170,13 @@ static void copy_result(struct session *whole, const struct subrun *subrun, cons
 {
     struct result *to = &whole->results.items[row->result - 1];
     copy_version(whole, &to->heading, &from->heading);
+    if (!to->first_unit) {
+        to->first_unit = from->first_unit;
+        to->converts_units = from->converts_units;
+    }
+    struct error mismatch;
+    const bool is_one_scale = !from->first_unit || from->converts_units ||
+                              result_check_unit_word(to->first_unit, from->first_unit, &mismatch);
     for (int i = 0; i < subrun->configurations.count; i++) {
         const struct entry *source = &from->entries.items[i];
         const int configuration = subrun->configurations.items[i];
@@ -178,6 +188,11 @@ static void copy_result(struct session *whole, const struct subrun *subrun, cons
                           whole->configurations.items[configuration].subruns;
         entry->round_limit =
             int_min(int_max(int_max(entry->round_limit, limit), entry->samples.count), MAX_ROUNDS);
+        entry->missing += source->missing - row->missing[i];
+        row->missing[i] = source->missing;
+        entry->why_missing = text_or(entry->why_missing, source->why_missing);
+        if (!is_one_scale && !entry->error)
+            entry->error = arena_copy(&whole->arena, mismatch.message);
         if (source->error) {
             entry->error = source->error;
             entry->output = source->output;
@@ -207,7 +222,10 @@ bool subrun_copy_workload_run(struct session *whole, struct subrun *subrun, int 
         const struct result *from = &own->results.items[i];
         if (!text_equal(from->heading.workload, workload))
             continue;
-        if (!subrun->rows[i].result && !open_row(whole, subrun, &from->heading, &subrun->rows[i], err))
+        /* A figure's heading is final only once a trial has given its unit. */
+        const int row = subrun->rows[i].result;
+        const bool has_row = row && is_same_figure(&whole->results.items[row - 1].heading, &from->heading);
+        if (!has_row && !open_row(whole, subrun, &from->heading, &subrun->rows[i], err))
             return false;
         copy_result(whole, subrun, from, &subrun->rows[i]);
     }

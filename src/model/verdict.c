@@ -66,6 +66,26 @@ enum limit_side estimate_against_limit(const struct estimate *estimate, double l
     return LIMIT_UNCLEAR;
 }
 
+void estimate_allow_for_step(struct estimate *estimate, double step)
+{
+    estimate->step = step;
+    estimate->low -= step;
+    estimate->high += step;
+}
+
+enum limit_side estimate_further_against_limit(const struct estimate *estimate, double limit_pct)
+{
+    static const double ROUNDING_ERROR = 1e-9;
+    const double allowed = log1p(limit_pct / 100) + estimate->step + ROUNDING_ERROR;
+    if (estimate->never_varies && estimate->cost < allowed)
+        return LIMIT_UNDER;
+    if (estimate->never_varies)
+        return estimate->design == DESIGN_RUNS ? LIMIT_UNCLEAR : LIMIT_ABOVE;
+    if (estimate->high - estimate->step < allowed)
+        return LIMIT_UNDER;
+    return estimate_against_limit(estimate, limit_pct);
+}
+
 static int decimals(const struct estimate *estimate)
 {
     return fabs(cost_percent(estimate->low)) < 1 && fabs(cost_percent(estimate->high)) < 1 ? 2 : 1;

@@ -179,7 +179,10 @@ static bool fill_session(const struct survey *survey, struct session *session, c
         return false;
     if (kind->divide && !kind->divide(session, err))
         return false;
-    session->method = (struct method){workloads.count * int_max(session->pairs.count, 1),
+    int figures = 0;
+    EACH (workload, workloads)
+        figures += workload->figures.count;
+    session->method = (struct method){figures * int_max(session->pairs.count, 1),
                                       isnan(plan->margin_pct) ? 1 : plan->margin_pct};
     json_t *machine = machine_to_json(&survey->machine);
     session->machine = machine_from_json(&session->arena, machine);

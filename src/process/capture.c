@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 enum {
@@ -15,6 +16,7 @@ enum {
     OVERLAP_BYTES = 64 * KIB, /* the longest match that is sure to be seen whole */
     TAIL_LINES = 12,
     TAIL_BYTES = 2000,
+    SHORT_HEAD_BYTES = 128 * KIB, /* where the middle is skipped */
 };
 
 bool capture_open(struct capture *capture, struct error *err)
@@ -26,6 +28,7 @@ bool capture_open(struct capture *capture, struct error *err)
     fcntl(ends[0], F_SETPIPE_SZ, MIB); /* the system may grant less */
     *capture = (struct capture){.read_fd = ends[0],
                                 .write_fd = ends[1],
+                                .null_fd = open("/dev/null", O_WRONLY | O_CLOEXEC),
                                 .pipe_bytes = (size_t)int_max(fcntl(ends[0], F_GETPIPE_SZ), 4096),
                                 .text = memory_resize(NULL, KEPT_BYTES + SLACK_BYTES + 1)};
     capture_clear(capture);
@@ -56,19 +59,56 @@ static void drop_middle(struct capture *capture)
     capture->text[HEAD_BYTES] = '\n';
 }
 
+/* Appends what is waiting, as far as there is room. */
+static size_t read_more(struct capture *capture)
+{
+    if (capture->length == KEPT_BYTES + SLACK_BYTES)
+        drop_middle(capture);
+    const size_t end = capture->skips_middle ? SHORT_HEAD_BYTES : KEPT_BYTES + SLACK_BYTES;
+    const ssize_t got = read(capture->read_fd, capture->text + capture->length, end - capture->length);
+    if (got <= 0)
+        return 0;
+    capture->length += (size_t)got;
+    return (size_t)got;
+}
+
+/* Takes what is waiting, and copies only its end. A copy holds the pipe's lock, for which the writer waits.
+ */
+static size_t skip_to_tail(struct capture *capture)
+{
+    int waiting = 0;
+    ssize_t skipped = 0;
+    ioctl(capture->read_fd, FIONREAD, &waiting);
+    if (waiting > 2 * TAIL_BYTES)
+        skipped = splice(capture->read_fd, NULL, capture->null_fd, NULL, (size_t)(waiting - TAIL_BYTES),
+                         SPLICE_F_NONBLOCK);
+    if (skipped > 0) {
+        capture->length = SHORT_HEAD_BYTES;
+    } else if (capture->length > 2 * SHORT_HEAD_BYTES) {
+        memmove(capture->text + SHORT_HEAD_BYTES, capture->text + capture->length - TAIL_BYTES, TAIL_BYTES);
+        capture->length = SHORT_HEAD_BYTES + TAIL_BYTES;
+    }
+    const size_t wanted = skipped > 0 ? (size_t)(waiting - skipped) : SHORT_HEAD_BYTES;
+    const ssize_t got = read(capture->read_fd, capture->text + capture->length, wanted);
+    capture->length += (size_t)int_max((int)got, 0);
+    return (size_t)(int_max((int)skipped, 0) + int_max((int)got, 0));
+}
+
+static bool is_past_head(const struct capture *capture)
+{
+    return capture->skips_middle && capture->length >= SHORT_HEAD_BYTES;
+}
+
 size_t capture_drain(struct capture *capture)
 {
     size_t total = 0;
     /* Bounded, so that a flood cannot keep the caller from its deadline. */
     while (total < 2 * capture->pipe_bytes) {
-        if (capture->length == KEPT_BYTES + SLACK_BYTES)
-            drop_middle(capture);
-        const ssize_t got = read(capture->read_fd, capture->text + capture->length,
-                                 KEPT_BYTES + SLACK_BYTES - capture->length);
-        if (got <= 0)
+        const bool is_skipping = is_past_head(capture);
+        const size_t taken = is_skipping ? skip_to_tail(capture) : read_more(capture);
+        total += taken;
+        if (!taken || (is_skipping && taken != SHORT_HEAD_BYTES)) /* it took all that was waiting */
             break;
-        capture->length += (size_t)got;
-        total += (size_t)got;
     }
     capture->text[capture->length] = '\0';
     return total;
@@ -110,5 +150,6 @@ void capture_close(struct capture *capture)
 {
     close(capture->read_fd);
     close(capture->write_fd);
+    close(capture->null_fd);
     free(capture->text);
 }

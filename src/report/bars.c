@@ -22,21 +22,22 @@ static bool is_our_workload(const struct heading *heading)
 }
 
 /* The marks come first, where no narrow column cuts them off. */
-static const char *our_name(struct arena *arena, const struct heading *heading)
+static const char *our_name(struct arena *arena, const struct row *row)
 {
+    const struct heading *heading = &row->heading;
     const char *detail = heading->description;
     if (heading->size)
         detail = heading->clock ? heading->clock : heading->unit;
     return arena_printf(arena, "%s%s%s%s", heading->is_emulated ? EMULATED_MARK : "",
                         heading->stand_in ? STAND_IN_MARK : "", heading->workload,
-                        heading->secondary ? arena_printf(arena, " (%s)", detail) : "");
+                        heading->secondary ? arena_printf(arena, " (%s)", text_or(row->figure, detail)) : "");
 }
 
 const char *report_row_name(struct arena *arena, const struct row *row)
 {
     const struct heading *heading = &row->heading;
     if (is_our_workload(heading))
-        return our_name(arena, heading);
+        return our_name(arena, row);
     if (text_equal(heading->workload, "command") || !*heading->description)
         return heading->title;
     const char *options =

@@ -20,13 +20,20 @@ struct sort_key {
     int row;
     double cost;
     const char *name;
+    int main_row; /* its own, unless it is a further figure */
 };
+
+static int by_plan(const void *first, const void *second)
+{
+    const struct sort_key *a = first, *b = second;
+    return a->main_row == b->main_row ? a->row - b->row : a->main_row - b->main_row;
+}
 
 static int by_cost(const void *first, const void *second)
 {
     const struct sort_key *a = first, *b = second;
     if (a->cost == b->cost)
-        return a->row - b->row;
+        return by_plan(a, b);
     return a->cost > b->cost ? -1 : 1;
 }
 
@@ -34,7 +41,7 @@ static int by_name(const void *first, const void *second)
 {
     const struct sort_key *a = first, *b = second;
     const int order = strcasecmp(a->name, b->name);
-    return order ? order : a->row - b->row;
+    return order ? order : by_plan(a, b);
 }
 
 /* A round end for the axis. Past the last, bars are clipped, so that one huge cost does not flatten the rest.
@@ -54,12 +61,26 @@ static bool has_bar(const struct estimate *estimate)
     return !isnan(estimate->cost) && verdict != VERDICT_INCONCLUSIVE && verdict != VERDICT_NO_DIFFERENCE;
 }
 
+/* A further figure sorts with its main one, where that is shown. */
+static const struct sort_key *find_main_key(const struct comparison *comparison, const struct sort_key *keys,
+                                            int count, const struct row *row)
+{
+    for (int i = count - 1; row->figure && i >= 0; i--) {
+        const struct heading *heading = &comparison->rows.items[keys[i].row].heading;
+        if (!heading->secondary && text_equal(heading->workload, row->heading.workload))
+            return &keys[i];
+    }
+    return NULL;
+}
+
 struct cost_table cost_table_make(struct arena *arena, const struct comparison *comparison, int pair,
                                   enum cost_order order)
 {
     struct arena scratch = {0};
-    struct cost_table table = {
-        .comparison = comparison, .pair = pair, .rows = ARENA_ARRAY(arena, int, comparison->rows.count)};
+    struct cost_table table = {.comparison = comparison,
+                               .pair = pair,
+                               .rows = ARENA_ARRAY(arena, int, comparison->rows.count),
+                               .names = ARENA_ARRAY(arena, const char *, comparison->rows.count)};
     struct sort_key *keys = ARENA_ARRAY(&scratch, struct sort_key, comparison->rows.count);
     const struct pair *sides = &comparison->pairs.items[pair];
     double lowest = 0, highest = 0;
@@ -69,9 +90,16 @@ struct cost_table cost_table_make(struct arena *arena, const struct comparison *
         if (!row->readings[sides->baseline].result && !row->readings[sides->other].result)
             continue;
         const struct estimate *estimate = &row->estimates[pair];
-        const char *name = report_row_name(&scratch, row);
-        keys[table.row_count++] = (struct sort_key){INDEX_OF(row, comparison->rows),
-                                                    isnan(estimate->cost) ? -INFINITY : estimate->cost, name};
+        const int index = INDEX_OF(row, comparison->rows);
+        const char *name = report_row_name(arena, row);
+        struct sort_key key = {index, isnan(estimate->cost) ? -INFINITY : estimate->cost, name, index};
+        const struct sort_key *main_key = find_main_key(comparison, keys, table.row_count, row);
+        if (main_key) {
+            key = (struct sort_key){index, main_key->cost, main_key->name, main_key->main_row};
+            name = arena_printf(arena, "  %s", row->figure);
+        }
+        keys[table.row_count++] = key;
+        table.names[index] = name;
         table.longest_name = int_max(table.longest_name, text_width(name));
         if (has_bar(estimate)) {
             lowest = fmin(lowest, cost_percent(estimate->cost));
@@ -80,8 +108,11 @@ struct cost_table cost_table_make(struct arena *arena, const struct comparison *
     }
     table.highest_pct = axis_end(highest);
     table.lowest_pct = -fmin(-lowest, fmax(table.highest_pct, 25));
-    if (order != ORDER_BY_PLAN && table.row_count)
-        qsort(keys, (size_t)table.row_count, sizeof *keys, order == ORDER_BY_COST ? by_cost : by_name);
+    int (*compare)(const void *, const void *) = by_plan;
+    if (order != ORDER_BY_PLAN)
+        compare = order == ORDER_BY_COST ? by_cost : by_name;
+    if (table.row_count)
+        qsort(keys, (size_t)table.row_count, sizeof *keys, compare);
     for (int i = 0; i < table.row_count; i++)
         table.rows[i] = keys[i].row;
     arena_free(&scratch);
@@ -179,7 +210,8 @@ void cost_table_row(struct canvas *canvas, const struct cost_table *table, int r
     const char *why_unavailable = comparison_why_unavailable(row, pair);
     struct line *line = canvas_line(canvas);
     line_fit(line, 2);
-    line_left(line, ROLE_TEXT, report_row_name(canvas->arena, row), widths.name - 1);
+    line_left(line, ROLE_TEXT, text_or(table->names[row_index], report_row_name(canvas->arena, row)),
+              widths.name - 1);
     line_add(line, ROLE_TEXT, " ");
     line_left(line, ROLE_QUIET, strcasecmp(unit.name, "seconds") == 0 ? "s" : unit.name, widths.unit);
     line_right(line, ROLE_TEXT, short_value(row->readings[pair->baseline].shown * unit.factor).text,

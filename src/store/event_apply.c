@@ -118,7 +118,9 @@ bool event_end_round(struct session *session, struct workload_run *workload_run,
         struct usage *usage = ARENA_ARRAY(&session->arena, struct usage, 1);
         *usage = trial->usage;
         for (int i = 0; i < workload_run->result_count; i++)
-            if (!isnan(trial->values[i])) /* a missing figure is lost alone */
+            if (isnan(trial->values[i])) /* a missing figure is lost alone */
+                results[i].entries.items[trial->configuration].missing++;
+            else
                 *VECTOR_ADD(&session->arena, results[i].entries.items[trial->configuration].samples) =
                     (struct sample){.value = trial->values[i],
                                     .round = trial->round,
@@ -138,11 +140,51 @@ static bool apply_round(const struct event_context *context, struct error *err)
                            json_index(context->event, "round", INT_MAX - 1), err);
 }
 
+/* -1 where the event names none of its workload's. */
+static int named_figure(const struct event_context *context)
+{
+    return json_index(context->event, "figure", context->workload_run->result_count);
+}
+
+static bool apply_units(const struct event_context *context, struct error *err)
+{
+    struct arena *arena = &context->session->arena;
+    const json_t *figures = json_object_get(context->event, "figures");
+    if (json_array_size(figures) != (size_t)context->workload_run->result_count)
+        return error_fail(err, "units are given for other figures than the workload has");
+    for (int i = 0; i < context->workload_run->result_count; i++) {
+        const json_t *figure = json_array_get(figures, (size_t)i);
+        struct result *result = workload_run_result(context, i);
+        if (!json_is_object(figure) || result->first_unit)
+            continue;
+        result->first_unit = arena_copy(arena, text_or(json_text(figure, "printed"), ""));
+        result->converts_units = json_flag(figure, "captured");
+        if (!*result->heading.unit)
+            result->heading.unit = arena_copy(arena, text_or(json_text(figure, "unit"), ""));
+        if (!result->heading.direction)
+            result->heading.direction = direction_from_name(json_text(figure, "direction"));
+    }
+    return true;
+}
+
+static bool apply_missing(const struct event_context *context, struct error *err)
+{
+    const int figure = named_figure(context);
+    if (figure < 0)
+        return error_fail(err, "a figure is missing that the workload does not have");
+    workload_run_result(context, figure)->entries.items[context->configuration].why_missing =
+        json_copy_text(&context->session->arena, context->event, "cause");
+    return true;
+}
+
 static bool apply_failure(const struct event_context *context, struct error *err)
 {
     (void)err;
     struct arena *arena = &context->session->arena;
+    const int only = named_figure(context);
     for (int i = 0; i < context->workload_run->result_count; i++) {
+        if (only >= 0 && i != only)
+            continue;
         struct entry *entry = &workload_run_result(context, i)->entries.items[context->configuration];
         entry->error = text_or(json_copy_text(arena, context->event, "cause"), "failed");
         entry->output = json_copy_text(arena, context->event, "output");
@@ -265,6 +307,7 @@ static const struct {
     {"rename", false, false, apply_rename},    {"end", false, false, apply_end},
     {"result", false, false, apply_result},    {"part", false, false, apply_subrun},
     {"activity", true, false, apply_activity}, {"direction", false, false, apply_direction},
+    {"units", true, false, apply_units},       {"missing", true, true, apply_missing},
 };
 
 bool event_apply_own(struct session *session, const json_t *event, struct error *err)

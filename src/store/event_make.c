@@ -124,6 +124,25 @@ json_t *event_failure(int workload_run, int configuration, const char *cause, co
     return with_text(with_text(event, "cause", cause), "output", output);
 }
 
+json_t *event_figure_failure(int workload_run, int configuration, int figure, const char *cause,
+                             const char *output)
+{
+    return with_number(event_failure(workload_run, configuration, cause, output), "figure", figure);
+}
+
+json_t *event_missing(int workload_run, int configuration, int figure, const char *cause)
+{
+    json_t *event = with_number(workload_run_event("missing", workload_run), "configuration", configuration);
+    return with_text(with_number(event, "figure", figure), "cause", cause);
+}
+
+json_t *event_units(int workload_run, json_t *figures)
+{
+    json_t *event = workload_run_event("units", workload_run);
+    json_put(event, "figures", figures);
+    return event;
+}
+
 json_t *event_finish(int workload_run, enum workload_run_state state, double seconds)
 {
     return with_number(

@@ -60,10 +60,12 @@ static enum outcome run_and_sift(struct executor *executor, struct execution *ex
 {
     struct capture *capture = &executor->supervisor->capture;
     extractor_reset(&executor->extractor);
+    capture->skips_middle = !extractor_needs_all_output(&executor->extractor);
     capture->sieve = sift;
     capture->sieve_context = &executor->extractor;
     const enum outcome outcome = supervisor_run(executor->supervisor, execution, err);
     capture->sieve = NULL;
+    capture->skips_middle = false;
     return outcome;
 }
 

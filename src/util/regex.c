@@ -173,6 +173,14 @@ bool regex_check(const struct regex *regex, struct error *err)
                         regex->pattern);
 }
 
+bool regex_is_anchored(const struct regex *regex)
+{
+    uint32_t options = 0;
+    pcre2_pattern_info(regex->code, PCRE2_INFO_ALLOPTIONS, &options);
+    /* PCRE2 also anchors a leading (?s).*, which reaches any distance. */
+    return (options & PCRE2_ANCHORED) && regex->pattern && strncmp(regex->pattern, "\\A", 2) == 0;
+}
+
 int regex_group_count(const struct regex *regex)
 {
     return (int)pcre2_get_ovector_count(regex->match) - 1;

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool compile(const char *pattern, struct regex **regex, struct error *err)
 {
@@ -28,6 +29,30 @@ bool extractor_open(struct extractor *extractor, const struct workload *workload
     if (!compiled)
         extractor_close(extractor);
     return compiled;
+}
+
+bool extractor_captures_unit(const struct extractor *extractor, int index)
+{
+    return extractor->patterns[index] && regex_group_named(extractor->patterns[index], UNIT_GROUP);
+}
+
+void extractor_recall_unit(struct extractor *extractor, int index, const struct result *result)
+{
+    struct figure_unit *unit = &extractor->units[index];
+    unit->is_known = result->first_unit != NULL;
+    snprintf(unit->first, sizeof unit->first, "%s", text_or(result->first_unit, ""));
+    snprintf(unit->common, sizeof unit->common, "%s", result->heading.unit);
+}
+
+bool extractor_needs_all_output(const struct extractor *extractor)
+{
+    for (int i = 0; i < MAX_FIGURES; i++)
+        if (extractor->patterns[i])
+            return true;
+    for (int i = 0; i < MAX_CHECKS; i++)
+        if (extractor->checks[i] && !regex_is_anchored(extractor->checks[i]))
+            return true;
+    return extractor->progress != NULL;
 }
 
 void extractor_reset(struct extractor *extractor)
@@ -59,21 +84,29 @@ static int number_group(const struct regex *regex)
     return first <= regex_group_count(regex) ? first : 0;
 }
 
+static void keep_cause(struct figure_match *match, const struct error *cause)
+{
+    match->cause = memory_resize(match->cause, sizeof *cause);
+    *match->cause = *cause;
+}
+
 static void take_match(struct figure_match *match, const struct regex *regex, const char *pattern,
                        const char *output, size_t length)
 {
+    struct arena scratch = {0};
     struct error err;
-    size_t start, end;
     const int unit = regex_group_named(regex, UNIT_GROUP);
     match->is_found = true;
-    match->unit[0] = '\0';
-    if (unit && regex_group_range(regex, unit, &start, &end))
-        snprintf(match->unit, sizeof match->unit, "%.*s", (int)(end - start), output + start);
+    if (unit)
+        snprintf(match->unit, sizeof match->unit, "%s",
+                 text_trim(arena_copy(&scratch, text_or(regex_group(&scratch, regex, unit), ""))));
+    else
+        pattern_read_word(regex, number_group(regex), pattern, output, length, match->unit);
+    arena_free(&scratch);
     if (pattern_read_number(regex, number_group(regex), pattern, output, length, &match->value, &err))
         return;
     match->value = NAN;
-    match->cause = memory_resize(match->cause, sizeof err);
-    *match->cause = err;
+    keep_cause(match, &err);
 }
 
 /* Leaves the regex at its last match with a number, because programs print their progress first and their
@@ -99,6 +132,7 @@ void extractor_sift(struct extractor *extractor, const char *output, size_t leng
 {
     const struct workload *workload = extractor->workload;
     struct error reported_at_the_end; /* a pattern that gave up stays so, since it is not tried again */
+    const bool is_start = !extractor->has_output;
     extractor->has_output = extractor->has_output || length;
     for (int i = 0; i < workload->figures.count; i++) {
         struct regex *regex = extractor->patterns[i];
@@ -106,36 +140,60 @@ void extractor_sift(struct extractor *extractor, const char *output, size_t leng
             take_match(&extractor->matches[i], regex, workload->figures.items[i].pattern, output, length);
     }
     for (int i = 0; i < workload->output.checks.count; i++)
-        if (!extractor->check_has_matched[i] && regex_check(extractor->checks[i], &reported_at_the_end))
+        if (!extractor->check_has_matched[i] && (is_start || !regex_is_anchored(extractor->checks[i])) &&
+            regex_check(extractor->checks[i], &reported_at_the_end))
             extractor->check_has_matched[i] =
                 regex_search(extractor->checks[i], output, length, 0) == REGEX_HIT;
 }
 
-/* All trials give their figure in one unit: the heading's, or seconds for a time, or else the first that was
- * captured. */
+/* All trials give their figure in one unit: the heading's, or else the base of the captured one, which is the
+ * same in every boot and on every host. */
 static bool convert_unit(struct extractor *extractor, int index, double *value, struct error *err)
 {
     const struct heading *heading = &extractor->workload->figures.items[index].heading;
     const char *captured = extractor->matches[index].unit;
-    char *unit = extractor->units[index];
-    if (!*unit)
-        snprintf(unit, sizeof extractor->units[index], "%s",
-                 text_or(heading->unit, isnan(unit_in_a_second(captured)) ? captured : "seconds"));
-    if (!heading->direction && !direction_of_unit(unit))
+    struct figure_unit *unit = &extractor->units[index];
+    if (!unit->is_known && !*unit->common && text_empty(heading->unit))
+        unit_base(captured, unit->common);
+    const char *common = text_or(heading->unit, unit->common);
+    if (!heading->direction && !heading->secondary && !direction_of_unit(common))
         return error_fail(err,
                           "its unit, '%s', does not say whether more is better; give --higher-is-better or "
                           "--lower-is-better",
-                          unit);
-    *value *= unit_factor(captured, unit);
+                          captured);
+    *value *= unit_factor(captured, common);
+    if (unit->is_known && unit_step_is_unclear(unit->first, captured, common))
+        unit->has_unclear_step = true;
     return !isnan(*value) ||
-           error_fail(err, "it gave a figure in '%s', which cannot be turned into '%s'", captured, unit);
+           error_fail(err, "it gave a figure in '%s', which cannot be turned into '%s'", captured, common);
+}
+
+static bool check_unit_word(const struct extractor *extractor, int index, struct error *err)
+{
+    const struct figure_unit *unit = &extractor->units[index];
+    return !unit->is_known || result_check_unit_word(unit->first, extractor->matches[index].unit, err);
+}
+
+static bool settle_unit(struct extractor *extractor, int index, double *value, struct error *err)
+{
+    struct figure_match *match = &extractor->matches[index];
+    struct figure_unit *unit = &extractor->units[index];
+    const bool fits = extractor_captures_unit(extractor, index) ? convert_unit(extractor, index, value, err)
+                                                                : check_unit_word(extractor, index, err);
+    match->is_mistake = !fits;
+    if (fits && !unit->is_known) {
+        memcpy(unit->first, match->unit, sizeof unit->first);
+        unit->is_known = true;
+    }
+    return fits;
 }
 
 static bool read_match(struct extractor *extractor, int index, double *value, struct error *err)
 {
-    const struct figure_match *match = &extractor->matches[index];
+    struct figure_match *match = &extractor->matches[index];
     const char *pattern = extractor->workload->figures.items[index].pattern;
-    if (!regex_check(extractor->patterns[index], err))
+    match->is_mistake = !regex_check(extractor->patterns[index], err);
+    if (match->is_mistake)
         return false;
     if (!match->is_found && !extractor->has_output)
         return error_fail(err, "it printed nothing, so there is no figure for the pattern '%s'", pattern);
@@ -146,8 +204,7 @@ static bool read_match(struct extractor *extractor, int index, double *value, st
         return false;
     }
     *value = match->value;
-    return !regex_group_named(extractor->patterns[index], UNIT_GROUP) ||
-           convert_unit(extractor, index, value, err);
+    return settle_unit(extractor, index, value, err);
 }
 
 static bool read_memory(const struct usage *usage, const struct server_usage *server, double *mib,
@@ -230,13 +287,19 @@ bool extractor_read(struct extractor *extractor, const char *output, size_t leng
             return error_fail(err, "%s", check->cause);
     }
     for (int i = 0; i < workload->figures.count; i++) {
-        if (!read_figure(extractor, i, usage, server, &values[i], err))
-            return false;
-        values[i] *= workload->figures.items[i].scale;
-        if (!(values[i] > 0) && !workload->figures.items[i].heading.secondary)
-            return error_fail(
-                err, "its figure was %g, and only a figure above zero has a ratio; give it more work",
-                values[i]);
+        struct error cause;
+        if (read_figure(extractor, i, usage, server, &values[i], &cause)) {
+            values[i] *= workload->figures.items[i].scale;
+        } else {
+            values[i] = NAN;
+            keep_cause(&extractor->matches[i], &cause);
+        }
     }
-    return true;
+    if (extractor->matches[0].is_mistake) {
+        *err = *extractor->matches[0].cause;
+        return false;
+    }
+    return isnan(values[0]) || values[0] > 0 ||
+           error_fail(err, "its figure was %g, and only a figure above zero has a ratio; give it more work",
+                      values[0]);
 }

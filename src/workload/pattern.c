@@ -3,6 +3,7 @@
 #include "mitibench/workload.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_SHOWN = 80 }; /* bytes of a line, on either side of a number */
@@ -154,4 +155,23 @@ bool pattern_read_number(const struct regex *regex, int group, const char *patte
                                   (struct span){regex_start(regex), regex_end(regex)}, value, err);
     arena_free(&scratch);
     return read;
+}
+
+void pattern_read_word(const struct regex *regex, int group, const char *pattern, const char *text,
+                       size_t length, char word[static UNIT_NAME_BYTES])
+{
+    static struct regex *unit;
+    const struct output output = {text, length};
+    struct span taken = {0}, found;
+    regex_group_range(regex, group, &taken.start, &taken.end);
+    const size_t end =
+        whole_number(pattern, output, taken, (struct span){regex_start(regex), regex_end(regex)}).end;
+    const size_t rest = length - end < MOST_SHOWN ? length - end : MOST_SHOWN;
+    /* A word before ":" or "=" names the next field. Colours may come between a number and its unit. */
+    regex_fixed(&unit,
+                "\\A(?:[ \\t]|\\e\\[[\\d;]*m)*+((?:[a-z]|\\xC2\\xB5|\\xCE\\xBC)[a-z/]{0,28}+)(?![a-z:=_])");
+    word[0] = '\0';
+    if (regex_search(unit, text + end, rest, 0) == REGEX_HIT &&
+        regex_group_range(unit, 1, &found.start, &found.end))
+        snprintf(word, UNIT_NAME_BYTES, "%.*s", (int)(found.end - found.start), text + end + found.start);
 }

@@ -33,6 +33,19 @@ def test_overhead(mitibench, record, toggle):
     record("mitibench", statistics.median(ours / floor for floor, ours, _ in turns), "x", most=min(1.10, peer))
 
 
+@pytest.mark.parametrize("command", ["head -c 200000000 /dev/zero", "dd if=/dev/zero bs=128k count=1526 status=none", "seq 23456789"])
+def test_unneeded_output(mitibench, record, command):
+    def ours():
+        return mitibench.json("run", "--rounds", 3, "--", *command.split())["results"][0]["entries"][0]["value"]
+
+    def theirs():
+        seconds(mitibench, "hyperfine", "-N", "--output=pipe", "--warmup", 1, "--runs", 3, "--export-json", "peer.json", command)
+        return json.loads((mitibench.cwd / "peer.json").read_text())["results"][0]["median"]
+
+    ratio = statistics.median(ours() / theirs() for _ in range(7))
+    record(f"200 MB from {command.split()[0]}, against hyperfine --output=pipe, median of 7", ratio, "x", most=1.05)
+
+
 def test_time_to_the_verdict(mitibench, record, planted, toggle):
     program, steps = planted
     costs, ours, theirs = [], [], []

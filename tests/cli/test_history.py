@@ -40,7 +40,7 @@ def test_writers_share_a_history(mitibench):
     [
         (lambda text: b"", "line 1"),
         (lambda text: text[:50], "line 1"),
-        (lambda text: text.replace(b'"round":2', b"\0\xff", 1), "line 6"),
+        (lambda text: text.replace(b'"round":2', b"\0\xff", 1), "line 7"),
         (lambda text: text.replace(b'"format":2', b'"format":3', 1), "newer mitibench"),
     ],
 )

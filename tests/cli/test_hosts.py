@@ -227,3 +227,15 @@ def test_a_host_without_the_directory_fails_and_runs_nothing(mitibench, hosts):
     report = mitibench.json("run", "--plan", "plan.json", "--hosts", "one", "--rounds", 1, status=1)
     assert parts(report)["one"]["state"] == "failed" and str(mitibench.cwd / "absent") in parts(report)["one"]["error"]
     assert not list(mitibench.cwd.rglob("ran"))
+
+
+@pytest.mark.parametrize("pattern, status", [(r"=(\d+) (?<unit>\S+)", 0), (r"=(\d+)", 1)])
+def test_hosts_share_one_scale_and_report_their_missing_figures(mitibench, hosts, pattern, status):
+    hosts.scripts = {"small": 'export SIZE="900 kB/s"; eval "$ORDERED"', "large": 'export SIZE="2 MB/s"; eval "$ORDERED"'}
+    script = "echo >> ~/count; [ $(wc -l < ~/count) = 2 ] || echo =$SIZE"
+    report = mitibench.json("run", "--hosts", "small,large", "--rounds", 3, "--pattern", pattern, "--higher-is-better", "--", "sh", "-c", script, status=status)
+    [result] = report["results"]
+    if status:
+        assert any("(?<unit>" in (entry["error"] or "") for entry in result["entries"])
+    else:
+        assert sorted((entry["value"], entry["missing"]) for entry in result["entries"]) == [(9e5, 1), (2e6, 1)]

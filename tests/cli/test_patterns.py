@@ -95,3 +95,15 @@ def test_a_rejected_line_is_found_in_long_output(mitibench):
     write_workload(mitibench, trial="yes | head -c 900000; echo broken; yes | head -c 3000000; echo =7",
                    reject=[{"pattern": "^broken", "cause": "it broke"}])
     assert "it broke" in json.dumps(mitibench.json("run", "mine", "--rounds", 1, status=1))
+
+
+@pytest.mark.parametrize("writer", ["head -c 5000000 /dev/urandom", "seq 40000", "i=0; while [ $((i += 1)) -lt 9000 ]; do echo a line that is written alone; done"])
+def test_output_that_nothing_searches_keeps_its_last_lines(mitibench, writer):
+    script = f"{writer}; echo; seq 101 112; exit 3"
+    output = mitibench.json("run", "--", "sh", "-c", script, status=1)["results"][0]["entries"][0]["output"]
+    assert output.split() == [str(line) for line in range(101, 113)]
+
+
+def test_a_check_of_the_start_is_not_tried_further_on(mitibench):
+    write_workload(mitibench, trial="echo fine; yes | head -c 4000000; echo =7", reject=[{"pattern": r"\Ay", "cause": "it broke"}])
+    assert first_figures(mitibench, "mine") == {"mine": [7]}

@@ -190,6 +190,8 @@ static struct result copy_result(struct redactor *redactor, const struct result 
                            .samples = copy_samples(arena, entry->samples),
                            .series = entry->series,
                            .error = copy_error(redactor, entry->error),
+                           .missing = entry->missing,
+                           .why_missing = copy_error(redactor, entry->why_missing),
                            .round_limit = entry->round_limit};
     return result;
 }

@@ -91,7 +91,7 @@ static size_t skip_to_tail(struct capture *capture)
     const size_t wanted = skipped > 0 ? (size_t)(waiting - skipped) : SHORT_HEAD_BYTES;
     const ssize_t got = read(capture->read_fd, capture->text + capture->length, wanted);
     capture->length += (size_t)int_max((int)got, 0);
-    return (size_t)(int_max((int)skipped, 0) + int_max((int)got, 0));
+    return (size_t)int_max((int)skipped, 0) + (size_t)int_max((int)got, 0);
 }
 
 static bool is_past_head(const struct capture *capture)

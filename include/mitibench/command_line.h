@@ -18,8 +18,8 @@ bool command_line_needs_shell(const char *line);
 /* The words to execute: the line's own, or `sh -c` and a script. An empty value leaves its word out. */
 bool command_line_parse(struct arena *arena, const char *line, const struct named_texts *values,
                         struct strings *words, struct error *err);
-/* Its words, unquoted and without the shell's operators. Nothing is expanded, so this can only suggest which
- * files it names. */
+/* Its words, unquoted, without the shell's operators and the files that output goes to. Nothing is expanded,
+ * so this can only suggest which files it reads. */
 struct strings command_line_operands(struct arena *arena, const char *line, const struct named_texts *values);
 /* A line that needs no shell, and parses to these words. */
 const char *command_line_of_words(struct arena *arena, const struct strings *words);

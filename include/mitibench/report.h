@@ -93,7 +93,9 @@ enum today { TODAY_UNKNOWN, TODAY_NO, TODAY_YES };
 enum today report_is_today(const struct session *session, const struct configuration *configuration);
 /* For each machine, which configuration it is in daily use, and so which costs it pays. */
 struct strings report_today(struct arena *arena, const struct comparison *comparison);
-/* What each toggle was read back as and what it means on that machine, and report_today(). */
+/* conditions.c: whether there was a shell and who was toggled, and then those sentences. */
+struct strings report_conditions(struct arena *arena, const struct comparison *comparison);
+/* What each toggle was read back as and what it means on that machine, and report_conditions(). */
 void report_read_back(struct canvas *canvas, const struct comparison *comparison);
 void report_notes(struct canvas *canvas, const struct strings *notes);
 /* "[#####.....]", `width` columns in all. */

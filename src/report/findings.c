@@ -36,8 +36,8 @@ void report_read_back(struct canvas *canvas, const struct comparison *comparison
                                      strings_join(canvas->arena, &states, " and "),
                                      text_or(setting->mechanism, "mechanism unknown")));
         }
-    const struct strings today = report_today(canvas->arena, comparison);
-    EACH (sentence, today)
+    const struct strings conditions = report_conditions(canvas->arena, comparison);
+    EACH (sentence, conditions)
         canvas_wrap(canvas, ROLE_TEXT, "   ", *sentence);
 }
 

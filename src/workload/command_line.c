@@ -78,6 +78,7 @@ struct splitter {
     struct strings words;
     struct strings pieces; /* of the present word; it has begun if there is any, even an empty one */
     char quote;            /* that is open, or 0 */
+    bool is_after_output;  /* the next word is where output goes */
     bool has_syntax;       /* that only a shell can carry out */
 };
 
@@ -88,8 +89,11 @@ static void add_bytes(struct splitter *splitter, const char *bytes, size_t lengt
 
 static void end_word(struct splitter *splitter)
 {
-    if (splitter->pieces.count)
+    if (!splitter->pieces.count)
+        return;
+    if (!splitter->is_after_output)
         strings_add(splitter->arena, &splitter->words, strings_join(splitter->arena, &splitter->pieces, ""));
+    splitter->is_after_output = false;
     splitter->pieces.count = 0;
 }
 
@@ -121,6 +125,7 @@ static size_t split_character(struct splitter *splitter, const char *at)
     } else if (strchr(" \t", *at) || strchr(OPERATORS, *at)) {
         splitter->has_syntax = splitter->has_syntax || strchr(OPERATORS, *at);
         end_word(splitter);
+        splitter->is_after_output = splitter->is_after_output || *at == '>';
     } else {
         const bool is_special_first = !splitter->pieces.count && strchr("#~", *at);
         splitter->has_syntax = splitter->has_syntax || is_special_first || strchr("$*?[", *at);

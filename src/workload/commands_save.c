@@ -65,6 +65,10 @@ static bool fill_file(struct arena *arena, const struct session *session, json_t
     }
     move_up_common_keys(variants, file);
     json_put(file, "parameters", parameters_of(session));
+    static const char *const optional[] = {"env", "parameters"};
+    for (int i = 0; i < COUNT_OF(optional); i++)
+        if (!json_object_size(json_object_get(file, optional[i])))
+            json_object_del(file, optional[i]);
     if (plan_command_count(plan) > 1)
         json_object_set(file, "variants", variants);
     json_decref(variants);

@@ -68,8 +68,8 @@ static void put_findings(const struct page *page)
         EACH (pair, comparison->pairs)
             put_headline(page, pair);
         html_put(page, "</div>\n");
-        const struct strings today = report_today(page->arena, comparison);
-        EACH (sentence, today)
+        const struct strings conditions = report_conditions(page->arena, comparison);
+        EACH (sentence, conditions)
             html_put(page, "<p>%s</p>\n", *sentence);
         html_put(page, "</section>\n");
     }

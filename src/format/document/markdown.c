@@ -135,8 +135,8 @@ bool export_markdown(const struct comparison *comparison, int width, FILE *strea
         if (!text_empty((*session)->description))
             put_block(stream, "", (*session)->description, "\n\n");
     put_table(stream, "## ", table_of_overall(&arena, comparison));
-    const struct strings today = report_today(&arena, comparison);
-    EACH (sentence, today)
+    const struct strings conditions = report_conditions(&arena, comparison);
+    EACH (sentence, conditions)
         put_block(stream, "", *sentence, "\n\n");
     if (comparison->notes.count)
         fputs("## Warnings\n\n", stream);

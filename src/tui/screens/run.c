@@ -56,8 +56,8 @@ static void draw_summary(const struct app *app, struct canvas *canvas)
         if (comparison->pairs.count > 1)
             report_overall(canvas, comparison);
     }
-    const struct strings today = report_today(canvas->arena, comparison);
-    EACH (sentence, today)
+    const struct strings conditions = report_conditions(canvas->arena, comparison);
+    EACH (sentence, conditions)
         canvas_wrap(canvas, ROLE_TEXT, "   ", *sentence);
 }
 

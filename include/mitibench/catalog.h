@@ -26,6 +26,8 @@ bool catalog_read_commands(struct arena *arena, const struct plan *plan, struct 
 /* Fails if it could not be read back, or would replace another file. */
 bool catalog_check_save(const struct session *session, struct error *err);
 bool catalog_save(const struct session *session, struct error *err);
+/* The same in place of the file at `path`, for a user who has agreed to that. */
+bool catalog_save_over(const struct session *session, const char *path, struct error *err);
 
 /* catalog_schema.c: checks every key of a file, and gives keys their usual spelling and steps as one text.
  * Returns a new reference, or NULL. Patterns are compiled only when `thorough`. */

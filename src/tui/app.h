@@ -38,11 +38,13 @@ struct menu {
     int count, capacity;
 };
 
-/* Covers the body: a page to read, or a menu. It is filled anew for each frame. */
+/* Covers the body: a page to read, a menu, or a form. It is filled anew for each frame. */
 struct panel {
     const char *title; /* NULL when closed */
     void (*fill_page)(const struct app *app, struct canvas *canvas);
     void (*fill_menu)(const struct app *app, struct menu *menu);
+    void (*draw_form)(struct app *app);
+    struct keymap form_keys;
     struct cursor cursor;
     struct menu menu; /* in the frame's arena */
 };
@@ -50,7 +52,7 @@ struct panel {
 /* Takes the message line: a text to type, or a question to answer with y or n. */
 struct prompt {
     char label[200]; /* empty when closed */
-    wchar_t text[1024];
+    wchar_t text[4096];
     int length, caret; /* in characters */
     bool (*accept)(struct app *app, const char *text, struct error *err);
     void (*change)(struct app *app, const char *text); /* at each key; with "" on Esc */

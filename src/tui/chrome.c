@@ -55,6 +55,8 @@ static struct keymap dialog_keys(const struct app *app)
                                           {{INPUT_ESCAPE}, "Close", NULL, NULL}};
     if (app->prompt.label[0])
         return app->prompt.confirm ? (struct keymap)KEYMAP(question) : (struct keymap)KEYMAP(typing);
+    if (app->panel.draw_form)
+        return app->panel.form_keys;
     if (app->panel.title)
         return app->panel.fill_menu ? (struct keymap)KEYMAP(menu) : (struct keymap)KEYMAP(page);
     return (struct keymap){0};
@@ -98,7 +100,7 @@ static struct canvas message_lines(struct app *app)
         canvas_wrap(&canvas, app->message_role, " ", app->message.message);
     canvas.count = int_min(canvas.count, MAX_MESSAGE_LINES);
     if (app->prompt.label[0])
-        prompt_draw(app, canvas_line(&canvas));
+        prompt_draw(app, &canvas);
     if (canvas.count)
         return canvas;
     struct line *line = canvas_line(&canvas);
@@ -128,7 +130,7 @@ static void draw_whole(struct app *app)
         canvas_line(&frame->screen);
     frame->screen.count = frame->body_end;
     canvas_append(&frame->screen, &message);
-    frame->caret_y = frame->screen.count - 1;
+    frame->caret_y += frame->body_end; /* the prompt counted from the first line of the message */
     draw_key_bar(app);
 }
 

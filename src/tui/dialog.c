@@ -82,7 +82,9 @@ static void draw_page(struct app *app)
 
 void panel_draw(struct app *app)
 {
-    if (app->panel.fill_menu)
+    if (app->panel.draw_form)
+        app->panel.draw_form(app);
+    else if (app->panel.fill_menu)
         draw_menu(app);
     else
         draw_page(app);
@@ -131,6 +133,22 @@ static void erase(struct prompt *prompt, int from, int to)
     prompt->caret = from;
 }
 
+static int word_start(const struct prompt *prompt)
+{
+    int start = prompt->caret;
+    while (start > 0 && prompt->text[start - 1] == ' ')
+        start--;
+    while (start > 0 && prompt->text[start - 1] != ' ')
+        start--;
+    return start;
+}
+
+/* The columns of a prompt's line: all but a margin on each side. */
+static int prompt_width(const struct app *app)
+{
+    return app->width - 2;
+}
+
 static void edit(struct app *app, int key)
 {
     struct prompt *prompt = &app->prompt;
@@ -140,6 +158,13 @@ static void edit(struct app *app, int key)
         erase(prompt, prompt->caret, prompt->caret + 1);
     } else if (key == INPUT_CONTROL('U')) {
         erase(prompt, 0, prompt->length);
+    } else if (key == INPUT_CONTROL('K')) {
+        erase(prompt, prompt->caret, prompt->length);
+    } else if (key == INPUT_CONTROL('W')) {
+        erase(prompt, word_start(prompt), prompt->caret);
+    } else if (key == INPUT_UP || key == INPUT_DOWN) {
+        const int step = key == INPUT_UP ? -prompt_width(app) : prompt_width(app);
+        prompt->caret = int_clamp(prompt->caret + step, 0, prompt->length);
     } else if (key == INPUT_LEFT || key == INPUT_RIGHT) {
         prompt->caret = int_clamp(prompt->caret + (key == INPUT_LEFT ? -1 : 1), 0, prompt->length);
     } else if (key == INPUT_HOME || key == INPUT_CONTROL('A')) {
@@ -156,6 +181,11 @@ static void edit(struct app *app, int key)
     }
 }
 
+const char *prompt_text(struct app *app)
+{
+    return text_trim((char *)typed_text(&app->frame.arena, &app->prompt, 0, app->prompt.length));
+}
+
 void prompt_handle(struct app *app, int key)
 {
     /* A copy, because an answer may open the next prompt. */
@@ -167,8 +197,7 @@ void prompt_handle(struct app *app, int key)
         if (key == 'y' || key == 'Y')
             prompt.confirm(app);
     } else if (key == INPUT_ENTER) {
-        if (!prompt.accept(app, text_trim((char *)typed_text(&app->frame.arena, &prompt, 0, prompt.length)),
-                           &err)) {
+        if (!prompt.accept(app, prompt_text(app), &err)) {
             app->prompt = prompt; /* what was typed stays, to be corrected */
             app_fail(app, &err);
         }
@@ -181,19 +210,34 @@ void prompt_handle(struct app *app, int key)
     }
 }
 
-void prompt_draw(struct app *app, struct line *line)
+/* Returns the last line, or a new one if a character of that many columns does not fit there. */
+static struct line *line_with_room(const struct app *app, struct canvas *lines, int columns)
+{
+    if (lines->items[lines->count - 1]->count + columns > 1 + prompt_width(app))
+        line_fit(canvas_line(lines), 1);
+    return lines->items[lines->count - 1];
+}
+
+/* A long text wraps, and scrolls once it fills a third of the screen. */
+void prompt_draw(struct app *app, struct canvas *canvas)
 {
     const struct prompt *prompt = &app->prompt;
-    line_printf(line, prompt->confirm ? ROLE_WARNING : ROLE_TITLE, " %s ", prompt->label);
-    if (line->count > app->width - 12 && !prompt->confirm)
-        line_fit(line, app->width - 12);
-    int first = prompt->caret;
-    for (int used = line->count + 2; first > 0; first--) {
-        used += int_max(wcwidth(prompt->text[first - 1]), 1);
-        if (used > app->width)
-            break;
+    struct canvas lines = canvas_new(canvas->arena, canvas->width);
+    canvas_wrap(&lines, prompt->confirm ? ROLE_WARNING : ROLE_TITLE, " ", prompt->label);
+    line_add(lines.items[lines.count - 1], ROLE_TEXT, " ");
+    int caret_line = 0;
+    for (int at = 0; at <= prompt->length; at++) {
+        const bool is_end = at == prompt->length;
+        struct line *line = line_with_room(app, &lines, is_end ? 1 : wcwidth(prompt->text[at]));
+        if (at == prompt->caret) {
+            app->frame.caret_x = int_min(line->count, app->width - 1);
+            caret_line = lines.count - 1;
+        }
+        if (!is_end)
+            line_add(line, ROLE_TEXT, typed_text(lines.arena, prompt, at, at + 1));
     }
-    line_add(line, ROLE_TEXT, typed_text(line->arena, prompt, first, prompt->caret));
-    app->frame.caret_x = int_min(line->count, app->width - 1);
-    line_add(line, ROLE_TEXT, typed_text(line->arena, prompt, prompt->caret, prompt->length));
+    const int height = int_min(lines.count, app->height / 3), first = int_max(caret_line - height + 1, 0);
+    app->frame.caret_y = canvas->count + caret_line - first;
+    for (int i = first; i < first + height; i++)
+        line_join(canvas_line(canvas), lines.items[i]);
 }

@@ -14,7 +14,10 @@ void dialog_confirm(struct app *app, const char *question, void (*confirm)(struc
 /* A typed path, with ~ expanded, in the app's arena. */
 const char *dialog_path(struct app *app, const char *typed);
 void prompt_handle(struct app *app, int key);
-void prompt_draw(struct app *app, struct line *line);
+/* What has been typed so far, trimmed, in the frame's arena. */
+const char *prompt_text(struct app *app);
+/* Appends the prompt's lines, and sets the frame's caret to its place in `canvas`. */
+void prompt_draw(struct app *app, struct canvas *canvas);
 void panel_choose(struct app *app);
 void panel_draw(struct app *app);
 

@@ -147,13 +147,16 @@ static const struct binding common_bindings[] = {
 
 const struct keymap common_keymap = KEYMAP(common_bindings);
 
-/* Returns the binding of a key that closes the panel and then acts too, or NULL. */
+/* Returns the binding of a form's key, or of a key that closes the panel and then acts too; or NULL. */
 static const struct binding *handle_panel_key(struct app *app, int key)
 {
     if (app->panel.fill_menu && (key == INPUT_ENTER || key == ' ')) {
         panel_choose(app);
         return NULL;
     }
+    const struct binding *own = keymap_find(&app->panel.form_keys, key);
+    if (own)
+        return own;
     const bool only_closes = key == INPUT_ESCAPE || key == INPUT_ENTER || key == 'q';
     const struct binding *binding = only_closes ? NULL : keymap_find(&common_keymap, key);
     if (only_closes || binding)

@@ -2,8 +2,11 @@
 #include "options.h"
 
 #include "dialog.h"
+#include "screens/command_form.h"
 #include "screens/compare_state.h"
 #include "screens/setup_state.h"
+
+#include "mitibench/command_line.h"
 
 #include <string.h>
 
@@ -13,13 +16,39 @@ static const char *list_separator(const struct app *app)
     return app->screen == SCREEN_COMPARE ? "; " : " ";
 }
 
+/* In a plan's list, a value with spaces stands in quotes. */
+static bool split_words(struct arena *arena, const char *text, struct strings *words, struct error *err)
+{
+    *words = text_words(arena, text);
+    if (!strpbrk(text, "'\""))
+        return true;
+    const char *line = arena_printf(arena, "values %s", text); /* a first word with = would be a variable */
+    if (command_line_needs_shell(line))
+        return error_refuse(err, "put each value that has spaces or signs in single quotes, and close them");
+    if (!command_line_parse(arena, line, &(struct named_texts){0}, words, err))
+        return false;
+    *words = (struct strings){words->items + 1, words->count - 1, words->count - 1};
+    return true;
+}
+
+static const char *shown_value(const struct app *app, struct arena *arena, const struct field *field,
+                               const struct strings *texts)
+{
+    const bool is_quoted = field->type == FIELD_LIST && app->screen != SCREEN_COMPARE;
+    struct strings shown = {0};
+    EACH (text, *texts)
+        strings_add(arena, &shown, is_quoted ? text_shell_quote(arena, *text) : *text);
+    return strings_join(arena, &shown, list_separator(app));
+}
+
 static bool set_typed(struct app *app, void *owner, const struct field *field, const char *text,
                       struct error *err)
 {
     struct strings texts = {&text, 1, 1};
-    if (field->type == FIELD_LIST)
-        texts = app->screen == SCREEN_COMPARE ? text_split(&app->arena, text, ";")
-                                              : text_words(&app->arena, text);
+    if (field->type == FIELD_LIST && app->screen == SCREEN_COMPARE)
+        texts = text_split(&app->arena, text, ";");
+    else if (field->type == FIELD_LIST && !split_words(&app->arena, text, &texts, err))
+        return false;
     field_set(&app->arena, owner, field, NULL, err);
     EACH (item, texts)
         if (**item && !field_set(&app->arena, owner, field, *item, err))
@@ -85,12 +114,14 @@ static void add_fields(const struct app *app, struct menu *menu, const void *own
                        const struct field *fields, int count)
 {
     for (const struct field *field = fields; field < fields + count; field++) {
+        if (fields == plan_fields && setup_is_command_option(field))
+            continue;
         const struct strings texts = field_get(menu->arena, owner, field);
         const char *help = arena_printf(
             menu->arena, "%s: %s.", app->screen == SCREEN_COMPARE ? "In this comparison" : "For the next run",
             field->help);
-        menu_add(menu, (struct menu_item){field->name, strings_join(menu->arena, &texts, list_separator(app)),
-                                          help, choose_field, field});
+        menu_add(menu, (struct menu_item){field->name, shown_value(app, menu->arena, field, &texts), help,
+                                          choose_field, field});
     }
 }
 
@@ -103,5 +134,6 @@ void options_fill(const struct app *app, struct menu *menu)
         return;
     }
     setup_fill_options(app, menu);
+    command_form_add_option(app, menu);
     add_fields(app, menu, &app->options, plan_fields, plan_field_count);
 }

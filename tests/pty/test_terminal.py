@@ -5,6 +5,7 @@ import re
 import resource
 import shutil
 import signal
+import sys
 import unicodedata
 from pathlib import Path
 
@@ -260,7 +261,7 @@ def run_and_return_to_setup(session):
 def test_setup_takes_in_workload_files_that_are_added_meanwhile(tmux, mitibench):
     session = tmux()
     session.keys("c", "true", "Enter")
-    count = int(re.search(r" 1 of (\d+)", session.expect("-- true"))[1])
+    count = int(re.search(r" 1 of (\d+)", session.expect("-c true"))[1])
     for number in range(40):
         write_workload(mitibench, f"added-{number:02}")
     screen = run_and_return_to_setup(session)
@@ -279,3 +280,21 @@ def test_ticks_and_the_cursor_stay_on_their_workloads_when_a_file_is_removed(tmu
     screen = run_and_return_to_setup(session)
     assert "> [x] own-b" in screen and "own-a" not in screen and "$ mitibench run own-b " in screen
     assert re.search(r"\[ \] own-c +not ready", screen)
+
+
+def test_a_command_with_a_server_is_set_up_saved_and_run(tmux, mitibench):
+    (mitibench.cwd / "server.py").write_text(
+        "import socket, sys\n"
+        "listener = socket.create_server(('127.0.0.1', int(sys.argv[1])))\n"
+        "while True:\n"
+        "    with listener.accept()[0] as client:\n"
+        "        client.send(b'served 42 req/s\\n')\n")
+    session = tmux()
+    session.keys("Tab", "a", "+", "-", "e", "bash -c 'cat </dev/tcp/127.0.0.1/{port}'", "Enter")
+    session.keys(*["Down"] * 3, "Enter", f"{sys.executable} -S server.py {{port}}", "Enter")
+    session.keys("End", *["Up"] * 4, "Enter", r"served (\d+) req/s", "Enter", "s", "shop", "Enter")
+    assert "> [x] shop" in session.expect("$ mitibench run shop --rounds 5")
+    session.keys("r")
+    session.expect("complete in")
+    (result,) = mitibench.json("show", "last")["results"]
+    assert [entry["samples"] for entry in result["entries"]] == [[42] * 5]

@@ -2,26 +2,13 @@
 
 import json
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import journals, paths
+from support import journals
 
 EXPECTED = Path(__file__).parent / "expected"
-
-
-@pytest.fixture
-def play(mitibench):
-    def screens(*steps):
-        done = subprocess.run([paths.BUILD / "screen-driver", *steps, "dump"], env={**mitibench.env, "TZ": "UTC"},
-                              cwd=mitibench.cwd, capture_output=True, encoding="utf-8", timeout=120)
-        assert done.returncode == 0, done.stderr
-        return "".join(line.rstrip() + "\n" for line in done.stdout.split("\f\n")[-2].splitlines())
-
-    journals.write_history(mitibench.history)
-    return screens
 
 
 @pytest.mark.parametrize("name, steps", {
@@ -88,9 +75,9 @@ def test_a_round_is_shown_without_a_limit_until_that_is_fixed(play, mitibench):
     (["o", "to:several toggles", "Enter", "Enter", "Esc"], "5 workloads x 16 configurations"),
     (["+", "+"], "in 15 shuffled rounds"),
     (["+", "-", "-"], "until each is clear"),
-    (["c", "type:gzip -k big", "Enter"], "--each ssbd,indirect-branch,seccomp -- gzip -k big"),
-    (["c", "type:yes | head", "Enter"], "-- sh -c 'yes | head'"),
-    (["c", "type:ab", "Left", "Backspace", "type:x", "End", "type:y", "Enter"], "-- xby"),
+    (["c", "type:gzip -k big", "Enter"], "run -c 'gzip -k big' --each ssbd,indirect-branch,seccomp\n"),
+    (["c", "type:yes | head", "Enter", "Home"], "Runs through sh -c."),
+    (["c", "type:ab", "Left", "Backspace", "type:x", "End", "type:y", "Enter"], "-c xby "),
     (["/", "type:^fut", "Enter"], "Filter: ^fut"),
     (["/", "type:(", "Enter"], "is not valid PCRE2"),
     (["click:25,0"], "[2 Run]"),

@@ -1,6 +1,8 @@
 /* The Setup screen: workloads on the left, toggles on the right, and the plan below. */
 #include "../dialog.h"
 #include "../launch.h"
+#include "command_form.h"
+#include "command_text.h"
 #include "screens.h"
 #include "setup_state.h"
 
@@ -23,7 +25,7 @@ static int draw_workload(const struct app *app, struct canvas *canvas, int item)
     line_add(line, setup->ticked[index] ? ROLE_MARK : ROLE_TEXT, setup->ticked[index] ? "  [x] " : "  [ ] ");
     line_add(line, ROLE_TEXT, workload ? workload->name : "command");
     line_fit(line, int_max(line->count + 1, 20));
-    const char *summary = workload ? workload->summary : text_or(setup->command, "your own: press c");
+    const char *summary = workload ? workload->summary : command_summary(canvas->arena, &setup->command);
     if (canvas->width - line->count >= 10)
         line_left(line, setup->unavailable_reasons[index] ? ROLE_WARNING : ROLE_QUIET,
                   setup->unavailable_reasons[index] ? "not ready" : summary, canvas->width - line->count - 1);
@@ -68,10 +70,8 @@ static int draw_toggle(const struct app *app, struct canvas *canvas, int item)
 static void describe_workload(const struct app *app, struct canvas *canvas, int index)
 {
     if (index == setup_command_index(app)) {
-        canvas_rule(canvas, "command", NULL);
-        canvas_wrap(canvas, ROLE_TEXT, " ",
-                    "Any command, timed from exec to exit. To take a figure from its output instead, set "
-                    "pattern and unit under Options (o).");
+        canvas_rule(canvas, "command", "c types it, e has its options");
+        command_describe_typed(app, canvas);
         return;
     }
     const struct workload *workload = &app->survey.registry.workloads.items[index];
@@ -80,6 +80,10 @@ static void describe_workload(const struct app *app, struct canvas *canvas, int 
         canvas_wrap(canvas, ROLE_WARNING, " ", app->setup->unavailable_reasons[index]);
     if (workload->mistake)
         return;
+    if (workload->recipe && workload->recipe->has_command_steps) {
+        command_describe_saved(app, canvas, workload);
+        return;
+    }
     const struct heading *heading = &workload->figures.items[0].heading;
     canvas_wrap(canvas, ROLE_TEXT, " ",
                 arena_printf(canvas->arena, "%s. %s, in %s; %s is better.%s", workload->summary,
@@ -136,7 +140,7 @@ static void details(const struct app *app, struct canvas *canvas)
     canvas_rule(canvas, "Plan", NULL);
     if (!app->setup->planned_session)
         canvas_wrap(canvas, ROLE_ERROR, " ", app->setup->refusal.message);
-    canvas_wrap(canvas, ROLE_TEXT, " $ ", plan_command_line(canvas->arena, &app->setup->plan));
+    command_wrap_for_shell(canvas, plan_command_line(canvas->arena, &app->setup->plan));
     report_notes(canvas, &app->survey.warnings);
     canvas_rule(canvas, "This machine", NULL);
     report_machine(canvas, &app->survey.machine);
@@ -152,7 +156,7 @@ static void draw_panes(struct app *app, int height)
     for (int i = 0; i <= setup_command_index(app); i++)
         if (setup->ticked[i])
             ticked++;
-    const int tickable = app->survey.registry.workloads.count + (setup->command ? 1 : 0);
+    const int tickable = app->survey.registry.workloads.count + (setup->command.commands.count ? 1 : 0);
     struct canvas rules[] = {canvas_new(&frame->arena, widths[0]), canvas_new(&frame->arena, widths[1])};
     canvas_rule(&rules[0], "Workloads", phrase_of("%d of %d", ticked, tickable).text);
     canvas_rule(&rules[1], "Mitigations", NULL);
@@ -207,17 +211,15 @@ static const char *hint(struct app *app)
 {
     if (app->survey.warnings.count)
         return arena_printf(&app->frame.arena, "! %s", app->survey.warnings.items[0]);
+    if (app->setup->plan.commands.count)
+        return app->setup->planned_session ? "Press r to run this plan, or e for the command's options."
+                                           : "Press e for the command's options.";
     return app->setup->planned_session ? "Press r to run this plan." : NULL;
 }
 
 static struct cursor *cursor(struct app *app)
 {
     return &app->setup->cursors[app->setup->pane];
-}
-
-static void type_command(struct app *app)
-{
-    dialog_ask(app, "Command:", text_or(app->setup->command, ""), setup_set_command);
 }
 
 static void change(struct app *app)
@@ -230,8 +232,8 @@ static void change(struct app *app)
         app_say(app, "%s is locked. %s", toggles[index].name, setup->supports[index].reason);
     else if (setup->pane == PANE_TOGGLES)
         setup_cycle_toggle(app, index);
-    else if (index == setup_command_index(app) && !setup->command)
-        type_command(app);
+    else if (index == setup_command_index(app) && !setup->command.commands.count)
+        command_ask(app);
     else
         setup->ticked[index] = !setup->ticked[index];
     if (setup->pane == PANE_WORKLOADS)
@@ -255,7 +257,7 @@ static void all_or_none(struct app *app)
                     : CHOICE_KEEP;
         else
             setup->ticked[*index] = !any && !setup->unavailable_reasons[*index] &&
-                                    (*index != setup_command_index(app) || setup->command);
+                                    (*index != setup_command_index(app) || setup->command.commands.count);
     }
     setup_drop_build_toggles(app);
     setup_replan(app);
@@ -353,7 +355,8 @@ static const struct binding bindings[] = {
     {{INPUT_LEFT, 'h'}, NULL, "The workloads", left_pane},
     {{INPUT_RIGHT, 'l'}, NULL, "The mitigations", right_pane},
     {{'a'}, NULL, "All or none of the rows in this pane", all_or_none},
-    {{'c'}, NULL, "Type a command of your own", type_command},
+    {{'c'}, NULL, "Type a command of your own", command_ask},
+    {{'e', INPUT_F(4)}, NULL, "Edit that command's server, steps and figures, or save it", command_form_open},
     {{'b'}, NULL, "Switch boot toggles in guests, or by rebooting this machine", switch_via},
     {{'s'}, NULL, "Choose a suite", show_suites},
     {{'+', '='}, NULL, "A fixed number of rounds, or more of them", more_rounds},

@@ -3,17 +3,20 @@
 
 #include "../dialog.h"
 
-#include <string.h>
+static void drop_build_toggles(const struct app *app, struct setup_state *setup)
+{
+    const struct workloads *workloads = &app->survey.registry.workloads;
+    bool foreign = setup->ticked[workloads->count];
+    for (int i = 0; i < workloads->count; i++)
+        foreign = foreign || (setup->ticked[i] && !workloads->items[i].kind->is_built_by_us);
+    for (int i = 0; foreign && i < toggle_count; i++)
+        if (toggle_kind_of(&toggles[i])->needs_our_build)
+            setup->choices[i] = CHOICE_KEEP;
+}
 
 void setup_drop_build_toggles(struct app *app)
 {
-    const struct workloads *workloads = &app->survey.registry.workloads;
-    bool foreign = app->setup->ticked[workloads->count];
-    for (int i = 0; i < workloads->count; i++)
-        foreign = foreign || (app->setup->ticked[i] && !workloads->items[i].kind->is_built_by_us);
-    for (int i = 0; foreign && i < toggle_count; i++)
-        if (toggle_kind_of(&toggles[i])->needs_our_build)
-            app->setup->choices[i] = CHOICE_KEEP;
+    drop_build_toggles(app, app->setup);
 }
 
 bool setup_can_choose(const struct app *app, int toggle)
@@ -64,7 +67,8 @@ void setup_refilter(struct app *app)
     struct setup_state *setup = app->setup;
     const struct workloads *workloads = &app->survey.registry.workloads;
     setup->shown[PANE_WORKLOADS].count = setup->shown[PANE_TOGGLES].count = 0;
-    if (app_filter_passes(app, SCREEN_SETUP, "command", text_or(setup->command, "")))
+    if (app_filter_passes(app, SCREEN_SETUP, "command",
+                          strings_join(&app->frame.arena, &setup->command.commands, " ")))
         setup->shown[PANE_WORKLOADS].items[setup->shown[PANE_WORKLOADS].count++] = workloads->count;
     for (int i = 0; i < workloads->count; i++)
         if (app_filter_passes(app, SCREEN_SETUP, workloads->items[i].name, workloads->items[i].summary) ||
@@ -101,6 +105,7 @@ void setup_open(struct app *app)
 {
     struct setup_state *setup = ARENA_ARRAY(&app->arena, struct setup_state, 1);
     app->setup = setup;
+    setup->command = plan_default();
     read_survey(app);
     setup->choices = ARENA_ARRAY(&app->arena, enum choice, toggle_count);
     for (int i = 0; i < toggle_count; i++)
@@ -145,38 +150,80 @@ void setup_close(struct app *app)
     arena_free(&app->setup->plan_arena);
 }
 
-bool setup_set_command(struct app *app, const char *text, struct error *err)
+bool setup_is_command_option(const struct field *field)
 {
-    (void)err;
-    struct setup_state *setup = app->setup;
-    const bool is_new = !setup->command && *text;
-    setup->command = *text ? arena_copy(&app->arena, text) : NULL;
-    /* Whoever types a command wants to measure that. */
-    for (int i = 0; is_new && i < setup_command_index(app); i++)
-        setup->ticked[i] = false;
-    setup->ticked[setup_command_index(app)] = *text != '\0';
-    setup_drop_build_toggles(app);
-    setup_replan(app);
-    return true;
+    return text_has_word(COMMAND_OPTIONS " command label unit higher-is-better lower-is-better save-as",
+                         field->name);
 }
 
-/* A plain command runs without a shell, whose start-up would be timed with it. */
-static struct strings command_words(struct arena *arena, const char *text)
+struct plan setup_command_plan(const struct app *app, struct arena *arena, const struct plan *command)
 {
-    struct strings words = text_words(arena, text);
-    if (strpbrk(text, "|&;<>()$`\\\"'*?[#~") || (words.count && strchr(words.items[0], '='))) {
-        words = text_words(arena, "sh -c");
-        strings_add(arena, &words, text);
+    struct plan plan = app->options;
+    struct error already_checked;
+    for (const struct field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
+        const struct strings texts =
+            setup_is_command_option(field) ? plan_get(arena, command, field) : (struct strings){0};
+        EACH (text, texts)
+            field_set(arena, &plan, field, *text, &already_checked);
     }
-    return words;
+    /* The options have this one too, for the servers of the catalog. */
+    plan.toggle_on = text_or(command->toggle_on, plan.toggle_on);
+    return plan;
+}
+
+static bool is_saved_command(const struct setup_state *setup, const struct workload *workload)
+{
+    return setup->saved_name && text_equal(workload->family, setup->saved_name);
+}
+
+/* Whoever types a first command wants to measure just that, and a changed one takes the place of its saved
+ * copy. */
+static void take_command(const struct app *app, struct setup_state *setup, const struct plan *command)
+{
+    const struct workloads *workloads = &app->survey.registry.workloads;
+    const bool has_command = command->commands.count > 0, is_first = !setup->command.commands.count;
+    for (int i = 0; has_command && i < workloads->count; i++)
+        if (is_first || (!setup->ticked[workloads->count] && is_saved_command(setup, &workloads->items[i])))
+            setup->ticked[i] = false;
+    setup->command = *command;
+    setup->ticked[workloads->count] = has_command;
+    drop_build_toggles(app, setup);
+}
+
+void setup_set_command(struct app *app, const struct plan *command)
+{
+    take_command(app, app->setup, command);
+    setup_replan(app);
+}
+
+void setup_tick_saved(struct app *app, const char *name)
+{
+    struct setup_state *setup = app->setup;
+    struct survey survey = app->survey;
+    survey.registry = registry_load(&app->arena);
+    setup_take_survey(app, survey);
+    setup->saved_name = name;
+    setup->ticked[setup_command_index(app)] = false;
+    const struct workloads *workloads = &app->survey.registry.workloads;
+    EACH (workload, *workloads)
+        if (is_saved_command(setup, workload))
+            setup->ticked[INDEX_OF(workload, *workloads)] = true;
+    EACH (index, setup->shown[PANE_WORKLOADS])
+        if (*index < workloads->count && is_saved_command(setup, &workloads->items[*index])) {
+            setup->pane = PANE_WORKLOADS;
+            setup->cursors[PANE_WORKLOADS].at = INDEX_OF(index, setup->shown[PANE_WORKLOADS]);
+        }
+    setup_drop_build_toggles(app);
+    setup_replan(app);
 }
 
 /* The ticked workloads, or the name of the suite that has just those. */
-static struct strings ticked_names(const struct app *app, struct arena *arena)
+static struct strings ticked_names(const struct app *app, const struct setup_state *setup,
+                                   struct arena *arena)
 {
     struct strings names = {0};
     EACH (workload, app->survey.registry.workloads)
-        if (app->setup->ticked[INDEX_OF(workload, app->survey.registry.workloads)])
+        if (setup->ticked[INDEX_OF(workload, app->survey.registry.workloads)])
             strings_add(arena, &names, workload->name);
     EACH (suite, app->survey.registry.suites) {
         bool same = suite->members.count == names.count && names.count > 1;
@@ -214,29 +261,52 @@ static bool is_as_now(enum choice choice, enum switch_state now)
            (choice == CHOICE_OFF && now == SWITCH_OFF);
 }
 
-void setup_replan(struct app *app)
+/* Fills the plan, and the session or the refusal, from the ticks and choices of `setup`. */
+static void make_plan(const struct app *app, struct setup_state *setup)
 {
-    struct setup_state *setup = app->setup;
     struct arena *arena = &setup->plan_arena;
-    setup_close(app);
     setup->planned_session = NULL;
-    setup->plan = app->options;
+    setup->plan = setup->ticked[setup_command_index(app)] ? setup_command_plan(app, arena, &setup->command)
+                                                          : app->options;
     /* Full lists are copied at the next addition, so the options keep their own. */
     setup->plan.vary.capacity = setup->plan.vary.count;
     setup->plan.each.capacity = setup->plan.each.count;
     setup->plan.set.capacity = setup->plan.set.count;
-    setup->plan.workloads = ticked_names(app, arena);
-    if (setup->ticked[setup_command_index(app)])
-        setup->plan.command = command_words(arena, setup->command);
+    setup->plan.workloads = ticked_names(app, setup, arena);
     add_toggles(setup, arena, &setup->plan);
     for (int i = 0; i < toggle_count; i++) /* a guest is the safe way */
         if (toggle_kind_of(&toggles[i])->needs_boot && !is_as_now(setup->choices[i], setup->supports[i].now))
             setup->plan.via = text_or(setup->plan.via, "guest");
-    if (setup->plan.workloads.count || setup->plan.command.count)
+    if (setup->plan.workloads.count || setup->plan.commands.count)
         setup->planned_session = planner_plan(&app->survey, &setup->plan, &setup->refusal);
     else
         error_refuse(&setup->refusal,
                      "No workload is ticked. Tick one with Space, or type a command with c.");
+}
+
+void setup_replan(struct app *app)
+{
+    setup_close(app);
+    make_plan(app, app->setup);
+}
+
+struct session *setup_try_command(const struct app *app, const struct plan *command, struct error *err)
+{
+    struct arena scratch = {0};
+    struct setup_state draft = *app->setup;
+    draft.plan_arena = (struct arena){0};
+    draft.ticked = ARENA_ARRAY(&scratch, bool, setup_command_index(app) + 1);
+    draft.choices = ARENA_ARRAY(&scratch, enum choice, toggle_count);
+    for (int i = 0; i <= setup_command_index(app); i++)
+        draft.ticked[i] = app->setup->ticked[i];
+    for (int i = 0; i < toggle_count; i++)
+        draft.choices[i] = app->setup->choices[i];
+    take_command(app, &draft, command);
+    make_plan(app, &draft);
+    *err = draft.refusal;
+    arena_free(&draft.plan_arena);
+    arena_free(&scratch);
+    return draft.planned_session;
 }
 
 static void cycle_combining(struct app *app, const struct menu_item *item)

@@ -12,7 +12,8 @@ enum pane { PANE_WORKLOADS, PANE_TOGGLES, PANE_COUNT };
 struct setup_state {
     bool *ticked;                     /* for each workload of the registry, then for the command */
     const char **unavailable_reasons; /* likewise */
-    const char *command;              /* as typed */
+    struct plan command;              /* the user's commands and their options, and nothing else */
+    const char *saved_name;           /* that they were last saved under, or NULL */
     struct toggle_support *supports;  /* for each toggle */
     enum choice *choices;             /* likewise */
     enum combining combining;
@@ -57,7 +58,15 @@ void setup_tick_suite(struct app *app, const struct suite *suite);
 /* mitibench builds only its own loops, so once anything else is ticked, the build toggles go back to "keep".
  */
 void setup_drop_build_toggles(struct app *app);
-/* Takes a command as typed, and ticks it. An empty text removes it. */
-bool setup_set_command(struct app *app, const char *text, struct error *err);
+/* Whether the option belongs to the command, and so counts only while that is ticked. */
+bool setup_is_command_option(const struct field *field);
+/* The options with a command and its own laid over them. */
+struct plan setup_command_plan(const struct app *app, struct arena *arena, const struct plan *command);
+/* Replaces the command and its options, and ticks it if there is one. */
+void setup_set_command(struct app *app, const struct plan *command);
+/* The session that setup_set_command() would lead to, for session_free(); or NULL. */
+struct session *setup_try_command(const struct app *app, const struct plan *command, struct error *err);
+/* Reads the workload files anew, and ticks the one of that name in place of the command. */
+void setup_tick_saved(struct app *app, const char *name);
 
 #endif

@@ -10,6 +10,7 @@
 enum { REPORT_FORMAT = 1 };
 
 struct explanation;
+struct trend;
 
 #define EXPORT_FORMAT_NAMES "pts-text|pts-xml|json|csv|markdown|html"
 
@@ -47,6 +48,7 @@ const char *export_why_unavailable(const char *path, const struct strings *input
 /* The JSON report of docs/json.md, and the `session` object within it. Each returns a new reference. */
 json_t *export_report(const struct comparison *comparison);
 json_t *export_explanation(const struct explanation *explanation);
+json_t *export_trend(const struct trend *trend);
 json_t *export_summary(const struct summary *summary);
 
 #endif

@@ -74,7 +74,8 @@ struct summary {
     enum session_status status;
     double seconds;
     const char *name, *started, *cpu, *kernel, *boot_id, *outcome, *damage, *source;
-    const char *added; /* when it was started or imported, in UTC */
+    const char *added;     /* when it was started or imported, in UTC */
+    const char *workloads; /* from session_workload_names() */
     struct summary_line *lines;
     int line_count;
 };
@@ -83,6 +84,18 @@ struct summaries {
     struct summary *items;
     int count, capacity;
 };
+
+/* What a workload goes by, the name that people see first: its own and its family's, or a command's label and
+ * words. Each is one line of safe text. */
+struct strings workload_run_names(struct arena *arena, const struct session *session,
+                                  const struct workload_run *run);
+/* The same for a configuration that is one of several compared commands; empty for any other. */
+struct strings configuration_command_names(struct arena *arena, const struct session *session, const struct configuration *configuration);
+/* All of those names in a session, one a line. */
+const char *session_workload_names(struct arena *arena, const struct session *session);
+bool summary_has_workload(const struct summary *summary, const char *name);
+/* Each name once, in the order of the sessions. */
+struct strings summaries_workloads(struct arena *arena, const struct summaries *summaries);
 
 struct summary summary_of(struct arena *arena, const struct session *session);
 /* Above zero when `a` is the newer. */

@@ -7,6 +7,7 @@
 #include "mitibench/comparison.h"
 #include "mitibench/explanation.h"
 #include "mitibench/history.h"
+#include "mitibench/trend.h"
 
 /* Where the options ask for categories, reads their table: the user's own, else the one that ships. */
 bool categories_load(struct arena *arena, struct comparison_options *options, struct error *err);
@@ -74,6 +75,10 @@ const char *report_curve_title(struct arena *arena, const struct curve *curve);
 void report_curve_plot(struct canvas *canvas, const struct curve *curve, const struct row *row);
 /* Each result's curves, as tables and plots. */
 void report_curves(struct canvas *canvas, const struct comparison *comparison);
+/* One line of a trend: its heading, plot and changes, and an empty line. */
+void report_trend_line(struct canvas *canvas, const struct trend_line *line);
+/* What the plots' symbols mean, and the trend's notes. */
+void report_trend_legend(struct canvas *canvas, const struct trend *trend);
 /* "5 built-in loops", "3 results": what a pair's overall cost covers. */
 struct phrase report_coverage(const struct pair *pair);
 /* Sentences on what the overall costs do not stand for, and what they leave out; of all pairs, if `only` is

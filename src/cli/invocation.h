@@ -32,6 +32,7 @@ enum option_group {
     GROUP_ASKS = 1 << 12,
     GROUP_STOP = 1 << 13,
     GROUP_DELETE = 1 << 14,
+    GROUP_FILTER = 1 << 15,
 };
 
 struct invocation;

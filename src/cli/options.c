@@ -29,7 +29,7 @@ static const struct option_info own_options[] = {
      .group = GROUP_STATUS},
     {{"filter", FIELD_TEXT, "REGEX", "only sessions whose name, kernel, CPU or labels match", AT(filter), 0,
       0},
-     .group = GROUP_HISTORY},
+     .group = GROUP_FILTER},
     {{"trash", FIELD_FLAG, NULL, "list the deleted sessions", AT(trash), 0, 0}, .group = GROUP_HISTORY},
     {{"forever", FIELD_FLAG, NULL, "erase them; do not keep them in the trash", AT(forever), 0, 0},
      .group = GROUP_DELETE},

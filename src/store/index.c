@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* Change the number whenever a summary's layout or wording changes. */
-static const char CACHE_MAGIC[] = "mitibench " PACKAGE_VERSION " summaries 7\n";
+static const char CACHE_MAGIC[] = "mitibench " PACKAGE_VERSION " summaries 8\n";
 enum { MAX_CACHE_BYTES = 512 * MIB };
 
 /* Tells one state of a journal from another. */
@@ -28,9 +28,10 @@ struct record {
 };
 
 static const size_t summary_texts[] = {
-    offsetof(struct summary, name),   offsetof(struct summary, started), offsetof(struct summary, cpu),
-    offsetof(struct summary, kernel), offsetof(struct summary, boot_id), offsetof(struct summary, outcome),
-    offsetof(struct summary, damage), offsetof(struct summary, source),  offsetof(struct summary, added),
+    offsetof(struct summary, name),      offsetof(struct summary, started), offsetof(struct summary, cpu),
+    offsetof(struct summary, kernel),    offsetof(struct summary, boot_id), offsetof(struct summary, outcome),
+    offsetof(struct summary, damage),    offsetof(struct summary, source),  offsetof(struct summary, added),
+    offsetof(struct summary, workloads),
 };
 static const size_t line_texts[] = {offsetof(struct summary_line, label), offsetof(struct summary_line, pti),
                                     offsetof(struct summary_line, ssbd),

@@ -81,6 +81,7 @@ struct summary summary_of(struct arena *arena, const struct session *session)
         .outcome = session_outcome(arena, session),
         .damage = copy_or_empty(arena, session->damage),
         .source = copy_or_empty(arena, session->source),
+        .workloads = session_workload_names(arena, session),
         .line_count = int_min(comparison->columns.count, MAX_SUMMARY_LINES),
     };
     summary.lines = ARENA_ARRAY(arena, struct summary_line, summary.line_count);

@@ -157,3 +157,10 @@ def test_the_theme_choice_is_remembered(play):
 @pytest.mark.parametrize("steps", [[], ["o"], ["?"], ["c", "type:" + "日本" * 60], ["live:4"], ["live:4", "Enter"], ["3"], ["4"], ["4", "v"], ["4", "v", "v"]])
 def test_every_size_fits(play, steps):
     assert play(*steps, "sweep") == play(*steps)
+
+
+@pytest.mark.parametrize("size", ["60x20", "80x24", "200x60"])
+def test_the_trend(play, mitibench, size):
+    journals.write_session(mitibench.history, 5, "later", {"syscall": (212, 260)}, machine={"kernel": "6.13"})
+    screen = play(f"size:{size}", "4", "v", "v", "v")
+    assert "syscall: cost of ssbd=on in 3 sessions" in screen and "-K-" in screen and "Kernel: 6.12.9 -> 6.13" in screen

@@ -15,6 +15,7 @@ enum exit_status command_compare(struct invocation *invocation);
 enum exit_status command_import(struct invocation *invocation);
 enum exit_status command_export(struct invocation *invocation);
 enum exit_status command_history(struct invocation *invocation);
+enum exit_status command_trend(struct invocation *invocation);
 enum exit_status command_rename(struct invocation *invocation);
 enum exit_status command_delete(struct invocation *invocation);
 enum exit_status command_restore(struct invocation *invocation);

@@ -84,6 +84,17 @@ static void offer_sessions(struct completion *completion, const struct history *
     }
 }
 
+static void offer_measured(struct completion *completion)
+{
+    struct summaries summaries;
+    struct error err;
+    if (!history_list(completion->arena, completion->history, &summaries, &err))
+        return;
+    const struct strings names = summaries_workloads(completion->arena, &summaries);
+    EACH (name, names)
+        offer(completion, *name, NULL);
+}
+
 static void offer_toggles(struct completion *completion)
 {
     for (int i = 0; i < toggle_count; i++) {
@@ -164,6 +175,8 @@ static void offer_operand(struct completion *completion, const struct command *c
     const char *usage = usages.items[command->most < 0 ? 0 : position];
     if (text_equal(usage, "[COMMAND]"))
         offer_commands(completion);
+    else if (command->run == command_trend)
+        offer_measured(completion);
     else
         offer_usage(completion, usage);
     if (command->groups & GROUP_READ)

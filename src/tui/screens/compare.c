@@ -2,6 +2,7 @@
 #include "../result_page.h"
 #include "compare_export.h"
 #include "compare_state.h"
+#include "compare_trend.h"
 #include "screens.h"
 
 #include <math.h>
@@ -95,6 +96,16 @@ static void prepare_summary(struct app *app)
         report_subrun_failures(&state->summary, *session);
 }
 
+static void prepare_trend(struct app *app)
+{
+    struct compare_state *state = app->comparing;
+    canvas_rule(&app->frame.screen, "The cost over time", "whole history");
+    if (state->summary.width == app->width)
+        return;
+    state->summary = canvas_new(&state->arena, app->width);
+    compare_trend_draw(&state->summary, app);
+}
+
 static void draw_side(const struct app *app, struct line *line, const char *letter,
                       const struct column *column, const char *remark)
 {
@@ -180,7 +191,10 @@ static void draw(struct app *app)
         canvas_rule(&frame->screen, "One bar for each configuration",
                     phrase_of("%d result%s", list.count, text_plural(list.count)).text);
     } else {
-        prepare_summary(app);
+        if (compare_mode(state) == MODE_TREND)
+            prepare_trend(app);
+        else
+            prepare_summary(app);
         list.count = state->summary.count;
         list.draw = draw_summary_line;
     }
@@ -262,7 +276,7 @@ static const struct binding bindings[] = {
      compare_export},
     {{INPUT_F(6), 's'}, "Sort", "Sort by cost, by name, or as run", cycle_order},
     {{'x'}, "Swap", "Make B the baseline", swap_baseline},
-    {{'v'}, "View", "An explanation, machines or curves; the costs, the graphs, or the summary", cycle_mode},
+    {{'v'}, "View", "An overview, the costs, the graphs, the summary, or the trend", cycle_mode},
     {{INPUT_TAB}, NULL, "The next pair of configurations", next_pair},
 };
 

@@ -24,7 +24,7 @@ enum compare_mode compare_mode(const struct compare_state *state)
     const struct comparison *comparison = state->comparison;
     if (state->mode == MODE_OVERVIEW && comparison && report_view_find(comparison, NULL))
         return MODE_OVERVIEW;
-    if (state->mode == MODE_BARS || state->mode == MODE_SUMMARY)
+    if (state->mode == MODE_BARS || state->mode == MODE_SUMMARY || state->mode == MODE_TREND)
         return state->mode;
     return comparison && !comparison->pairs.count ? MODE_BARS : MODE_COSTS;
 }
@@ -45,7 +45,7 @@ void compare_list(struct app *app)
     arena_free(&state->arena);
     memset(&state->items, 0, sizeof state->items);
     state->summary = canvas_new(&state->arena, 0);
-    if (!comparison || compare_mode(state) == MODE_SUMMARY || compare_mode(state) == MODE_OVERVIEW)
+    if (!comparison || (compare_mode(state) != MODE_COSTS && compare_mode(state) != MODE_BARS))
         return;
     if (compare_mode(state) == MODE_BARS) {
         for (int row = 0; row < comparison->rows.count; row++)

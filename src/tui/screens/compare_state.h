@@ -5,7 +5,7 @@
 #include "../app.h"
 
 /* The overview is the first struct report_view that applies, where one does. */
-enum compare_mode { MODE_OVERVIEW, MODE_COSTS, MODE_BARS, MODE_SUMMARY, COMPARE_MODE_COUNT };
+enum compare_mode { MODE_OVERVIEW, MODE_COSTS, MODE_BARS, MODE_SUMMARY, MODE_TREND, COMPARE_MODE_COUNT };
 
 /* In the cost view an item is a row of one pair's table, or that pair's geometric mean. */
 enum { OVERALL_ROW = -1 };
@@ -31,7 +31,7 @@ struct compare_state {
     const struct export_format *export_format; /* while its file is being named */
     const char *export_path;
     bool export_identifies;
-    struct canvas summary; /* the lines of MODE_SUMMARY or MODE_OVERVIEW */
+    struct canvas summary; /* the lines of MODE_SUMMARY, MODE_OVERVIEW or MODE_TREND */
     struct cursor cursor;
 };
 

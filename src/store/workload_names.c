@@ -11,10 +11,10 @@ static void add_name(struct arena *arena, struct strings *names, const char *nam
 
 static void add_words(struct arena *arena, struct strings *names, const struct strings *words)
 {
-    if (words->count == 3 && text_equal(words->items[0], "sh") && text_equal(words->items[1], "-c"))
-        add_name(arena, names, words->items[2]);
+    const bool is_shell_line =
+        words->count == 3 && text_equal(words->items[0], "sh") && text_equal(words->items[1], "-c");
+    add_name(arena, names, is_shell_line ? words->items[2] : strings_join(arena, words, " "));
     add_name(arena, names, text_shell_join(arena, words));
-    add_name(arena, names, strings_join(arena, words, " "));
 }
 
 struct strings workload_run_names(struct arena *arena, const struct session *session,
@@ -31,7 +31,8 @@ struct strings workload_run_names(struct arena *arena, const struct session *ses
     return names;
 }
 
-struct strings configuration_command_names(struct arena *arena, const struct session *session, const struct configuration *configuration)
+struct strings configuration_command_names(struct arena *arena, const struct session *session,
+                                           const struct configuration *configuration)
 {
     struct strings names = {0};
     if (plan_compares_commands(&session->plan)) {

@@ -8,12 +8,14 @@
 
 #define COMMAND_CONDITION "command"
 
-/* Keys of a plan. Any that is not listed may change a command's figure, so it counts as a condition. */
+/* Keys of a plan that change no figure, or whose effect is read elsewhere. Any other may change a command's
+ * figure, so it counts as a condition. */
 static const char NO_CONDITION[] =
     "format workloads command commands label vary each set size metric budget timeout rounds margin name "
     "seed "
-    "keep-going boots boot-timeout boot-method kernel hosts host-command parallel explain figure save-as";
-static const char CONDITIONS_OF_ANY_WORKLOAD[] = "cpu scratch via arch toggle-on";
+    "keep-going boots boot-timeout boot-method kernel hosts host-command parallel explain figure save-as "
+    "toggle-on";
+static const char CONDITIONS_OF_ANY_WORKLOAD[] = "cpu scratch via arch";
 
 static void add(struct arena *arena, struct trend_line *line, const char *name, const char *text)
 {
@@ -104,6 +106,7 @@ struct trend_line trend_line_of(struct arena *arena, const struct cost_origin *o
     add(arena, &line, "version", heading->version);
     add(arena, &line, "clock", heading->clock);
     add(arena, &line, "unit", heading->unit);
+    add(arena, &line, "--toggle-on", heading->toggle_on);
     add(arena, &line, "stand-in", heading->stand_in);
     add(arena, &line, "emulated", heading->is_emulated ? "yes" : NULL);
     add(arena, &line, COMMAND_CONDITION, text_shell_join(arena, &run->command));

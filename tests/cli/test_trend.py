@@ -41,6 +41,7 @@ def test_points_are_the_sessions_costs_and_changes_are_marked(mitibench):
     (lambda begin: begin["machine"].update(hostname="web2"), "host: web2"),
     (lambda begin: begin["workloads"][0]["results"][0].update(size="full"), "size: full"),
     (lambda begin: begin["workloads"][0]["results"][0].update(stand_in="ours"), "[stand-in] syscall"),
+    (lambda begin: begin["workloads"][0]["results"][0].update(toggle_on="server"), "--toggle-on: server"),
     (lambda begin: begin["plan"].update(cpu=1), "--cpu: 1"),
     (lambda begin: [arm.update(parameters={"jobs": "4"}) for arm in begin["configurations"]], "{jobs}: 4"),
 ])

@@ -24,6 +24,7 @@ struct launch {
     gid_t group;
     const bool *ok_statuses; /* indexed by exit status; NULL for 0 alone */
     int death_signal;        /* that it gets when its parent dies; 0 for SIGKILL */
+    bool measures_memory; /* start it in the slower way that keeps our memory out of its peak; see spawn.h */
     bool excludes_setup_cpu; /* measure what setting the controls took, to leave it out of the CPU time */
 };
 
@@ -32,6 +33,7 @@ struct child {
     pid_t pid;
     double started;            /* the clock just before exec, so that setting the controls is not timed */
     double setup_cpu;          /* seconds that setting them took, where the launch asks for that */
+    bool has_own_peak;         /* its peak memory holds none of ours */
     struct controls read_back; /* what the kernel said just before exec, of the controls that were expected */
 };
 

@@ -38,8 +38,10 @@ static json_t *unit_to_json(struct arena *arena, const struct extractor *extract
     json_put(object, "captured", json_boolean(is_captured));
     if (is_captured)
         json_put_text(object, "unit", text_valid(arena, unit->common, strlen(unit->common)));
+    const enum direction direction = direction_of_unit(is_captured ? unit->common : unit->first);
+    const bool is_further = figure > 0;
     json_put_text(object, "direction",
-                  direction_name(direction_of_unit(is_captured ? unit->common : unit->first)));
+                  direction_name(!direction && is_further ? DIRECTION_LOWER : direction));
     return object;
 }
 

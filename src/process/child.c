@@ -3,6 +3,7 @@
 
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
+#include "mitibench/spawn.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -139,7 +140,7 @@ static bool check_birth(const struct birth *birth, struct error *err)
                       text_or(switch_name(birth->child->read_back.state[wrong]), "nothing"));
 }
 
-bool child_start(const struct launch *launch, int output_fd, struct child *child, struct error *err)
+static bool start_directly(const struct launch *launch, int output_fd, struct child *child, struct error *err)
 {
     /* Like vfork, but on a stack of its own: we are suspended until the child has executed or exited. */
     static alignas(64) char stack[256 * KIB];
@@ -152,6 +153,56 @@ bool child_start(const struct launch *launch, int output_fd, struct child *child
         return true;
     waitpid(child->pid, NULL, 0);
     return false;
+}
+
+static struct launch launch_of_spawner(struct arena *arena, const struct launch *launch, int report_fd)
+{
+    struct strings words = text_words(arena, phrase_of(SPAWN_PROGRAM " %d", report_fd).text);
+    strings_add(arena, &words, launch->path);
+    for (char *const *word = launch->argv; *word; word++)
+        strings_add(arena, &words, *word);
+    struct launch spawner = *launch;
+    spawner.path = path_helper(arena, SPAWN_PROGRAM);
+    spawner.argv = strings_argv(arena, &words);
+    spawner.excludes_setup_cpu = false;
+    return spawner;
+}
+
+/* The program inherits the spawner's controls, and is our child too. */
+static bool start_by_spawner(const struct launch *launch, int output_fd, struct child *child,
+                             struct error *err)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return error_system(err, "cannot make a pipe");
+    fcntl(ends[1], F_SETFD, 0);
+    struct arena scratch = {0};
+    const struct launch spawner = launch_of_spawner(&scratch, launch, ends[1]);
+    const bool has_spawner = start_directly(&spawner, output_fd, child, err);
+    arena_free(&scratch);
+    close(ends[1]);
+    struct spawn_report reports[2] = {{.error = ECHILD}};
+    for (int i = 0; has_spawner && i < COUNT_OF(reports); i++)
+        (void)!TEMP_FAILURE_RETRY(read(ends[0], &reports[i], sizeof reports[i]));
+    close(ends[0]);
+    if (!has_spawner)
+        return false;
+    waitpid(child->pid, NULL, 0);
+    *child = (struct child){.pid = reports[0].pid,
+                            .started = reports[0].started,
+                            .has_own_peak = true,
+                            .read_back = child->read_back};
+    const struct birth failure = {
+        .launch = launch, .failed_step = "execute", .error = int_max(reports[0].error, reports[1].error)};
+    if (failure.error && child->pid)
+        waitpid(child->pid, NULL, 0);
+    return !failure.error || check_birth(&failure, err);
+}
+
+bool child_start(const struct launch *launch, int output_fd, struct child *child, struct error *err)
+{
+    return launch->measures_memory ? start_by_spawner(launch, output_fd, child, err)
+                                   : start_directly(launch, output_fd, child, err);
 }
 
 bool child_is_running(pid_t pid)

@@ -64,7 +64,7 @@ static void reap(const struct child *child, struct usage *usage)
     usage->voluntary_switches = (double)used.ru_nvcsw;
     usage->involuntary_switches = (double)used.ru_nivcsw;
     usage->peak_memory_kib = (double)used.ru_maxrss;
-    usage->peak_is_bound = used.ru_maxrss <= own_peak_kib;
+    usage->peak_is_bound = !child->has_own_peak && used.ru_maxrss <= own_peak_kib;
 }
 
 /* `info` is of a leader that is not reaped yet, so that its state can still be read. One that failed stays

@@ -63,7 +63,12 @@ enum outcome recipe_launch(struct executor *executor, struct timed_process *proc
         executor->has_ended_a_helper = true;
     if (outcome == OUTCOME_DONE && recipe->server.start)
         outcome = start_server(executor, process->arm, err);
-    return outcome == OUTCOME_DONE && !describe_trial(context, process, err) ? OUTCOME_FAILED : outcome;
+    if (outcome == OUTCOME_DONE && !describe_trial(context, process, err))
+        return OUTCOME_FAILED;
+    EACH (figure, executor->workload->figures)
+        if (figure->source == FIGURE_MEMORY && !recipe->server.start)
+            process->launch.measures_memory = true;
+    return outcome;
 }
 
 /* A client's error is often only the echo of another. */

@@ -69,7 +69,7 @@ static json_t *pattern_figure(struct arena *arena, const char *spec, struct erro
     const char *const hints[] = {text_or(unit, ""), spelled, name};
     for (int i = 0; !direction && i < COUNT_OF(hints); i++)
         direction = direction_of_unit(hints[i]);
-    if (!direction && (unit || !captures))
+    if (!direction && (unit || !captures)) /* else the unit that it captures may yet tell */
         direction = DIRECTION_LOWER;
     return json_pack("{ss ss ss* ss*}", "title", name, "pattern", pattern, "unit", unit, "direction",
                      direction_name(direction));

@@ -207,18 +207,6 @@ static bool read_match(struct extractor *extractor, int index, double *value, st
     return settle_unit(extractor, index, value, err);
 }
 
-static bool read_memory(const struct usage *usage, const struct server_usage *server, double *mib,
-                        struct error *err)
-{
-    const bool has_server = !isnan(server->peak_memory_kib);
-    *mib = (has_server ? server->peak_memory_kib : usage->peak_memory_kib) / KIB;
-    return has_server || !usage->peak_is_bound ||
-           error_fail(err,
-                      "its peak is under %.0f MiB, which the kernel cannot tell from the memory of the "
-                      "process that started it",
-                      ceil(*mib));
-}
-
 /* A clock of CPU time counts the server too, which does the work that its client asks for. */
 static bool read_figure(struct extractor *extractor, int index, const struct usage *usage,
                         const struct server_usage *server, double *value, struct error *err)
@@ -240,7 +228,8 @@ static bool read_figure(struct extractor *extractor, int index, const struct usa
         *value = server->user + server->system;
         return true;
     case FIGURE_MEMORY:
-        return read_memory(usage, server, value, err);
+        *value = (isnan(server->peak_memory_kib) ? usage->peak_memory_kib : server->peak_memory_kib) / KIB;
+        return true;
     case FIGURE_PATTERN:
         break;
     }

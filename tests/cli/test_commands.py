@@ -133,15 +133,24 @@ def test_only_the_listed_statuses_are_a_success(mitibench):
 
 
 def test_further_figures_are_secondary_results(mitibench):
-    hungry = f"'{sys.executable}' -c 'x = b\"x\" * (64 << 20); print(\"p99 2.5, 7 ops/s, 3 hits\")'"
+    hungry = f"'{sys.executable}' -c 'x = b\"x\" * (64 << 20); print(\"p99 2.5, 7 ops/s, 3 hits, 4kB\")'"
     report = run(mitibench, "-c", hungry, "--figure", "cpu", "--figure", "memory", "--figure", r"p99:ms=p99 ([\d.]+)",
-                 "--figure", r"rate=(\d+) ops/s", "--figure", r"hits::higher=(\d+) hits")
+                 "--figure", r"rate=(\d+) ops/s", "--figure", r"hits::higher=(\d+) hits", "--figure", r"size=(\d+)(?<unit>kB)")
     main, cpu, memory, *printed = report["results"]
-    assert [result["secondary"] for result in report["results"]] == [False] + [True] * 5
+    assert [result["secondary"] for result in report["results"]] == [False] + [True] * 6
     assert (cpu["title"], cpu["unit"]) == ("cpu", "seconds") and 0 < values(cpu)[0] < 2 * values(main)[0]
     assert (memory["title"], memory["unit"]) == ("memory", "MiB") and 64 < values(memory)[0] < 256
     assert [(result["title"], result["unit"], result["direction"], *values(result)) for result in printed] == [
-        ("p99", "ms", "lower", 2.5), ("rate", "ops/s", "higher", 7), ("hits", "", "higher", 3)]
+        ("p99", "ms", "lower", 2.5), ("rate", "ops/s", "higher", 7), ("hits", "", "higher", 3), ("size", "B", "lower", 4000)]
+
+
+def test_a_small_programs_memory_is_its_own(mitibench):
+    report = run(mitibench, "-c", "cat /proc/self/status", "--figure", "memory", "--figure", r"own=VmHWM:\s+(\d+)")
+    [memory_mib], [own_kib] = map(values, report["results"][1:])
+    assert memory_mib == pytest.approx(own_kib / 1024, abs=0.75)
+    (mitibench.cwd / "text").write_text("no program")
+    (mitibench.cwd / "text").chmod(0o755)
+    assert "it is no program" in mitibench("run", "-c", "./text", "--figure", "memory", status=1).stderr
 
 
 def test_a_line_in_one_word_is_pointed_to_its_option(mitibench):

@@ -119,7 +119,7 @@ void frame_list_and_details(struct frame *frame, const struct app *app, struct l
                             const struct canvas *details)
 {
     const int room = frame_room(frame);
-    int details_height = int_min(details->count, room * 2 / 5);
+    int details_height = int_min(details->count, list.details_limit ? list.details_limit : room * 2 / 5);
     if (details_height < int_min(details->count, 3))
         details_height = 0;
     list.width = frame->screen.width;

@@ -41,6 +41,7 @@ struct list {
     item_drawer *draw;
     bool unfocused;
     int left, width, height; /* in cells; it starts at the frame's next line */
+    int details_limit;       /* lines, for frame_list_and_details(); 0 for two fifths of the room */
 };
 
 /* Returns exactly `height` lines with the cursor in view. It draws only the items near those. */

@@ -147,7 +147,7 @@ bool catalog_save(const struct session *session, struct error *err)
 bool catalog_save_over(const struct session *session, const char *path, struct error *err)
 {
     struct arena scratch = {0};
-    struct saved_file saved = {0};
+    struct saved_file saved = {.text = ""};
     const bool is_saved = compose(&scratch, session, &saved, err) &&
                           file_replace_private(path, saved.text, strlen(saved.text), err);
     arena_free(&scratch);

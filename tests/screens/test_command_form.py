@@ -120,3 +120,11 @@ def test_every_option_of_a_plan_is_in_the_options_or_the_form(play):
     names = set(re.findall(r'\{"([a-z-]+)", FIELD_', source))
     screens = play("size:80x100", "o") + play("size:80x100", *command("true"))
     assert names - set(re.findall(r"^[> ] ([a-z-]+) ", screens, re.M)) == {"save-as"}
+
+
+def test_the_run_screen_shows_the_last_output_of_a_failed_server(play, mitibench):
+    server = "seq 100 130; echo no such $((6 * 7)) >&2; exit 3"
+    mitibench("run", "-c", "echo" + " word" * 20, "--server", server, "--ready", "output:up", status=1)
+    for size in ("80x24", "60x20", "60x16"):
+        screen = play(f"size:{size}", "live:5", "Home")
+        assert ">echo word" in screen and "status 3" in screen and "> no such 42\n" in screen

@@ -132,17 +132,22 @@ void command_wrap_for_shell(struct canvas *canvas, const char *text)
     enum { INDENT = 2, MARGIN = 4 /* for a wide character, a quote and the backslash */ };
     const int last_column = canvas->width - MARGIN;
     struct line *line = canvas_line(canvas);
+    bool follows_option = false;
     line_add(line, ROLE_TEXT, " $");
     while (*text) {
         const char *end = word_end(text);
         const char *word = arena_copy_bytes(canvas->arena, text, (size_t)(end - text));
-        if (line->count + 1 + text_width(word) > last_column) {
+        const bool has_value = word[0] == '-' && *end && end[1] != '-';
+        const char *unit_end = has_value ? word_end(end + 1) : end; /* an option stays with its value */
+        const int width = text_width(arena_copy_bytes(canvas->arena, text, (size_t)(unit_end - text)));
+        if (line->count + 1 + width > last_column && !follows_option) {
             line_add(line, ROLE_TEXT, " \\");
             line = canvas_line(canvas);
             line_fit(line, INDENT);
         }
         line_add(line, ROLE_TEXT, " ");
         line = add_word(canvas, line, word, last_column);
+        follows_option = has_value;
         text = end + strspn(end, " ");
     }
 }

@@ -110,18 +110,43 @@ static void draw_progress(struct app *app)
                15);
 }
 
-static struct canvas row_details(struct app *app, const struct row *row)
+/* Output is drawn quietly. Its last lines usually give the cause, so its first ones make room. */
+static void drop_earliest_output(struct canvas *failures, int excess)
+{
+    int kept = 0;
+    for (int i = 0; i < failures->count; i++) {
+        struct line *line = failures->items[i];
+        const bool is_output = line->count && line->items[0].role == ROLE_QUIET;
+        if (is_output && i - kept < excess && i < failures->count - 1)
+            continue;
+        failures->items[kept++] = line;
+    }
+    failures->count = kept;
+}
+
+/* `height` is the room for a failure. */
+static struct canvas failure_details(struct app *app, const struct row *row, int height)
 {
     struct canvas canvas = frame_canvas(&app->frame), failures = frame_canvas(&app->frame);
+    if (row)
+        report_failures(&failures, app->live, row);
+    if (!failures.count)
+        return canvas;
+    const int excess = 1 + failures.count - height;
+    drop_earliest_output(&failures, excess);
+    canvas_rule(&canvas, report_row_name(canvas.arena, row),
+                excess > 0 ? "failed; Enter shows all" : "failed");
+    canvas_append(&canvas, &failures);
+    return canvas;
+}
+
+static struct canvas sample_details(struct app *app, const struct row *row)
+{
+    struct canvas canvas = frame_canvas(&app->frame);
     if (!row)
         return canvas;
-    const char *name = report_row_name(canvas.arena, row);
-    report_failures(&failures, app->live, row);
-    canvas_rule(&canvas, name, failures.count ? "failed" : "trials:  . one   : several   | median");
-    if (failures.count)
-        canvas_append(&canvas, &failures);
-    else
-        report_samples(&canvas, app->live, row, NULL);
+    canvas_rule(&canvas, report_row_name(canvas.arena, row), "trials:  . one   : several   | median");
+    report_samples(&canvas, app->live, row, NULL);
     while (canvas.count < app->live->columns.count + 2) /* so that the list above keeps its height */
         canvas_line(&canvas);
     return canvas;
@@ -146,11 +171,15 @@ static void draw(struct app *app)
                                &(struct canvas){0});
         return;
     }
-    const struct canvas details = row_details(app, selected_row(app));
-    frame_list_and_details(
-        frame, app,
-        (struct list){.cursor = &app->running->cursor, .count = app->running->items.count, .draw = draw_item},
-        &details);
+    struct list list = {
+        .cursor = &app->running->cursor, .count = app->running->items.count, .draw = draw_item};
+    list.details_limit = frame_room(frame) * 2 / 3;
+    struct canvas details = failure_details(app, selected_row(app), list.details_limit);
+    if (!details.count) {
+        details = sample_details(app, selected_row(app));
+        list.details_limit = 0;
+    }
+    frame_list_and_details(frame, app, list, &details);
 }
 
 static void details(const struct app *app, struct canvas *canvas)

@@ -166,11 +166,14 @@ static void draw_panes(struct app *app, int height)
 
     struct canvas panes[PANE_COUNT];
     for (enum pane pane = 0; pane < PANE_COUNT; pane++)
-        panes[pane] =
-            frame_list(frame, app,
-                       (struct list){&setup->cursors[pane], setup->shown[pane].count,
-                                     pane == PANE_TOGGLES ? draw_toggle : draw_workload, pane != setup->pane,
-                                     pane == PANE_TOGGLES ? widths[0] + 1 : 0, widths[pane], height});
+        panes[pane] = frame_list(frame, app,
+                                 (struct list){.cursor = &setup->cursors[pane],
+                                               .count = setup->shown[pane].count,
+                                               .draw = pane == PANE_TOGGLES ? draw_toggle : draw_workload,
+                                               .unfocused = pane != setup->pane,
+                                               .left = pane == PANE_TOGGLES ? widths[0] + 1 : 0,
+                                               .width = widths[pane],
+                                               .height = height});
     for (int y = 0; y < height; y++) {
         line_repeat(panes[0].items[y], ROLE_RULE, GLYPH_POST, 1);
         line_join(panes[0].items[y], panes[1].items[y]);

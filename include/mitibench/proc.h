@@ -21,6 +21,7 @@ struct proc_status {
     char name[16]; /* as the kernel cuts it */
     bool is_kernel_thread;
     bool is_zombie; /* it has ended, and waits to be reaped */
+    bool is_being_reaped;
     double minor_faults, major_faults;
     double reaped_seconds;               /* the CPU time of those children alone, in steps of a clock tick */
     double user_seconds, system_seconds; /* in steps of a clock tick */

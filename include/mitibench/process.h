@@ -55,6 +55,7 @@ bool descendants_exist(void);
 /* The living descendants of `ancestor`, which is this process or one of its descendants. Those at or below a
  * process in `excluded` are left out; it may be NULL. */
 struct pids descendants_list(struct arena *arena, pid_t ancestor, const struct pids *excluded);
+struct pids descendants_list_with_zombies(struct arena *arena, pid_t ancestor, const struct pids *excluded);
 /* Kills those descendants, and reaps what falls to us. Returns how many were still alive. */
 int descendants_end_below(pid_t ancestor, const struct pids *excluded);
 /* The last resort: every descendant of this process, whatever tree it is in. */

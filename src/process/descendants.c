@@ -106,15 +106,26 @@ void descendants_adopt(void)
     arena_free(&scratch);
 }
 
-struct pids descendants_list(struct arena *arena, pid_t ancestor, const struct pids *excluded)
+static struct pids list_descendants(struct arena *arena, pid_t ancestor, const struct pids *excluded,
+                                    bool with_zombies)
 {
     struct pids pids = {0};
     const struct relatives all = list_processes(arena);
     mark_descendants(&all, ancestor, excluded);
     EACH (process, all)
-        if (process->is_wanted && !process->is_zombie)
+        if (process->is_wanted && (with_zombies || !process->is_zombie))
             *VECTOR_ADD(arena, pids) = process->pid;
     return pids;
+}
+
+struct pids descendants_list(struct arena *arena, pid_t ancestor, const struct pids *excluded)
+{
+    return list_descendants(arena, ancestor, excluded, false);
+}
+
+struct pids descendants_list_with_zombies(struct arena *arena, pid_t ancestor, const struct pids *excluded)
+{
+    return list_descendants(arena, ancestor, excluded, true);
 }
 
 /* Kills every descendant now listed. Returns how many there were, and how many of them lived in *alive. */

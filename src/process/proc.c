@@ -37,6 +37,7 @@ static bool parse(const char *line, struct proc_status *status)
         return false;
     snprintf(status->name, sizeof status->name, "%.*s", (int)(close - open - 1), open + 1);
     status->is_zombie = close[2] == 'Z';
+    status->is_being_reaped = close[2] == 'X';
     double fields[FIELDS];
     char *rest = (char *)close + strlen(") S");
     for (int i = 0; i < FIELDS; i++)

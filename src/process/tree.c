@@ -240,22 +240,39 @@ struct pids process_tree_list(struct arena *arena, const struct process_tree *tr
     return tree->leader.pid ? descendants_list(arena, getpid(), &reapers) : (struct pids){0};
 }
 
-struct cpu_time process_tree_cpu(const struct process_tree *tree)
+/* A process that is reaped hands its time to its parent, so one that went meanwhile was counted twice or not
+ * at all. Returns false then. */
+static bool add_up_cpu(const struct process_tree *tree, struct cpu_time *used)
 {
     struct arena scratch = {0};
-    struct pids pids = process_tree_list(&scratch, tree);
+    struct proc_status status;
+    struct pids pids = tree->reaper ? descendants_list_with_zombies(&scratch, tree->reaper, NULL)
+                                    : descendants_list_with_zombies(&scratch, getpid(), &reapers);
     if (tree->reaper) /* it holds what the processes that it has reaped used */
         *VECTOR_ADD(&scratch, pids) = tree->reaper;
     double total = 0, system = 0;
     EACH (pid, pids) {
-        struct proc_status status;
         if (!proc_read_status(*pid, &status))
             continue;
         total += fmax(proc_cpu_seconds(&status), status.user_seconds + status.system_seconds);
         system += status.system_seconds;
     }
+    bool all_remain = true;
+    EACH (pid, pids)
+        all_remain = all_remain && proc_read_status(*pid, &status) && !status.is_being_reaped;
     arena_free(&scratch);
-    return (struct cpu_time){total - system, system};
+    *used = (struct cpu_time){total - system, system};
+    return all_remain;
+}
+
+/* A server's workers often end with their client, which is just when this is asked. */
+struct cpu_time process_tree_cpu(const struct process_tree *tree)
+{
+    enum { MOST_TRIES = 200 };
+    struct cpu_time used = {0};
+    for (int tries = 1; tree->leader.pid && !add_up_cpu(tree, &used) && tries < MOST_TRIES; tries++)
+        poll(NULL, 0, 1);
+    return used;
 }
 
 double process_tree_peak_kib(const struct process_tree *tree)

@@ -15,7 +15,9 @@ struct meter {
     VECTOR(struct switch_log) logs; /* one for each CPU */
     /* Between meter_start() and meter_stop(). */
     double counts[METER_COUNTERS];
-    double process_share; /* of the switches, those from one of our processes to another */
+    double process_share;              /* of the switches, those from one of our processes to another */
+    double server_share, client_share; /* of those, the ones in which that side takes part */
+    struct pids server_pids;           /* with those that the server forked meanwhile */
     struct usage servers; /* the processes that were there before the trial; times and faults only */
     bool has_servers;
 };

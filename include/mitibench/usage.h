@@ -38,6 +38,9 @@ struct activity {
     double counts[ACTIVITY_KINDS]; /* in the whole trial */
     double seconds, cpu_seconds;
     double kernel_share; /* of its CPU time, from 0 to 1 */
+    /* Of its switches between processes, those to or from one under the toggles of a process. NAN where all
+     * its processes are under them. */
+    double toggled_share;
 };
 
 struct usage usage_from_json(const json_t *object);

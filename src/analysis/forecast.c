@@ -126,6 +126,14 @@ static const char *why_unavailable(struct arena *arena, const struct calibration
     return NULL;
 }
 
+/* The kernel issues its barrier at a switch when either of the two processes asked for it. */
+static double charged_events(const struct calibration *calibration, const struct activity *activity)
+{
+    const double events = activity->counts[calibration->event];
+    const bool charges_all = calibration->toggle->kind != TOGGLE_PROCESS || isnan(activity->toggled_share);
+    return charges_all ? events : events * activity->toggled_share;
+}
+
 struct forecast forecast_make(struct arena *arena, const struct calibration *calibration,
                               const struct breakdown *breakdown, const struct configuration *counted_in)
 {
@@ -143,7 +151,7 @@ struct forecast forecast_make(struct arena *arena, const struct calibration *cal
     double ends[CALIBRATION_LOOPS];
     for (int i = 0; i < CALIBRATION_LOOPS; i++) {
         /* Several busy CPUs share the extra work. */
-        const double share = activity->counts[calibration->event] * calibration->nanoseconds[i] / 1e9 /
+        const double share = charged_events(calibration, activity) * calibration->nanoseconds[i] / 1e9 /
                              fmax(activity->seconds, activity->cpu_seconds);
         /* A time that was counted with the toggle on already includes its cost. */
         ends[i] = 100 * (was_on ? fmin(share, MOST_SHARE) / (1 - fmin(share, MOST_SHARE)) : share);

@@ -36,6 +36,13 @@ static bool run_pass(struct runner *runner, struct executor *executor, bool trac
     return outcome == OUTCOME_DONE;
 }
 
+static double toggled_share(const struct meter *meter, const struct recipe *recipe)
+{
+    if (!recipe || !recipe->server.start || recipe->toggled == TOGGLED_BOTH)
+        return NAN;
+    return recipe->toggled == TOGGLED_SERVER ? meter->server_share : meter->client_share;
+}
+
 static struct activity activity_of(const struct pass *plain, const struct pass *traced,
                                    const struct executor *executor)
 {
@@ -56,6 +63,7 @@ static struct activity activity_of(const struct pass *plain, const struct pass *
         .seconds = usage->elapsed,
         .cpu_seconds = cpu,
         .kernel_share = cpu >= LEAST_SPLIT_SECONDS ? system / cpu : NAN,
+        .toggled_share = toggled_share(&traced->meter, executor->workload->recipe),
         .counts = {[ACTIVITY_CALLS] = round(traced->meter.counts[METER_CALLS] * scale),
                    [ACTIVITY_SWITCHES] = switches,
                    [ACTIVITY_PROCESS_SWITCHES] = round(switches * traced->meter.process_share),

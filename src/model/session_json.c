@@ -131,6 +131,7 @@ json_t *activity_to_json(const struct activity *activity)
     json_put_number(object, "elapsed", activity->seconds);
     json_put_number(object, "cpu_seconds", activity->cpu_seconds);
     json_put_number(object, "kernel_share", activity->kernel_share);
+    json_put_number(object, "toggled_share", activity->toggled_share);
     return object;
 }
 
@@ -138,7 +139,8 @@ struct activity activity_from_json(const json_t *object)
 {
     struct activity activity = {.seconds = json_number(object, "elapsed"),
                                 .cpu_seconds = json_number(object, "cpu_seconds"),
-                                .kernel_share = json_number(object, "kernel_share")};
+                                .kernel_share = json_number(object, "kernel_share"),
+                                .toggled_share = json_number(object, "toggled_share")};
     for (enum activity_kind kind = 0; kind < ACTIVITY_KINDS; kind++)
         activity.counts[kind] = json_number(object, activity_kinds[kind].key);
     return activity;

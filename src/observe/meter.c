@@ -19,7 +19,7 @@
  */
 enum { LOG_BYTES = 512 * KIB };
 
-/* One CPU's record of our tasks being switched in and out. */
+/* One CPU's record of our tasks being forked, and switched in and out. */
 struct switch_log {
     int fd;
     struct perf_event_mmap_page *page; /* the ring buffer's header; LOG_BYTES of records follow it */
@@ -79,6 +79,7 @@ static void open_logs(struct meter *meter)
                                              .config = PERF_COUNT_SW_DUMMY,
                                              .sample_type = PERF_SAMPLE_TID,
                                              .exclude_kernel = 1,
+                                             .task = 1,
                                              .sample_id_all = 1,
                                              .context_switch = 1};
     for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
@@ -94,7 +95,12 @@ static void open_logs(struct meter *meter)
 
 void meter_open(struct meter *meter, bool traces)
 {
-    *meter = (struct meter){.anchor = -1, .counters = {-1, -1}, .counts = {NAN, NAN}, .process_share = NAN};
+    *meter = (struct meter){.anchor = -1,
+                            .counters = {-1, -1},
+                            .counts = {NAN, NAN},
+                            .process_share = NAN,
+                            .server_share = NAN,
+                            .client_share = NAN};
     if (!traces)
         return;
     meter->anchor = open_anchor();
@@ -123,12 +129,14 @@ static void add_servers(struct meter *meter, const struct pids *servers, double 
         meter->servers.user += sign * status.user_seconds;
         meter->servers.system += sign * status.system_seconds;
         meter->has_servers = true;
+        *VECTOR_ADD(&meter->arena, meter->server_pids) = *pid;
     }
 }
 
 void meter_start(struct meter *meter, const struct pids *servers)
 {
     meter->servers = (struct usage){0};
+    meter->server_pids.count = 0;
     add_servers(meter, servers, -1);
     EACH (log, meter->logs)
         __atomic_store_n(&log->page->data_tail, __atomic_load_n(&log->page->data_head, __ATOMIC_ACQUIRE),
@@ -143,36 +151,73 @@ static void read_word(const struct switch_log *log, uint64_t position, void *wor
     memcpy(word, (const char *)log->page + log->page->data_offset + position % LOG_BYTES, sizeof(uint64_t));
 }
 
-/* A CPU that goes idle and returns to the same process, or changes between its threads, changes no address
- * space. */
-static double find_process_share(const struct meter *meter)
+/* Adds the children of the server's known processes. Returns whether there was one. */
+static bool add_forked_servers(struct meter *meter)
 {
-    double arrivals = 0, changes = 0;
+    const int known = meter->server_pids.count;
     EACH (log, meter->logs) {
         const uint64_t head = __atomic_load_n(&log->page->data_head, __ATOMIC_ACQUIRE);
         struct perf_event_header header = {.size = 1};
-        uint32_t ids[2]; /* of the process, and of the thread */
-        uint32_t previous = 0;
+        struct {
+            pid_t child, parent;
+        } forked;
+        for (uint64_t at = log->page->data_tail; at < head && header.size; at += header.size) {
+            read_word(log, at, &header);
+            if (header.type != PERF_RECORD_FORK)
+                continue;
+            read_word(log, at + sizeof header, &forked);
+            if (pids_contain(&meter->server_pids, forked.parent) &&
+                !pids_contain(&meter->server_pids, forked.child))
+                *VECTOR_ADD(&meter->arena, meter->server_pids) = forked.child;
+        }
+    }
+    return meter->server_pids.count > known;
+}
+
+/* A CPU that goes idle and returns to the same process, or changes between its threads, changes no address
+ * space. */
+static void find_shares(struct meter *meter)
+{
+    double arrivals = 0, changes = 0, with_server = 0, with_client = 0;
+    if (!meter->logs.count)
+        return;
+    for (bool grew = meter->has_servers; grew;)
+        grew = add_forked_servers(meter);
+    EACH (log, meter->logs) {
+        const uint64_t head = __atomic_load_n(&log->page->data_head, __ATOMIC_ACQUIRE);
+        struct perf_event_header header = {.size = 1};
+        pid_t ids[2]; /* of the process, and of the thread */
+        pid_t previous = 0;
+        bool was_server = false;
         for (uint64_t at = log->page->data_tail; at < head && header.size; at += header.size) {
             read_word(log, at, &header);
             if (header.type != PERF_RECORD_SWITCH || (header.misc & PERF_RECORD_MISC_SWITCH_OUT))
                 continue;
             read_word(log, at + sizeof header, ids);
             arrivals++;
-            if (ids[0] != previous)
-                changes++;
+            if (ids[0] == previous)
+                continue;
+            const bool is_server = pids_contain(&meter->server_pids, ids[0]);
+            changes++;
+            if (is_server || was_server)
+                with_server++;
+            if (!is_server || !was_server)
+                with_client++;
             previous = ids[0];
+            was_server = is_server;
         }
     }
-    return meter->logs.count ? changes / fmax(arrivals, 1) : NAN;
+    meter->process_share = changes / fmax(arrivals, 1);
+    meter->server_share = with_server / fmax(changes, 1);
+    meter->client_share = with_client / fmax(changes, 1);
 }
 
 void meter_stop(struct meter *meter, const struct pids *servers)
 {
     for (int i = 0; i < METER_COUNTERS; i++)
         meter->counts[i] += read_counter(meter->counters[i]);
-    meter->process_share = find_process_share(meter);
     add_servers(meter, servers, 1);
+    find_shares(meter);
 }
 
 void meter_close(struct meter *meter)

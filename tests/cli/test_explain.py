@@ -1,6 +1,7 @@
 """The breakdown and the estimate on made-up sessions, and the counts on real commands."""
 
 import json
+import os
 import sys
 
 import pytest
@@ -33,12 +34,12 @@ def calibrate(mitibench, *also_on, **options):
           {"ctx-switch": (2000, 3000), "ctx-switch-heavy": (5000, 9000)}, **options)
 
 
-def explained(mitibench, **options):
+def explained(mitibench, toggled_share=None, **options):
     """100 seconds become 105 with ssbd, 130 with indirect-branch, and 150 with both."""
     write(mitibench, 2, [side("all-off"), side("ssbd=on", "ssbd"), side("indirect-branch=on", "indirect-branch"), side("all-on", *TOGGLES)],
           {"job": (100, 105, 130, 150)},
           {"system_calls": None, "context_switches": 300000, "process_switches": 200000, "page_faults": 10, "elapsed": 1,
-           "cpu_seconds": 2, "kernel_share": 0.4}, **options)
+           "cpu_seconds": 2, "kernel_share": 0.4, "toggled_share": toggled_share}, **options)
     return mitibench.json("show", 2)["explanations"][0]
 
 
@@ -75,6 +76,12 @@ def test_the_estimate_is_rate_times_cost_over_the_busy_cpus(mitibench):
     assert "Estimate: indirect-branch +10." in mitibench("show", 2).stdout
 
 
+def test_the_estimate_leaves_out_switches_between_untoggled_processes(mitibench):
+    calibrate(mitibench)
+    estimate = forecast(explained(mitibench, toggled_share=0.25))
+    assert [estimate["low_pct"], estimate["high_pct"]] == pytest.approx([2.5, 10], rel=0.03)
+
+
 @pytest.mark.parametrize("also_on, options", [((), {"cpu": "Another"}), ((), {"mark": "[emulated] "}), (("ssbd",), {})])
 def test_only_this_toggle_on_this_real_machine_calibrates(mitibench, also_on, options):
     calibrate(mitibench, *also_on, **options)
@@ -107,6 +114,24 @@ def test_a_server_and_its_client_are_both_counted_after_other_steps(mitibench):
     if calls is None:
         pytest.skip("this user may not count system calls")
     assert calls == pytest.approx(40000, rel=0.05)
+
+
+@pytest.mark.parametrize("side", ["server", "client"])
+def test_the_switches_among_a_servers_workers_are_the_servers(mitibench, side):
+    need_toggles(mitibench, "seccomp")
+    workers = """import os
+open("ask").read()
+(a, b), (c, d) = os.pipe(), os.pipe()
+is_first = os.fork()
+for _ in range(2000):
+    (os.write(b, b"x"), os.read(c, 1)) if is_first else (os.read(a, 1), os.write(d, b"x"))"""
+    write_workload(mitibench, before="rm -f ask done; mkfifo ask done", trial="echo >ask; read x <done; echo =7",
+                   server={"start": f"'{sys.executable}' -ISc '{workers}'; echo >done; exec sleep 99", "ready": "true"})
+    report = mitibench.json("explain", "mine", "--each", "seccomp", "--toggle-on", side, "--cpu", min(os.sched_getaffinity(0)), "--rounds", 1)
+    share = report["explanations"][0]["activity"]["toggled_share"]
+    if report["explanations"][0]["activity"]["process_switches"] is None:
+        pytest.skip("this user may not follow context switches")
+    assert share == pytest.approx(1 if side == "server" else 0, abs=0.05)
 
 
 def test_switches_are_counted(mitibench):

@@ -31,6 +31,16 @@ bool registry_select(struct arena *arena, const struct registry *registry, const
 bool registry_recreate(struct arena *arena, const struct registry *registry, const struct session *session,
                        struct workloads *workloads, struct error *err);
 
+/* Ends the fingerprint of a workload that runs in a private network. */
+#define PRIVATE_NETWORK_MARK " private-network"
+
+/* revisions.c: a shipped file may have been revised since a run began. The first drops the figures that it
+ * has gained. The second makes a run that was planned just now look as it would have then, but for what else
+ * has changed. */
+void workload_keep_recorded_figures(struct workload *workload, const struct workload_run *recorded);
+void registry_undo_revision(struct arena *arena, const struct registry *registry,
+                            const struct workload_run *recorded, struct workload_run *planned);
+
 /* Why the workload cannot run here, with the remedy; NULL when it can. */
 const char *workload_why_unavailable(struct arena *arena, const struct workload *workload);
 /* See struct workload_kind; NULL for a kind that has none. */

@@ -22,6 +22,7 @@ struct figure {
     struct heading heading;
     enum figure_source source;
     const char *pattern; /* its first group, in its last match */
+    const char *per;     /* the pattern of a count that it is divided by, or NULL */
     double scale;        /* a factor */
 };
 
@@ -92,6 +93,8 @@ struct extractor {
     const struct workload *workload;
     struct regex *patterns[MAX_FIGURES], *checks[MAX_CHECKS], *progress;
     struct figure_match matches[MAX_FIGURES];
+    struct regex *count_patterns[MAX_FIGURES]; /* each figure's `per` */
+    struct figure_match counts[MAX_FIGURES];
     bool check_has_matched[MAX_CHECKS];
     bool has_output;
     struct figure_unit {

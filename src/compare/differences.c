@@ -40,6 +40,21 @@ static void add_test_differences(struct arena *arena, struct differences *list, 
                                             text_or(heading_version(to), "unstated"), false});
 }
 
+/* A session of format 1 states it only in its plan, unless the workload is one that shipped. */
+static const char *toggled_side_in(const struct session *session, const struct heading *heading)
+{
+    return heading->toggle_on ? heading->toggle_on : session->plan.toggle_on;
+}
+
+void toggled_sides_compare(struct arena *arena, const struct session *a, const struct heading *from,
+                           const struct session *b, const struct heading *to, struct differences *list)
+{
+    if (from->toggle_on || to->toggle_on)
+        differences_add(
+            arena, list,
+            (struct difference){"--toggle-on", toggled_side_in(a, from), toggled_side_in(b, to), false});
+}
+
 /* A file keeps a test's versions in separate results, each of which one side lacks. */
 static void find_test_differences(struct comparison *comparison, struct pair *pair)
 {
@@ -56,7 +71,12 @@ static void find_test_differences(struct comparison *comparison, struct pair *pa
             to && !from ? json_object_get(lone_rows, heading_key(&scratch, &row->heading)) : NULL;
         if (twin)
             from = comparison->rows.items[json_integer_value(twin)].readings[pair->baseline].result;
-        if (from && to && from != to)
+        if (!from || !to || from == to)
+            continue;
+        toggled_sides_compare(&comparison->arena, comparison->columns.items[pair->baseline].session,
+                              &from->heading, comparison->columns.items[pair->other].session, &to->heading,
+                              &pair->differences);
+        if (!row->heading.secondary) /* its main figure speaks for it */
             add_test_differences(&comparison->arena, &pair->differences, &from->heading, &to->heading);
     }
     json_decref(lone_rows);

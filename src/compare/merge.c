@@ -91,6 +91,8 @@ static bool merge_result(struct merger *merger, const struct result *result, con
         }
         if (!text_equal(row->heading.size, heading->size))
             row->heading.size = row->heading.size ? "sizes differ" : NULL;
+        if (heading->toggle_on && !text_equal(row->heading.toggle_on, heading->toggle_on))
+            row->heading.toggle_on = row->heading.toggle_on ? "mixed" : heading->toggle_on;
         row->readings[column] =
             (struct reading){result, entry, entry_value(entry), .samples = entry->samples};
         if (merger->rows_by_key && (double)comparison->rows.count * comparison->columns.count > MAX_READINGS)

@@ -47,6 +47,10 @@ static const char *other_conditions(struct arena *arena, const struct session *a
     struct strings names = {0};
     for (int i = 0; i < a->configurations.count; i++)
         conditions_compare(arena, (struct pick){a, i}, (struct pick){b, i}, &differences);
+    EACH (from, a->results)
+        EACH (to, b->results)
+            if (text_equal(from->heading.workload, to->heading.workload))
+                toggled_sides_compare(arena, a, &from->heading, b, &to->heading, &differences);
     EACH (difference, differences)
         strings_add(arena, &names, difference->what);
     return strings_join(arena, &names, ", ");

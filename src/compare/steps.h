@@ -60,6 +60,10 @@ const struct workload_run *session_run_like(const struct session *session, const
 void conditions_compare(struct arena *arena, struct pick from, struct pick to, struct differences *list);
 
 /* differences.c */
+/* Adds who ran under the toggles of a process, where that differs between two sessions' results of one
+ * workload. */
+void toggled_sides_compare(struct arena *arena, const struct session *a, const struct heading *from,
+                           const struct session *b, const struct heading *to, struct differences *list);
 /* By the recorded states: above 0 when `a` lacks more mitigations that `b` has than the other way round. */
 int configurations_compare_exposure(const struct configuration *a, const struct configuration *b);
 

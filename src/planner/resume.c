@@ -44,8 +44,11 @@ static bool check_same_programs(const struct survey *survey, const struct sessio
     planner_seal(survey, again);
     bool same = again->workload_runs.count == session->workload_runs.count ||
                 error_refuse(err, "its suite now has other workloads");
-    for (int i = 0; same && i < session->workload_runs.count; i++)
+    for (int i = 0; same && i < session->workload_runs.count; i++) {
+        registry_undo_revision(&again->arena, &survey->registry, &session->workload_runs.items[i],
+                               &again->workload_runs.items[i]);
         same = check_same_workload(again, session, i, err);
+    }
     session_free(again);
     return same;
 }

@@ -140,6 +140,8 @@ bool registry_recreate(struct arena *arena, const struct registry *registry, con
         const int index = workloads->count;
         if (!recreate(&selection, &own, recorded))
             return false;
+        if (workloads->count > index)
+            workload_keep_recorded_figures(&workloads->items[index], recorded);
         if (workloads->count == index || workloads->items[index].figures.count != recorded->result_count)
             return error_fail(err, "the figures of %s have changed", recorded->workload);
     }

@@ -120,7 +120,8 @@ static void draw_title(struct canvas *canvas, const struct comparison *compariso
     if (heading->size)
         title = arena_printf(canvas->arena, "%s%s%s, %s", heading->title, heading->version ? " " : "",
                              text_or(heading->version, ""), heading->size);
-    if (is_our_workload(heading) && !heading->stand_in && !heading->is_emulated &&
+    const bool name_has_title = text_equal(row->figure, heading->title);
+    if (is_our_workload(heading) && !name_has_title && !heading->stand_in && !heading->is_emulated &&
         line->count + text_width(title) + text_width(meaning) + text_width(status) + 6 <= canvas->width)
         line_printf(line, ROLE_QUIET, " %s:", title);
     line_printf(line, ROLE_QUIET, " %s", meaning);

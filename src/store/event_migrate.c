@@ -1,6 +1,8 @@
 /* Gives the first event of format 1 what format 2 states outright. The other events are the same in both. */
 #include "events.h"
 
+#include "mitibench/toggle.h"
+
 #include <string.h>
 
 static enum session_kind kind_of(const json_t *event)
@@ -44,6 +46,56 @@ static void state_direction(json_t *plan)
 {
     if (json_text(plan, "pattern") && !json_flag(plan, "higher-is-better"))
         json_put(plan, "lower-is-better", json_true());
+}
+
+static bool sets_a_process_toggle(const json_t *event)
+{
+    size_t index;
+    const char *name;
+    const json_t *configuration, *setting;
+    json_array_foreach (json_object_get(event, "configurations"), index, configuration)
+        json_object_foreach (json_object_get(configuration, "toggles"), name, setting) {
+            const struct toggle *toggle = toggle_find(name);
+            if (toggle && toggle->kind == TOGGLE_PROCESS)
+                return true;
+        }
+    return false;
+}
+
+/* Of the workloads that shipped. Of a user's file, the journal does not say. */
+static bool had_server(const json_t *heading)
+{
+    const char *name = text_or(json_text(heading, "workload"), "");
+    if (text_starts(name, "netperf/"))
+        return !text_equal(json_text(heading, "stand_in"), "our own ping-pong on loopback");
+    return text_starts(name, "redis/") || text_starts(name, "pgbench/") || text_equal(name, "nginx") ||
+           text_equal(name, "apache");
+}
+
+/* A server's client ran under the toggles too. The plan says so wherever a workload file ran, since any may
+ * have had a server. */
+static void state_toggled_side(json_t *event)
+{
+    size_t index, figure;
+    json_t *workload, *heading;
+    json_t *workloads = json_object_get(event, "workloads");
+    bool has_file = false, has_server = false;
+    json_array_foreach (workloads, index, workload) {
+        heading = json_array_get(json_object_get(workload, "results"), 0);
+        has_file = has_file || json_text(heading, "size");
+        has_server = has_server || had_server(heading);
+    }
+    if (!has_file || !sets_a_process_toggle(event))
+        return;
+    json_put_text(json_object_get(event, "plan"), "toggle-on", "both");
+    if (!has_server)
+        return;
+    workloads = json_deep_copy(workloads);
+    json_put(event, "workloads", workloads);
+    json_array_foreach (workloads, index, workload)
+        json_array_foreach (json_object_get(workload, "results"), figure, heading)
+            if (had_server(heading))
+                json_put_text(heading, "toggle_on", "both");
 }
 
 /* Only a note said so. */
@@ -90,5 +142,6 @@ json_t *event_migrate_begin(const json_t *old)
     name_hosts(event);
     identify_command(event);
     state_direction(json_object_get(event, "plan"));
+    state_toggled_side(event);
     return event;
 }

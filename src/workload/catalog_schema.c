@@ -59,11 +59,15 @@ static const struct key source_keys[] = {KEY("file", KIND_TEXT),
 static const struct key server_keys[] = {KEY("start", KIND_STEP),         KEY("ready", KIND_STEP),
                                          KEY("ready_when", KIND_TEXT),    KEY("warm", KIND_STEP),
                                          CHOICE("stop", "term int quit"), {0}};
-static const struct key figure_keys[] = {
-    KEY("pattern", KIND_PATTERN),  CHOICE("clock", "elapsed cpu user system server-cpu memory"),
-    KEY("unit", KIND_TEXT),        CHOICE("direction", "lower higher"),
-    KEY("scale", KIND_AMOUNT),     KEY("title", KIND_TEXT),
-    KEY("description", KIND_TEXT), {0}};
+static const struct key figure_keys[] = {KEY("pattern", KIND_PATTERN),
+                                         CHOICE("clock", "elapsed cpu user system server-cpu memory"),
+                                         KEY("unit", KIND_TEXT),
+                                         CHOICE("direction", "lower higher"),
+                                         KEY("scale", KIND_AMOUNT),
+                                         KEY("title", KIND_TEXT),
+                                         KEY("description", KIND_TEXT),
+                                         KEY("per", KIND_PATTERN),
+                                         {0}};
 static const struct key check_keys[] = {MUST("pattern", KIND_PATTERN), MUST("cause", KIND_TEXT), {0}};
 static const struct key progress_keys[] = {KEY("pattern", KIND_PATTERN), KEY("total", KIND_VALUE), {0}};
 static const struct key workload_keys[] = {

@@ -111,6 +111,15 @@ static bool captures_unit(const char *pattern)
     return captures;
 }
 
+static bool has_group(const char *pattern)
+{
+    struct error reported_when_compiled;
+    struct regex *regex = regex_compile(pattern, REGEX_EXACT_CASE, &reported_when_compiled);
+    const bool has = !regex || regex_group_count(regex) > 0;
+    regex_free(regex);
+    return has;
+}
+
 /* As the description says, or else as the unit does. That may have to wait for the unit that the first trial
  * captures. */
 static enum direction direction_of_figure(struct arena *arena, const json_t *object)
@@ -134,11 +143,14 @@ static bool add_figure(struct arena *arena, struct workload *workload, struct he
 {
     const char *clock = json_text(object, "clock"), *title = json_copy_text(arena, object, "title");
     struct figure figure = {.pattern = json_copy_text(arena, object, "pattern"),
+                            .per = json_copy_text(arena, object, "per"),
                             .scale = amount(object, "scale", 1)};
     figure.source = figure.pattern ? FIGURE_PATTERN : clock_source(clock);
     heading.clock = figure.pattern ? NULL : arena_copy(arena, text_or(clock, "elapsed"));
     if (title) { /* the workload's own then tells it from another workload's figure of that name */
-        heading.description = heading.title;
+        heading.description = workload->recipe->variant
+                                  ? arena_printf(arena, "%s - %s", heading.title, heading.description)
+                                  : heading.title;
         heading.title = heading.stand_in ? arena_printf(arena, STAND_IN_MARK "%s", title) : title;
     }
     heading.description = text_or(json_copy_text(arena, object, "description"), heading.description);
@@ -152,6 +164,9 @@ static bool add_figure(struct arena *arena, struct workload *workload, struct he
                                  "higher, unless its unit tells");
     if (!(figure.scale > 0))
         return error_refuse(err, "key \"figures\": a scale must be above zero");
+    if (figure.per && !has_group(figure.per))
+        return error_refuse(err, "key \"figures\": per is a pattern with a group around the count that the "
+                                 "trial prints, as in \"^(\\\\d+) requests\"");
     if (figure.source == FIGURE_SERVER_CPU && !workload->recipe->server.start)
         return error_refuse(err, "key \"figures\": server-cpu needs a server");
     figure.heading = heading;

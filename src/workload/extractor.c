@@ -23,7 +23,8 @@ bool extractor_open(struct extractor *extractor, const struct workload *workload
     *extractor = (struct extractor){.workload = workload};
     bool compiled = compile(rules->progress_pattern, &extractor->progress, err);
     for (int i = 0; compiled && i < workload->figures.count; i++)
-        compiled = compile(workload->figures.items[i].pattern, &extractor->patterns[i], err);
+        compiled = compile(workload->figures.items[i].pattern, &extractor->patterns[i], err) &&
+                   compile(workload->figures.items[i].per, &extractor->count_patterns[i], err);
     for (int i = 0; compiled && i < rules->checks.count; i++)
         compiled = compile(rules->checks.items[i].pattern, &extractor->checks[i], err);
     if (!compiled)
@@ -47,7 +48,7 @@ void extractor_recall_unit(struct extractor *extractor, int index, const struct 
 bool extractor_needs_all_output(const struct extractor *extractor)
 {
     for (int i = 0; i < MAX_FIGURES; i++)
-        if (extractor->patterns[i])
+        if (extractor->patterns[i] || extractor->count_patterns[i])
             return true;
     for (int i = 0; i < MAX_CHECKS; i++)
         if (extractor->checks[i] && !regex_is_anchored(extractor->checks[i]))
@@ -59,7 +60,8 @@ void extractor_reset(struct extractor *extractor)
 {
     for (int i = 0; i < MAX_FIGURES; i++) {
         free(extractor->matches[i].cause);
-        extractor->matches[i] = (struct figure_match){0};
+        free(extractor->counts[i].cause);
+        extractor->matches[i] = extractor->counts[i] = (struct figure_match){0};
     }
     for (int i = 0; i < MAX_CHECKS; i++)
         extractor->check_has_matched[i] = false;
@@ -69,8 +71,10 @@ void extractor_reset(struct extractor *extractor)
 void extractor_close(struct extractor *extractor)
 {
     extractor_reset(extractor);
-    for (int i = 0; i < MAX_FIGURES; i++)
+    for (int i = 0; i < MAX_FIGURES; i++) {
         regex_free(extractor->patterns[i]);
+        regex_free(extractor->count_patterns[i]);
+    }
     for (int i = 0; i < MAX_CHECKS; i++)
         regex_free(extractor->checks[i]);
     regex_free(extractor->progress);
@@ -138,6 +142,9 @@ void extractor_sift(struct extractor *extractor, const char *output, size_t leng
         struct regex *regex = extractor->patterns[i];
         if (regex && regex_check(regex, &reported_at_the_end) && find_last(regex, output, length))
             take_match(&extractor->matches[i], regex, workload->figures.items[i].pattern, output, length);
+        regex = extractor->count_patterns[i];
+        if (regex && regex_check(regex, &reported_at_the_end) && find_last(regex, output, length))
+            take_match(&extractor->counts[i], regex, workload->figures.items[i].per, output, length);
     }
     for (int i = 0; i < workload->output.checks.count; i++)
         if (!extractor->check_has_matched[i] && (is_start || !regex_is_anchored(extractor->checks[i])) &&
@@ -208,8 +215,8 @@ static bool read_match(struct extractor *extractor, int index, double *value, st
 }
 
 /* A clock of CPU time counts the server too, which does the work that its client asks for. */
-static bool read_figure(struct extractor *extractor, int index, const struct usage *usage,
-                        const struct server_usage *server, double *value, struct error *err)
+static bool read_total(struct extractor *extractor, int index, const struct usage *usage,
+                       const struct server_usage *server, double *value, struct error *err)
 {
     switch (extractor->workload->figures.items[index].source) {
     case FIGURE_ELAPSED:
@@ -234,6 +241,32 @@ static bool read_figure(struct extractor *extractor, int index, const struct usa
         break;
     }
     return read_match(extractor, index, value, err);
+}
+
+static bool divide_by_count(const struct extractor *extractor, int index, double *value, struct error *err)
+{
+    const struct figure_match *count = &extractor->counts[index];
+    const char *pattern = extractor->workload->figures.items[index].per;
+    if (!regex_check(extractor->count_patterns[index], err))
+        return false;
+    if (!count->is_found)
+        return error_fail(err, "its output has no count for the pattern '%s'", pattern);
+    if (isnan(count->value)) {
+        *err = *count->cause;
+        return false;
+    }
+    if (count->value <= 0)
+        return error_fail(err, "the count for the pattern '%s' was %g; give it more work", pattern,
+                          count->value);
+    *value /= count->value;
+    return true;
+}
+
+static bool read_figure(struct extractor *extractor, int index, const struct usage *usage,
+                        const struct server_usage *server, double *value, struct error *err)
+{
+    return read_total(extractor, index, usage, server, value, err) &&
+           (!extractor->count_patterns[index] || divide_by_count(extractor, index, value, err));
 }
 
 void extractor_explain(const struct extractor *extractor, const char *output, size_t length,

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -13,10 +14,10 @@ import pytest
 
 from support import paths
 from support.mock_ssh import MockHosts, need_clush
-from support.runs import is_alive, wait_for
+from support.runs import is_alive, journal, need_toggles, wait_for
 from support.shipped import need_workload, read_family, run_once, write_copy
 from support.users import USERS, mitibench_as
-from support.workload_files import listed, write_workload
+from support.workload_files import FIGURE, listed, write_workload
 
 SMALL = {
     "redis/lpop": ("--set", "requests=20000"),
@@ -75,8 +76,13 @@ def segments_made_by(pids):
 def test_a_server_gives_a_figure(name, user):
     with mitibench_as(user) as mitibench:
         need_workload(mitibench, name)
-        [entry] = run_once(mitibench, name, *SMALL[name])
-        assert entry["value"] > 0 and not scratch_files(mitibench)
+        main, *further = mitibench.json("run", name, *SMALL[name], "--rounds", 1)["results"]
+        assert main["entries"][0]["value"] > 0 and not scratch_files(mitibench)
+        figures = {result["title"].removeprefix("[stand-in] "): result["entries"][0]["value"] for result in further}
+        assert list(figures) == (["Server CPU a transaction"] if "pgbench" in name else ["Server CPU a request", "p99 latency"])
+        assert all(result["secondary"] for result in further) and all(value > 0 for value in figures.values())
+        cpus_kept_busy = main["entries"][0]["value"] * further[0]["entries"][0]["value"] / 1e6
+        assert cpus_kept_busy < 2 * os.cpu_count()
 
 
 def hold_trial(mitibench, name, *options):
@@ -143,7 +149,7 @@ def without_namespaces(mitibench, *args):
 def test_without_a_private_network_redis_is_a_stand_in_on_a_socket(mitibench):
     need_workload(mitibench, "redis/get")
     done = without_namespaces(mitibench, "run", "redis", "--rounds", "1", "--set", "requests=20000", "--json")
-    results = json.loads(done.stdout)["results"]
+    results = [result for result in json.loads(done.stdout)["results"] if not result["secondary"]]
     assert len(results) == 5
     assert all("stand-in" in result["title"].lower() and result["entries"][0]["value"] > 0 for result in results)
 
@@ -192,6 +198,76 @@ def test_the_server_runs_under_the_toggle(mitibench, toggle):
         **read_family("nginx"), "require": [], "figures": {"pattern": r"=(\d)", "direction": "lower"},
         "trial": f"echo =$((1 + $(grep -c '{PROTECTED[toggle]}' /proc/{worker}/status)))"})
     assert [entry["samples"] for entry in run_once(mitibench, "copy", "--vary", toggle)] == [[1], [2]]
+
+
+@pytest.mark.parametrize("name", [*SMALL, "netperf/tcp-stream"])
+def test_only_the_server_is_under_the_toggle_but_for_netperf(mitibench, name):
+    def is_filtered(pid):
+        return filters(pid) > filters("self")
+
+    def filters(pid):
+        return int(Path(f"/proc/{pid}/status").read_text().partition("Seccomp_filters:")[2].split()[0])
+
+    need_toggles(mitibench, "seccomp")
+    if "Seccomp_filters:" not in Path("/proc/self/status").read_text():
+        pytest.skip("this kernel does not count a process's filters")
+    front, _, runner, _ = hold_trial(mitibench, name, "--set", "seccomp=on")
+    client, *servers = started_by(runner)
+    assert servers and all(map(is_filtered, servers))
+    assert is_filtered(client) == name.startswith("netperf")
+    front.terminate()
+    front.wait(30)
+
+
+def test_a_figure_is_divided_by_the_count_that_the_trial_prints(mitibench):
+    figures = [FIGURE, *({**FIGURE, "title": word, "per": rf"(\d+) {word}", "scale": 10} for word in ("done", "failed", "absent"))]
+    write_workload(mitibench, trial="echo 1 done; echo 4 done; echo 0 failed; echo =6", figures=figures)
+    results = mitibench.json("run", "mine", "--rounds", 1, status=(0, 1))["results"]
+    assert [result["entries"][0]["value"] for result in results] == [6, 15, None, None]
+    write_workload(mitibench, figures=[{**FIGURE, "per": "requests"}])
+    assert "a group around the count" in " ".join(mitibench("run", "mine", status=(1, 2)).stderr.split())
+
+
+@pytest.mark.parametrize("parent", ["os.wait()", "pass"], ids=["reaped", "zombie"])
+def test_the_cpu_time_of_a_worker_that_has_ended_is_the_servers(mitibench, parent):
+    server = f"""import os, time
+print("up", flush=True)
+open("ask").read()
+done = open("done", "w")
+if not os.fork():
+    while time.process_time() < 0.2: pass
+    os._exit(0)
+done.close()
+{parent}
+time.sleep(99)"""
+    write_workload(mitibench, before="rm -f ask done; mkfifo ask done", trial="echo >ask; cat done; sleep 0.02", figures=[{"clock": "server-cpu"}],
+                   server={"start": f"exec '{sys.executable}' -ISc '{server}'", "ready_when": "output:up"})
+    [entry] = run_once(mitibench, "mine")
+    assert 0.17 < entry["value"] < 0.3
+
+
+def test_each_variant_keeps_its_own_further_rows_in_a_comparison(mitibench):
+    write_workload(mitibench, trial="echo =$n", figures=[FIGURE, {**FIGURE, "title": "further"}],
+                   variants={"a": {"parameters": {"n": 1}}, "b": {"parameters": {"n": 2}}})
+    mitibench("run", "mine/a", "mine/b", "--rounds", 1)
+    mitibench("run", "mine/b", "mine/a", "--rounds", 1)
+    rows = [[entry["value"] for entry in result["entries"]] for result in mitibench.json("compare", 1, 2)["results"]]
+    assert rows == [[1, 1], [1, 1], [2, 2], [2, 2]]
+
+
+def test_sessions_that_toggled_different_sides_differ_and_never_pool(mitibench):
+    need_toggles(mitibench, "seccomp")
+    write_workload(mitibench, server={"start": "exec sleep 99", "ready": "true"})
+    for side in ("both", "server", "server", "server"):
+        mitibench("run", "mine", "--set", "seccomp=on", "--toggle-on", side, "--rounds", 1)
+    first, rest = journal(mitibench, 4).read_text().split("\n", 1)
+    begin = json.loads(first)
+    begin["machine"]["kernel"] = "another"
+    journal(mitibench, 4).write_text(f"{json.dumps(begin)}\n{rest}")
+    assert re.search(r"--toggle-on\W+both\W+(\w+\W+)?server", mitibench("compare", 1, 2).stdout)
+    shown = " ".join(mitibench("compare", 1, 2, 3, 4).stdout.split())
+    assert "Sessions 1 and 2 ran in the same state, but are not pooled: they differ in --toggle-on" in shown
+    assert "Sessions 2, 3 ran in the same state, and are pooled" in shown
 
 
 def test_one_server_thread_outside_the_configuration_fails_the_trial(mitibench, toggle):

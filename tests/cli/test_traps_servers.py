@@ -67,7 +67,7 @@ def test_redis_benchmark_too_short_to_time(mitibench):
     need_workload(mitibench, "redis/get")
     content = read_family("redis")
     # Whether the clock ticks during one request is chance, so it repeats until it does not.
-    once = content["trial"].removeprefix("exec ")
+    once = content["trial"][0]
     write_copy(mitibench, "redis", {**content, "trial": f"until {once} | grep '\"inf\"'; do :; done"})
     assert "too soon" in failure_of(mitibench, "copy/get", "--set", "requests=1", "--set", "clients=1", "--set", "pipeline=1")
 

@@ -38,9 +38,9 @@ def lines(step: Any) -> list[str]:
 
 
 def run_once(mitibench: Mitibench, *args: object, status: int = 0) -> list[dict[str, Any]]:
-    """The entries of a run of one round."""
+    """The entries of the main figures, in a run of one round."""
     report = mitibench.json("run", *args, "--rounds", 1, status=status)
-    return [entry for result in report["results"] for entry in result["entries"]]
+    return [entry for result in report["results"] if not result["secondary"] for entry in result["entries"]]
 
 
 def failure_of(mitibench: Mitibench, *args: object) -> str:

@@ -5,6 +5,7 @@
 #include "mitibench/catalog.h"
 #include "mitibench/command_line.h"
 #include "mitibench/file.h"
+#include "mitibench/registry.h"
 #include "mitibench/steps.h"
 
 #include <strings.h>
@@ -149,7 +150,7 @@ static const char *fingerprint(struct arena *arena, const struct workload *workl
     recipes_add_fixed_files(arena, workload, configurations, &files);
     /* The stand-in for a private network runs the same programs. */
     return arena_printf(arena, "%s%s", file_fingerprints(arena, &files),
-                        recipe->private_network ? " private-network" : "");
+                        recipe->private_network ? PRIVATE_NETWORK_MARK : "");
 }
 
 static bool dependencies(struct arena *arena, const struct workload *workload,

@@ -24,7 +24,7 @@ def test_a_budget_holds(mitibench, record):
     start = time.perf_counter()
     report = mitibench.json("run", "redis/get", "nginx", "--vary", switched, "--budget", "120s", timeout=200)
     record(f"redis/get and nginx under {switched}, in a budget of 120 s", time.perf_counter() - start, "s", most=120)
-    record("of which with an interval", sum(one["comparisons"][0]["low_pct"] is not None for one in report["results"]), "", least=2)
+    record("of which with an interval", sum(one["comparisons"][0]["low_pct"] is not None for one in report["results"] if not one["secondary"]), "", least=2)
 
 
 def test_false_alarms(mitibench, record):

@@ -22,6 +22,7 @@ json_t *event_figure_failure(int workload_run, int configuration, int figure, co
 json_t *event_missing(int workload_run, int configuration, int figure, const char *cause);
 /* Takes over `figures`, which has an item for each; null where there is nothing new. */
 json_t *event_units(int workload_run, json_t *figures);
+json_t *event_files(int workload_run, const struct named_texts *fingerprints);
 json_t *event_finish(int workload_run, enum workload_run_state state, double seconds);
 /* A whole result of an import. */
 json_t *event_result(const struct result *result);

@@ -46,6 +46,8 @@ const char *program_output(struct arena *arena, const char *const *words, struct
 uint64_t fingerprint_add(uint64_t fingerprint, const void *bytes, size_t length);
 /* 16 hexadecimal digits, or NULL when the file cannot be read. */
 const char *file_fingerprint(struct arena *arena, const char *path);
+/* The same, but a file of more than 16 MiB goes by its size and time. NULL for what is no plain file. */
+const char *file_quick_fingerprint(struct arena *arena, const char *path);
 /* The same for several files, any of which may be NULL. */
 const char *file_fingerprints(struct arena *arena, const struct strings *paths);
 

@@ -3,6 +3,7 @@
 #define MITIBENCH_GUEST_H
 
 #include "mitibench/process.h"
+#include "mitibench/workload.h"
 
 /* In the guest's memory; guest/init.sh makes it. */
 #define GUEST_SCRATCH "/.guest/scratch"
@@ -27,6 +28,9 @@ struct guest_boot {
     bool emulated;                             /* otherwise under KVM */
     const struct configuration *configuration; /* its toggles choose the emulated CPU; may be NULL */
     const char *folder; /* private, and removed afterwards; the console goes to GUEST_CONSOLE there */
+    /* The guest is shown what these need in any of the configurations. */
+    struct workloads workloads;
+    const struct configurations *configurations;
 };
 
 #define SUBRUN_COMMAND "internal-part"

@@ -47,4 +47,15 @@ const char *workload_why_unavailable(struct arena *arena, const struct workload 
 const char *workload_fingerprint(struct arena *arena, const struct workload *workload,
                                  const struct configurations *configurations);
 
+/* named_files.c. Each covers all the configurations, and holds nothing twice. */
+/* The files that its trials read as their standard input. */
+struct strings workload_inputs(struct arena *arena, const struct workload *workload,
+                               const struct configurations *configurations);
+/* Those, and every absolute path that a word of a step may mean, whether or not it exists. */
+struct strings workload_named_paths(struct arena *arena, const struct workload *workload,
+                                    const struct configurations *configurations);
+/* Those that it sets, as NAME=VALUE. */
+struct strings workload_variables(struct arena *arena, const struct workload *workload,
+                                  const struct configurations *configurations);
+
 #endif

@@ -55,6 +55,11 @@ struct workload_run {
     struct environment_marks environment; /* of a workload that runs in the user's */
     const char *schedule;                 /* of its rounds; NULL before they start */
     const char *program;                  /* a fingerprint of what it runs */
+    struct named_texts files; /* the fingerprints of those that it names and does not write, by path */
+    struct {
+        const struct session *session;
+        const struct workload_run *run;
+    } pooled_from; /* in a pool of sessions: the first that ran it */
     int first_result, result_count;
     enum workload_run_state state;
     const struct activity *activity; /* NULL unless it was counted */

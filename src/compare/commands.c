@@ -52,13 +52,3 @@ const char *imported_time_command(const struct heading *heading, const struct en
     const bool is_time_log = entry->samples.count && entry->samples.items[0].usage;
     return is_time_log ? NULL : configuration->label;
 }
-
-bool heading_times_line(const struct heading *heading, const char *line)
-{
-    struct arena scratch = {0};
-    const bool same =
-        text_equal(heading->title, line) ||
-        text_equal(heading->title, arena_printf(&scratch, "sh -c %s", text_shell_quote(&scratch, line)));
-    arena_free(&scratch);
-    return same;
-}

@@ -1,7 +1,10 @@
 /* Finds what differs in how two sessions ran the workloads that they share. */
 #include "steps.h"
 
+#include "mitibench/file.h"
+
 #include <math.h>
+#include <string.h>
 
 /* One of the two columns. */
 struct side {
@@ -25,19 +28,23 @@ static void add(struct arena *arena, struct differences *list, const char *what,
     differences_add(arena, list, (struct difference){what, from, to, false});
 }
 
-static bool have_same_words(const struct strings *a, const struct strings *b)
+const struct workload_run *session_run_like(struct arena *arena, struct pick in, struct pick of,
+                                            const struct workload_run *wanted)
 {
-    bool same = a->count == b->count;
-    for (int i = 0; same && i < a->count; i++)
-        same = text_equal(a->items[i], b->items[i]);
-    return same;
-}
-
-const struct workload_run *session_run_like(const struct session *session, const struct workload_run *wanted)
-{
-    EACH (run, session->workload_runs)
-        if (text_equal(run->workload, wanted->workload) && have_same_words(&run->command, &wanted->command))
+    if (!wanted->command.count) {
+        EACH (run, in.session->workload_runs)
+            if (!run->command.count && text_equal(run->workload, wanted->workload))
+                return run;
+        return NULL;
+    }
+    const struct own_command sought = own_command_of(arena, of.session, wanted, of.configuration);
+    EACH (run, in.session->workload_runs) {
+        if (!run->command.count)
+            continue;
+        const struct own_command command = own_command_of(arena, in.session, run, in.configuration);
+        if (text_equal(command.title, sought.title) || own_commands_meet(arena, &command, &sought))
             return run;
+    }
     return NULL;
 }
 
@@ -75,13 +82,102 @@ static void add_unshown(struct arena *arena, const struct side *a, const struct 
         arena_printf(arena, "session %d's", b->session->id));
 }
 
+static struct own_command command_of(struct arena *arena, const struct side *side)
+{
+    return own_command_of(arena, side->session, side->run,
+                          INDEX_OF(side->configuration, side->session->configurations));
+}
+
+/* A step that is given once serves every command. */
+static const char *option_of(struct arena *arena, const struct own_command *command, const char *option)
+{
+    const struct strings texts = plan_get(arena, command->plan, plan_field_find(option));
+    const int index = texts.count > 1 ? command->position : 0;
+    return index < texts.count ? text_or(texts.items[index], "none") : "none";
+}
+
+/* Texts of the form NAME=VALUE or NAME:MORE, by their names. The last of a name counts. */
+static struct named_texts by_name(struct arena *arena, const struct strings *texts, const char *separators)
+{
+    struct named_texts named = {0};
+    EACH (text, *texts) {
+        const size_t length = strcspn(*text, separators);
+        named_set(arena, &named, arena_copy_bytes(arena, *text, length),
+                  (*text)[length] ? *text + length + 1 : "");
+    }
+    return named;
+}
+
+/* `absent` stands for a name that one side lacks; with NULL, that is no difference. */
+static void compare_named(struct arena *arena, const char *option, struct named_texts from,
+                          struct named_texts to, const char *absent, struct differences *list)
+{
+    const struct named_texts sides[] = {from, to};
+    for (int i = 0; i < COUNT_OF(sides); i++)
+        EACH (item, sides[i]) {
+            const char *was = named_get(&from, item->name), *is = named_get(&to, item->name);
+            add(arena, list, arena_printf(arena, "%s %s", option, item->name), was ? was : absent,
+                is ? is : absent);
+        }
+}
+
 static void compare_commands(struct arena *arena, const struct side *a, const struct side *b,
                              struct differences *list)
 {
-    const struct plan *from = &a->session->plan, *to = &b->session->plan;
-    add(arena, list, "--pattern", text_or(from->pattern, "none"), text_or(to->pattern, "none"));
-    add(arena, list, "--input", text_or(from->input, "none"), text_or(to->input, "none"));
+    const struct own_command from = command_of(arena, a), to = command_of(arena, b);
+    const struct strings options =
+        text_words(arena, "pattern input setup prepare cleanup server ready ok-exit");
+    const bool are_configurations = from.is_configuration && to.is_configuration;
+    if (!own_commands_run_alike(arena, &from, &to))
+        add(arena, list,
+            are_configurations ? COMMAND_PARAMETER : arena_printf(arena, "command of %s", from.name),
+            from.line, to.line);
+    EACH (option, options)
+        add(arena, list, arena_printf(arena, "--%s", *option), option_of(arena, &from, *option),
+            option_of(arena, &to, *option));
+    compare_named(arena, "--env", by_name(arena, &from.plan->environment, "="),
+                  by_name(arena, &to.plan->environment, "="), "not given", list);
+    compare_named(arena, "--figure", by_name(arena, &from.plan->figures, ":="),
+                  by_name(arena, &to.plan->figures, ":="), NULL, list);
     add(arena, list, "directory", a->run->directory, b->run->directory);
+}
+
+/* Across boots or hosts, the first part that recorded any speaks for the session. */
+static const struct named_texts *files_of(const struct side *side)
+{
+    const struct session *session = side->session;
+    const struct workload_run *run = run_as_recorded(&session, side->run);
+    const int index = INDEX_OF(run, session->workload_runs);
+    EACH (subrun, session->subruns) {
+        const struct session *part = subrun->session;
+        if (part && index < part->workload_runs.count && part->workload_runs.items[index].files.count)
+            return &part->workload_runs.items[index].files;
+    }
+    return &run->files;
+}
+
+static void compare_files(struct arena *arena, const struct side *a, const struct side *b,
+                          struct differences *list)
+{
+    const struct named_texts *from = files_of(a), *to = files_of(b);
+    EACH (file, *from) {
+        const char *other = named_get(to, file->name);
+        if (other && !text_equal(other, file->text))
+            add_unshown(arena, a, b, arena_printf(arena, "file %s", path_name(file->name)), list);
+    }
+}
+
+/* The fingerprint of commands that are configurations covers them all. It is empty where a step may build
+ * the program. */
+static bool has_other_program(struct arena *arena, const struct side *a, const struct side *b)
+{
+    if (a->run->command.count) {
+        const struct own_command from = command_of(arena, a), to = command_of(arena, b);
+        if ((from.is_configuration || to.is_configuration) && !text_equal(from.title, to.title))
+            return false;
+    }
+    return !text_empty(a->run->program) && !text_empty(b->run->program) &&
+           !text_equal(a->run->program, b->run->program);
 }
 
 static const char *pinned_cpu(struct arena *arena, const struct plan *plan)
@@ -118,12 +214,13 @@ void conditions_compare(struct arena *arena, struct pick from, struct pick to, s
     compare_plans(arena, &a.session->plan, &b.session->plan, list);
     EACH (run, a.session->workload_runs) {
         a.run = run;
-        b.run = session_run_like(b.session, run);
+        b.run = session_run_like(arena, to, from, run);
         if (!b.run)
             continue;
         compare_runs(arena, &a, &b, list);
-        if (run->program && b.run->program && !text_equal(run->program, b.run->program) &&
-            changed.count <= MOST_NAMED)
+        if (!has_other_program(arena, &a, &b))
+            compare_files(arena, &a, &b, list);
+        else if (changed.count <= MOST_NAMED)
             strings_add(arena, &changed, changed.count < MOST_NAMED ? run->workload : "and more");
     }
     if (changed.count)

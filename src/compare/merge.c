@@ -3,12 +3,23 @@
 
 #include <math.h>
 
+/* A command that one of the picks ran. */
+struct known_command {
+    struct own_command own;
+    int pick;
+    const struct heading *heading; /* of its main figure */
+    const char *row_name;          /* the name of the first that it meets */
+};
+
 struct merger {
     struct comparison *comparison;
     struct arena scratch;
     json_t *rows_by_key; /* arrays of row numbers; NULL when no two results can share a row */
     int *columns;        /* of the present pick's configurations; -1 where one was not picked */
-    VECTOR(const struct heading *) commands; /* that were timed here, each once */
+    const struct pick *picks;
+    int pick_count;
+    VECTOR(struct known_command) commands;
+    VECTOR(struct known_command) timed; /* those whose figure is the elapsed time, each once */
 };
 
 static struct row *add_row(struct comparison *comparison, const struct heading *heading)
@@ -105,20 +116,40 @@ static bool merge_result(struct merger *merger, const struct result *result, con
     return true;
 }
 
+static const char *command_title(const struct heading *heading)
+{
+    return heading->secondary ? heading->description : heading->title;
+}
+
+/* The heading of a figure in the row of one command. */
+static struct heading heading_for(const struct merger *merger, const struct heading *figure,
+                                  const struct known_command *command)
+{
+    struct heading heading = *figure;
+    const char *name = arena_copy(&merger->comparison->arena, command->row_name);
+    if (heading.secondary)
+        heading.description = name;
+    else
+        heading.title = name;
+    if (text_equal(heading.shell, "mixed"))
+        heading.shell = NULL;
+    return heading;
+}
+
 /* A log that shows no command is taken at the user's word, where only one can be meant. */
 static bool timed_command(struct merger *merger, const struct result *result, const struct entry *entry,
-                          const struct heading *command)
+                          const struct known_command *command)
 {
     struct comparison *comparison = merger->comparison;
     const struct column *column = &comparison->columns.items[merger->columns[entry->configuration]];
     const char *line = imported_time_command(&result->heading, entry, column->configuration);
     if (line)
-        return heading_times_line(command, line);
-    if (merger->commands.count > 1)
+        return own_command_is_line(&merger->scratch, &command->own, line);
+    if (merger->timed.count > 1)
         return false;
     comparison_note(comparison,
                     "`%s` stands beside an imported elapsed time; check that both did the same work.",
-                    command->title);
+                    command->row_name);
     return true;
 }
 
@@ -130,13 +161,13 @@ static bool merge_imported_time(struct merger *merger, const struct session *ses
     int *picked = merger->columns;
     int *matching = ARENA_ARRAY(&merger->scratch, int, session->configurations.count);
     bool needs_own_row = true;
-    EACH (command, merger->commands) {
+    EACH (command, merger->timed) {
         int matches = 0, others = 0;
         EACH (entry, result->entries) {
             matching[entry->configuration] = -1;
             if (picked[entry->configuration] < 0)
                 continue;
-            if (timed_command(merger, result, entry, *command)) {
+            if (timed_command(merger, result, entry, command)) {
                 matching[entry->configuration] = picked[entry->configuration];
                 matches++;
             } else {
@@ -146,13 +177,76 @@ static bool merge_imported_time(struct merger *merger, const struct session *ses
         if (!matches)
             continue;
         merger->columns = matching;
-        const bool merged = merge_result(merger, result, *command, pick, err);
+        const struct heading heading = heading_for(merger, command->heading, command);
+        const bool merged = merge_result(merger, result, &heading, pick, err);
         merger->columns = picked;
         if (!merged)
             return false;
         needs_own_row = needs_own_row && others > 0;
     }
     return !needs_own_row || merge_result(merger, result, &result->heading, pick, err);
+}
+
+static bool is_timed_in_import(struct merger *merger, const struct session *session,
+                               const struct known_command *command)
+{
+    EACH (result, session->results) {
+        if (!heading_is_imported_time(&result->heading))
+            continue;
+        EACH (entry, result->entries) {
+            const char *line = imported_time_command(&result->heading, entry,
+                                                     &session->configurations.items[entry->configuration]);
+            if (line && own_command_is_line(&merger->scratch, &command->own, line))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Whether another pick has this command, other than among the same rivals. */
+static bool needs_row_apart(struct merger *merger, const struct known_command *command,
+                            const struct heading *figure)
+{
+    EACH (other, merger->commands)
+        if (other->pick != command->pick && text_equal(other->row_name, command->row_name) &&
+            !text_equal(other->own.title, command->own.title))
+            return true;
+    for (int i = 0; heading_is_timed_command(figure) && i < merger->pick_count; i++)
+        if (is_timed_in_import(merger, merger->picks[i].session, command))
+            return true;
+    return false;
+}
+
+static bool merge_one_configuration(struct merger *merger, const struct result *result,
+                                    const struct known_command *command, struct error *err)
+{
+    const int count = merger->picks[command->pick].session->configurations.count;
+    const struct heading heading = heading_for(merger, &result->heading, command);
+    int *picked = merger->columns;
+    merger->columns = ARENA_ARRAY(&merger->scratch, int, count);
+    for (int i = 0; i < count; i++) /* each host has it once */
+        merger->columns[i] =
+            i % plan_command_count(command->own.plan) == command->own.position ? picked[i] : -1;
+    const bool merged = merge_result(merger, result, &heading, command->pick, err);
+    merger->columns = picked;
+    return merged;
+}
+
+/* Commands that are configurations keep their common row. Each also joins the others that ran it. */
+static bool merge_measured(struct merger *merger, const struct result *result, int pick, struct error *err)
+{
+    struct heading heading = result->heading;
+    EACH (command, merger->commands) {
+        if (command->pick != pick || !text_equal(result->heading.workload, "command") ||
+            !text_equal(command->own.title, command_title(&result->heading)))
+            continue;
+        if (!command->own.is_configuration)
+            heading = heading_for(merger, &result->heading, command);
+        else if (needs_row_apart(merger, command, &result->heading) &&
+                 !merge_one_configuration(merger, result, command, err))
+            return false;
+    }
+    return merge_result(merger, result, &heading, pick, err);
 }
 
 static bool has_outcome(const struct result *result)
@@ -201,19 +295,48 @@ static bool merge_pick(struct merger *merger, const struct session *session, int
             continue;
         const bool merged = heading_is_imported_time(&result->heading)
                                 ? merge_imported_time(merger, session, result, pick, err)
-                                : merge_result(merger, result, &result->heading, pick, err);
+                                : merge_measured(merger, result, pick, err);
         if (!merged)
             return false;
     }
     return true;
 }
 
-static void add_command(struct merger *merger, const struct heading *heading)
+static void add_command(struct merger *merger, int pick, const struct heading *heading,
+                        struct own_command own)
 {
+    struct known_command command = {own, pick, heading, own.name};
     EACH (known, merger->commands)
-        if (text_equal((*known)->title, heading->title))
+        if (known->pick != pick && own_commands_meet(&merger->scratch, &known->own, &own)) {
+            command.row_name = known->row_name;
+            break;
+        }
+    *VECTOR_ADD(&merger->scratch, merger->commands) = command;
+    EACH (known, merger->timed)
+        if (text_equal(known->row_name, command.row_name))
             return;
-    *VECTOR_ADD(&merger->scratch, merger->commands) = heading;
+    if (heading_is_timed_command(heading))
+        *VECTOR_ADD(&merger->scratch, merger->timed) = command;
+}
+
+/* Those behind one main figure. An imported export of ours has only its title to go by. */
+static void add_commands(struct merger *merger, int pick, const struct heading *heading)
+{
+    const struct session *session = merger->picks[pick].session;
+    const char *title = heading->title;
+    EACH (run, session->workload_runs) {
+        if (!run->command.count)
+            continue;
+        const struct own_command first = own_command_of(&merger->scratch, session, run, 0);
+        if (!text_equal(first.title, title))
+            continue;
+        const int count = first.is_configuration ? plan_command_count(first.plan) : 1;
+        for (int i = 0; i < int_min(count, session->configurations.count); i++)
+            add_command(merger, pick, heading, own_command_of(&merger->scratch, session, run, i));
+        return;
+    }
+    add_command(merger, pick, heading,
+                (struct own_command){.title = title, .name = title, .line = title, .executed = title});
 }
 
 /* By what sets it apart from the main figure. */
@@ -248,12 +371,14 @@ static void name_further_figures(struct comparison *comparison)
 bool comparison_merge(struct comparison *comparison, const struct pick *picks, int count, struct error *err)
 {
     struct merger merger = {.comparison = comparison,
+                            .picks = picks,
+                            .pick_count = count,
                             .rows_by_key =
                                 count > 1 || comparison->options.condense_versions ? json_object() : NULL};
     for (int i = 0; i < count; i++)
         EACH (result, picks[i].session->results)
-            if (count > 1 && heading_is_timed_command(&result->heading))
-                add_command(&merger, &result->heading);
+            if (count > 1 && text_equal(result->heading.workload, "command") && !result->heading.secondary)
+                add_commands(&merger, i, &result->heading);
     bool merged = true;
     for (int i = 0; merged && i < count; i++)
         merged = merge_pick(&merger, picks[i].session, i, err);

@@ -144,11 +144,24 @@ static void pair_within_families(struct comparison *comparison, const int *famil
     }
 }
 
+/* hyperfine labels each command by its line, which ours have as a parameter, whatever their labels. */
+static bool is_imported_as(const struct column *imported, const struct column *ours)
+{
+    return imported->session->status == STATUS_IMPORTED && plan_compares_commands(&ours->session->plan) &&
+           !ours->configuration->host &&
+           text_equal(imported->configuration->label,
+                      named_get(&ours->configuration->parameters, COMMAND_PARAMETER));
+}
+
 static int namesake_in_pick(const struct comparison *comparison, int pick, const struct column *column)
 {
     EACH (candidate, comparison->columns)
         if (candidate->pick == pick &&
             text_equal(candidate->configuration->label, column->configuration->label))
+            return INDEX_OF(candidate, comparison->columns);
+    EACH (candidate, comparison->columns)
+        if (candidate->pick == pick &&
+            (is_imported_as(candidate, column) || is_imported_as(column, candidate)))
             return INDEX_OF(candidate, comparison->columns);
     return -1;
 }

@@ -76,7 +76,8 @@ static struct result *pooled_result(struct session *pooled, const struct heading
 static void absorb_conditions(struct session *pooled, const struct session *session)
 {
     EACH (run, session->workload_runs) {
-        const struct workload_run *known = session_run_like(pooled, run);
+        const struct workload_run *known =
+            session_run_like(&pooled->arena, (struct pick){pooled, 0}, (struct pick){session, 0}, run);
         if (known && run->state != WORKLOAD_RUN_DONE)
             pooled->workload_runs.items[INDEX_OF(known, pooled->workload_runs)].state = run->state;
         if (known)
@@ -89,12 +90,9 @@ static void absorb_conditions(struct session *pooled, const struct session *sess
                                   .defaults = run->defaults,
                                   .environment = run->environment,
                                   .program = run->program,
+                                  .pooled_from = {session, run},
                                   .state = run->state,
                                   .iterations = NAN};
-        if (run->command.count) {
-            pooled->plan.pattern = session->plan.pattern;
-            pooled->plan.input = session->plan.input;
-        }
     }
 }
 

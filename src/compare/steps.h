@@ -48,14 +48,37 @@ bool headings_name_other_commands(const struct heading *a, const struct heading 
 /* The shell line behind an entry of an imported time; NULL when the file does not show it. */
 const char *imported_time_command(const struct heading *heading, const struct entry *entry,
                                   const struct configuration *configuration);
-/* Whether a timed command of ours is that shell line. */
-bool heading_times_line(const struct heading *heading, const char *line);
+
+/* One of the user's commands, as a session ran it. */
+struct own_command {
+    const struct plan *plan;
+    int position;          /* among the plan's commands */
+    bool is_configuration; /* of a workload that has the other commands too */
+    const char *title;     /* of that workload */
+    const char *name;      /* its label, or else its line, numbered where that is repeated */
+    const char *label;     /* or NULL */
+    const char *line;      /* as it was typed */
+    const char *executed;  /* its words, quoted in one way; its line where they are not recorded */
+};
+
+/* own_commands.c */
+/* For a run of a pool, changes the session to the one that recorded it, and returns that one's run. */
+const struct workload_run *run_as_recorded(const struct session **session, const struct workload_run *run);
+/* The run must be a command's. */
+struct own_command own_command_of(struct arena *arena, const struct session *session,
+                                  const struct workload_run *run, int configuration);
+bool own_command_is_line(struct arena *arena, const struct own_command *command, const char *line);
+bool own_commands_run_alike(struct arena *arena, const struct own_command *a, const struct own_command *b);
+/* Whether their results belong in one row: they have one name, or are one line that is spelled in two ways.
+ */
+bool own_commands_meet(struct arena *arena, const struct own_command *a, const struct own_command *b);
 
 /* conditions.c */
 /* Adds one that is new to the list, and whose two sides are known and unequal. */
 void differences_add(struct arena *arena, struct differences *list, struct difference difference);
-/* The session's run of the same workload or command, or NULL. */
-const struct workload_run *session_run_like(const struct session *session, const struct workload_run *wanted);
+/* The run, in the configuration `in`, of the workload or command that is `wanted` in `of`; or NULL. */
+const struct workload_run *session_run_like(struct arena *arena, struct pick in, struct pick of,
+                                            const struct workload_run *wanted);
 /* Adds what else than machine and toggles can change a figure. Each pick is of one configuration. */
 void conditions_compare(struct arena *arena, struct pick from, struct pick to, struct differences *list);
 

@@ -27,7 +27,7 @@ bool guest_launch_script(struct arena *arena, const struct guest_boot *boot,
                          const struct guest_script *script, struct launch *launch, struct error *err);
 
 /* script.c */
-struct guest_script guest_script_of(struct arena *arena, const struct plan *plan);
+struct guest_script guest_script_of(struct arena *arena, const struct guest_boot *boot);
 
 /* kernel.c. Gives the folder of the image's modules, "" when none is found, or NULL when the file is no
  * kernel for this guest. */

@@ -86,6 +86,6 @@ bool guest_launch(struct arena *arena, const struct guest_boot *boot, struct lau
         return error_fail(err,
                           "this session began under KVM, which cannot be used now; check /dev/kvm and run "
                           "`mitibench setup guest`");
-    const struct guest_script script = guest_script_of(arena, boot->plan);
+    const struct guest_script script = guest_script_of(arena, boot);
     return guest_launch_script(arena, boot, &script, launch, err);
 }

@@ -3,6 +3,7 @@
 
 #include "mitibench/environment.h"
 #include "mitibench/file.h"
+#include "mitibench/registry.h"
 #include "mitibench/toggle.h"
 
 #include <stdlib.h>
@@ -13,7 +14,7 @@ struct view {
     struct arena *arena;
     struct strings folders;   /* without links in their paths */
     struct named_texts links; /* from a path as the host knows it, to one of the folders */
-    const char *copied;       /* the one that the guest may write in, or NULL */
+    struct strings copied;    /* those that the guest may write in */
 };
 
 static const char *real_path(struct arena *arena, const char *path)
@@ -37,6 +38,8 @@ static const char *show(struct view *view, const char *folder)
         is_within(real, "/sys"))
         return NULL;
     strings_add_once(view->arena, &view->folders, real);
+    if (text_equal(real, "/tmp") || text_equal(real, "/var/tmp"))
+        strings_add_once(view->arena, &view->copied, real);
     if (*folder == '/' && !text_equal(real, folder))
         named_set(view->arena, &view->links, folder, real);
     return real;
@@ -60,9 +63,8 @@ static void show_files(struct view *view, const char *folder)
 }
 
 /* Without these, a program would quietly load other code than on the host. */
-static void show_code_of_environment(struct view *view)
+static void show_code_of_environment(struct view *view, struct strings variables)
 {
-    const struct strings variables = environment_lasting(view->arena);
     EACH (variable, variables) {
         const struct strings paths = environment_code_paths(view->arena, *variable);
         EACH (path, paths) {
@@ -77,7 +79,32 @@ static void show_code_of_environment(struct view *view)
     }
 }
 
-static void show_programs(struct view *view, const struct plan *plan, const char *cache, const char *config)
+/* Any other file that a step names may be its output, which a read-only folder would refuse. */
+static void show_workload(struct view *view, const struct workload *workload,
+                          const struct configurations *configurations)
+{
+    struct arena *arena = view->arena;
+    const char *directory = show(view, workload->recipe->directory);
+    if (directory)
+        strings_add_once(arena, &view->copied, directory);
+    const struct strings paths = workload_named_paths(arena, workload, configurations);
+    const struct strings inputs = workload_inputs(arena, workload, configurations);
+    EACH (path, paths)
+        if (strings_find(&inputs, *path) >= 0 || path_find_program(arena, *path, NULL))
+            show_file(view, *path);
+    show_code_of_environment(view, workload_variables(arena, workload, configurations));
+}
+
+static bool inherits_environment(const struct workloads *workloads)
+{
+    EACH (workload, *workloads)
+        if (workload->recipe && workload->recipe->inherits_environment)
+            return true;
+    return false;
+}
+
+static void show_programs(struct view *view, const struct guest_boot *boot, const char *cache,
+                          const char *config)
 {
     struct arena *arena = view->arena;
     const struct strings system = text_words(arena, "/usr /bin /sbin /lib /lib64 /etc/alternatives");
@@ -91,19 +118,16 @@ static void show_programs(struct view *view, const struct plan *plan, const char
         show_files(view, arena_printf(arena, "%s/sources/%s", cache, *family));
     if (config)
         show_files(view, arena_printf(arena, "%s/workloads", config));
-    if (!plan_command_count(plan))
-        return;
-    view->copied = show(view, plan->directory);
-    const char *program = plan->command.count ? plan->command.items[0] : "sh";
-    if (*program != '/' && strchr(program, '/'))
-        program = arena_printf(arena, "%s/%s", plan->directory, program);
-    show_file(view, path_find_program(arena, program, getenv("PATH")));
-    show_code_of_environment(view);
+    EACH (workload, boot->workloads)
+        if (workload->recipe)
+            show_workload(view, workload, boot->configurations);
+    if (inherits_environment(&boot->workloads))
+        show_code_of_environment(view, environment_lasting(arena));
 }
 
-static bool is_covered(const struct view *view, const char *path)
+static bool is_covered(const struct strings *folders, const char *path)
 {
-    EACH (folder, view->folders)
+    EACH (folder, *folders)
         if (!text_equal(*folder, path) && is_within(path, *folder))
             return true;
     return false;
@@ -129,14 +153,13 @@ static void add_variable(struct arena *arena, struct strings *words, const char 
 }
 
 /* By the last two, mitibench finds the folders that it has on the host. The user's HOME does that too. */
-static struct strings environment_in_guest(struct arena *arena, const struct plan *plan, const char *cache,
+static struct strings environment_in_guest(struct arena *arena, bool is_inherited, const char *cache,
                                            const char *config)
 {
-    struct strings variables =
-        plan_command_count(plan) ? environment_lasting(arena) : text_words(arena, "HOME=/root");
-    if (plan_command_count(plan) && !text_empty(getenv("HOME")))
+    struct strings variables = is_inherited ? environment_lasting(arena) : text_words(arena, "HOME=/root");
+    if (is_inherited && !text_empty(getenv("HOME")))
         return variables;
-    if (!plan_command_count(plan)) {
+    if (!is_inherited) {
         add_variable(arena, &variables, "PATH", getenv("PATH"));
         add_variable(arena, &variables, "LANG", getenv("LANG"));
     }
@@ -166,8 +189,10 @@ static const char *command_line(struct arena *arena, const char *program, const 
         text_shell_quote(arena, program), text_shell_join(arena, &words));
 }
 
-struct guest_script guest_script_of(struct arena *arena, const struct plan *plan)
+struct guest_script guest_script_of(struct arena *arena, const struct guest_boot *boot)
 {
+    const struct plan *plan = boot->plan;
+    const bool is_inherited = inherits_environment(&boot->workloads);
     struct error homeless;
     struct view view = {.arena = arena};
     struct guest_script script = {0};
@@ -177,20 +202,21 @@ struct guest_script guest_script_of(struct arena *arena, const struct plan *plan
     if (plan->architecture)
         show(&view, cache);
     else
-        show_programs(&view, plan, cache, config);
+        show_programs(&view, boot, cache, config);
 
     EACH (folder, view.folders)
-        if (!is_covered(&view, *folder) && !text_equal(*folder, view.copied))
+        if (!is_covered(&view.folders, *folder) && strings_find(&view.copied, *folder) < 0)
             add_share(arena, &script, "share", *folder);
-    if (view.copied)
-        add_share(arena, &script, "share_copy", view.copied);
+    EACH (folder, view.copied)
+        if (!is_covered(&view.copied, *folder))
+            add_share(arena, &script, "share_copy", *folder);
     EACH (link, view.links)
         strings_add(arena, &script.lines,
                     arena_printf(arena, "also_at %s %s", text_shell_quote(arena, link->text),
                                  text_shell_quote(arena, link->name)));
-    if (plan_command_count(plan))
+    if (is_inherited)
         add_own_folders(arena, &script);
-    const struct strings variables = environment_in_guest(arena, plan, cache, config);
+    const struct strings variables = environment_in_guest(arena, is_inherited, cache, config);
     strings_add(arena, &script.lines,
                 command_line(arena,
                              plan->architecture ? guest_kit(arena, plan->architecture, "bin/mitibench")

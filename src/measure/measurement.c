@@ -40,7 +40,8 @@ static bool port_run_round(void *context, const int *arms, int count, int round)
 
 static void port_end_round(void *context, int round)
 {
-    const struct measurement *measurement = context;
+    struct measurement *measurement = context;
+    steady_files_record(measurement);
     runner_emit_line(measurement->runner,
                      event_round(measurement->index, round, runner_seconds(measurement->runner)));
 }
@@ -124,6 +125,7 @@ static void run_trials(struct measurement *measurement)
     struct executor *executor = &measurement->executor;
     struct error err;
     enum outcome outcome = OUTCOME_ABANDONED;
+    steady_files_watch(measurement);
     while (outcome == OUTCOME_ABANDONED && runner_between_trials(runner, 0)) {
         executor_close(executor);
         outcome = executor_open(executor, &err);

@@ -19,7 +19,8 @@ struct measurement {
         int misses;     /* in a row, up to the latest trial */
     } streaks[MAX_PLAN_CONFIGURATIONS][MAX_FIGURES];
     bool has_checked_bystanders;
-    double trial_seconds; /* of the latest trial; NAN before the first */
+    struct named_texts watched_files; /* by path, as each was before the setup */
+    double trial_seconds;             /* of the latest trial; NAN before the first */
 };
 
 struct schedule {
@@ -55,5 +56,9 @@ void figures_recall_units(struct measurement *measurement);
 bool figures_record(struct measurement *measurement, const struct trial *trial, struct error *err);
 /* At the end: fails each figure that an arm never gave, and notes a doubt about units. */
 void figures_conclude(struct measurement *measurement);
+
+/* steady_files.c. The first comes before the setup, and the second before each round is recorded as whole. */
+void steady_files_watch(struct measurement *measurement);
+void steady_files_record(struct measurement *measurement);
 
 #endif

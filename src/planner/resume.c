@@ -1,6 +1,8 @@
 /* Whether an interrupted session can go on, and still measure what it began to. */
 #include "mitibench/planner.h"
 
+#include "mitibench/file.h"
+
 static bool check_same_machine(struct arena *arena, const struct survey *survey,
                                const struct session *session, struct error *err)
 {
@@ -11,6 +13,36 @@ static bool check_same_machine(struct arena *arena, const struct survey *survey,
             return error_refuse(err, "%s has changed from '%s' to '%s'", difference->what, difference->from,
                                 difference->to);
     return true;
+}
+
+/* Only those whose paths start with `prefix`. */
+static bool check_files(struct arena *arena, const struct workload_run *run, const char *prefix,
+                        struct error *err)
+{
+    EACH (file, run->files) {
+        if (!text_starts(file->name, prefix))
+            continue;
+        const char *now = file_quick_fingerprint(arena, file->name);
+        if (!text_equal(file->text, now))
+            return error_refuse(err, "%s, which %s uses, %s", file->name, run->workload,
+                                now ? "has changed" : "can no longer be read");
+    }
+    return true;
+}
+
+/* Outside the working directory, a guest's file need not be this machine's. */
+static bool check_same_files(struct arena *arena, const struct session *session, int index, struct error *err)
+{
+    const struct workload_run *run = &session->workload_runs.items[index];
+    const struct session_kind_info *kind = session_kind_of(session);
+    if (kind->is_remote || (kind->is_elsewhere && !run->directory))
+        return true;
+    const char *prefix = kind->is_elsewhere ? arena_printf(arena, "%s/", run->directory) : "/";
+    EACH (subrun, session->subruns)
+        if (subrun->session && index < subrun->session->workload_runs.count &&
+            !check_files(arena, &subrun->session->workload_runs.items[index], prefix, err))
+            return false;
+    return check_files(arena, run, prefix, err);
 }
 
 static bool check_same_workload(struct session *again, const struct session *session, int index,
@@ -28,6 +60,8 @@ static bool check_same_workload(struct session *again, const struct session *ses
     if (!text_equal(was->title, is->title))
         return error_refuse(err, "%s would now be measured as '%s', not as '%s'", then->workload, is->title,
                             was->title);
+    if (!check_same_files(&again->arena, session, index, err))
+        return false;
     const bool has_begun = then->state == WORKLOAD_RUN_RUNNING || session_kind_of(session)->boots_kernels;
     if (has_begun && !text_equal(then->program, now->program))
         return error_refuse(err, "the program of %s has changed, or its input", then->workload);

@@ -8,9 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Without the folder and the port, which only a run has. */
-static struct step_context context_in(const struct workload *workload,
-                                      const struct configuration *configuration)
+struct step_context recipes_context(const struct workload *workload,
+                                    const struct configuration *configuration)
 {
     return (struct step_context){.recipe = workload_recipe_in(workload, configuration),
                                  .parameters = &configuration->parameters,
@@ -89,9 +88,9 @@ bool recipes_check(struct session *session, const struct workload *workload, boo
     if (runs_here && directory && !file_exists(arena_printf(arena, "%s/.", directory)))
         return error_fail(err, "the directory of %s, %s, is missing or closed to this user", workload->name,
                           directory);
-    const struct step_context first = context_in(workload, &session->configurations.items[0]);
+    const struct step_context first = recipes_context(workload, &session->configurations.items[0]);
     for (int arm = 0; arm < int_min(session->configurations.count, MAX_PLAN_CONFIGURATIONS); arm++) {
-        const struct step_context context = context_in(workload, &session->configurations.items[arm]);
+        const struct step_context context = recipes_context(workload, &session->configurations.items[arm]);
         if (!check_lines(arena, &context, err) || !check_setups_apart(arena, &first, &context, err) ||
             (runs_here && !check_input(arena, &context, err)))
             return false;
@@ -104,7 +103,7 @@ void recipes_add_fixed_files(struct arena *arena, const struct workload *workloa
 {
     struct strings inputs = {0};
     EACH (configuration, *configurations) {
-        const struct step_context context = context_in(workload, configuration);
+        const struct step_context context = recipes_context(workload, configuration);
         const struct recipe *recipe = context.recipe;
         if (may_make_files(recipe))
             continue;
@@ -126,14 +125,24 @@ void recipes_add_dependencies(struct arena *arena, const struct workload *worklo
     for (int i = 0; workload->recipe->inherits_environment && i < search.count; i++)
         *VECTOR_ADD(arena, *found) =
             (struct dependency){.path = search.items[i], .remedy = "take it off the PATH"};
+    EACH (configuration, *configurations) {
+        const struct step_context context = recipes_context(workload, configuration);
+        const char *own = named_get(&context.recipe->environment, "PATH");
+        const struct strings folders =
+            own ? text_split(arena, filled(arena, &context, own), ":") : (struct strings){0};
+        EACH (folder, folders)
+            *VECTOR_ADD(arena, *found) = (struct dependency){
+                .path = step_path(arena, &context, text_or(*folder, ".")), .remedy = "take it off the PATH"};
+    }
     if (workload->recipe->directory)
         *VECTOR_ADD(arena, *found) =
             (struct dependency){.path = workload->recipe->directory, .remedy = remedy};
     EACH (configuration, *configurations) {
-        const struct step_context context = context_in(workload, configuration);
+        const struct step_context context = recipes_context(workload, configuration);
         const struct recipe *recipe = context.recipe;
-        const struct strings steps =
-            recipe->has_command_steps ? recipe_steps(arena, recipe) : (struct strings){0};
+        const struct strings steps = recipe->has_command_steps || recipe->directory
+                                         ? recipe_steps(arena, recipe)
+                                         : (struct strings){0};
         struct strings paths = {0};
         if (recipe->input)
             strings_add(arena, &paths, step_path(arena, &context, recipe->input));

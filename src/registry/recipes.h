@@ -4,6 +4,9 @@
 
 #include "mitibench/workload_kind.h"
 
+/* Without the folder and the port, which only a run has. */
+struct step_context recipes_context(const struct workload *workload,
+                                    const struct configuration *configuration);
 /* Checks its folder, its input and its command lines in every configuration. */
 bool recipes_check(struct session *session, const struct workload *workload, bool runs_here,
                    struct error *err);

@@ -75,6 +75,14 @@ static bool apply_start(const struct event_context *context, struct error *err)
     return true;
 }
 
+static bool apply_files(const struct event_context *context, struct error *err)
+{
+    (void)err;
+    context->workload_run->files =
+        named_from_json(&context->session->arena, json_object_get(context->event, "fingerprints"));
+    return true;
+}
+
 bool event_add_trial(struct session *session, struct workload_run *workload_run, const struct trial *trial,
                      struct error *err)
 {
@@ -307,7 +315,8 @@ static const struct {
     {"rename", false, false, apply_rename},    {"end", false, false, apply_end},
     {"result", false, false, apply_result},    {"part", false, false, apply_subrun},
     {"activity", true, false, apply_activity}, {"direction", false, false, apply_direction},
-    {"units", true, false, apply_units},       {"missing", true, true, apply_missing},
+    {"files", true, false, apply_files},       {"units", true, false, apply_units},
+    {"missing", true, true, apply_missing},
 };
 
 bool event_apply_own(struct session *session, const json_t *event, struct error *err)

@@ -143,6 +143,13 @@ json_t *event_units(int workload_run, json_t *figures)
     return event;
 }
 
+json_t *event_files(int workload_run, const struct named_texts *fingerprints)
+{
+    json_t *event = workload_run_event("files", workload_run);
+    json_put(event, "fingerprints", named_to_json(fingerprints));
+    return event;
+}
+
 json_t *event_finish(int workload_run, enum workload_run_state state, double seconds)
 {
     return with_number(

@@ -5,6 +5,7 @@
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
 #include "mitibench/guest.h"
+#include "mitibench/registry.h"
 #include "mitibench/steps.h"
 #include "mitibench/subrun_state.h"
 
@@ -132,18 +133,29 @@ static const char *write_request(struct boot *boot, const char *folder)
     return written ? path : NULL;
 }
 
+static bool prepare_guest(struct boot *boot, const char *folder, struct launch *launch)
+{
+    struct arena *arena = &boot->arena;
+    const struct session *session = boot->runner->session;
+    const struct registry registry = registry_load_for(arena, &session->plan);
+    struct guest_boot guest = {.plan = &session->plan,
+                               .kernel = boot_kernel(session, subrun_of(boot)),
+                               .parameters = boot_parameters(arena, session, subrun_of(boot)),
+                               .emulated = session->results.items[0].heading.is_emulated,
+                               .configuration = &session->configurations.items[0],
+                               .folder = folder,
+                               .configurations = &session->configurations};
+    return registry_recreate(arena, &registry, session, &guest.workloads, &boot->err) &&
+           guest_launch(arena, &guest, launch, &boot->err);
+}
+
 static bool prepare_launch(struct boot *boot, const char *folder, struct launch *launch)
 {
     struct arena *arena = &boot->arena;
     const struct session *session = boot->runner->session;
     const char *request = write_request(boot, folder);
     if (request && session_kind_of(session)->is_elsewhere)
-        return guest_launch(arena,
-                            &(struct guest_boot){&session->plan, boot_kernel(session, subrun_of(boot)),
-                                                 boot_parameters(arena, session, subrun_of(boot)),
-                                                 session->results.items[0].heading.is_emulated,
-                                                 &session->configurations.items[0], folder},
-                            launch, &boot->err);
+        return prepare_guest(boot, folder, launch);
     struct strings words = text_words(arena, "mitibench " SUBRUN_COMMAND);
     strings_add(arena, &words, request);
     *launch = (struct launch){.path = path_self(arena),

@@ -66,6 +66,10 @@ static bool check_dependencies(const struct system *system, const struct session
                          text_or(dependency->remedy, ROOTS_HOME), err))
             return false;
     }
+    const struct strings variables = workload_variables(system->arena, workload, &session->configurations);
+    EACH (variable, variables)
+        if (!trust_check_variable(system, *variable, err))
+            return false;
     return true;
 }
 
@@ -85,17 +89,17 @@ static bool check_workloads(const struct system *system, const struct session *s
     return true;
 }
 
-static bool has_command(const struct session *session)
+static bool inherits_environment(const struct session *session)
 {
     EACH (workload_run, session->workload_runs)
-        if (workload_run->command.count)
+        if (workload_run->command.count || workload_run->environment.whole)
             return true;
     return false;
 }
 
 struct strings campaign_environment(struct arena *arena, const struct session *session)
 {
-    if (has_command(session))
+    if (inherits_environment(session))
         return environment_lasting(arena);
     /* These decide which files a plan's names stand for. */
     const struct strings names = text_words(arena, "HOME XDG_CONFIG_HOME XDG_CACHE_HOME TMPDIR");
@@ -109,11 +113,9 @@ struct strings campaign_environment(struct arena *arena, const struct session *s
 static bool check_environment(const struct system *system, const struct session *session, struct error *err)
 {
     struct arena *arena = system->arena;
-    if (!has_command(session))
+    if (!inherits_environment(session))
         return true;
-    struct strings variables = environment_lasting(arena);
-    EACH (own, session->plan.environment)
-        strings_add_once(arena, &variables, *own);
+    const struct strings variables = environment_lasting(arena);
     EACH (variable, variables)
         if (!trust_check_variable(system, *variable, err))
             return false;
@@ -234,7 +236,7 @@ bool campaign_describe(const struct system *system, const struct history *histor
     strings_add(arena, steps,
                 "Copy mitibench to " CAMPAIGN_FOLDER ", and add the unit " CAMPAIGN_UNIT
                 ", which measures as root once each boot has settled.");
-    if (has_command(session))
+    if (inherits_environment(session))
         strings_add(arena, steps,
                     "Keep your environment there for the command, in a file that only root can read.");
     strings_add(arena, steps,

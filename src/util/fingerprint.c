@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 uint64_t fingerprint_add(uint64_t fingerprint, const void *bytes, size_t length)
@@ -35,6 +36,17 @@ const char *file_fingerprint(struct arena *arena, const char *path)
     }
     close(fd);
     return got < 0 ? NULL : arena_printf(arena, "%016" PRIx64, fingerprint);
+}
+
+const char *file_quick_fingerprint(struct arena *arena, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return NULL;
+    if (status.st_size <= 16 * MIB)
+        return file_fingerprint(arena, path);
+    return arena_printf(arena, "%jd-%jd.%09ld", (intmax_t)status.st_size, (intmax_t)status.st_mtim.tv_sec,
+                        status.st_mtim.tv_nsec);
 }
 
 const char *file_fingerprints(struct arena *arena, const struct strings *paths)

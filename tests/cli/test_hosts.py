@@ -239,3 +239,11 @@ def test_hosts_share_one_scale_and_report_their_missing_figures(mitibench, hosts
         assert any("(?<unit>" in (entry["error"] or "") for entry in result["entries"])
     else:
         assert sorted((entry["value"], entry["missing"]) for entry in result["entries"]) == [(9e5, 1), (2e6, 1)]
+
+
+def test_commands_are_the_configurations_on_each_host_and_have_their_server(mitibench, hosts):
+    report = mitibench.json("run", "--hosts", "a,b", "--rounds", 2, "--pattern", r"=(\d+)", "--lower-is-better",
+                            "--server", "sh -c 'echo =$N >{scratch}/n; echo up; exec sleep 60'", "--ready", "output:up", "--env", "N=10",
+                            "-c", "cat {scratch}/n", "--label", "served", "-c", "echo =15")
+    assert {label: (cost["baseline"], round(cost["cost_pct"])) for label, cost in costs(report).items()} == {
+        f"echo =15: {host}": (f"served: {host}", 50) for host in "ab"}

@@ -50,20 +50,20 @@ class Machine:
         if entered.returncode:
             pytest.skip(f"no made-up machine can be entered here: {entered.stderr.strip()}")
 
-    def refusal(self):
+    def refusal(self, *words):
         wrapper = self.mitibench.cwd / "in-machine"
         wrapper.write_text(f'#!/bin/sh\nexec {shlex.join([*self.enter, str(paths.BUILD / "mitibench")])} "$@"\n')
         wrapper.chmod(0o755)
         self.mitibench.path = wrapper
         places = {"MITIBENCH_HOME": "/history", "TMPDIR": "/scratch", "HOME": "/home",
-                  "XDG_CONFIG_HOME": None, "XDG_CACHE_HOME": None}
-        said = refusal(self.mitibench, env=places)
+                  "XDG_CONFIG_HOME": None, "XDG_CACHE_HOME": None, "PATH": "/usr/bin:/usr/sbin"}
+        said = refusal(self.mitibench, *words, env=places)
         assert not list((self.root / "history").iterdir())
         return said
 
 
-def refusal(mitibench, **options):
-    done = mitibench("run", "syscall", "--vary", "mitigations", "--via", "reboot", "--dry-run", status=2, **options)
+def refusal(mitibench, *words, **options):
+    done = mitibench("run", *(words or ["syscall"]), "--vary", "mitigations", "--via", "reboot", "--dry-run", status=2, **options)
     return " ".join(done.stderr.split())
 
 
@@ -106,3 +106,23 @@ def test_a_folder_that_others_can_change_is_refused(machine, folder):
     assert cause not in machine.refusal()  # it has no boot loader, so it is refused later on
     (machine.root / folder).chmod(0o777)
     assert cause in machine.refusal()
+
+
+@pytest.mark.parametrize("words", [
+    ("-c", "true", "-c", "sh /open/job | cat"),
+    ("-c", "true", "--prepare", "sh /open/job"),
+    ("-c", "true", "--server", "true --config=/open/job", "--ready", "output:up"),
+    ("-c", "true", "--env", "PYTHONPATH=/{folder}", "--set", "folder=open"),
+    ("-c", "true", "--env", "PATH=/usr/bin:/open"),
+    ("saved",),
+])
+def test_what_a_command_runs_must_be_roots_alone(machine, words):
+    (machine.root / "open").mkdir(0o755)
+    (machine.root / "open/job").touch(0o644)
+    workloads = machine.root / "home/.config/mitibench/workloads"
+    workloads.mkdir(parents=True)
+    (workloads / "saved.json").write_text(json.dumps({
+        "format": 1, "steps": "commands", "trial": "true", "env": {"PYTHONPATH": "/open"}, "figures": [{"clock": "elapsed", "unit": "seconds"}]}))
+    assert "another user can change" not in machine.refusal(*words)
+    (machine.root / "open").chmod(0o777)
+    assert "another user can change /open," in machine.refusal(*words)

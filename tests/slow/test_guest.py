@@ -328,3 +328,21 @@ def test_smt_spares_v1_cpusets_and_names_its_exposure(guest: Mitibench) -> None:
     command = (*printing(ONLY_IN_A_GUEST + SMT_AND_CPUSETS), "sh", guest.path)
     report = run(guest, "--set", "pti=off", "--via", "guest", "--boots", 1, "--rounds", 1, "--timeout", "10m", *command)
     assert values(report) == [1]
+
+
+def test_every_step_of_a_saved_command_and_of_a_line_finds_its_files(guest: Mitibench, tmp_path: Path) -> None:
+    for name in ("saved", "here", "tools", "servers", "data"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "data" / "input").write_text("=5\n")
+    for name, text in (("tools/prepare", "echo =$INHERITED >made"), ("servers/serve", "echo up; exec sleep 600")):
+        (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
+        (tmp_path / name).chmod(0o755)
+    figure = ("--pattern", r"=(\d+)", "--lower-is-better")
+    inherited = {"INHERITED": "7"}
+    guest("run", "--rounds", 1, "-c", "cat made", "--prepare", tmp_path / "tools/prepare", *figure, "--save-as", "mine",
+          cwd=tmp_path / "saved", env=inherited)
+    (tmp_path / "saved" / "made").unlink()
+    report = run(guest, "mine", *ONCE, "-c", "cat | cat", "--input", tmp_path / "data/input", *figure,
+                 "--server", tmp_path / "servers/serve", "--ready", "output:up", cwd=tmp_path / "here", env=inherited)
+    assert [result["entries"][0]["value"] for result in report["results"]] == [7, 5]
+    assert not (tmp_path / "saved" / "made").exists()

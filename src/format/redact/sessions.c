@@ -35,13 +35,37 @@ static struct strings copy_texts(struct redactor *redactor, struct strings texts
     return copy;
 }
 
+static struct strings copy_distinct(struct redactor *redactor, struct strings texts)
+{
+    struct strings copy = {0};
+    EACH (text, texts)
+        strings_add(&redactor->arena, &copy, redact_distinct(redactor, *text, NULL));
+    return copy;
+}
+
+/* Each value is whole here, so a secret one is hidden whatever spaces and quotes it holds. */
+static struct strings copy_variables(struct redactor *redactor, struct strings variables)
+{
+    struct arena *arena = &redactor->arena;
+    struct strings copy = {0};
+    EACH (variable, variables) {
+        const size_t length = strcspn(*variable, "=");
+        const char *name = arena_copy_bytes(arena, *variable, length);
+        const char *value = (*variable)[length] ? *variable + length + 1 : "";
+        strings_add(arena, &copy,
+                    arena_printf(arena, "%s=%s", name, redact_parameter(redactor, name, value)));
+    }
+    return copy;
+}
+
 static struct plan copy_plan(struct redactor *redactor, const struct session *session)
 {
     struct arena *arena = &redactor->arena;
     struct plan plan = session->plan;
     /* As one line, because a word is often known to be secret only by the one before it. */
     if (plan.command.count)
-        plan.command = split_command(arena, redact_text(redactor, text_shell_join(arena, &plan.command)));
+        plan.command =
+            split_command(arena, redact_distinct(redactor, text_shell_join(arena, &plan.command), NULL));
     plan.directory = redact_text(redactor, plan.directory);
     plan.workloads = copy_texts(redactor, plan.workloads);
     for (const struct field *field = plan_fields; field < plan_fields + plan_field_count; field++) {
@@ -55,6 +79,15 @@ static struct plan copy_plan(struct redactor *redactor, const struct session *se
     plan.pattern = redact_distinct(redactor, session->plan.pattern, NULL);
     plan.input = redact_distinct(redactor, session->plan.input, NULL);
     plan.scratch = redact_distinct(redactor, session->plan.scratch, NULL);
+    plan.server = redact_distinct(redactor, session->plan.server, NULL);
+    plan.ready = redact_distinct(redactor, session->plan.ready, NULL);
+    plan.commands = copy_distinct(redactor, session->plan.commands);
+    plan.labels = copy_distinct(redactor, session->plan.labels);
+    plan.setup = copy_distinct(redactor, session->plan.setup);
+    plan.prepare = copy_distinct(redactor, session->plan.prepare);
+    plan.cleanup = copy_distinct(redactor, session->plan.cleanup);
+    plan.figures = copy_distinct(redactor, session->plan.figures);
+    plan.environment = copy_variables(redactor, session->plan.environment);
     /* A node set such as web[1-4] spells no host's name, yet gives them all away. */
     struct strings hosts = {0};
     EACH (subrun, session->subruns)
@@ -201,7 +234,8 @@ static struct result copy_result(struct redactor *redactor, const struct result 
 static struct workload_run copy_workload_run(struct redactor *redactor, const struct workload_run *from)
 {
     struct arena *arena = &redactor->arena;
-    struct workload_run run = {.workload = redact_distinct(redactor, from->workload, from->workload),
+    const char *listed_name = from->command.count ? NULL : from->workload;
+    struct workload_run run = {.workload = redact_distinct(redactor, from->workload, listed_name),
                                .kind = from->kind,
                                .directory = redact_distinct(redactor, from->directory, NULL),
                                .defaults = copy_named(redactor, from->defaults),
@@ -216,6 +250,8 @@ static struct workload_run copy_workload_run(struct redactor *redactor, const st
                                .iterations = from->iterations,
                                .rounds = from->rounds,
                                .last_round = from->last_round};
+    EACH (file, from->files)
+        named_set(arena, &run.files, redact_distinct(redactor, file->name, NULL), file->text);
     if (from->command.count)
         run.command =
             split_command(arena, redact_distinct(redactor, text_shell_join(arena, &from->command), NULL));
@@ -299,6 +335,8 @@ static void add_names(struct redactor *redactor, const struct session *session)
         else if (session->labels_name_machines && regex_matches(labelled, configuration->label))
             redactor_add_host(redactor, regex_group(&redactor->arena, labelled, 1));
     }
+    EACH (run, session->workload_runs)
+        redactor_add_working_folder(redactor, run->directory);
     /* Only a command's plan records its folder. For any other, ours is the best guess. */
     char here[PATH_MAX];
     if (session->plan.directory)

@@ -69,10 +69,11 @@ share() {
 
 # share_copy TAG FOLDER: what is written there stays in the guest's memory.
 share_copy() {
-    share "$1" /.guest/lower
-    mkdir -p "$2" /.guest/upper /.guest/work
-    chmod "$(stat -c %a /.guest/lower)" /.guest/upper
-    mount -t overlay -o lowerdir=/.guest/lower,upperdir=/.guest/upper,workdir=/.guest/work overlay "$2" ||
+    layers=/.guest/layers/$1
+    share "$1" "$layers/lower"
+    mkdir -p "$2" "$layers/upper" "$layers/work"
+    chmod "$(stat -c %a "$layers/lower")" "$layers/upper"
+    mount -t overlay -o "lowerdir=$layers/lower,upperdir=$layers/upper,workdir=$layers/work" overlay "$2" ||
         lack "overlay file system"
 }
 

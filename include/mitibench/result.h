@@ -45,6 +45,7 @@ enum shape { SHAPE_SCALAR, SHAPE_SERIES, SHAPE_TEXT };
 /* What a figure is. */
 struct heading {
     const char *workload; /* the name to run it by; for an import, the other tool's identifier */
+    const char *run; /* the name of its workload run, which for a command may be another; NULL in an import */
     const char *title, *description, *unit; /* never NULL */
     const char *version, *arguments;
     const char *clock;    /* "elapsed" or "cpu", where we did the timing */
@@ -67,6 +68,8 @@ struct result {
     VECTOR(struct entry) entries; /* when measured here, one for each configuration, in order */
 };
 
+/* The name of its workload run, else its workload; NULL without either. */
+const char *heading_run(const struct heading *heading);
 /* The stated value, else the median of the samples; NAN for a failed entry. */
 double entry_value(const struct entry *entry);
 /* 0 without any. */

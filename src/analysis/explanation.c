@@ -100,7 +100,7 @@ struct explanation explanation_make(struct arena *arena, const struct comparison
         struct breakdown *breakdown = VECTOR_ADD(arena, explanation.breakdowns);
         breakdown->row = row;
         EACH (workload_run, session->workload_runs)
-            if (text_equal(workload_run->workload, row->heading.workload))
+            if (text_equal(workload_run->workload, heading_run(&row->heading)))
                 breakdown->activity = workload_run->activity;
         add_shares(arena, comparison, breakdown);
         find_remainder(breakdown);

@@ -37,7 +37,7 @@ static const char *row_status(struct arena *arena, const struct comparison *comp
     EACH (session, comparison->sessions)
         EACH (workload_run, (*session)->workload_runs)
             if (comparison->sessions.count == 1 &&
-                text_equal(workload_run->workload, row->heading.workload) &&
+                text_equal(workload_run->workload, heading_run(&row->heading)) &&
                 workload_run->state != WORKLOAD_RUN_DONE)
                 return arena_printf(arena, "%s%s%s",
                                     workload_run->state == WORKLOAD_RUN_RUNNING

@@ -25,7 +25,7 @@ void comparison_mark_unfinished(struct comparison *comparison)
             tally(unmeasured, *name, 1);
         EACH (row, comparison->rows) {
             struct reading *reading = &row->readings[INDEX_OF(column, comparison->columns)];
-            const char *workload = reading->result ? reading->result->heading.workload : NULL;
+            const char *workload = reading->result ? heading_run(&reading->result->heading) : NULL;
             reading->is_unfinished = workload && tally_of(unmeasured, workload);
         }
         json_decref(unmeasured);

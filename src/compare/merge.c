@@ -274,7 +274,7 @@ static bool was_replaced(const struct session *session, const struct result *res
     if (has_outcome(result))
         return false;
     EACH (other, session->results)
-        if (other != result && text_equal(other->heading.workload, result->heading.workload) &&
+        if (other != result && text_equal(heading_run(&other->heading), heading_run(&result->heading)) &&
             (!text_equal(other->heading.title, result->heading.title) ||
              is_twin_in_other_unit(session, other, result)))
             return true;
@@ -355,7 +355,7 @@ static void name_further_figures(struct comparison *comparison)
 {
     json_t *mains = json_object(); /* by workload, the number of its latest main row */
     EACH (row, comparison->rows) {
-        const char *workload = row->heading.workload;
+        const char *workload = heading_run(&row->heading);
         if (!workload)
             continue;
         const json_t *number = json_object_get(mains, workload);

@@ -107,7 +107,7 @@ static void note_stalls(struct comparison *comparison)
         if (worst > STALL_SHARE && !row->heading.secondary)
             strings_add(&comparison->arena, &stalled,
                         arena_printf(&comparison->arena, "%s by %.0f%%",
-                                     text_or(row->heading.workload, row->heading.title), worst * 100));
+                                     text_or(heading_run(&row->heading), row->heading.title), worst * 100));
     }
     if (stalled.count)
         comparison_note(

@@ -77,6 +77,6 @@ double reading_spread(const struct reading *reading)
 
 const char *row_short_name(struct arena *arena, const struct row *row)
 {
-    const char *name = text_or(row->heading.workload, row->heading.title);
+    const char *name = text_or(heading_run(&row->heading), row->heading.title);
     return row->figure ? arena_printf(arena, "%s (%s)", name, row->figure) : name;
 }

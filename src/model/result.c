@@ -25,6 +25,11 @@ enum direction direction_from_name(const char *name)
     return text_equal(name, "higher") ? DIRECTION_HIGHER : DIRECTION_UNKNOWN;
 }
 
+const char *heading_run(const struct heading *heading)
+{
+    return text_or(heading->run, heading->workload);
+}
+
 int samples_last_round(const struct samples *samples)
 {
     return samples->count ? samples->items[samples->count - 1].round : 0;

@@ -61,6 +61,7 @@ struct workload_run *session_add_workload_run(struct session *session, const cha
                                           .iterations = NAN};
     for (int i = 0; i < count; i++) {
         struct result *result = session_add_result(session, headings[i]);
+        result->heading.run = workload;
         for (int configuration = 0; configuration < session->configurations.count; configuration++)
             session_add_entry(session, result, configuration);
     }

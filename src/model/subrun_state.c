@@ -220,7 +220,7 @@ bool subrun_copy_workload_run(struct session *whole, struct subrun *subrun, int 
         own->subruns.count ? own->results.count : first + own->workload_runs.items[workload_run].result_count;
     for (int i = first; i < end; i++) {
         const struct result *from = &own->results.items[i];
-        if (!text_equal(from->heading.workload, workload))
+        if (!text_equal(heading_run(&from->heading), workload))
             continue;
         /* A figure's heading is final only once a trial has given its unit. */
         const int row = subrun->rows[i].result;

@@ -38,6 +38,9 @@ const char *report_row_name(struct arena *arena, const struct row *row)
     const struct heading *heading = &row->heading;
     if (is_our_workload(heading))
         return our_name(arena, row);
+    const bool is_one_of_several = heading->run && !text_equal(heading->run, heading->workload);
+    if (heading->secondary && is_one_of_several)
+        return row_short_name(arena, row);
     if (text_equal(heading->workload, "command") || !*heading->description)
         return heading->title;
     const char *options =
@@ -117,7 +120,7 @@ static void draw_title(struct canvas *canvas, const struct comparison *compariso
         line_printf(line, ROLE_TITLE, " %s ", name);
     }
     const char *title = heading->title;
-    if (heading->size)
+    if (heading->size && !heading->shell) /* a saved command has no sizes */
         title = arena_printf(canvas->arena, "%s%s%s, %s", heading->title, heading->version ? " " : "",
                              text_or(heading->version, ""), heading->size);
     const bool name_has_title = text_equal(row->figure, heading->title);

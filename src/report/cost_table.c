@@ -67,7 +67,7 @@ static const struct sort_key *find_main_key(const struct comparison *comparison,
 {
     for (int i = count - 1; row->figure && i >= 0; i--) {
         const struct heading *heading = &comparison->rows.items[keys[i].row].heading;
-        if (!heading->secondary && text_equal(heading->workload, row->heading.workload))
+        if (!heading->secondary && text_equal(heading_run(heading), heading_run(&row->heading)))
             return &keys[i];
     }
     return NULL;

@@ -11,7 +11,7 @@ static bool has_samples(const struct session *session, const char *workload)
 {
     EACH (result, session->results)
         EACH (entry, result->entries)
-            if (entry->samples.count && text_equal(result->heading.workload, workload))
+            if (entry->samples.count && text_equal(heading_run(&result->heading), workload))
                 return true;
     return false;
 }

@@ -36,7 +36,9 @@ bool server_choose_port(int *port, struct error *err)
 
 static const char *log_path(struct arena *arena, const struct step_context *context)
 {
-    return arena_printf(arena, "%s/server.log", context->folder);
+    /* A script may read it in its folder. A command's folder is the user's alone, so it goes beside that. */
+    return arena_printf(arena, "%s%sserver.log", context->folder,
+                        context->recipe->has_command_steps ? "-" : "/");
 }
 
 /* Its log becomes the failure's last output. Returns false. */

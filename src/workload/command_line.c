@@ -76,10 +76,11 @@ const char *placeholders_fill(struct arena *arena, const char *text, const struc
 struct splitter {
     struct arena *arena;
     struct strings words;
-    struct strings pieces; /* of the present word; it has begun if there is any, even an empty one */
-    char quote;            /* that is open, or 0 */
-    bool is_after_output;  /* the next word is where output goes */
-    bool has_syntax;       /* that only a shell can carry out */
+    struct strings pieces;     /* of the present word; it has begun if there is any, even an empty one */
+    char quote;                /* that is open, or 0 */
+    bool is_after_output;      /* the next word is where output goes */
+    bool has_bash_redirection; /* &>, which another shell reads as two commands */
+    bool has_syntax;           /* that only a shell can carry out */
 };
 
 static void add_bytes(struct splitter *splitter, const char *bytes, size_t length)
@@ -125,6 +126,7 @@ static size_t split_character(struct splitter *splitter, const char *at)
     } else if (strchr(" \t", *at) || strchr(OPERATORS, *at)) {
         splitter->has_syntax = splitter->has_syntax || strchr(OPERATORS, *at);
         end_word(splitter);
+        splitter->has_bash_redirection = splitter->has_bash_redirection || text_starts(at, "&>");
         splitter->is_after_output = splitter->is_after_output || *at == '>';
     } else {
         const bool is_special_first = !splitter->pieces.count && strchr("#~", *at);
@@ -289,6 +291,9 @@ bool command_line_parse(struct arena *arena, const char *line, const struct name
             return error_refuse(err, "a %c is never closed in: %s", splitter.quote, line);
         return words->count || error_refuse(err, "there is no program in the command '%s'", line);
     }
+    if (splitter.has_bash_redirection)
+        return error_refuse(err, "sh may read &> as the start of a background job; write >FILE 2>&1 in: %s",
+                            line);
     const char *script = make_script(arena, line, values, err);
     *words = text_words(arena, "sh -c");
     strings_add(arena, words, script);

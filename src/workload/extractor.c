@@ -168,6 +168,9 @@ static bool convert_unit(struct extractor *extractor, int index, double *value, 
                           "its unit, '%s', does not say whether more is better; give --higher-is-better or "
                           "--lower-is-better",
                           captured);
+    if (text_empty(heading->unit) && heading->direction == DIRECTION_HIGHER && text_equal(captured, "m"))
+        return error_fail(
+            err, "its unit, 'm', may be minutes or millions; leave it out of the pattern, and give --unit");
     *value *= unit_factor(captured, common);
     if (unit->is_known && unit_step_is_unclear(unit->first, captured, common))
         unit->has_unclear_step = true;

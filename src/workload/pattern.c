@@ -119,6 +119,27 @@ static const char *line_around(struct arena *arena, struct output output, struct
         text_valid(arena, output.text + start, end - start < 3 * MOST_SHOWN ? end - start : 3 * MOST_SHOWN));
 }
 
+/* Whether the number is one part of a time such as 1m30s, of which another part is not zero. */
+static bool is_part_of_time(struct output output, struct span number)
+{
+    static struct regex *slot;
+    struct regex *time =
+        regex_fixed(&slot, "(?<![\\w.])(?-i)(?:\\d+(?:d|h|min|m) ?)+[\\d.]+(?:min|m|sec|s)\\b");
+    const size_t from = number.start > MOST_SHOWN ? number.start - MOST_SHOWN : 0;
+    const size_t length = output.length - number.end > MOST_SHOWN ? number.end + MOST_SHOWN : output.length;
+    for (enum regex_outcome outcome = regex_search(time, output.text + from, length - from, 0);
+         outcome == REGEX_HIT; outcome = regex_next(time)) {
+        const struct span whole = {from + regex_start(time), from + regex_end(time)};
+        if (number.start < whole.start || number.end > whole.end)
+            continue;
+        for (size_t offset = whole.start; offset < whole.end; offset++)
+            if ((offset < number.start || offset >= number.end) && is_digit_at(output, offset) &&
+                at(output, offset) != '0')
+                return true;
+    }
+    return false;
+}
+
 static bool read_number(struct arena *arena, const char *pattern, struct output output, struct span group,
                         struct span match, double *value, struct error *err)
 {
@@ -134,6 +155,11 @@ static bool read_number(struct arena *arena, const char *pattern, struct output 
                           "the pattern took '%.*s' of '%s', which is not the whole number; let its first "
                           "group take all of it",
                           (int)(group.end - group.start), output.text + group.start, line);
+    if (is_part_of_time(output, number))
+        return error_fail(err,
+                          "the pattern took '%s' of '%s', which is not the whole time; have the command "
+                          "print seconds, or time it without a pattern",
+                          taken, line);
     const enum decimal_outcome outcome = decimal_parse(taken, DECIMAL_UNKNOWN, value);
     if (outcome == DECIMAL_AMBIGUOUS)
         return error_fail(

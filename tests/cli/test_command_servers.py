@@ -60,6 +60,10 @@ def test_the_trial_waits_for_its_server(mitibench, where, ready):
     assert not is_alive(int((mitibench.cwd / "server.pid").read_text()))
 
 
+def test_the_scratch_folder_holds_only_the_users_files(mitibench):
+    mitibench("run", "--rounds", 1, "--prepare", "echo mine >{scratch}/server.log", "--server", "echo up; exec sleep 60", *UP, "-c", "grep mine {scratch}/server.log")
+
+
 def test_a_port_that_the_setup_uses_stays(mitibench):
     mitibench("run", "--rounds", 1, "--setup", "echo {port} >{scratch}/port", "--server", "echo up; exec sleep 60", *UP, "-c", "grep -x {port} {scratch}/port")
 

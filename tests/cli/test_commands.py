@@ -44,6 +44,11 @@ def test_with_something_varied_each_command_is_a_workload(mitibench):
     assert "Run without a shell: echo ={n}. Run through sh -c: tens." in shown
 
 
+def test_each_of_several_commands_keeps_its_own_progress_and_counts(mitibench):
+    report = mitibench.json("explain", "--rounds", 1, "-c", "true", "--label", "yes", "-c", "sleep 0")
+    assert [(item["workload"], item["activity"]["page_faults"] > 0) for item in report["explanations"]] == [("yes", True), ("sleep 0", True)]
+
+
 def test_a_plain_line_really_has_no_shell(mitibench):
     (mitibench.cwd / "parent").write_text('#!/bin/sh\ncat /proc/$PPID/comm >>log\n')
     (mitibench.cwd / "parent").chmod(0o755)
@@ -153,6 +158,12 @@ def test_a_small_programs_memory_is_its_own(mitibench):
     assert "it is no program" in mitibench("run", "-c", "./text", "--figure", "memory", status=1).stderr
 
 
+@pytest.mark.parametrize("text, pattern", [("1m30s", r"took ([\d.]+)"), ("1m30.5s", r"([\d.]+)(?<unit>m?s)"), ("2h 5min", r"(\d+)min")])
+def test_a_part_of_a_time_is_no_figure(mitibench, text, pattern):
+    assert "not the whole time" in mitibench("run", "-c", f"echo took {text}", "--pattern", pattern, "--unit", "s", status=1).stderr
+    assert values(run(mitibench, "-c", "echo real 0m1.5s", "--pattern", r"([\d.]+)s")["results"][0]) == [1.5]
+
+
 def test_a_line_in_one_word_is_pointed_to_its_option(mitibench):
     assert "-c 'sleep 1'" in mitibench("run", "--", "sleep 1", status=1).stderr
 
@@ -162,6 +173,7 @@ def test_a_line_in_one_word_is_pointed_to_its_option(mitibench):
     (("-c", "true", "--label", "x", "--label", "y"), "each -c takes one"),
     (("-c", "true", "--label", "x", "-c", "false", "--label", "x"), "two commands are labelled 'x'"),
     (("alu", "-c", "true", "--label", "alu"), "both called alu"),
+    (("-c", "sleep 1 &>/dev/null"), "write >FILE 2>&1"),
     (("-c", " "), "one is empty"),
     (("-c", "echo 'a"), "never closed"),
     (("alu", "--prepare", "true"), "--prepare goes with a command"),

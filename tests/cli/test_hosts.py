@@ -136,6 +136,12 @@ def test_a_host_cut_off_as_it_starts_is_not_given_up(mitibench, hosts):
     assert not hosts.journal("a").with_name("2.jsonl").exists()
 
 
+def test_each_of_several_commands_has_its_figures_from_a_host(mitibench, hosts):
+    report = mitibench.json("run", "--hosts", "a", "--rounds", 1, "--vary", "n=1,2", "--pattern", r"=(\S+)", "--lower-is-better",
+                            "-c", "echo ={n}", "--label", "ones", "-c", "echo ={n}0")
+    assert [[entry["value"] for entry in result["entries"]] for result in report["results"]] == [[1, 2], [10, 20]]
+
+
 def test_a_command_stays_text(mitibench, hosts):
     words = ["it's", '"q"', "%h %n 100% %%", "$HOME `id` $(id)", "a\\\\b\\", "!!", "two\nlines", "é; exit", ""]
     mitibench("run", "--hosts", "a", "--rounds", 1, "--", "sh", "-c", 'printf "%s|" "$@" > ~/seen', "sh", *words)

@@ -64,7 +64,7 @@ json_t *export_explanation(const struct explanation *explanation)
             json_array_append_new(shares, share_json(share));
         EACH (forecast, breakdown->forecasts)
             json_array_append_new(forecasts, forecast_json(forecast));
-        json_put_text(object, "workload", breakdown->row->heading.workload);
+        json_put_text(object, "workload", heading_run(&breakdown->row->heading));
         json_put(object, "emulated", json_boolean(breakdown->row->heading.is_emulated));
         json_put_text(object, "largest", breakdown->largest ? breakdown->largest->name : NULL);
         json_put(object, "parts", shares);

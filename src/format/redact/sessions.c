@@ -192,6 +192,7 @@ static struct heading copy_heading(struct redactor *redactor, const struct headi
 {
     const char *workload = text_equal(from->workload, "command") ? NULL : from->workload;
     return (struct heading){.workload = redact_distinct(redactor, from->workload, from->workload),
+                            .run = redact_distinct(redactor, from->run, from->run),
                             .title = redact_distinct(redactor, from->title, workload),
                             .description = redact_distinct(redactor, from->description, workload),
                             .unit = from->unit,

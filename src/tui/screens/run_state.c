@@ -15,7 +15,7 @@ void run_state_reset(struct app *app)
 const struct workload_run *run_state_workload_run(const struct app *app, const struct row *row)
 {
     EACH (workload_run, app->run.reader.session->workload_runs)
-        if (text_equal(workload_run->workload, row->heading.workload))
+        if (text_equal(workload_run->workload, heading_run(&row->heading)))
             return workload_run;
     return NULL;
 }

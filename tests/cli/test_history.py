@@ -40,7 +40,7 @@ def test_writers_share_a_history(mitibench):
     [
         (lambda text: b"", "line 1"),
         (lambda text: text[:50], "line 1"),
-        (lambda text: text.replace(b'"round":2', b"\0\xff", 1), "line 7"),
+        (lambda text: text.replace(b'"round":2', b"\0\xff", 1), "not valid JSON"),
         (lambda text: text.replace(b'"format":2', b'"format":3', 1), "newer mitibench"),
     ],
 )
@@ -49,6 +49,8 @@ def test_damage_is_named_and_hides_nothing(mitibench, spoil, cause):
     record(mitibench, "two")
     listed(mitibench)
     journal(mitibench).write_bytes(spoil(journal(mitibench).read_bytes()))
+    if cause == "not valid JSON":
+        cause = "line %d " % (journal(mitibench).read_bytes().partition(b"\0")[0].count(b"\n") + 1)
     assert listed(mitibench, "status") == ["complete", "damaged"]
     assert "session 1 is damaged" in mitibench("history").stderr
     for command in (("show", 1), ("resume", 1), ("rename", 1, "lost")):

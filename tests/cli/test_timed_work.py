@@ -157,4 +157,4 @@ def test_resume_notices_another_input(mitibench):
     (mitibench.cwd / "data").write_text("one")
     interrupted(mitibench, "--input", "data")
     (mitibench.cwd / "data").write_text("two")
-    assert "its input" in mitibench("resume", 1, status=2).stderr
+    assert "/data, which" in mitibench("resume", 1, status=2).stderr

@@ -10,9 +10,10 @@
 
 enum { DEFAULT_TIMEOUT_SECONDS = 60 };
 
-enum observer_moment { OBSERVE_START, OBSERVE_STOP };
+enum observer_moment { OBSERVE_START, OBSERVE_SECOND, OBSERVE_STOP };
 
-/* Is told just before and after the timed process runs. `servers` are the processes that work for it. */
+/* Is told just before and after the timed process runs, with the `servers` that work for it, and once a
+ * second in between, with NULL. */
 struct trial_observer {
     void (*notify)(void *context, enum observer_moment moment, const struct pids *servers); /* may be NULL */
     void *context;

@@ -34,6 +34,8 @@ bool proc_read_status(pid_t pid, struct proc_status *status);
 double proc_cpu_seconds(const struct proc_status *status);
 /* Its peak resident memory since it last executed a program; NAN when it is gone. */
 double proc_peak_kib(pid_t pid);
+/* The interrupts that the whole machine has taken since it booted, or NAN. */
+double proc_interrupts(void);
 /* Every process that this user can see. */
 struct pids proc_list(struct arena *arena);
 

@@ -171,6 +171,8 @@ struct execution {
     double (*gauge)(const void *context,
                     const struct capture *capture); /* the share that is done; may be NULL */
     const void *gauge_context;
+    void (*each_second)(void *context); /* may be NULL */
+    void *each_second_context;
 
     struct usage usage;
     struct controls read_back; /* as the child found them just before exec */

@@ -62,12 +62,15 @@ struct workload_run {
     } pooled_from; /* in a pool of sessions: the first that ran it */
     int first_result, result_count;
     enum workload_run_state state;
-    const struct activity *activity; /* NULL unless it was counted */
-    double least_seconds;            /* expected for the fewest rounds that it will run; 0 when unknown */
-    double iterations;               /* of a built-in loop, the same in every trial; otherwise NAN */
-    int rounds;                      /* that are finished */
-    int last_round;                  /* the highest number used, abandoned rounds included */
-    VECTOR(struct trial) pending;    /* the trials of the unfinished round */
+    const struct activity *activity; /* in the baseline; NULL unless it was counted */
+    /* In a boot of the last configuration, which has every boot mitigation on, and whose `machine` describes
+     * that boot. NULL where the baseline shares that boot, or until it has been counted. */
+    const struct activity *all_on_activity;
+    double least_seconds;         /* expected for the fewest rounds that it will run; 0 when unknown */
+    double iterations;            /* of a built-in loop, the same in every trial; otherwise NAN */
+    int rounds;                   /* that are finished */
+    int last_round;               /* the highest number used, abandoned rounds included */
+    VECTOR(struct trial) pending; /* the trials of the unfinished round */
 };
 
 /* A lost subrun may still be running on its host. */

@@ -116,36 +116,6 @@ struct usage usage_from_json(const json_t *object)
     return usage;
 }
 
-const struct activity_name activity_kinds[ACTIVITY_KINDS] = {
-    [ACTIVITY_CALLS] = {"system_calls", "system calls"},
-    [ACTIVITY_SWITCHES] = {"context_switches", "context switches"},
-    [ACTIVITY_PROCESS_SWITCHES] = {"process_switches", "switches between processes"},
-    [ACTIVITY_FAULTS] = {"page_faults", "page faults"},
-};
-
-json_t *activity_to_json(const struct activity *activity)
-{
-    json_t *object = json_object();
-    for (enum activity_kind kind = 0; kind < ACTIVITY_KINDS; kind++)
-        json_put_number(object, activity_kinds[kind].key, activity->counts[kind]);
-    json_put_number(object, "elapsed", activity->seconds);
-    json_put_number(object, "cpu_seconds", activity->cpu_seconds);
-    json_put_number(object, "kernel_share", activity->kernel_share);
-    json_put_number(object, "toggled_share", activity->toggled_share);
-    return object;
-}
-
-struct activity activity_from_json(const json_t *object)
-{
-    struct activity activity = {.seconds = json_number(object, "elapsed"),
-                                .cpu_seconds = json_number(object, "cpu_seconds"),
-                                .kernel_share = json_number(object, "kernel_share"),
-                                .toggled_share = json_number(object, "toggled_share")};
-    for (enum activity_kind kind = 0; kind < ACTIVITY_KINDS; kind++)
-        activity.counts[kind] = json_number(object, activity_kinds[kind].key);
-    return activity;
-}
-
 static json_t *trial_to_json(const struct sample *sample)
 {
     json_t *object = json_object();

@@ -200,6 +200,20 @@ static void copy_result(struct session *whole, const struct subrun *subrun, cons
     }
 }
 
+/* A subrun counts in its first configuration. Of several hosts, the first stands for all. */
+static void copy_activity(const struct session *whole, const struct subrun *subrun,
+                          const struct workload_run *from, struct workload_run *to)
+{
+    const int first = subrun->configurations.items[0];
+    const int last = subrun->configurations.items[subrun->configurations.count - 1];
+    if (first == 0 && from->activity)
+        to->activity = from->activity;
+    if (first == 0 && from->all_on_activity)
+        to->all_on_activity = from->all_on_activity;
+    if (first != 0 && !subrun->host && last == whole->configurations.count - 1 && from->activity)
+        to->all_on_activity = from->activity;
+}
+
 bool subrun_copy_workload_run(struct session *whole, struct subrun *subrun, int workload_run,
                               struct error *err)
 {
@@ -208,12 +222,9 @@ bool subrun_copy_workload_run(struct session *whole, struct subrun *subrun, int 
     if (!subrun->rows)
         subrun->rows = ARENA_ARRAY(&whole->arena, struct subrun_row,
                                    own->workload_runs.count * MAX_FIGURES * (MOST_ROWS_A_FIGURE + 1));
-    /* The activity is the baseline's. */
-    for (int i = 0; own->workload_runs.items[workload_run].activity && !subrun->configurations.items[0] &&
-                    i < whole->workload_runs.count;
-         i++)
-        if (text_equal(whole->workload_runs.items[i].workload, workload))
-            whole->workload_runs.items[i].activity = own->workload_runs.items[workload_run].activity;
+    EACH (run, whole->workload_runs)
+        if (text_equal(run->workload, workload))
+            copy_activity(whole, subrun, &own->workload_runs.items[workload_run], run);
     /* A subrun that has subruns of its own may have more results than its workload runs have figures. */
     const int first = own->subruns.count ? 0 : own->workload_runs.items[workload_run].first_result;
     const int end =

@@ -1,36 +1,16 @@
-/* Counts system calls and context switches through perf events. */
+/* Counts system calls and context switches, and takes samples, through perf events that descendants inherit.
+ */
 #include "mitibench/meter.h"
 
-#include "mitibench/file.h"
-
-#include <fcntl.h>
-#include <linux/mount.h>
-#include <linux/perf_event.h>
+#include <errno.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
-
-#define CALL_TRACEPOINT "events/raw_syscalls/sys_enter/id"
-
-/* An ordinary user may lock this much for each CPU. It holds some ten thousand switches, which is a sample.
- */
-enum { LOG_BYTES = 512 * KIB };
-
-/* One CPU's record of our tasks being forked, and switched in and out. */
-struct switch_log {
-    int fd;
-    struct perf_event_mmap_page *page; /* the ring buffer's header; LOG_BYTES of records follow it */
-};
 
 /* Off in this process, and on in each descendant from its exec. */
 static int open_event(struct perf_event_attr attributes, int cpu)
 {
-    attributes.size = sizeof attributes;
     attributes.disabled = attributes.inherit = attributes.enable_on_exec = 1;
-    return (int)syscall(SYS_perf_event_open, &attributes, 0, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+    return perf_open(attributes, 0, cpu);
 }
 
 /* While a child's events are an exact copy of ours, the kernel swaps the two sets at a context switch. That
@@ -38,82 +18,54 @@ static int open_event(struct perf_event_attr attributes, int cpu)
  * inherited keeps the sets different. */
 static int open_anchor(void)
 {
-    struct perf_event_attr attributes = {.type = PERF_TYPE_SOFTWARE,
-                                         .size = sizeof attributes,
-                                         .config = PERF_COUNT_SW_DUMMY,
-                                         .exclude_kernel = 1};
-    return (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    return perf_open((struct perf_event_attr){.type = PERF_TYPE_SOFTWARE,
+                                              .config = PERF_COUNT_SW_DUMMY,
+                                              .exclude_kernel = 1},
+                     0, -1);
 }
 
-/* Root needs no mounted tracefs: a mount that is attached nowhere changes nothing for anyone else. */
-static int open_call_tracepoint(void)
+/* The kernel maps an inherited event's ring only if the event is bound to one CPU. */
+static void open_rings(struct meter *meter, struct perf_event_attr attributes)
 {
-    int id = open("/sys/kernel/tracing/" CALL_TRACEPOINT, O_RDONLY | O_CLOEXEC);
-    const int context = id < 0 ? (int)syscall(SYS_fsopen, "tracefs", FSOPEN_CLOEXEC) : -1;
-    if (context >= 0) {
-        syscall(SYS_fsconfig, context, FSCONFIG_CMD_CREATE, NULL, NULL, 0);
-        const int mount = (int)syscall(SYS_fsmount, context, FSMOUNT_CLOEXEC, 0);
-        id = mount < 0 ? -1 : openat(mount, CALL_TRACEPOINT, O_RDONLY | O_CLOEXEC);
-        if (mount >= 0)
-            close(mount);
-        close(context);
-    }
-    char text[24] = "";
-    const bool known = id >= 0 && read(id, text, sizeof text - 1) > 0;
-    if (id >= 0)
-        close(id);
-    if (!known)
-        return -1;
-    return open_event(
-        (struct perf_event_attr){.type = PERF_TYPE_TRACEPOINT, .config = strtoull(text, NULL, 10)}, -1);
-}
-
-static size_t mapped_bytes(void)
-{
-    return LOG_BYTES + (size_t)sysconf(_SC_PAGESIZE);
-}
-
-static void open_logs(struct meter *meter)
-{
-    const struct perf_event_attr switches = {.type = PERF_TYPE_SOFTWARE,
-                                             .config = PERF_COUNT_SW_DUMMY,
-                                             .sample_type = PERF_SAMPLE_TID,
-                                             .exclude_kernel = 1,
-                                             .task = 1,
-                                             .sample_id_all = 1,
-                                             .context_switch = 1};
     for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
-        const int fd = open_event(switches, cpu);
-        void *page =
-            fd < 0 ? MAP_FAILED : mmap(NULL, mapped_bytes(), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-        if (page != MAP_FAILED)
-            *VECTOR_ADD(&meter->arena, meter->logs) = (struct switch_log){fd, page};
-        else if (fd >= 0)
-            close(fd);
+        struct perf_ring ring;
+        if (perf_ring_open(&ring, open_event(attributes, cpu), METER_RING_BYTES))
+            *VECTOR_ADD(&meter->arena, meter->rings) = ring;
+        else if (errno != ENODEV) /* an offline CPU runs nothing */
+            meter->ring_error = errno;
     }
 }
 
-void meter_open(struct meter *meter, bool traces)
+static void open_counters(struct meter *meter)
 {
-    *meter = (struct meter){.anchor = -1,
+    const int tracepoint = perf_call_tracepoint();
+    if (tracepoint >= 0)
+        meter->counters[METER_CALLS] = open_event(
+            (struct perf_event_attr){.type = PERF_TYPE_TRACEPOINT, .config = (unsigned)tracepoint}, -1);
+    meter->counters[METER_SWITCHES] = open_event(
+        (struct perf_event_attr){.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CONTEXT_SWITCHES}, -1);
+    open_rings(meter, (struct perf_event_attr){.type = PERF_TYPE_SOFTWARE,
+                                               .config = PERF_COUNT_SW_DUMMY,
+                                               .sample_type = PERF_SAMPLE_TID,
+                                               .exclude_kernel = 1,
+                                               .task = 1,
+                                               .sample_id_all = 1,
+                                               .context_switch = 1});
+}
+
+void meter_open(struct meter *meter, enum meter_mode mode, uint64_t period_ns)
+{
+    *meter = (struct meter){.mode = mode,
+                            .anchor = mode == METER_PLAIN ? -1 : open_anchor(),
                             .counters = {-1, -1},
                             .counts = {NAN, NAN},
                             .process_share = NAN,
                             .server_share = NAN,
                             .client_share = NAN};
-    if (!traces)
-        return;
-    meter->anchor = open_anchor();
-    meter->counters[METER_CALLS] = open_call_tracepoint();
-    meter->counters[METER_SWITCHES] = open_event(
-        (struct perf_event_attr){.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CONTEXT_SWITCHES}, -1);
-    open_logs(meter);
-}
-
-static double read_counter(int fd)
-{
-    uint64_t count;
-    return fd >= 0 && read(fd, &count, sizeof count) == sizeof count ? (double)count : NAN;
+    if (mode == METER_SAMPLES)
+        open_rings(meter, sampler_attributes(period_ns));
+    if (mode == METER_TRACES)
+        open_counters(meter);
 }
 
 /* Adds what the servers, and the children that they have reaped, have used so far; a `sign` of -1 subtracts
@@ -126,8 +78,6 @@ static void add_servers(struct meter *meter, const struct pids *servers, double 
             continue;
         meter->servers.minor_faults += sign * status.minor_faults;
         meter->servers.major_faults += sign * status.major_faults;
-        meter->servers.user += sign * status.user_seconds;
-        meter->servers.system += sign * status.system_seconds;
         meter->has_servers = true;
         *VECTOR_ADD(&meter->arena, meter->server_pids) = *pid;
     }
@@ -138,37 +88,31 @@ void meter_start(struct meter *meter, const struct pids *servers)
     meter->servers = (struct usage){0};
     meter->server_pids.count = 0;
     add_servers(meter, servers, -1);
-    EACH (log, meter->logs)
-        __atomic_store_n(&log->page->data_tail, __atomic_load_n(&log->page->data_head, __ATOMIC_ACQUIRE),
-                         __ATOMIC_RELEASE);
+    meter->interrupts = -proc_interrupts();
+    EACH (ring, meter->rings)
+        perf_ring_clear(ring);
     for (int i = 0; i < METER_COUNTERS; i++)
-        meter->counts[i] = -read_counter(meter->counters[i]);
+        meter->counts[i] = -perf_read_count(meter->counters[i]);
 }
 
-/* Records are multiples of 8 bytes, so none of these words wraps around the buffer's end. */
-static void read_word(const struct switch_log *log, uint64_t position, void *word)
+void meter_drain(struct meter *meter)
 {
-    memcpy(word, (const char *)log->page + log->page->data_offset + position % LOG_BYTES, sizeof(uint64_t));
+    if (meter->mode == METER_SAMPLES)
+        EACH (ring, meter->rings)
+            sample_tally_drain(&meter->tally, ring);
 }
 
 /* Adds the children of the server's known processes. Returns whether there was one. */
 static bool add_forked_servers(struct meter *meter)
 {
     const int known = meter->server_pids.count;
-    EACH (log, meter->logs) {
-        const uint64_t head = __atomic_load_n(&log->page->data_head, __ATOMIC_ACQUIRE);
-        struct perf_event_header header = {.size = 1};
-        struct {
-            pid_t child, parent;
-        } forked;
-        for (uint64_t at = log->page->data_tail; at < head && header.size; at += header.size) {
-            read_word(log, at, &header);
-            if (header.type != PERF_RECORD_FORK)
-                continue;
-            read_word(log, at + sizeof header, &forked);
-            if (pids_contain(&meter->server_pids, forked.parent) &&
-                !pids_contain(&meter->server_pids, forked.child))
-                *VECTOR_ADD(&meter->arena, meter->server_pids) = forked.child;
+    EACH (ring, meter->rings) {
+        struct perf_record record;
+        for (uint64_t at = perf_ring_start(ring); perf_ring_next(ring, &at, &record);) {
+            const pid_t child = record.ids[0], parent = record.ids[1];
+            if (record.header.type == PERF_RECORD_FORK && pids_contain(&meter->server_pids, parent) &&
+                !pids_contain(&meter->server_pids, child))
+                *VECTOR_ADD(&meter->arena, meter->server_pids) = child;
         }
     }
     return meter->server_pids.count > known;
@@ -179,31 +123,29 @@ static bool add_forked_servers(struct meter *meter)
 static void find_shares(struct meter *meter)
 {
     double arrivals = 0, changes = 0, with_server = 0, with_client = 0;
-    if (!meter->logs.count)
+    if (meter->mode != METER_TRACES || !meter->rings.count)
         return;
     for (bool grew = meter->has_servers; grew;)
         grew = add_forked_servers(meter);
-    EACH (log, meter->logs) {
-        const uint64_t head = __atomic_load_n(&log->page->data_head, __ATOMIC_ACQUIRE);
-        struct perf_event_header header = {.size = 1};
-        pid_t ids[2]; /* of the process, and of the thread */
+    EACH (ring, meter->rings) {
+        struct perf_record record;
         pid_t previous = 0;
         bool was_server = false;
-        for (uint64_t at = log->page->data_tail; at < head && header.size; at += header.size) {
-            read_word(log, at, &header);
-            if (header.type != PERF_RECORD_SWITCH || (header.misc & PERF_RECORD_MISC_SWITCH_OUT))
+        for (uint64_t at = perf_ring_start(ring); perf_ring_next(ring, &at, &record);) {
+            if (record.header.type != PERF_RECORD_SWITCH ||
+                (record.header.misc & PERF_RECORD_MISC_SWITCH_OUT))
                 continue;
-            read_word(log, at + sizeof header, ids);
+            const pid_t process = record.ids[0];
             arrivals++;
-            if (ids[0] == previous)
+            if (process == previous)
                 continue;
-            const bool is_server = pids_contain(&meter->server_pids, ids[0]);
+            const bool is_server = pids_contain(&meter->server_pids, process);
             changes++;
             if (is_server || was_server)
                 with_server++;
             if (!is_server || !was_server)
                 with_client++;
-            previous = ids[0];
+            previous = process;
             was_server = is_server;
         }
     }
@@ -215,7 +157,9 @@ static void find_shares(struct meter *meter)
 void meter_stop(struct meter *meter, const struct pids *servers)
 {
     for (int i = 0; i < METER_COUNTERS; i++)
-        meter->counts[i] += read_counter(meter->counters[i]);
+        meter->counts[i] += perf_read_count(meter->counters[i]);
+    meter_drain(meter);
+    meter->interrupts += proc_interrupts();
     add_servers(meter, servers, 1);
     find_shares(meter);
 }
@@ -227,9 +171,7 @@ void meter_close(struct meter *meter)
     for (int i = 0; i < METER_COUNTERS; i++)
         if (meter->counters[i] >= 0)
             close(meter->counters[i]);
-    EACH (log, meter->logs) {
-        munmap(log->page, mapped_bytes());
-        close(log->fd);
-    }
+    EACH (ring, meter->rings)
+        perf_ring_close(ring);
     arena_free(&meter->arena);
 }

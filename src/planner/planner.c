@@ -61,7 +61,7 @@ static const char *default_name(struct arena *arena, const struct plan *plan)
 
 static double estimate_seconds(const struct session *session, const struct workload *workload)
 {
-    enum { ACTIVITY_TRIALS = 2 };
+    enum { ACTIVITY_TRIALS = 3 };
     int rounds = workload->once_per_boot ? 1 : session_least_rounds(session);
     if (!workload->skips_warm_up)
         rounds++;

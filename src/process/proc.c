@@ -83,6 +83,16 @@ double proc_peak_kib(pid_t pid)
     return peak;
 }
 
+double proc_interrupts(void)
+{
+    struct arena scratch = {0};
+    struct error ignored;
+    const char *line = strstr(text_or(file_read(&scratch, "/proc/stat", MIB, NULL, &ignored), ""), "\nintr ");
+    const double count = line ? strtod(line + strlen("\nintr "), NULL) : NAN;
+    arena_free(&scratch);
+    return count;
+}
+
 bool pids_contain(const struct pids *pids, pid_t pid)
 {
     for (int i = 0; pids && i < pids->count; i++)

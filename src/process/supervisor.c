@@ -105,6 +105,8 @@ static enum outcome await_end(struct supervisor *supervisor, struct execution *e
             return OUTCOME_FAILED;
         }
         if (now >= next_second) {
+            if (execution->each_second)
+                execution->each_second(execution->each_second_context);
             watcher->on_second(
                 watcher->context, execution->doing,
                 execution->gauge ? execution->gauge(execution->gauge_context, &supervisor->capture) : NAN);

@@ -123,7 +123,7 @@ static void draw_activity(struct canvas *canvas, const struct activity *activity
                                      ? "unknown"
                                      : amount_text(activity->counts[kind] / activity->seconds).text));
     const struct phrase kernel_share = isnan(activity->kernel_share)
-                                           ? phrase_of("unknown, in so short a trial")
+                                           ? phrase_of("unknown: %s", share_reason(activity->share_basis))
                                            : phrase_of("%.0f%%", 100 * activity->kernel_share);
     canvas_wrap(canvas, ROLE_TEXT, "   A second: ",
                 arena_printf(canvas->arena, "%s. Share of kernel time %s.",

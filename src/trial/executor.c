@@ -40,6 +40,13 @@ static void observe(struct executor *executor, enum observer_moment moment)
     executor->observer.notify(executor->observer.context, moment, &servers);
 }
 
+static void observe_second(void *context)
+{
+    const struct trial_observer *observer = context;
+    if (observer->notify)
+        observer->notify(observer->context, OBSERVE_SECOND, NULL);
+}
+
 struct gauge {
     const struct extractor *extractor;
     double total;
@@ -122,7 +129,9 @@ static enum outcome time_process(struct executor *executor, const struct timed_p
                                   .server = executor->server.tree.reaper ? &executor->server.tree : NULL,
                                   .verifies = is_warm_up || process->always_verifies,
                                   .gauge = workload->output.progress_pattern ? gauge_progress : NULL,
-                                  .gauge_context = &gauge};
+                                  .gauge_context = &gauge,
+                                  .each_second = observe_second,
+                                  .each_second_context = &executor->observer};
     observe(executor, OBSERVE_START);
     const struct cpu_time before = process_tree_cpu(&executor->server.tree);
     enum outcome outcome = run_and_sift(executor, &execution, err);

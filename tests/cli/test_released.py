@@ -56,6 +56,8 @@ def test_a_session_shows_the_same_values(released, session):
     expected = printed(f"show-{session}")
     if session == INTERRUPTED:  # its one workload is unfinished, so no overall cost counts it
         expected["overall"][0].update(cost_pct=None, text="not compared", design=None, results=0)
+    for explanation in expected.get("explanations") or []:  # that release stored the kernel's ticks, which are not its share
+        explanation["activity"]["kernel_share"] = None
     assert changes(expected, released.json("show", session)) == []
     assert journal(released, session).read_bytes() == (RELEASED / "sessions" / f"{session}.jsonl").read_bytes()
 

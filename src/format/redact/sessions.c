@@ -247,6 +247,7 @@ static struct workload_run copy_workload_run(struct redactor *redactor, const st
                                .result_count = from->result_count,
                                .state = from->state,
                                .activity = from->activity,
+                               .all_on_activity = from->all_on_activity,
                                .least_seconds = from->least_seconds,
                                .iterations = from->iterations,
                                .rounds = from->rounds,

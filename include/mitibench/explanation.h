@@ -4,23 +4,14 @@
 #define MITIBENCH_EXPLANATION_H
 
 #include "mitibench/comparison.h"
-#include "mitibench/history.h"
-#include "mitibench/toggle.h"
+#include "mitibench/in_force.h"
 
-enum calibration_loop { LOOP_LIGHT, LOOP_HEAVY, CALIBRATION_LOOPS };
-
-/* What one event costs under a toggle on this machine, in a tight loop and in a heavy one. */
-struct calibration {
+/* What switching a toggle on should cost a workload, by its calibration and the workload's events. */
+struct forecast {
     const struct toggle *toggle;
     enum activity_kind event;
-    const char *loops[CALIBRATION_LOOPS];  /* the built-in loops' names */
-    double nanoseconds[CALIBRATION_LOOPS]; /* an event; NAN while the history lacks that loop */
-    int session;                           /* the number of the newest that they came from */
-};
-
-/* What a toggle should cost a workload, by its calibration and the workload's events. */
-struct forecast {
-    const struct calibration *calibration;
+    double light_ns, heavy_ns;       /* an event, in a tight loop and in a heavy one; NAN when unknown */
+    int session;                     /* of the calibration, or 0 */
     double low_pct, high_pct;        /* of extra time; NAN when there is no forecast */
     const char *why_unavailable;     /* NULL when there is one */
     const struct estimate *measured; /* or NULL */
@@ -44,12 +35,13 @@ struct breakdown {
     /* What all together cost beyond the sum of the shares, in percent of the baseline's time. The ends add up
      * all the others' intervals, and are NAN when one is missing. */
     double remainder_pct, remainder_low_pct, remainder_high_pct;
-    VECTOR(struct forecast) forecasts; /* one for each calibration */
+    VECTOR(struct forecast) forecasts;
+    struct in_force in_force;
 };
 
 struct explanation {
     VECTOR(struct breakdown) breakdowns;
-    VECTOR(struct calibration) calibrations;
+    const struct configuration *in_force_in; /* the one that each `in_force` describes */
 };
 
 /* Whether the comparison is one whole session of `explain`, against its own baseline. */

@@ -10,6 +10,7 @@
 enum { REPORT_FORMAT = 1 };
 
 struct explanation;
+struct in_force;
 struct trend;
 
 #define EXPORT_FORMAT_NAMES "pts-text|pts-xml|json|csv|markdown|html"
@@ -48,6 +49,7 @@ const char *export_why_unavailable(const char *path, const struct strings *input
 /* The JSON report of docs/json.md, and the `session` object within it. Each returns a new reference. */
 json_t *export_report(const struct comparison *comparison);
 json_t *export_explanation(const struct explanation *explanation);
+json_t *export_in_force(const struct in_force *in_force);
 json_t *export_trend(const struct trend *trend);
 json_t *export_summary(const struct summary *summary);
 

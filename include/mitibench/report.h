@@ -69,6 +69,10 @@ struct phrase report_short_cost(const struct estimate *estimate);
 /* A line for each machine of comparison->by_machine, and a column for each result. */
 void report_host_grid(struct canvas *canvas, const struct comparison *comparison);
 void explanation_draw(struct canvas *canvas, const struct explanation *explanation);
+/* The ceiling, the items and the advice, indented below a heading that the caller draws. */
+void in_force_draw(struct canvas *canvas, const struct in_force *in_force);
+/* "319", "395k", "1.52M" */
+struct phrase report_amount(double value);
 /* "Cost of ssbd=on at each value of jobs" */
 const char *report_curve_title(struct arena *arena, const struct curve *curve);
 /* One result's cost along a curve, with the values evenly spaced. Draws nothing below two costs. */

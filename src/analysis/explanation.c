@@ -15,7 +15,7 @@ bool explanation_applies(const struct comparison *comparison)
     EACH (pair, comparison->pairs)
         if (comparison->columns.items[pair->baseline].configuration != &session->configurations.items[0])
             return false;
-    return session->plan.explain && comparison->columns.count == session->configurations.count;
+    return session->plan.explain && session->configurations.count && comparison->columns.count == session->configurations.count;
 }
 
 /* The first toggle that differs from the baseline's. */
@@ -88,25 +88,81 @@ static void find_remainder(struct breakdown *breakdown)
     }
 }
 
+/* The baseline has the toggles of a process off, as most programs do. Over boots it has the kernel's mitigations
+ * off, so there the last configuration, which has them on, shows what is in force. */
+static const struct configuration *configuration_in_force(const struct session *session)
+{
+    const struct configuration *first = &session->configurations.items[0];
+    const struct configuration *last = &session->configurations.items[session->configurations.count - 1];
+    if (!session_kind_of(session)->boots_kernels || machines_mitigate_alike(first->machine, last->machine))
+        return first;
+    return last;
+}
+
+static bool is_switched_on(const struct configuration *configuration, const char *toggle)
+{
+    const struct setting *setting = configuration_setting(configuration, toggle);
+    return setting && !setting->inherited && text_equal(setting->requested, "on");
+}
+
+/* The session's plan, for one of its workloads. */
+static struct plan plan_of(struct arena *arena, const struct session *session, const struct workload_run *run)
+{
+    struct plan plan = session->plan;
+    plan.workloads = (struct strings){0};
+    if (run->command.count)
+        return plan;
+    strings_add(arena, &plan.workloads, run->workload);
+    plan.command = plan.commands = plan.labels = (struct strings){0};
+    const struct strings options = text_words(arena, COMMAND_OPTIONS);
+    struct error impossible;
+    EACH (option, options)
+        plan_set(arena, &plan, plan_field_find(*option), NULL, &impossible);
+    return plan;
+}
+
+static struct in_force in_force_of(struct arena *arena, const struct session *session, const struct workload_run *run,
+                                   const struct calibrations *calibrations)
+{
+    const struct configuration *configuration = configuration_in_force(session);
+    const struct plan plan = run ? plan_of(arena, session, run) : session->plan;
+    struct in_force_subject subject = {.machine = configuration->machine,
+                                       .has_our_filter = is_switched_on(configuration, "seccomp"),
+                                       .flushes_l1d = is_switched_on(configuration, "l1d-flush"),
+                                       .has_core_cookie = is_switched_on(configuration, "core-sched"),
+                                       .plan = &plan};
+    if (run)
+        subject.activity = configuration == session->configurations.items ? run->activity : run->all_on_activity;
+    return in_force_make(arena, &subject, calibrations);
+}
+
+static const struct workload_run *run_of(const struct session *session, const struct row *row)
+{
+    EACH (run, session->workload_runs)
+        if (text_equal(run->workload, heading_run(&row->heading)))
+            return run;
+    return NULL;
+}
+
 struct explanation explanation_make(struct arena *arena, const struct comparison *comparison,
                                     const struct history *history)
 {
     const struct session *session = comparison->sessions.items[0];
-    struct explanation explanation = {0};
-    forecast_calibrate(arena, history, &session->machine, &explanation);
+    struct explanation explanation = {.in_force_in = configuration_in_force(session)};
+    const bool is_emulated = comparison->rows.count && comparison->rows.items[0].heading.is_emulated;
+    const struct calibrations calibrations =
+        calibrations_load(arena, history, explanation.in_force_in->machine, is_emulated);
     EACH (row, comparison->rows) {
         if (row->heading.secondary)
             continue;
+        const struct workload_run *run = run_of(session, row);
         struct breakdown *breakdown = VECTOR_ADD(arena, explanation.breakdowns);
         breakdown->row = row;
-        EACH (workload_run, session->workload_runs)
-            if (text_equal(workload_run->workload, heading_run(&row->heading)))
-                breakdown->activity = workload_run->activity;
+        breakdown->activity = run ? run->activity : NULL;
         add_shares(arena, comparison, breakdown);
         find_remainder(breakdown);
-        EACH (calibration, explanation.calibrations)
-            *VECTOR_ADD(arena, breakdown->forecasts) =
-                forecast_make(arena, calibration, breakdown, &session->configurations.items[0]);
+        forecasts_add(arena, &calibrations, &session->configurations.items[0], breakdown);
+        breakdown->in_force = in_force_of(arena, session, run, &calibrations);
     }
     return explanation;
 }

@@ -4,11 +4,8 @@
 
 #include "mitibench/explanation.h"
 
-/* Fills explanation->calibrations from the history's sessions on this machine. */
-void forecast_calibrate(struct arena *arena, const struct history *history, const struct machine *machine,
-                        struct explanation *explanation);
 /* `counted_in` is the configuration in which the breakdown's activity was counted. */
-struct forecast forecast_make(struct arena *arena, const struct calibration *calibration,
-                              const struct breakdown *breakdown, const struct configuration *counted_in);
+void forecasts_add(struct arena *arena, const struct calibrations *calibrations,
+                   const struct configuration *counted_in, struct breakdown *breakdown);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include "mitibench/guest.h"
 
+#include <math.h>
+
 /* These share one clearing of CPU buffers, which stops only when all of them are off. */
 static const char BUFFER_CLEARING[] = "mds tsx_async_abort mmio_stale_data reg_file_data_sampling";
 /* Another toggle of the list covers these, or they cost a virtual machine's host and not a process. */
@@ -64,12 +66,17 @@ bool explain_plan_complete(const struct survey *survey, struct session *session,
                         toggle->name);
     if (clearing.count)
         strings_add(arena, &names, strings_join(arena, &clearing, "+"));
-    if (names.count)
+    if (names.count) {
         strings_add(arena, &plan->each, strings_join(arena, &names, ","));
-    else
-        session_note(
-            session,
-            "No mitigation can be switched %s, so there is no breakdown; `mitibench status` says why.",
-            boots ? "at boot" : "here without --via");
+        return true;
+    }
+    session_note(session,
+                 "No %smitigation can be switched %s, so there is no breakdown; `mitibench status` says why.",
+                 plan->set.count ? "other " : "", boots ? "at boot" : "here without --via");
+    /* Further rounds would compare nothing; the answer comes from the counts. */
+    if (isnan(plan->rounds)) {
+        plan->rounds = 1;
+        plan->budget = NAN;
+    }
     return true;
 }

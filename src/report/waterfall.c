@@ -1,4 +1,5 @@
-/* An explanation as text: the waterfall, the reason, the forecast, and what each mitigation buys. */
+/* An explanation as text: the waterfall, the counts, the forecast, what each mitigation buys, and what is in
+ * force. */
 #include "mitibench/explanation.h"
 
 #include "mitibench/report.h"
@@ -100,15 +101,6 @@ static void draw_waterfall(struct canvas *canvas, const struct breakdown *breakd
         line_add(canvas_line(canvas), ROLE_TEXT, "   The largest part is no confirmed cost.");
 }
 
-static struct phrase amount_text(double value)
-{
-    if (value >= 1e6)
-        return phrase_of("%.3gM", value / 1e6);
-    if (value >= 1e4)
-        return phrase_of("%.0fk", value / 1e3);
-    return phrase_of("%.0f", value);
-}
-
 static void draw_activity(struct canvas *canvas, const struct activity *activity)
 {
     if (!activity) {
@@ -121,7 +113,7 @@ static void draw_activity(struct canvas *canvas, const struct activity *activity
                     arena_printf(canvas->arena, "%s %s", activity_kinds[kind].label,
                                  isnan(activity->counts[kind])
                                      ? "unknown"
-                                     : amount_text(activity->counts[kind] / activity->seconds).text));
+                                     : report_amount(activity->counts[kind] / activity->seconds).text));
     const struct phrase kernel_share = isnan(activity->kernel_share)
                                            ? phrase_of("unknown: %s", share_reason(activity->share_basis))
                                            : phrase_of("%.0f%%", 100 * activity->kernel_share);
@@ -132,15 +124,13 @@ static void draw_activity(struct canvas *canvas, const struct activity *activity
 
 static void draw_forecast(struct canvas *canvas, const struct forecast *forecast)
 {
-    const struct calibration *calibration = forecast->calibration;
     const int digits = forecast->high_pct < 1 ? 2 : 1;
     canvas_wrap(canvas, ROLE_TEXT, "   Estimate: ",
                 arena_printf(canvas->arena,
-                             "%s %+.*f%% to %+.*f%%, at %s and %s ns an event (session %d)%s%s.",
-                             calibration->toggle->name, digits, forecast->low_pct, digits, forecast->high_pct,
-                             number_figure(calibration->nanoseconds[LOOP_LIGHT]).text,
-                             number_figure(calibration->nanoseconds[LOOP_HEAVY]).text, calibration->session,
-                             forecast->measured ? "; measured " : "",
+                             "%s %+.*f%% to %+.*f%%, from loops at %s and %s ns an event (session %d)%s%s.",
+                             forecast->toggle->name, digits, forecast->low_pct, digits, forecast->high_pct,
+                             number_figure(forecast->light_ns).text, number_figure(forecast->heavy_ns).text,
+                             forecast->session, forecast->measured ? "; measured " : "",
                              forecast->measured ? report_short_cost(forecast->measured).text : ""));
 }
 
@@ -159,29 +149,45 @@ static void draw_trades(struct canvas *canvas, const struct breakdown *breakdown
     }
 }
 
+static void draw_heading(struct canvas *canvas, const struct breakdown *breakdown, const char *topic)
+{
+    if (canvas->count)
+        canvas_line(canvas);
+    canvas_wrap(canvas, ROLE_TITLE, " ",
+                arena_printf(canvas->arena, "%s: %s", report_row_name(canvas->arena, breakdown->row), topic));
+}
+
+static void draw_breakdown(struct canvas *canvas, const struct breakdown *breakdown)
+{
+    draw_heading(canvas, breakdown, "extra time, against all of these off");
+    draw_waterfall(canvas, breakdown);
+    draw_activity(canvas, breakdown->activity);
+    EACH (forecast, breakdown->forecasts)
+        if (!forecast->why_unavailable)
+            draw_forecast(canvas, forecast);
+}
+
+/* A session of one configuration has no breakdown. */
+static void draw_in_force(struct canvas *canvas, const struct breakdown *breakdown,
+                          const struct configuration *configuration)
+{
+    const bool has_breakdown = breakdown->shares.count > 0;
+    draw_heading(canvas, breakdown,
+                 has_breakdown
+                     ? arena_printf(canvas->arena, "the mitigations in force with %s", configuration->label)
+                     : "the mitigations in force");
+    if (!has_breakdown)
+        draw_activity(canvas, breakdown->activity);
+    in_force_draw(canvas, &breakdown->in_force);
+}
+
 void explanation_draw(struct canvas *canvas, const struct explanation *explanation)
 {
-    struct strings missing = {0};
-    EACH (breakdown, explanation->breakdowns) {
-        if (canvas->count)
-            canvas_line(canvas);
-        canvas_wrap(canvas, ROLE_TITLE, " ",
-                    arena_printf(canvas->arena, "%s: extra time, against all of these off",
-                                 report_row_name(canvas->arena, breakdown->row)));
-        draw_waterfall(canvas, breakdown);
-        draw_activity(canvas, breakdown->activity);
-        EACH (forecast, breakdown->forecasts)
-            if (forecast->why_unavailable)
-                strings_add_once(canvas->arena, &missing,
-                                 arena_printf(canvas->arena, "%s: %s.", forecast->calibration->toggle->name,
-                                              forecast->why_unavailable));
-            else
-                draw_forecast(canvas, forecast);
-    }
+    EACH (breakdown, explanation->breakdowns)
+        if (breakdown->shares.count)
+            draw_breakdown(canvas, breakdown);
     if (explanation->breakdowns.count)
         draw_trades(canvas, &explanation->breakdowns.items[0]);
-    if (missing.count)
-        canvas_line(canvas);
-    EACH (reason, missing)
-        canvas_wrap(canvas, ROLE_QUIET, " No estimate for ", *reason);
+    EACH (breakdown, explanation->breakdowns)
+        draw_in_force(canvas, breakdown, explanation->in_force_in);
 }

@@ -73,7 +73,7 @@ def test_the_estimate_is_rate_times_cost_over_the_busy_cpus(mitibench):
     assert estimate["measured"]["cost_pct"] == pytest.approx(30, abs=0.7)
     assert "could not be counted" in forecast(explanation, "pti")["reason"]
     assert "ssbd" not in [one["toggle"] for one in explanation["forecasts"]]
-    assert "Estimate: indirect-branch +10." in mitibench("show", 2).stdout
+    assert f"Estimate: indirect-branch +{estimate['low_pct']:.1f}%" in mitibench("show", 2).stdout
 
 
 def test_the_estimate_leaves_out_switches_between_untoggled_processes(mitibench):

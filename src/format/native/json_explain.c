@@ -33,14 +33,13 @@ static json_t *share_json(const struct share *share)
 
 static json_t *forecast_json(const struct forecast *forecast)
 {
-    const struct calibration *calibration = forecast->calibration;
-    json_t *object = json_pack("{ss sb ss}", "toggle", calibration->toggle->name, "estimate", true, "event",
-                               activity_kinds[calibration->event].key);
+    json_t *object = json_pack("{ss sb ss}", "toggle", forecast->toggle->name, "estimate", true, "event",
+                               activity_kinds[forecast->event].key);
     json_put_number(object, "low_pct", forecast->low_pct);
     json_put_number(object, "high_pct", forecast->high_pct);
-    json_put_number(object, "light_ns", calibration->nanoseconds[0]);
-    json_put_number(object, "heavy_ns", calibration->nanoseconds[1]);
-    json_put_number(object, "session", calibration->session ? (double)calibration->session : NAN);
+    json_put_number(object, "light_ns", forecast->light_ns);
+    json_put_number(object, "heavy_ns", forecast->heavy_ns);
+    json_put_number(object, "session", forecast->session ? (double)forecast->session : NAN);
     json_put_text(object, "reason", forecast->why_unavailable);
     json_put(object, "measured", cost_json(forecast->measured));
     return object;
@@ -75,6 +74,7 @@ json_t *export_explanation(const struct explanation *explanation)
                                      : json_null());
         json_put(object, "activity", activity_json(breakdown->activity));
         json_put(object, "forecasts", forecasts);
+        json_put(object, "in_force", export_in_force(&breakdown->in_force));
         json_array_append_new(list, object);
     }
     return list;

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 static const char QUICK_SUITE[] = "syscall ctx-switch store-load indirect-call alu";
+static const char CALIBRATION_SUITE[] = "syscall syscall-heavy epoll ctx-switch ctx-switch-heavy";
 
 static const struct built_in {
     const char *name, *group, *title, *iteration, *clock;
@@ -37,7 +38,7 @@ static struct workload describe(struct arena *arena, const struct built_in *loop
     strings_add(arena, &workload.suites, "micro");
     if (text_has_word(QUICK_SUITE, loop->name))
         strings_add(arena, &workload.suites, "quick");
-    if (text_starts(loop->name, "syscall") || text_starts(loop->name, "ctx-switch"))
+    if (text_has_word(CALIBRATION_SUITE, loop->name))
         strings_add(arena, &workload.suites, "calibration");
     return workload;
 }

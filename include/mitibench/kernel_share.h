@@ -43,13 +43,18 @@ struct kernel_prices {
     /* SHARE_SAMPLED where held-back samples are recognised, SHARE_PRICED where they are not, or else why
      * nothing can be sampled here. The rest is known only with those two. */
     enum share_basis basis;
-    uint64_t least_period_ns; /* a shorter one would disturb the work, or be throttled */
+    uint64_t least_period_ns; /* a shorter one would leave little time for the work, or be throttled */
     double blind_call_ns;     /* the part of a null call whose samples arrive in user mode */
     double blind_fault_ns;    /* likewise, of a page fault */
-    double sampler_switch_ns; /* what a sampler adds to a switch, by stopping and starting its timer */
+    /* The part of blind_call_ns that is held back. The rest is the way into the call, and the mispredicted
+     * return from it. */
+    double held_call_ns;
+    /* What a sampler costs the work. In a nested guest, each is over 10 microseconds. */
+    double sample_ns;         /* in each period */
+    double sampler_switch_ns; /* at each switch, which stops and starts its timer */
 };
 
-/* The first call measures them, in a child process that it waits for, and takes about 60 ms of CPU time. */
+/* The first call measures them, in a child process that it waits for, and takes about 90 ms of CPU time. */
 const struct kernel_prices *kernel_prices(void);
 
 /* kernel_share.c */

@@ -157,6 +157,25 @@ static struct kernel_share sample_share(struct runner *runner, struct executor *
     return kernel_share_of(&work, prices);
 }
 
+/* Other programs and a hypervisor's pauses make samples go missing, which only ever adds to a share. That
+ * matters where the share is small, so there the least of a few readings counts. */
+static struct kernel_share least_share(struct runner *runner, struct executor *executor,
+                                       const struct trial *plain, const struct activity *activity)
+{
+    enum { MOST_READINGS = 5 };
+    static const double NEGLIGIBLE = 0.01, SMALL = 0.1, RETRY_SECONDS = 3;
+    const double deadline = clock_now() + RETRY_SECONDS;
+    struct kernel_share least = sample_share(runner, executor, plain, activity);
+    for (int i = 1;
+         i < MOST_READINGS && least.share > NEGLIGIBLE && least.share < SMALL && clock_now() < deadline;
+         i++) {
+        const struct kernel_share next = sample_share(runner, executor, plain, activity);
+        if (next.share < least.share)
+            least = next;
+    }
+    return least;
+}
+
 void activity_count(struct runner *runner, struct executor *executor, int workload_run)
 {
     struct pass plain = {0}, traced = {0};
@@ -171,7 +190,7 @@ void activity_count(struct runner *runner, struct executor *executor, int worklo
         !run_pass(runner, executor, METER_TRACES, &traced))
         return;
     struct activity activity = activity_of(&plain, &traced, executor);
-    const struct kernel_share kernel = sample_share(runner, executor, &plain.trial, &activity);
+    const struct kernel_share kernel = least_share(runner, executor, &plain.trial, &activity);
     activity.kernel_share = kernel.share;
     activity.share_basis = kernel.basis;
     runner_emit(runner, event_activity(workload_run, &activity));

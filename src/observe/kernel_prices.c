@@ -15,11 +15,12 @@
 #include <unistd.h>
 
 enum {
-    BATCH = 256, /* events between two readings of the clock, which is a system call itself */
+    BATCH = 128, /* events between two readings of the clock, which is a system call itself */
     TIMINGS = 5,
     SHORTEST_PERIOD_NS = 101000, /* no round number, so that it keeps step with no timer of the workload */
     CALLS_IN_A_PERIOD = 100,     /* at least; this lengthens the period under an emulator */
-    PROBE_PERIODS = 150,
+    CALL_PERIODS = 400,
+    FAULT_PERIODS = 150,
     PROBE_RING_BYTES = 64 * KIB,
 };
 
@@ -80,9 +81,9 @@ static double time_event(probe_loop *loop, const struct probe *probe)
     return statistics_median((struct values){.items = times, .count = TIMINGS});
 }
 
-/* Shares of a loop's CPU time. */
 struct sampled_loop {
-    double in_user_mode, held_back;
+    double in_user_mode, held_back; /* shares of its CPU time */
+    double event_ns;
 };
 
 static struct sampled_loop sample_loop(probe_loop *loop, const struct probe *probe, struct perf_ring *ring,
@@ -91,11 +92,15 @@ static struct sampled_loop sample_loop(probe_loop *loop, const struct probe *pro
     struct sample_tally tally = {0};
     perf_ring_clear(ring);
     const double start = cpu_ns();
-    while (cpu_ns() - start < periods * period_ns)
+    double used_ns = 0, events = 0;
+    while (used_ns < periods * period_ns) {
         loop(probe);
-    const double due = (cpu_ns() - start) / period_ns;
+        events += BATCH;
+        used_ns = cpu_ns() - start;
+    }
     sample_tally_drain(&tally, ring);
-    return (struct sampled_loop){fmin(tally.samples / due, 1), tally.held_back / due};
+    const double due = used_ns / period_ns;
+    return (struct sampled_loop){tally.samples / due, tally.held_back / due, used_ns / events};
 }
 
 /* Without high-resolution timers most samples never come, and their time would pass for the kernel's. A pause
@@ -125,10 +130,12 @@ static void check_sampler(const struct probe *probe, struct kernel_prices *price
     if (timer_keeps_up(probe, &ring, period_ns)) {
         /* With FRED, and on other architectures, a return leaves no mark in the registers, and none is found.
          */
-        const struct sampled_loop calls = sample_loop(make_calls, probe, &ring, period_ns, PROBE_PERIODS);
+        const struct sampled_loop calls = sample_loop(make_calls, probe, &ring, period_ns, CALL_PERIODS);
         prices->basis = calls.held_back > calls.in_user_mode / 4 ? SHARE_SAMPLED : SHARE_PRICED;
         prices->blind_call_ns = prices->call_ns * calls.in_user_mode;
-        const struct sampled_loop faults = sample_loop(make_faults, probe, &ring, period_ns, PROBE_PERIODS);
+        prices->held_call_ns = prices->call_ns * calls.held_back;
+        prices->sample_ns = period_ns * fmin(fmax(1 - prices->call_ns / calls.event_ns, 0), 0.5);
+        const struct sampled_loop faults = sample_loop(make_faults, probe, &ring, period_ns, FAULT_PERIODS);
         prices->blind_fault_ns = fault_ns * fmax(faults.in_user_mode - faults.held_back, 0);
         prices->sampler_switch_ns = fmax(time_event(make_switches, probe) - prices->switch_ns, 0);
     } else {
@@ -207,6 +214,8 @@ const struct kernel_prices *kernel_prices(void)
                                           .least_period_ns = SHORTEST_PERIOD_NS,
                                           .blind_call_ns = NAN,
                                           .blind_fault_ns = NAN,
+                                          .held_call_ns = NAN,
+                                          .sample_ns = NAN,
                                           .sampler_switch_ns = NAN};
     static bool is_measured;
     if (!is_measured)

@@ -163,7 +163,7 @@ static struct kernel_share least_share(struct runner *runner, struct executor *e
                                        const struct trial *plain, const struct activity *activity)
 {
     enum { MOST_READINGS = 5 };
-    static const double NEGLIGIBLE = 0.01, SMALL = 0.1, RETRY_SECONDS = 3;
+    static const double NEGLIGIBLE = 0.015, SMALL = 0.06, RETRY_SECONDS = 3;
     const double deadline = clock_now() + RETRY_SECONDS;
     struct kernel_share least = sample_share(runner, executor, plain, activity);
     for (int i = 1;

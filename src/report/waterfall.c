@@ -114,12 +114,13 @@ static void draw_activity(struct canvas *canvas, const struct activity *activity
                                  isnan(activity->counts[kind])
                                      ? "unknown"
                                      : report_amount(activity->counts[kind] / activity->seconds).text));
-    const struct phrase kernel_share = isnan(activity->kernel_share)
-                                           ? phrase_of("unknown: %s", share_reason(activity->share_basis))
-                                           : phrase_of("%.0f%%", 100 * activity->kernel_share);
+    const char *kernel_share =
+        isnan(activity->kernel_share)
+            ? arena_printf(canvas->arena, "unknown: %s", share_reason(activity->share_basis))
+            : arena_printf(canvas->arena, "%.0f%%", 100 * activity->kernel_share);
     canvas_wrap(canvas, ROLE_TEXT, "   A second: ",
                 arena_printf(canvas->arena, "%s. Share of kernel time %s.",
-                             strings_join(canvas->arena, &rates, ", "), kernel_share.text));
+                             strings_join(canvas->arena, &rates, ", "), kernel_share));
 }
 
 static void draw_forecast(struct canvas *canvas, const struct forecast *forecast)

@@ -29,6 +29,7 @@ struct comparison_options {
     struct named_texts category_patterns; /* from categories_load() */
     /* For redacted sessions: what each text was before, since `include` and `exclude` speak of that. */
     const json_t *original_texts;
+    const char *history_folder; /* whose calibrations price the subjects of `top`; may be NULL */
 };
 
 extern const struct field comparison_fields[];
@@ -142,6 +143,8 @@ void comparison_free(struct comparison *comparison);
 const char *heading_test(struct arena *arena, const struct heading *heading);
 const char *heading_version(const struct heading *heading);
 
+/* Whether all its sessions are of `top`. */
+bool comparison_is_of_top(const struct comparison *comparison);
 /* The first pair in which the column is not the baseline, or -1. */
 int comparison_pair_of(const struct comparison *comparison, int column);
 /* The CPU model of the side that is not the baseline. */

@@ -33,6 +33,7 @@ json_t *event_subrun(int subrun, enum subrun_state state, const char *cause, con
 /* Takes over an event of the subrun's own session, and addresses it. */
 json_t *event_of_subrun(int subrun, json_t *event);
 json_t *event_activity(int workload_run, const struct activity *activity);
+json_t *event_subject(const struct subject *subject);
 json_t *event_note(const char *text);
 json_t *event_rename(const char *name);
 json_t *event_end(enum session_status status, double seconds);

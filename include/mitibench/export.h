@@ -50,6 +50,8 @@ const char *export_why_unavailable(const char *path, const struct strings *input
 json_t *export_report(const struct comparison *comparison);
 json_t *export_explanation(const struct explanation *explanation);
 json_t *export_in_force(const struct in_force *in_force);
+/* NULL when none of the sessions is of `top`. */
+json_t *export_subjects(const struct comparison *comparison);
 json_t *export_trend(const struct trend *trend);
 json_t *export_summary(const struct summary *summary);
 

@@ -36,6 +36,8 @@ bool history_rename(const struct history *history, int id, const char *name, str
 bool history_set_gate(const struct history *history, int id, const struct gate *gate, struct error *err);
 /* The oldest session with that source, or 0. */
 int history_find_source(const struct history *history, const char *source);
+/* Stores a finished session that has no trials, and sets its id. */
+bool history_store(const struct history *history, struct session *session, struct error *err);
 /* Stores an imported session, and sets its id. If that file is there already with the same figures, it takes
  * that session's id, adds nothing but a newly given direction, and sets *known. */
 bool history_import(const struct history *history, struct session *session, enum direction direction,
@@ -90,7 +92,8 @@ struct summaries {
 struct strings workload_run_names(struct arena *arena, const struct session *session,
                                   const struct workload_run *run);
 /* The same for a configuration that is one of several compared commands; empty for any other. */
-struct strings configuration_command_names(struct arena *arena, const struct session *session, const struct configuration *configuration);
+struct strings configuration_command_names(struct arena *arena, const struct session *session,
+                                           const struct configuration *configuration);
 /* All of those names in a session, one a line. */
 const char *session_workload_names(struct arena *arena, const struct session *session);
 bool summary_has_workload(const struct summary *summary, const char *name);

@@ -20,6 +20,9 @@ bool host_read_dump(struct arena *arena, const char *path, struct machine *machi
 void host_noise_warnings(struct arena *arena, const char *root, const struct machine *machine,
                          struct strings *warnings);
 
+/* The value of the first "KEY : value" line of a /proc file; NULL when it, or the text, is missing. */
+const char *proc_field(struct arena *arena, const char *text, const char *key);
+
 /* CPU seconds that the whole machine has been busy since boot, or NAN. */
 double host_busy_seconds(const char *root);
 

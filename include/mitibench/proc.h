@@ -22,6 +22,8 @@ struct proc_status {
     bool is_kernel_thread;
     bool is_zombie; /* it has ended, and waits to be reaped */
     bool is_being_reaped;
+    int threads;
+    long long start_ticks; /* since boot; tells it from a later process with the same pid */
     double minor_faults, major_faults;
     double reaped_seconds;               /* the CPU time of those children alone, in steps of a clock tick */
     double user_seconds, system_seconds; /* in steps of a clock tick */

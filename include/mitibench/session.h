@@ -7,12 +7,14 @@
 #include "mitibench/plan.h"
 #include "mitibench/result.h"
 #include "mitibench/session_kind.h"
+#include "mitibench/subject.h"
 
 enum {
     MAX_RESULTS = 100000,
     MAX_READINGS = 4000000, /* results times configurations */
     MAX_PROPERTIES = 512,   /* different names of parameters, toggles, components and vulnerabilities */
     MAX_NOTES = 1000,
+    MAX_SUBJECTS = 1000,
     MAX_FIGURES = 8, /* of one workload */
 };
 
@@ -125,6 +127,7 @@ struct session {
     bool labels_name_machines; /* an import whose only way to say so is `setting: machine` */
     VECTOR(struct result) results;
     VECTOR(struct workload_run) workload_runs; /* none in an import */
+    struct subjects subjects;                  /* of `top` */
     struct strings left_out;                   /* workloads that it was asked for, and does not hold */
     int trials;                                /* so far, without warm-ups */
 

@@ -11,6 +11,7 @@ enum session_kind {
     SESSION_REBOOT,
     SESSION_HOSTS,
     SESSION_IMPORT,
+    SESSION_TOP, /* no trials: programs that were already running were watched */
     SESSION_KIND_COUNT
 };
 

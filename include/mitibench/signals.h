@@ -11,6 +11,8 @@
 int signals_catch(const int *numbers, int count, struct error *err);
 /* Sleeps until one of `fds` has an event. A failure may last, so it must end the caller's loop. */
 bool signals_poll(struct pollfd *fds, nfds_t count, struct error *err);
+/* The same, but no longer than until `deadline`, by clock_now(); that may be INFINITY. */
+bool signals_poll_until(struct pollfd *fds, nfds_t count, double deadline, struct error *err);
 /* The next signal, or 0 when none is waiting. */
 int signals_next(int fd);
 /* Stops as Ctrl-Z would have, until continued. Without a shell that could continue it, it does not stop. */

@@ -19,7 +19,7 @@ static enum exit_status command_console(struct invocation *invocation)
     struct error err;
     const struct console_options options = {invocation->options.theme,
                                             invocation->options.ascii || !invocation->utf8_locale,
-                                            invocation->options.no_mouse};
+                                            invocation->options.no_mouse, NULL};
     return console_main(&options, &err) ? EXIT_DONE : output_error(&err);
 }
 
@@ -35,6 +35,8 @@ static const struct command commands[] = {
     {"explain", "[WORKLOAD...] [-- COMMAND ARG...]", 0, -1,
      GROUP_PLAN | GROUP_ASKS | GROUP_DETACH | GROUP_COMPARE,
      "find which mitigation costs a workload, and why", command_run},
+    {"top", "", 0, 0, GROUP_TOP | GROUP_CONSOLE, "see what mitigations can be costing the programs that run",
+     command_top},
     {"resume", "SESSION", 1, 1, GROUP_ASKS | GROUP_DETACH | GROUP_COMPARE, "finish an interrupted session",
      command_resume},
     {"stop", "SESSION", 1, 1, GROUP_STOP, "stop a running session, and keep its results", command_stop},

@@ -33,6 +33,7 @@ enum option_group {
     GROUP_STOP = 1 << 13,
     GROUP_DELETE = 1 << 14,
     GROUP_FILTER = 1 << 15,
+    GROUP_TOP = 1 << 16,
 };
 
 struct invocation;
@@ -65,6 +66,9 @@ struct cli_options {
     const char *decimal;
     double fail_above_pct;
     const char *view;
+    struct strings pids, services, cgroups; /* of `top`, as are the next two lines */
+    double for_seconds;
+    const char *by, *sort, *name;
     bool ascii, no_mouse, json;
     double width; /* columns */
     const char *theme;

@@ -2,6 +2,7 @@
 #include "options.h"
 
 #include "mitibench/export.h"
+#include "mitibench/subject_table.h"
 
 #include <math.h>
 #include <string.h>
@@ -66,6 +67,24 @@ static const struct option_info own_options[] = {
       "bars, the table of costs, bars with every sample, a line for each host, or costs by parameter",
       AT(view), 0, 0},
      .group = GROUP_COMPARE},
+    {{"pid", FIELD_LIST, "PID", "watch this process, with its threads and children; may be repeated",
+      AT(pids), 0, 0},
+     .group = GROUP_TOP},
+    {{"service", FIELD_LIST, "UNIT", "watch this systemd unit; may be repeated", AT(services), 0, 0},
+     .group = GROUP_TOP},
+    {{"cgroup", FIELD_LIST, "CGROUP", "watch this cgroup and those below it; may be repeated", AT(cgroups), 0,
+      0},
+     .group = GROUP_TOP},
+    {{"for", FIELD_DURATION, "TIME", "watch this long, print once, and keep the result as a session",
+      AT(for_seconds), 0.001, 30 * 24 * 3600},
+     .group = GROUP_TOP},
+    {{"name", FIELD_TEXT, "NAME", "with --for: the session's name (default top)", AT(name), 0, 0},
+     .group = GROUP_TOP},
+    {{"by", FIELD_CHOICE, "process|cgroup|unit",
+      "a row for each process, or for each cgroup, which is a unit under systemd", AT(by), 0, 0},
+     .group = GROUP_TOP},
+    {{"sort", FIELD_CHOICE, SUBJECT_ORDER_NAMES, "the order of the rows (default cpu)", AT(sort), 0, 0},
+     .group = GROUP_TOP},
     {{"ascii", FIELD_FLAG, NULL, "draw with ASCII only", AT(ascii), 0, 0}, .group = GROUP_CONSOLE},
     {{"no-mouse", FIELD_FLAG, NULL, "leave the mouse to the terminal, for selecting text", AT(no_mouse), 0,
       0},
@@ -207,7 +226,7 @@ static bool check_operands(const struct invocation *invocation, struct error *er
 
 bool options_parse(struct invocation *invocation, int argc, char **argv, struct error *err)
 {
-    invocation->options = (struct cli_options){.fail_above_pct = NAN, .width = NAN};
+    invocation->options = (struct cli_options){.fail_above_pct = NAN, .for_seconds = NAN, .width = NAN};
     const int command_word = options_command_word(argc, argv);
     invocation->command = command_find(&invocation->commands, command_word ? argv[command_word] : "");
     if (!invocation->command)

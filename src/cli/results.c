@@ -20,7 +20,7 @@ static void draw_session_heading(struct canvas *canvas, const struct session *se
         line_printf(line, ROLE_TITLE, " Session %d:", session->id);
     line_printf(line, ROLE_TITLE, " %s", session->name);
     line_printf(line, ROLE_TEXT, "   %s", session_status_name(session->status));
-    if (session_kind_of(session)->is_measured)
+    if (session->kind != SESSION_IMPORT)
         line_printf(line, ROLE_TEXT, ", %s, %s", clock_local(session->started).text,
                     number_duration(session->seconds).text);
     const char *machine = machine_headline(canvas->arena, session_kind_of(session)->boots_kernels &&
@@ -178,6 +178,7 @@ static enum exit_status apply_gate(struct invocation *invocation, const struct p
 enum exit_status results_print(struct invocation *invocation, const struct pick *picks, int count)
 {
     struct error err;
+    invocation->view.history_folder = invocation->history.folder;
     struct comparison *comparison = comparison_build(picks, count, &invocation->view, &err);
     if (!comparison)
         return output_error(&err);

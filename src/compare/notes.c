@@ -78,7 +78,7 @@ static void note_confounders(struct comparison *comparison, const struct pair *p
     if (others.count)
         comparison_note(comparison, "%s differs from %s in more than mitigations: %s.", b->label, a->label,
                         strings_join(&comparison->arena, &others, "; "));
-    if (!comparison_has_costs(comparison, pair) && a->session != b->session)
+    if (!comparison_has_costs(comparison, pair) && a->session != b->session && !comparison_is_of_top(comparison))
         comparison_note(comparison, "%s and %s have no result in common that can be compared.", a->label,
                         b->label);
 }

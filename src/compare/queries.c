@@ -80,3 +80,11 @@ const char *row_short_name(struct arena *arena, const struct row *row)
     const char *name = text_or(heading_run(&row->heading), row->heading.title);
     return row->figure ? arena_printf(arena, "%s (%s)", name, row->figure) : name;
 }
+
+bool comparison_is_of_top(const struct comparison *comparison)
+{
+    EACH (session, comparison->sessions)
+        if ((*session)->kind != SESSION_TOP)
+            return false;
+    return comparison->sessions.count > 0;
+}

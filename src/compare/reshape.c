@@ -55,7 +55,7 @@ void comparison_prepare_readings(struct comparison *comparison)
     if (options->remove_outliers)
         comparison_note(comparison, "%d outlying sample%s removed. A cost that lost one has no interval.",
                         removed, removed == 1 ? " was" : "s were");
-    if (undirected && comparison->pairs.count)
+    if (undirected && comparison->pairs.count && !comparison_is_of_top(comparison))
         comparison_note(comparison,
                         "%d result%s not say whether lower or higher is better, and so no cost. Give it with "
                         "--direction.",

@@ -88,6 +88,7 @@ bool export_write(const struct export_request *request, const struct pick *picks
     if (why_unavailable)
         return error_refuse(err, "%s %s; choose another name, or give --force to replace it", request->path,
                             why_unavailable);
+    options.history_folder = request->history_folder;
     if (request->identify)
         return compare_and_write(request, picks, count, options, err);
     struct redactor *redactor = redactor_new(request->history_folder);

@@ -2,6 +2,7 @@
 #include "internal.h"
 
 #include "mitibench/file.h"
+#include "mitibench/host.h"
 
 #include <errno.h>
 #include <linux/filter.h>

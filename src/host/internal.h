@@ -8,8 +8,6 @@
 #define CPU_FOLDER "/sys/devices/system/cpu"
 #define ARM64 "aarch64"
 
-/* The value of the first "KEY : value" line of a /proc file; NULL when it, or the text, is missing. */
-const char *proc_field(struct arena *arena, const char *text, const char *key);
 
 /* Fills the CPU's name, microcode, flags and the hypervisor. */
 void processor_describe(struct arena *arena, const char *root, struct machine *machine);

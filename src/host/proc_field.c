@@ -1,5 +1,5 @@
 /* Reads the "KEY : value" lines of /proc's files. */
-#include "internal.h"
+#include "mitibench/host.h"
 
 #include <string.h>
 

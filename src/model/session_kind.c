@@ -9,6 +9,7 @@ const struct session_kind_info session_kinds[SESSION_KIND_COUNT] = {
     [SESSION_HOSTS] =
         {.name = "hosts", .subrun = "host", .is_measured = true, .is_elsewhere = true, .is_remote = true},
     [SESSION_IMPORT] = {.name = "import"},
+    [SESSION_TOP] = {.name = "top"},
 };
 
 const struct session_kind_info *session_kind_of(const struct session *session)

@@ -24,6 +24,8 @@ enum field {
     SYSTEM,
     CHILDREN_USER,
     CHILDREN_SYSTEM,
+    THREADS = 16,
+    START = 18,
     FIELDS
 };
 
@@ -46,6 +48,8 @@ static bool parse(const char *line, struct proc_status *status)
     status->parent = (pid_t)fields[PARENT];
     status->group = (pid_t)fields[GROUP];
     status->session = (pid_t)fields[SESSION];
+    status->threads = (int)fields[THREADS];
+    status->start_ticks = (long long)fields[START];
     status->minor_faults = fields[MINOR] + fields[CHILDREN_MINOR];
     status->major_faults = fields[MAJOR] + fields[CHILDREN_MAJOR];
     status->is_kernel_thread = (unsigned long)fields[FLAGS] & KERNEL_THREAD_FLAG;

@@ -1,6 +1,8 @@
 /* The views that show a whole comparison at once, and the choice among them for both front ends. */
 #include "mitibench/report.h"
 
+#include "mitibench/subject_table.h"
+
 static void draw_explanation(struct canvas *canvas, const struct comparison *comparison,
                              const struct history *history)
 {
@@ -53,6 +55,7 @@ static void draw_curves(struct canvas *canvas, const struct comparison *comparis
 
 /* Where several apply, the earlier one is shown. */
 static const struct report_view views[] = {
+    {.name = "subjects", .title = "What was running", .applies = comparison_is_of_top, .draw = subjects_draw},
     {.name = "explanation",
      .title = "Which mitigation costs, and why",
      .applies = explanation_applies,

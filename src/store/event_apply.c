@@ -276,6 +276,20 @@ static bool apply_activity(const struct event_context *context, struct error *er
     return true;
 }
 
+static bool apply_subject(const struct event_context *context, struct error *err)
+{
+    struct session *session = context->session;
+    const struct subject subject =
+        subject_from_json(&session->arena, json_object_get(context->event, "subject"));
+    if (session->kind != SESSION_TOP || session->subjects.count >= MAX_SUBJECTS)
+        return error_fail(err, "a subject stands in a session that is not of `top`, or past the limit");
+    if ((!subject.pid && !subject.cgroup) || !(subject.activity.seconds > 0) ||
+        !(subject.activity.cpu_seconds >= 0))
+        return error_fail(err, "a subject lacks its pid or cgroup, or its times");
+    *VECTOR_ADD(&session->arena, session->subjects) = subject;
+    return true;
+}
+
 static bool apply_note(const struct event_context *context, struct error *err)
 {
     if (!json_text(context->event, "text"))
@@ -316,7 +330,7 @@ static const struct {
     {"result", false, false, apply_result},    {"part", false, false, apply_subrun},
     {"activity", true, false, apply_activity}, {"direction", false, false, apply_direction},
     {"files", true, false, apply_files},       {"units", true, false, apply_units},
-    {"missing", true, true, apply_missing},
+    {"missing", true, true, apply_missing},    {"subject", false, false, apply_subject},
 };
 
 bool event_apply_own(struct session *session, const json_t *event, struct error *err)

@@ -197,6 +197,13 @@ json_t *event_activity(int workload_run, const struct activity *activity)
     return event;
 }
 
+json_t *event_subject(const struct subject *subject)
+{
+    json_t *event = event_of("subject");
+    json_put(event, "subject", subject_to_json(subject));
+    return event;
+}
+
 json_t *event_note(const char *text)
 {
     return with_text(event_of("note"), "text", text);

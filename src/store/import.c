@@ -1,4 +1,4 @@
-/* Stores an imported session, once. */
+/* Stores a session that arrives whole: an imported one, which is stored once, or one of `top`. */
 #include "writer.h"
 
 #include <math.h>
@@ -66,6 +66,29 @@ static int find_same_import(const struct history *history, const struct session 
     return id;
 }
 
+static json_t *events_of(const struct session *session)
+{
+    json_t *events = json_pack("[o]", event_begin(session));
+    EACH (subject, session->subjects)
+        json_array_append_new(events, event_subject(subject));
+    EACH (result, session->results)
+        json_array_append_new(events, event_result(result));
+    json_array_append_new(events, event_end(session->status, session->seconds));
+    return events;
+}
+
+bool history_store(const struct history *history, struct session *session, struct error *err)
+{
+    int id;
+    const int journal = history_create(history, events_of(session), &id, err);
+    if (journal < 0)
+        return false;
+    session->id = id;
+    const bool stored = journal_sync(journal, true, err);
+    close(journal);
+    return stored;
+}
+
 static bool import_locked(const struct history *history, struct session *session, enum direction direction,
                           bool *known, struct error *err)
 {
@@ -77,11 +100,7 @@ static bool import_locked(const struct history *history, struct session *session
     if (*known) {
         journal = writer_reopen(history, session->id, err);
     } else {
-        json_t *events = json_pack("[o]", event_begin(session));
-        EACH (result, session->results)
-            json_array_append_new(events, event_result(result));
-        json_array_append_new(events, event_end(STATUS_IMPORTED, session->seconds));
-        journal = writer_create(history, events, &session->id, err);
+        journal = writer_create(history, events_of(session), &session->id, err);
     }
     if (journal < 0)
         return false;

@@ -56,6 +56,9 @@ static const char *session_outcome(struct arena *arena, const struct session *se
     if (session->status == STATUS_IMPORTED)
         return arena_printf(arena, "imported, %d result%s", session->results.count,
                             text_plural(session->results.count));
+    if (session->kind == SESSION_TOP)
+        return arena_printf(arena, "watched %d for %s", session->subjects.count,
+                            number_duration(session->seconds).text);
     if (session->status == STATUS_COMPLETE)
         return arena_printf(arena, "%d of %d done%s", done, session->workload_runs.count,
                             session_has_failure(session) ? ", failures" : "");

@@ -4,13 +4,14 @@
 
 #include "frame.h"
 #include "keymap.h"
+#include "mitibench/console.h"
 #include "mitibench/report.h"
 #include "mitibench/run.h"
 #include "mitibench/theme.h"
 
 enum { LEAST_WIDTH = 60, LEAST_HEIGHT = 16 };
 
-enum screen { SCREEN_SETUP, SCREEN_RUN, SCREEN_HISTORY, SCREEN_COMPARE, SCREEN_COUNT };
+enum screen { SCREEN_SETUP, SCREEN_RUN, SCREEN_HISTORY, SCREEN_COMPARE, SCREEN_TOP, SCREEN_COUNT };
 
 /* Only `close` and `enter` may be NULL. */
 struct screen_ops {
@@ -111,6 +112,7 @@ struct app {
     struct run_state *running;
     struct history_state *listing;
     struct compare_state *comparing;
+    struct top_state *watching;
 };
 
 /* The screens, the survey and the history must outlive the app. */

@@ -19,13 +19,15 @@ static struct phrase run_state(const struct app *app)
 static void draw_tabs(struct app *app)
 {
     struct line *line = canvas_line(&app->frame.screen);
-    line_add(line, ROLE_TITLE, app->width >= 70 ? " mitibench  " : " ");
+    const bool is_roomy = app->width >= 76;
+    line_add(line, ROLE_TITLE, is_roomy ? " mitibench  " : " ");
     for (enum screen screen = 0; screen < SCREEN_COUNT; screen++) {
         const bool shown = screen == app->screen;
         frame_button(&app->frame, shown ? ROLE_TAB : ROLE_TEXT,
                      phrase_of(shown ? "[%d %s]" : " %d %s ", screen + 1, app->screens[screen]->name).text,
                      '1' + (int)screen);
-        line_add(line, ROLE_TEXT, " ");
+        if (is_roomy)
+            line_add(line, ROLE_TEXT, " ");
     }
     line_end_with(line, app->run.runner ? ROLE_MARK : ROLE_QUIET, run_state(app).text, app->width - 1);
 }

@@ -1,8 +1,10 @@
-/* The one loop. It sleeps until a key, a signal, the runner or the history has something to say. */
+/* The one loop. It sleeps until a key, a signal, the runner or the history has something to say, or the
+ * Top screen, while it shows, has its next reading due. */
 #include "chrome.h"
 #include "dispatch.h"
 #include "launch.h"
 #include "mitibench/signals.h"
+#include "screens/top_state.h"
 #include "term.h"
 
 #include <poll.h>
@@ -33,6 +35,7 @@ static void take_signals(struct console *console)
     for (int number = signals_next(console->signals); number; number = signals_next(console->signals)) {
         if (number == SIGTSTP) {
             run_command(&app->run, RUNNER_SUSPEND);
+            top_rest(app);
             term_suspend();
             run_command(&app->run, RUNNER_CONTINUE);
             if (app->run.progress.paused)
@@ -87,14 +90,15 @@ static bool loop(struct console *console, struct error *err)
 {
     struct app *app = &console->app;
     term_measure(&app->width, &app->height);
-    while (!app->quitting) {
-        paint(app);
+    for (bool has_changed = true; !app->quitting;) {
+        if (has_changed)
+            paint(app);
         run_proceed(&app->run);
         struct pollfd fds[] = {{STDIN_FILENO, POLLIN, 0},
                                {console->signals, POLLIN, 0},
                                {app->run.link, POLLIN, 0},
                                {watch_history(console), POLLIN, 0}};
-        if (!signals_poll(fds, COUNT_OF(fds), err))
+        if (!signals_poll_until(fds, COUNT_OF(fds), top_due(app), err))
             return false;
         if (fds[0].revents & (POLLHUP | POLLERR | POLLNVAL)) /* SIGHUP may never arrive */
             break;
@@ -106,6 +110,8 @@ static bool loop(struct console *console, struct error *err)
             take_keys(app);
         if (fds[1].revents)
             take_signals(console);
+        const bool has_figures = top_tick(app);
+        has_changed = has_figures || fds[0].revents || fds[1].revents || fds[2].revents || fds[3].revents;
     }
     return true;
 }
@@ -121,6 +127,10 @@ static bool serve(struct arena *arena, const struct console_options *options, in
     struct error theme_error;
     if (!theme_load(options->theme, &console.app.theme, &theme_error))
         app_fail(&console.app, &theme_error);
+    if (options->top) {
+        console.app.watching->request = *options->top;
+        console.app.screen = console.app.previous_screen = SCREEN_TOP;
+    }
     const bool done = loop(&console, err);
     app_close(&console.app);
     term_close();

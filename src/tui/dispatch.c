@@ -15,7 +15,8 @@ enum { WHEEL_STEP = 3 /* rows */ };
 const struct screen_ops *const screen_table[SCREEN_COUNT] = {[SCREEN_SETUP] = &setup_screen,
                                                              [SCREEN_RUN] = &run_screen,
                                                              [SCREEN_HISTORY] = &history_screen,
-                                                             [SCREEN_COMPARE] = &compare_screen};
+                                                             [SCREEN_COMPARE] = &compare_screen,
+                                                             [SCREEN_TOP] = &top_screen};
 
 static bool accept_filter(struct app *app, const char *text, struct error *err)
 {
@@ -130,6 +131,7 @@ SHOW(show_setup, SCREEN_SETUP)
 SHOW(show_run, SCREEN_RUN)
 SHOW(show_history, SCREEN_HISTORY)
 SHOW(show_compare, SCREEN_COMPARE)
+SHOW(show_top, SCREEN_TOP)
 
 static const struct binding common_bindings[] = {
     {{INPUT_F(1), '?'}, "Help", "Show this help", show_help},
@@ -140,6 +142,7 @@ static const struct binding common_bindings[] = {
     {{'2'}, NULL, "Run screen", show_run},
     {{'3'}, NULL, "History screen", show_history},
     {{'4'}, NULL, "Compare screen", show_compare},
+    {{'5'}, NULL, "Top screen", show_top},
     {{INPUT_ENTER}, NULL, "Details of the selected row", show_details},
     {{INPUT_ESCAPE}, NULL, "Close, clear the filter, or go back", go_back},
     {{INPUT_F(10), 'q'}, "Quit", "Quit", quit},

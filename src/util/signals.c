@@ -1,7 +1,10 @@
 /* Turns signals into input for poll(), and suspends the process as Ctrl-Z does. */
 #include "mitibench/signals.h"
 
+#include "mitibench/clock.h"
+
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
@@ -22,7 +25,13 @@ int signals_catch(const int *numbers, int count, struct error *err)
 
 bool signals_poll(struct pollfd *fds, nfds_t count, struct error *err)
 {
-    return TEMP_FAILURE_RETRY(poll(fds, count, -1)) >= 0 || error_system(err, "cannot wait for input");
+    return signals_poll_until(fds, count, INFINITY, err);
+}
+
+bool signals_poll_until(struct pollfd *fds, nfds_t count, double deadline, struct error *err)
+{
+    return TEMP_FAILURE_RETRY(poll(fds, count, clock_ms_until(deadline))) >= 0 ||
+           error_system(err, "cannot wait for input");
 }
 
 int signals_next(int fd)

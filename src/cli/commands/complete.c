@@ -5,8 +5,10 @@
 #include "../output.h"
 #include "commands.h"
 
+#include "mitibench/cgroup.h"
 #include "mitibench/file.h"
 #include "mitibench/number.h"
+#include "mitibench/proc.h"
 #include "mitibench/registry.h"
 #include "mitibench/toggle.h"
 #include "mitibench/workload.h"
@@ -116,6 +118,23 @@ static void offer_deleted(struct completion *completion)
     offer_sessions(completion, &trash);
 }
 
+static void offer_processes(struct completion *completion)
+{
+    const struct pids pids = proc_list(completion->arena);
+    EACH (pid, pids) {
+        struct proc_status status;
+        if (proc_read_status(*pid, &status) && !status.is_kernel_thread)
+            offer(completion, phrase_of("%d", *pid).text, status.name);
+    }
+}
+
+static void offer_cgroups(struct completion *completion, bool as_units)
+{
+    const struct strings paths = cgroups_occupied(completion->arena);
+    EACH (path, paths)
+        offer(completion, as_units ? text_or(cgroup_unit(completion->arena, *path), "") : *path, NULL);
+}
+
 /* `usage` is as the tables write it: alternatives in which a word in capitals stands for a kind of value. */
 static void offer_usage(struct completion *completion, const char *usage)
 {
@@ -129,6 +148,10 @@ static void offer_usage(struct completion *completion, const char *usage)
             offer_sessions(completion, completion->history);
         else if (text_equal(word, "DELETED"))
             offer_deleted(completion);
+        else if (text_equal(word, "PID"))
+            offer_processes(completion);
+        else if (text_equal(word, "CGROUP"))
+            offer_cgroups(completion, false);
         else if (text_has_word("FILE FOLDER TARBALL", word))
             completion->shell_adds = "files";
         else if (text_equal(word, text_lower(completion->arena, word)))
@@ -146,6 +169,8 @@ static void offer_values(struct completion *completion, const struct option_info
             return;
     } else if (text_equal(option->field.name, "set")) {
         offer_settings(completion);
+    } else if (text_equal(option->field.name, "service")) {
+        offer_cgroups(completion, true);
     } else if (text_equal(option->field.name, "theme")) {
         const struct strings names = theme_names(completion->arena);
         EACH (name, names)

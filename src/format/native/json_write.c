@@ -185,8 +185,8 @@ json_t *export_report(const struct comparison *comparison)
         json_array_append_new(results, result_json(comparison, row));
     EACH (pair, comparison->pairs)
         json_array_append_new(overall, overall_json(comparison, pair));
-    return json_pack("{si sO? so so so so so so}", "format", REPORT_FORMAT, "session",
+    return json_pack("{si sO? so so so so so so so*}", "format", REPORT_FORMAT, "session",
                      json_array_get(sessions, 0), "sessions", sessions, "configurations", configurations,
                      "results", results, "overall", overall, "means", means, "warnings",
-                     json_of_strings(&comparison->notes));
+                     json_of_strings(&comparison->notes), "subjects", export_subjects(comparison));
 }

@@ -13,4 +13,8 @@ const struct pick *redact_picks(struct redactor *redactor, const struct pick *pi
 bool redact_options(struct redactor *redactor, const struct pick *picks, const struct pick *redacted,
                     int count, struct comparison_options *options, struct error *err);
 
+/* subjects.c */
+const char *redact_subject_name(struct redactor *redactor, const char *name);
+struct subject redact_subject(struct redactor *redactor, const struct subject *from);
+
 #endif

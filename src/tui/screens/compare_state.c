@@ -159,7 +159,8 @@ void compare_load(struct app *app)
     if (!compare_rebuild(app, state->options, &err) &&
         !compare_rebuild(app, (struct comparison_options){0}, &err))
         app_fail(app, &err);
-    if (is_new && state->pick_count == 1 && state->comparison && report_view_default(state->comparison)) {
+    if (is_new && state->comparison && report_view_default(state->comparison) &&
+        (state->pick_count == 1 || comparison_is_of_top(state->comparison))) {
         state->mode = MODE_OVERVIEW;
         compare_list(app);
     }

@@ -19,6 +19,7 @@ enum {
     TIMINGS = 5,
     SHORTEST_PERIOD_NS = 101000, /* no round number, so that it keeps step with no timer of the workload */
     CALLS_IN_A_PERIOD = 100,     /* at least; this lengthens the period under an emulator */
+    LONGEST_PERIOD_NS = 2003000, /* so that one disturbed timing cannot make the probes take long */
     CALL_PERIODS = 400,
     FAULT_PERIODS = 150,
     PROBE_RING_BYTES = 64 * KIB,
@@ -118,8 +119,8 @@ static bool timer_keeps_up(const struct probe *probe, struct perf_ring *ring, do
 static void check_sampler(const struct probe *probe, struct kernel_prices *prices)
 {
     const double fault_ns = time_event(make_faults, probe);
-    prices->least_period_ns =
-        sampler_period((uint64_t)fmax(SHORTEST_PERIOD_NS, CALLS_IN_A_PERIOD * prices->call_ns));
+    const double wanted_ns = fmax(SHORTEST_PERIOD_NS, CALLS_IN_A_PERIOD * prices->call_ns);
+    prices->least_period_ns = sampler_period((uint64_t)fmin(wanted_ns, LONGEST_PERIOD_NS));
     const double period_ns = (double)prices->least_period_ns;
     struct perf_ring ring;
     if (!perf_ring_open(&ring, perf_open(sampler_attributes(prices->least_period_ns), 0, -1),

@@ -101,6 +101,18 @@ static double kernel_code_seconds(const struct calibration *calibration, const s
     return code_seconds * share + fmax(activity->counts[ACTIVITY_PROCESS_SWITCHES], 0) * refill_ns * NANOSECOND;
 }
 
+/* A call pays most when another process has just had the caches and predictors. That loop is noisy, so it
+ * counts with its confirmed cost, and not with its interval. */
+static double most_ns_an_event(const struct calibration *calibration, enum charge charge)
+{
+    const struct loop_price *light = &calibration->prices[charge_light_loop(charge)], *heavy = light + 1;
+    const struct loop_price *switching = &calibration->prices[LOOP_SWITCH];
+    const double most = fmax(light->high, heavy->high);
+    if ((charge == CHARGE_CALLS || charge == CHARGE_ENTRIES) && switching->is_confirmed)
+        return fmax(most, switching->cost / CALLS_A_SWITCH);
+    return most;
+}
+
 struct priced_time calibrations_price(struct arena *arena, const struct calibrations *calibrations,
                                       const char *names, enum charge charge, const struct activity *activity)
 {
@@ -115,7 +127,7 @@ struct priced_time calibrations_price(struct arena *arena, const struct calibrat
     const bool enters = charge == CHARGE_ENTRIES || charge == CHARGE_KERNEL_TIME;
     const double fewest = enters ? counted_entries(activity) : charge_events(charge, activity);
     const double most = charge_events(enters ? CHARGE_ENTRIES : charge, activity);
-    struct priced_time time = {fewest * least_ns * NANOSECOND, most * fmax(light->high, heavy->high) * NANOSECOND,
+    struct priced_time time = {fewest * least_ns * NANOSECOND, most * most_ns_an_event(calibration, charge) * NANOSECOND,
                                NULL, calibration->session};
     if (charge == CHARGE_KERNEL_TIME)
         time.high_seconds += kernel_code_seconds(calibration, activity);

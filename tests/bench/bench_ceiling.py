@@ -12,7 +12,7 @@ from support import runs
 AWK = """awk 'BEGIN { for (i = 0; i < 5000; i++) { for (j = 0; j < 100; j++) s += j; print s > "/dev/null"; fflush("/dev/null") } }'"""
 WORKLOADS = ("alu", "file-meta", "socket", "read-write", "-c", AWK, "--label", "awk",
              "-c", "dd if=/dev/zero of=/dev/null bs=1 count=20000", "--label", "dd")
-CALL_LOOPS = ("syscall", "syscall-heavy")
+CALL_LOOPS = ("syscall", "syscall-heavy")  # the least that calibrates a cost per entry, for guests that are slow
 PATIENCE = 1800
 
 
@@ -63,7 +63,7 @@ def test_the_ceiling_of_alu(mitibench, record):
 def test_the_ceiling_holds_for_seccomp(mitibench, record):
     runs.need_toggles(mitibench, "seccomp")
     need_counts(mitibench)
-    mitibench("run", *CALL_LOOPS, "--vary", "seccomp", "--rounds", 300, timeout=PATIENCE)
+    mitibench("run", "calibration", "--vary", "seccomp", "--rounds", 200, timeout=PATIENCE)
     counted = mitibench.json("explain", *WORKLOADS, "--set", "seccomp=on", "--rounds", 1, timeout=PATIENCE)
     switched = mitibench.json("explain", *WORKLOADS, "--each", "seccomp", "--rounds", 200, timeout=PATIENCE)
     judge(record, "seccomp", by_workload(counted, lambda one: one["in_force"]), by_workload(switched, lambda one: one["parts"][0]), most_ratio=4)

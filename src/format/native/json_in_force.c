@@ -23,22 +23,22 @@ static json_t *item_json(const struct in_force_item *item)
 
 json_t *export_in_force(const struct in_force *in_force)
 {
-    json_t *object = json_object(), *items = json_array(), *all = json_object(), *outside = json_array();
+    json_t *object = json_object(), *items = json_array(), *all = json_object();
     EACH (item, in_force->items)
         json_array_append_new(items, item_json(item));
-    EACH (name, in_force->outside)
-        json_array_append_new(outside, json_string(*name));
     put_saving(all, &in_force->all);
     json_put_number(object, "kernel_share", in_force->kernel_share);
     json_put_number(object, "saving_at_most_pct", in_force->saving_at_most_pct);
     json_put_text(object, "ceiling_basis", in_force->ceiling_basis);
-    json_put(object, "outside_ceiling", outside);
+    json_put(object, "outside_ceiling", json_of_strings(&in_force->outside));
     json_put(object, "items", items);
     json_put(object, "mitigations", all);
     json_put(object, "emulated", json_boolean(in_force->is_emulated));
     json_put_text(object, "command", in_force->command);
-    json_put(object, "advice",
-             in_force->command ? json_sprintf("%s %s", in_force->advice, in_force->command)
-                               : json_string(in_force->advice));
+    struct arena scratch = {0};
+    json_put_text(object, "advice",
+                  in_force->command ? arena_printf(&scratch, "%s %s", in_force->advice, in_force->command)
+                                    : in_force->advice);
+    arena_free(&scratch);
     return object;
 }

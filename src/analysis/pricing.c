@@ -113,6 +113,13 @@ static double most_ns_an_event(const struct calibration *calibration, enum charg
     return most;
 }
 
+/* Interrupts are counted on the whole machine, but no more can have met it than fit into its kernel time. */
+static double most_entries(const struct calibration *calibration, const struct activity *activity)
+{
+    const double fitting = activity->kernel_share * activity->cpu_seconds / (calibration->prices[LOOP_CALL].whole * NANOSECOND);
+    return fmax(counted_entries(activity), fmin(charge_events(CHARGE_ENTRIES, activity), fitting));
+}
+
 struct priced_time calibrations_price(struct arena *arena, const struct calibrations *calibrations,
                                       const char *names, enum charge charge, const struct activity *activity)
 {
@@ -126,7 +133,7 @@ struct priced_time calibrations_price(struct arena *arena, const struct calibrat
     const double least_ns = heavy->is_confirmed && heavy->low > 0 ? fmin(light->low, heavy->cost) : light->low;
     const bool enters = charge == CHARGE_ENTRIES || charge == CHARGE_KERNEL_TIME;
     const double fewest = enters ? counted_entries(activity) : charge_events(charge, activity);
-    const double most = charge_events(enters ? CHARGE_ENTRIES : charge, activity);
+    const double most = enters ? most_entries(calibration, activity) : fewest;
     struct priced_time time = {fewest * least_ns * NANOSECOND, most * most_ns_an_event(calibration, charge) * NANOSECOND,
                                NULL, calibration->session};
     if (charge == CHARGE_KERNEL_TIME)

@@ -141,6 +141,11 @@ def test_a_range_is_entries_times_the_calibrated_prices(mitibench):
     assert ends(item(found, "tlb-refill")) == ends(found["mitigations"]) == [None, None]
 
 
+def test_other_programs_interrupts_count_only_as_far_as_the_kernel_time_allows(mitibench):
+    calibrate_pti(mitibench)
+    assert item(in_force(mitibench, PTI, interrupts=10**7, kernel_share=0.06), "pti")["high_pct"] == pytest.approx(8, rel=0.03)
+
+
 def test_a_call_after_a_switch_can_raise_the_upper_end(mitibench):
     calibrate(mitibench, "pti", {"pti": False, "vulnerabilities": {"meltdown": "Vulnerable"}}, PTI, {**CALLS, "ctx-switch": (2000, 3200)})
     assert ends(item(in_force(mitibench, PTI), "pti")) == pytest.approx([1.9, 6], rel=0.03)

@@ -77,8 +77,8 @@ static const char *why_uncalibrated(struct arena *arena, const struct calibratio
                             "emulated figures need an emulated calibration; run `mitibench run calibration --vary %s --via guest`",
                             names);
     const bool needs_boot = toggle_kind_of(toggle_find(text_split(arena, names, "+").items[0]))->needs_boot;
-    return arena_printf(arena, "the history has no confirmed cost for %s; run `%smitibench run calibration --vary %s%s`",
-                        loop, needs_boot ? "sudo " : "", names, needs_boot ? " --via reboot" : "");
+    return arena_printf(arena, "the history has no confirmed cost for %s; run `mitibench run calibration --vary %s%s`",
+                        loop, names, needs_boot ? " --via reboot" : "");
 }
 
 /* Of the kernel's time between entry and exit in a loop, the share that the mitigation takes at most. */

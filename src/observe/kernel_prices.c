@@ -18,7 +18,7 @@ enum {
     BATCH = 128, /* events between two readings of the clock, which is a system call itself */
     TIMINGS = 5,
     SHORTEST_PERIOD_NS = 101000, /* no round number, so that it keeps step with no timer of the workload */
-    CALLS_IN_A_PERIOD = 100,     /* at least; this lengthens the period under an emulator */
+    SWITCHES_IN_A_PERIOD = 20,   /* at least; this lengthens the period under an emulator */
     LONGEST_PERIOD_NS = 2003000, /* so that one disturbed timing cannot make the probes take long */
     CALL_PERIODS = 400,
     FAULT_PERIODS = 150,
@@ -119,7 +119,7 @@ static bool timer_keeps_up(const struct probe *probe, struct perf_ring *ring, do
 static void check_sampler(const struct probe *probe, struct kernel_prices *prices)
 {
     const double fault_ns = time_event(make_faults, probe);
-    const double wanted_ns = fmax(SHORTEST_PERIOD_NS, CALLS_IN_A_PERIOD * prices->call_ns);
+    const double wanted_ns = fmax(SHORTEST_PERIOD_NS, SWITCHES_IN_A_PERIOD * prices->switch_ns);
     prices->least_period_ns = sampler_period((uint64_t)fmin(wanted_ns, LONGEST_PERIOD_NS));
     const double period_ns = (double)prices->least_period_ns;
     struct perf_ring ring;

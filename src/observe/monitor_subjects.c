@@ -111,7 +111,7 @@ static const char *why_no_share(const struct monitor *monitor, enum share_basis 
     if (basis == SHARE_REFUSED && monitor->sampler.basis == SHARE_SAMPLED)
         return "it is another user's process, or a protected one; run it with sudo";
     if (basis == SHARE_OVER_LIMIT && monitor->sampler.basis == SHARE_SAMPLED)
-        return "it has too many threads to sample each on each CPU; run it with sudo, which samples by CPU";
+        return "it has too many threads, or starts too many tasks, to sample each; run it with sudo, which samples by CPU";
     return share_reason(basis);
 }
 

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum {
-    PERIOD_NS = 997000,     /* no whole millisecond, so that it keeps step with no program's timer */
+    SHORTEST_PERIOD_NS = 997000,
     CPUS_AT_FULL_RATE = 32, /* more share that many samples, which are all read here */
     RING_BYTES = 256 * KIB,
     MAX_THREAD_EVENTS = 4096,
@@ -20,6 +20,17 @@ enum {
 /* A thread's sampler stops and starts a timer at each switch. It is open only for so much of an interval that
  * this takes the first share of the process's CPU time, but for at least the second. */
 static const double MOST_SLOWDOWN = 0.01, LEAST_DUTY = 0.05;
+
+/* Samples take at most this share of a CPU. In a nested guest, where each takes 20 microseconds, it sets the
+ * period. */
+static const double MOST_SAMPLING_SHARE = 0.011;
+/* One timer can keep step with a program's own rhythm, and then sees the same part of it again and again. So a
+ * CPU has several, with these shares of the rate, and a thread's has another period in each interval. */
+static const double RATE_SHARES[] = {0.1931, 0.2293, 0.2677, 0.3099};
+static const double PERIOD_SPREAD = 0.2;
+/* A new task's sampler starts a period afresh, and misses half of one at its end. A process is not sampled by
+ * thread when its new tasks could hide this share of its time. */
+static const double MOST_MISSED_SHARE = 0.04;
 
 struct cpu_ring {
     int cpu;
@@ -42,9 +53,9 @@ struct births {
 };
 
 /* It also records forks, which give a parent to a process that no scan saw. */
-static struct perf_event_attr attributes_of(const struct process_sampler *sampler)
+static struct perf_event_attr attributes_of(const struct process_sampler *sampler, double period_ns)
 {
-    struct perf_event_attr attributes = sampler_attributes(sampler->period_ns);
+    struct perf_event_attr attributes = sampler_attributes((uint64_t)period_ns);
     attributes.task = 1;
     attributes.inherit = !sampler->is_by_cpu;
     return attributes;
@@ -52,22 +63,41 @@ static struct perf_event_attr attributes_of(const struct process_sampler *sample
 
 static void close_rings(struct process_sampler *sampler)
 {
+    EACH (timer, sampler->timers)
+        close(*timer);
     EACH (item, sampler->rings)
         perf_ring_close(&item->ring);
-    sampler->rings.count = 0;
+    sampler->rings.count = sampler->timers.count = 0;
 }
 
-/* The threads' events of a CPU all write to the ring of an idle event of ours. */
+/* Keeps errno on failure. */
+static bool open_timers(struct process_sampler *sampler, int cpu, int ring_fd)
+{
+    for (int i = 0; i < COUNT_OF(RATE_SHARES); i++) {
+        struct perf_event_attr attributes = attributes_of(sampler, (double)sampler->period_ns / RATE_SHARES[i]);
+        attributes.task = i == 0;
+        const int fd = perf_open(attributes, -1, cpu);
+        if (fd < 0)
+            return false;
+        *VECTOR_ADD(&sampler->arena, sampler->timers) = fd;
+        if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ring_fd) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* All the samplers of a CPU write to the ring of one idle event, which is on that CPU or on this process. */
 static enum share_basis open_rings(struct process_sampler *sampler)
 {
-    const struct perf_event_attr idle = {
-        .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY, .exclude_kernel = 1};
+    const struct perf_event_attr idle = {.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY, .exclude_kernel = 1};
     for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
         struct perf_ring ring;
-        const int fd = sampler->is_by_cpu ? perf_open(attributes_of(sampler), -1, cpu) : perf_open(idle, 0, cpu);
-        if (perf_ring_open(&ring, fd, RING_BYTES)) {
+        bool is_open = perf_ring_open(&ring, perf_open(idle, sampler->is_by_cpu ? -1 : 0, cpu), RING_BYTES);
+        if (is_open)
             *VECTOR_ADD(&sampler->arena, sampler->rings) = (struct cpu_ring){cpu, ring};
-        } else if (errno != ENODEV) { /* which is a CPU that is offline */
+        if (is_open && sampler->is_by_cpu)
+            is_open = open_timers(sampler, cpu, ring.fd);
+        if (!is_open && errno != ENODEV) { /* which is a CPU that is offline */
             const enum share_basis basis = share_basis_of_errno(errno);
             close_rings(sampler);
             return basis;
@@ -79,24 +109,40 @@ static enum share_basis open_rings(struct process_sampler *sampler)
 void process_sampler_open(struct process_sampler *sampler)
 {
     const struct kernel_prices *prices = kernel_prices();
-    *sampler = (struct process_sampler){.basis = prices->basis, .is_by_cpu = true, .pause_at = INFINITY};
+    *sampler = (struct process_sampler){.basis = prices->basis, .is_by_cpu = true, .stretch = 1, .pause_at = INFINITY};
     if (!share_is_known(prices->basis))
         return;
     const double crowding = fmax((double)sysconf(_SC_NPROCESSORS_ONLN) / CPUS_AT_FULL_RATE, 1);
-    sampler->period_ns = (uint64_t)fmax(PERIOD_NS * crowding, (double)prices->least_period_ns);
+    const double least_ns = fmax((double)prices->least_period_ns, prices->sample_ns / MOST_SAMPLING_SHARE);
+    sampler->period_ns = (uint64_t)fmax(SHORTEST_PERIOD_NS * crowding, least_ns);
     sampler->basis = open_rings(sampler);
     if (sampler->basis == SHARE_SAMPLED)
         return;
     sampler->is_by_cpu = false;
-    sampler->period_ns = (uint64_t)fmax(PERIOD_NS, (double)prices->least_period_ns);
+    sampler->period_ns = (uint64_t)fmax(SHORTEST_PERIOD_NS, least_ns);
     sampler->basis = open_rings(sampler);
+}
+
+static double thread_period_ns(const struct process_sampler *sampler)
+{
+    return round((double)sampler->period_ns * sampler->stretch);
+}
+
+/* An event counts its thread's time on its CPU. What that ran after the last whole period had no chance of a
+ * sample, which adds up where there are many threads and CPUs. */
+static void close_event(const struct process_sampler *sampler, struct thread_event *event)
+{
+    if (event->fd < 0)
+        return;
+    event->process->unsampled_seconds += fmax(fmod(perf_read_count(event->fd), thread_period_ns(sampler)), 0) / 1e9;
+    close(event->fd);
+    event->fd = -1;
 }
 
 static void close_events_from(struct process_sampler *sampler, int first)
 {
     for (int i = first; i < sampler->events.count; i++)
-        if (sampler->events.items[i].fd >= 0)
-            close(sampler->events.items[i].fd);
+        close_event(sampler, &sampler->events.items[i]);
     sampler->events.count = first;
 }
 
@@ -115,7 +161,7 @@ static enum share_basis open_events(struct process_sampler *sampler, struct proc
         return SHARE_OVER_LIMIT;
     for (int i = 0; i < process->thread_count; i++)
         EACH (item, sampler->rings) {
-            const int fd = perf_open(attributes_of(sampler), process->threads[i].id, item->cpu);
+            const int fd = perf_open(attributes_of(sampler, thread_period_ns(sampler)), process->threads[i].id, item->cpu);
             if (fd < 0 && errno == ESRCH)
                 break;
             if (fd >= 0)
@@ -143,6 +189,7 @@ void process_sampler_start(struct process_sampler *sampler, const struct process
         return;
     const double start = clock_now();
     double worst = 0;
+    sampler->stretch = 1 + PERIOD_SPREAD * fmod(start * 1e3, 1);
     EACH (item, *followed) {
         const double slowdown = slowdown_of(*item, last_seconds);
         (*item)->sampling = open_events(sampler, *item, slowdown > MOST_SLOWDOWN);
@@ -163,8 +210,7 @@ void process_sampler_pause(struct process_sampler *sampler)
             continue;
         if (isnan(process->sampled_seconds))
             process->sampled_seconds = fmax(process_clock_seconds(process) - process->sampled_from, 0);
-        close(event->fd);
-        event->fd = -1;
+        close_event(sampler, event);
     }
     sampler->pause_at = INFINITY;
 }
@@ -203,12 +249,12 @@ static const struct birth *find_birth(const struct births *births, pid_t child)
 }
 
 /* The samples of an ended process go where its last CPU time does, to a living ancestor. May return NULL. */
-static struct sample_tally *tally_for(const struct process_table *table, const struct births *births, pid_t pid)
+static struct process *owner_of(const struct process_table *table, const struct births *births, pid_t pid)
 {
     for (int generation = 0; pid && generation < MAX_GENERATIONS; generation++) {
         struct process *process = process_table_find(table, pid);
         if (process && !process->has_ended)
-            return generation ? &process->children_tally : &process->tally;
+            return process;
         const struct birth *birth = find_birth(births, pid);
         if (!process && !birth)
             break;
@@ -223,19 +269,22 @@ static bool drain(struct perf_ring *ring, const struct process_table *table, con
     const uint64_t start = perf_ring_start(ring);
     uint64_t at = start;
     struct perf_record record;
-    struct sample_tally *tally = NULL;
+    struct process *owner = NULL;
     pid_t pid = 0;
     bool is_throttled = false;
     while (perf_ring_next(ring, &at, &record)) {
         is_throttled = is_throttled || record.header.type == PERF_RECORD_THROTTLE;
+        struct process *parent = record.header.type == PERF_RECORD_FORK ? owner_of(table, births, record.ids[1]) : NULL;
+        if (parent)
+            parent->new_tasks++;
         if (record.header.type != PERF_RECORD_SAMPLE)
             continue;
         if (record.ids[0] != pid) {
             pid = record.ids[0];
-            tally = tally_for(table, births, pid);
+            owner = owner_of(table, births, pid);
         }
-        if (tally)
-            sample_tally_add(tally, &record);
+        if (owner)
+            sample_tally_add(owner->status.pid == pid ? &owner->tally : &owner->children_tally, &record);
     }
     perf_ring_release(ring, at);
     return !is_throttled && at - start + 2 * (uint64_t)SAMPLE_BYTES < ring->bytes;
@@ -277,19 +326,16 @@ void sampled_work_add(struct sampled_work *sum, const struct sampled_work *work,
 }
 
 /* `duty` is the part of the interval in which the events were open. */
-static void add_evidence(struct process *process, double duty)
+static void add_evidence(const struct process_sampler *sampler, struct process *process, double duty)
 {
     const struct process_use *recent = &process->recent;
-    const double seconds = isnan(process->sampled_seconds) ? recent->cpu_seconds * duty : process->sampled_seconds;
-    const double part = seconds / recent->cpu_seconds;
+    const double open_seconds = isnan(process->sampled_seconds) ? recent->cpu_seconds * duty : process->sampled_seconds;
+    const double seconds = fmax(open_seconds - process->unsampled_seconds, 0), part = seconds / recent->cpu_seconds;
     sampled_work_add(&process->sampled,
-                     &(struct sampled_work){.tally = process->tally,
-                                            .cpu_seconds = seconds,
-                                            .switches = recent->switches * part,
-                                            .faults = recent->faults * part},
-                     1);
+                     &(struct sampled_work){.cpu_seconds = seconds, .switches = recent->switches * part, .faults = recent->faults * part}, 1);
+    sampled_work_add(&process->sampled, &(struct sampled_work){.tally = process->tally}, sampler->stretch);
     if (process->reaped_seconds > 0)
-        sampled_work_add(&process->sampled, &(struct sampled_work){.tally = process->children_tally}, 1);
+        sampled_work_add(&process->sampled, &(struct sampled_work){.tally = process->children_tally}, sampler->stretch);
 }
 
 static enum share_basis basis_of(const struct process_sampler *sampler, const struct process *process, bool is_whole)
@@ -300,6 +346,9 @@ static enum share_basis basis_of(const struct process_sampler *sampler, const st
         return process->sampling;
     if (!isnan(process->sampled_seconds) && process->reaped_seconds > 0) /* its clock leaves them out */
         return SHARE_NOT_SAMPLED;
+    const double missed_seconds = process->new_tasks * thread_period_ns(sampler) / 2e9;
+    if (!sampler->is_by_cpu && missed_seconds > MOST_MISSED_SHARE * process->recent.cpu_seconds)
+        return SHARE_OVER_LIMIT;
     return is_whole ? SHARE_SAMPLED : SHARE_SAMPLES_LOST;
 }
 
@@ -318,12 +367,14 @@ void process_sampler_collect(struct process_sampler *sampler, struct process_tab
         struct process *process = *item;
         const enum share_basis basis = basis_of(sampler, process, is_whole);
         if (process->recent.cpu_seconds > 0 && basis == SHARE_SAMPLED)
-            add_evidence(process, duty);
-        else if (process->recent.cpu_seconds > 0)
-            process->why_unsampled = basis;
+            add_evidence(sampler, process, duty);
+        if (process->recent.cpu_seconds > 0)
+            process->why_unsampled = basis == SHARE_SAMPLED ? SHARE_TOO_SHORT : basis;
         process->tally = process->children_tally = (struct sample_tally){0};
         process->sampling = SHARE_NOT_SAMPLED;
         process->sampled_seconds = NAN;
+        process->unsampled_seconds = 0;
+        process->new_tasks = 0;
     }
     arena_free(&scratch);
 }

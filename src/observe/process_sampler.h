@@ -11,7 +11,9 @@ struct process_sampler {
     bool is_by_cpu;
     uint64_t period_ns;
     VECTOR(struct cpu_ring) rings;
+    VECTOR(int) timers; /* descriptors, of sampling by CPU */
     VECTOR(struct thread_event) events;
+    double stretch; /* their period, as a multiple of `period_ns` */
     double opened, closed; /* those events, by clock_now() */
     double pause_at;       /* when to close those of processes that switch often; else INFINITY */
 };

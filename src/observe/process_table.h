@@ -46,11 +46,13 @@ struct process {
     enum share_basis sampling;                 /* SHARE_SAMPLED, or why it is not */
     double sampled_from; /* its CPU clock when its sampler was opened */
     double sampled_seconds;                    /* CPU time, if its sampler was closed early; else NAN */
+    double unsampled_seconds; /* of CPU time while it was open */
+    int new_tasks; /* the threads and children that it started */
 
     /* Of the whole time that the figures cover. */
     struct process_use use;
     struct sampled_work sampled;
-    enum share_basis why_unsampled; /* in the latest interval in which it ran unsampled */
+    enum share_basis why_unsampled; /* should it have no evidence; from the latest interval in which it ran */
     struct call_evidence traced;
     int trace_error; /* the errno of its latest window, or 0 */
 };

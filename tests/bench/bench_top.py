@@ -1,6 +1,5 @@
 """What `top` costs, and how near its figures come to known ones."""
 
-import re
 import signal
 import socket
 import statistics
@@ -38,7 +37,9 @@ def test_kernel_share(user, record):
     with mitibench_as(user) as mitibench:
         program = build_known_share(mitibench.cwd)
         for share, way in [*((share, "calls") for share in SHARES), (0.3, "threads"), (0.3, "children")]:
-            with running(program, share, 1.5, way, beside=mitibench, stdout=subprocess.PIPE) as watched:
+            if (way, user) == ("children", "ordinary"):
+                continue  # they are too short to sample by thread, so there is no share
+            with running(program, share, 3, way, beside=mitibench, stdout=subprocess.PIPE) as watched:
                 [subject] = mitibench.json("top", "--pid", watched.pid, "--for", "60s")["subjects"]
                 true = float(watched.stdout.read())
             record(f"kernel share less the true {true:.2f}, {way}, {user}", 100 * (subject["in_force"]["kernel_share"] - true), "pt",
@@ -90,9 +91,9 @@ def test_a_loaded_server_shows_and_outlives_a_kill(mitibench, record):
         with running("redis-benchmark", "-s", path, "-t", "get", "-l", "-q"):
             start = time.monotonic()
             pty = Pty(mitibench, "top")
-            shown = pty.expect(b"redis-server")
+            pty.expect(b"redis-server")
             record("a loaded redis-server shows after", time.monotonic() - start, "s", most=2)
-            assert re.search(rb"\b%d\b" % server.pid, shown)
+            pty.expect(b"%d" % server.pid)
             pty.process.kill()
             pty.process.wait()
             with socket.socket(socket.AF_UNIX) as client:

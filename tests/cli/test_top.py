@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -118,3 +119,37 @@ def test_a_wrong_choice_is_refused(mitibench, args, words):
 
 def test_pids_are_completed(mitibench):
     assert f"\n{os.getpid()}\t" in mitibench("internal-complete", "--", "mitibench", "top", "--pid", "").stdout
+
+
+def in_namespaces(mitibench, script):
+    """Runs a script with pids and a /proc of its own; $0 is mitibench. All that it started ends with it."""
+    unshare = ["unshare", "--pid", "--fork", "--mount-proc"]
+    if subprocess.run([*unshare, "true"], capture_output=True, check=False).returncode:
+        pytest.skip("this user may not make namespaces")
+    done = subprocess.run([*unshare, "sh", "-ec", script, mitibench.path], env=mitibench.env, cwd=mitibench.cwd,
+                          stdout=subprocess.PIPE, timeout=60, check=True)
+    return json.loads(done.stdout)["subjects"]
+
+
+def test_a_service_is_the_processes_of_its_cgroup(mitibench):
+    [subject] = in_namespaces(mitibench, """
+        for path in web.service web.service/workers web.service2; do
+            sleep 100 >&- &
+            echo "0::/system.slice/$path" > "cgroup$!"
+            mount --bind "cgroup$!" "/proc/$!/cgroup"
+        done
+        "$0" top --service web --for 0.5s --json""")
+    assert (subject["cgroup"], subject["unit"], subject["processes"]) == ("/system.slice/web.service", "web.service", 2)
+
+
+def test_a_later_process_with_the_same_pid_is_not_the_chosen_one(mitibench):
+    [subject] = in_namespaces(mitibench, f"""
+        sleep 100 >&- & chosen=$!
+        "$0" top --pid $chosen --for 100s --json & top=$!
+        until grep -q poll /proc/$top/wchan && sleep 0.3 && grep -q poll /proc/$top/wchan; do sleep 0.01; done
+        kill $chosen; wait $chosen || :
+        echo $((chosen - 1)) > /proc/sys/kernel/ns_last_pid
+        sh -c '{SPIN}' >&- &
+        test $! = $chosen
+        wait $top""")
+    assert (subject["name"], subject["processes"]) == ("sleep", 0) and subject["cpu_share"] < 0.05

@@ -7,12 +7,13 @@
 #include <stdlib.h>
 
 enum { MOST_FOLLOWED = 16, MOST_FOLLOWED_CHOSEN = 64 };
-static const double PRIMING_SECONDS = 0.15, FIRST_LIVE_SECONDS = 0.5, INTERVAL_SECONDS = 1, WINDOW_SECONDS = 0.008;
+static const double PRIMING_SECONDS = 0.15, FIRST_LIVE_SECONDS = 0.5, INTERVAL_SECONDS = 1,
+                    WINDOW_SECONDS = 0.008;
 /* Where a scan takes more than this share of an interval, the intervals grow. A ring holds the longest. */
 static const double MOST_OWN_SHARE = 0.012, LONGEST_INTERVAL_SECONDS = 4;
 /* In a live view, what remains of the samples after each interval. A share then follows a change within a few
  * seconds, and a quiet process still gathers enough. */
-static const double LIVE_MEMORY = 0.7;
+static const double LIVE_MEMORY = 0.8;
 
 static bool is_live(const struct monitor *monitor)
 {
@@ -90,7 +91,8 @@ static void read_threads(struct monitor *monitor)
 static void fade(struct process *process, double share)
 {
     sampled_work_add(&process->sampled, &process->sampled, share - 1);
-    process->traced = (struct call_evidence){process->traced.calls * share, process->traced.cpu_seconds * share};
+    process->traced =
+        (struct call_evidence){process->traced.calls * share, process->traced.cpu_seconds * share};
     process->use = (struct process_use){0};
 }
 
@@ -121,7 +123,8 @@ static bool names_a_choice(const struct monitor *monitor, const struct process *
 {
     const struct top_choices *choices = &monitor->table.choices;
     EACH (choice, *choices)
-        if (choice->pid == process->status.pid && process_is_chosen(process, choices, INDEX_OF(choice, *choices)))
+        if (choice->pid == process->status.pid &&
+            process_is_chosen(process, choices, INDEX_OF(choice, *choices)))
             return true;
     return false;
 }
@@ -170,8 +173,9 @@ static void start_interval(struct monitor *monitor, double last_seconds)
     const double chance = fmod(clock_now() * 1e6, 1000) / 1000;
     monitor->phase = MONITOR_WATCHING;
     monitor->interval_end = monitor->interval_start + seconds;
-    monitor->window_at =
-        monitor->tracer.tracepoint < 0 ? INFINITY : monitor->interval_start + seconds * (0.05 + 0.75 * chance);
+    monitor->window_at = monitor->tracer.tracepoint < 0
+                             ? INFINITY
+                             : monitor->interval_start + seconds * (0.05 + 0.75 * chance);
     process_sampler_start(&monitor->sampler, &monitor->followed, seconds, last_seconds);
 }
 

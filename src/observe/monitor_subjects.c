@@ -25,6 +25,7 @@ struct sum {
     struct call_evidence traced;
     double traced_seconds; /* likewise */
     double followed_seconds;
+    bool is_trace_refused; /* for some process that ran */
     const struct process *busiest, *busiest_unsampled;
 };
 
@@ -43,6 +44,8 @@ static void add_process(struct sum *sum, const struct process *process)
     sum->busiest = busier(sum->busiest, process);
     if (!(seconds > 0))
         return;
+    if (process->trace_error == EACCES || process->trace_error == EPERM)
+        sum->is_trace_refused = true;
     if (process->is_followed)
         sum->followed_seconds += seconds;
     if (process->sampled.cpu_seconds > 0) {
@@ -70,7 +73,7 @@ static const char *why_no_calls(const struct monitor *monitor, const struct sum 
         return NULL;
     if (monitor->tracer.tracepoint < 0)
         return "counting system calls needs root, and a kernel with tracepoints; run it with sudo";
-    if (sum->busiest->trace_error == EACCES || sum->busiest->trace_error == EPERM)
+    if (sum->is_trace_refused)
         return "this user may not trace it; run it with sudo";
     if (!covers(sum, sum->followed_seconds))
         return NOT_AMONG_BUSIEST;
@@ -81,7 +84,7 @@ static const char *why_no_switches(const struct sum *sum)
 {
     if (covers(sum, sum->use.switches_cpu_seconds))
         return NULL;
-    if (!covers(sum, sum->followed_seconds) || (sum->busiest->threads && !(sum->use.switches_cpu_seconds > 0)))
+    if (!covers(sum, sum->followed_seconds) || !(sum->use.switches_cpu_seconds > 0))
         return NOT_AMONG_BUSIEST;
     return "much of its CPU time was in threads or processes that came and went between two readings; "
            "`mitibench explain -- COMMAND` counts those too";
@@ -94,7 +97,8 @@ static struct kernel_share share_of(const struct monitor *monitor, const struct 
     if (!(sum->use.cpu_seconds > 0))
         return (struct kernel_share){NAN, SHARE_TOO_SHORT};
     if (!covers(sum, sum->sampled.cpu_seconds))
-        return (struct kernel_share){NAN, sum->busiest_unsampled->why_unsampled};
+        return (struct kernel_share){NAN, sum->busiest_unsampled ? sum->busiest_unsampled->why_unsampled
+                                                                 : SHARE_NOT_SAMPLED};
     struct sampled_work work = {.period_ns = monitor->sampler.period_ns};
     sampled_work_add(&work, &sum->sampled, sum->sampled_seconds / sum->sampled.cpu_seconds);
     work.calls = calls * work.cpu_seconds / sum->use.cpu_seconds;
@@ -111,7 +115,8 @@ static const char *why_no_share(const struct monitor *monitor, enum share_basis 
     if (basis == SHARE_REFUSED && monitor->sampler.basis == SHARE_SAMPLED)
         return "it is another user's process, or a protected one; run it with sudo";
     if (basis == SHARE_OVER_LIMIT && monitor->sampler.basis == SHARE_SAMPLED)
-        return "it has too many threads, or starts too many tasks, to sample each; run it with sudo, which samples by CPU";
+        return "it has too many threads, or starts too many tasks, to sample each; run it with sudo, which "
+               "samples by CPU";
     return share_reason(basis);
 }
 
@@ -122,22 +127,22 @@ static void fill_activity(const struct monitor *monitor, const struct sum *sum, 
     const double calls = seconds > 0 ? sum->traced.calls * seconds / sum->traced.cpu_seconds : 0;
     const double switches = sum->use.switches * fmax(seconds / sum->use.switches_cpu_seconds, 1);
     const struct kernel_share share = share_of(monitor, sum, no_calls ? NAN : calls);
-    subject->activity = (struct activity){
-        .counts = {[ACTIVITY_CALLS] = no_calls ? NAN : round(calls),
-                   [ACTIVITY_SWITCHES] = no_switches ? NAN : round(switches),
-                   [ACTIVITY_PROCESS_SWITCHES] = NAN,
-                   [ACTIVITY_FAULTS] = sum->use.faults},
-        .interrupts = monitor->interrupts,
-        .seconds = monitor->seconds,
-        .cpu_seconds = seconds,
-        .kernel_share = share.share,
-        .share_basis = share.basis,
-        .call_ns = kernel_prices()->call_ns,
-        .switch_ns = kernel_prices()->switch_ns,
-        .under = {.ssbd = subject->speculation.ssbd > CAUSE_OFF,
-                  .indirect_branch = subject->speculation.indirect_branch > CAUSE_OFF,
-                  .seccomp = subject->speculation.has_seccomp},
-        .toggled_share = NAN};
+    subject->activity =
+        (struct activity){.counts = {[ACTIVITY_CALLS] = no_calls ? NAN : round(calls),
+                                     [ACTIVITY_SWITCHES] = no_switches ? NAN : round(switches),
+                                     [ACTIVITY_PROCESS_SWITCHES] = NAN,
+                                     [ACTIVITY_FAULTS] = sum->use.faults},
+                          .interrupts = monitor->interrupts,
+                          .seconds = monitor->seconds,
+                          .cpu_seconds = seconds,
+                          .kernel_share = share.share,
+                          .share_basis = share.basis,
+                          .call_ns = kernel_prices()->call_ns,
+                          .switch_ns = kernel_prices()->switch_ns,
+                          .under = {.ssbd = subject->speculation.ssbd > CAUSE_OFF,
+                                    .indirect_branch = subject->speculation.indirect_branch > CAUSE_OFF,
+                                    .seccomp = subject->speculation.has_seccomp},
+                          .toggled_share = NAN};
     subject->why_unknown[GAP_KERNEL_SHARE] = why_no_share(monitor, share.basis);
     subject->why_unknown[GAP_CALLS] = no_calls;
     subject->why_unknown[GAP_SWITCHES] = no_switches;
@@ -160,7 +165,8 @@ static bool is_alive(const struct process *process)
 static struct subject subject_of(struct arena *arena, const struct monitor *monitor, struct processes members,
                                  struct top_choice choice)
 {
-    struct subject subject = {.pid = choice.pid, .cgroup = arena_copy(arena, choice.cgroup), .name = "", .command = ""};
+    struct subject subject = {
+        .pid = choice.pid, .cgroup = arena_copy(arena, choice.cgroup), .name = "", .command = ""};
     struct sum sum = {0};
     const struct process *named = NULL;
     EACH (item, members) {
@@ -236,8 +242,8 @@ static struct subjects group(struct arena *arena, const struct monitor *monitor,
         const struct process *first = all.items[start];
         while (by_cgroup && end < all.count && text_equal(all.items[end]->cgroup, first->cgroup))
             end++;
-        const struct top_choice choice =
-            by_cgroup ? (struct top_choice){.cgroup = first->cgroup} : (struct top_choice){.pid = first->status.pid};
+        const struct top_choice choice = by_cgroup ? (struct top_choice){.cgroup = first->cgroup}
+                                                   : (struct top_choice){.pid = first->status.pid};
         *VECTOR_ADD(arena, subjects) =
             subject_of(arena, monitor, (struct processes){all.items + start, end - start, 0}, choice);
     }

@@ -20,12 +20,13 @@ enum {
 /* A thread's sampler stops and starts a timer at each switch. It is open only for so much of an interval that
  * this takes the first share of the process's CPU time, but for at least the second. */
 static const double MOST_SLOWDOWN = 0.01, LEAST_DUTY = 0.05;
+static const double LEAST_PERIOD_SHARE = 0.125; /* of the usual period */
 
 /* Samples take at most this share of a CPU. In a nested guest, where each takes 20 microseconds, it sets the
  * period. */
 static const double MOST_SAMPLING_SHARE = 0.011;
-/* One timer can keep step with a program's own rhythm, and then sees the same part of it again and again. So a
- * CPU has several, with these shares of the rate, and a thread's has another period in each interval. */
+/* One timer can keep step with a program's own rhythm, and then sees the same part of it again and again. So
+ * a CPU has several, with these shares of the rate, and a thread's has another period in each interval. */
 static const double RATE_SHARES[] = {0.1931, 0.2293, 0.2677, 0.3099};
 static const double PERIOD_SPREAD = 0.2;
 /* A new task's sampler starts a period afresh, and misses half of one at its end. A process is not sampled by
@@ -74,7 +75,8 @@ static void close_rings(struct process_sampler *sampler)
 static bool open_timers(struct process_sampler *sampler, int cpu, int ring_fd)
 {
     for (int i = 0; i < COUNT_OF(RATE_SHARES); i++) {
-        struct perf_event_attr attributes = attributes_of(sampler, (double)sampler->period_ns / RATE_SHARES[i]);
+        struct perf_event_attr attributes =
+            attributes_of(sampler, (double)sampler->period_ns / RATE_SHARES[i]);
         attributes.task = i == 0;
         const int fd = perf_open(attributes, -1, cpu);
         if (fd < 0)
@@ -89,7 +91,8 @@ static bool open_timers(struct process_sampler *sampler, int cpu, int ring_fd)
 /* All the samplers of a CPU write to the ring of one idle event, which is on that CPU or on this process. */
 static enum share_basis open_rings(struct process_sampler *sampler)
 {
-    const struct perf_event_attr idle = {.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY, .exclude_kernel = 1};
+    const struct perf_event_attr idle = {
+        .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY, .exclude_kernel = 1};
     for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
         struct perf_ring ring;
         bool is_open = perf_ring_open(&ring, perf_open(idle, sampler->is_by_cpu ? -1 : 0, cpu), RING_BYTES);
@@ -109,7 +112,7 @@ static enum share_basis open_rings(struct process_sampler *sampler)
 void process_sampler_open(struct process_sampler *sampler)
 {
     const struct kernel_prices *prices = kernel_prices();
-    *sampler = (struct process_sampler){.basis = prices->basis, .is_by_cpu = true, .stretch = 1, .pause_at = INFINITY};
+    *sampler = (struct process_sampler){.basis = prices->basis, .is_by_cpu = true, .pause_at = INFINITY};
     if (!share_is_known(prices->basis))
         return;
     const double crowding = fmax((double)sysconf(_SC_NPROCESSORS_ONLN) / CPUS_AT_FULL_RATE, 1);
@@ -123,18 +126,14 @@ void process_sampler_open(struct process_sampler *sampler)
     sampler->basis = open_rings(sampler);
 }
 
-static double thread_period_ns(const struct process_sampler *sampler)
-{
-    return round((double)sampler->period_ns * sampler->stretch);
-}
-
 /* An event counts its thread's time on its CPU. What that ran after the last whole period had no chance of a
  * sample, which adds up where there are many threads and CPUs. */
-static void close_event(const struct process_sampler *sampler, struct thread_event *event)
+static void close_event(struct thread_event *event)
 {
     if (event->fd < 0)
         return;
-    event->process->unsampled_seconds += fmax(fmod(perf_read_count(event->fd), thread_period_ns(sampler)), 0) / 1e9;
+    event->process->unsampled_seconds +=
+        fmax(fmod(perf_read_count(event->fd), event->process->period_ns), 0) / 1e9;
     close(event->fd);
     event->fd = -1;
 }
@@ -142,7 +141,7 @@ static void close_event(const struct process_sampler *sampler, struct thread_eve
 static void close_events_from(struct process_sampler *sampler, int first)
 {
     for (int i = first; i < sampler->events.count; i++)
-        close_event(sampler, &sampler->events.items[i]);
+        close_event(&sampler->events.items[i]);
     sampler->events.count = first;
 }
 
@@ -161,7 +160,8 @@ static enum share_basis open_events(struct process_sampler *sampler, struct proc
         return SHARE_OVER_LIMIT;
     for (int i = 0; i < process->thread_count; i++)
         EACH (item, sampler->rings) {
-            const int fd = perf_open(attributes_of(sampler, thread_period_ns(sampler)), process->threads[i].id, item->cpu);
+            const int fd =
+                perf_open(attributes_of(sampler, process->period_ns), process->threads[i].id, item->cpu);
             if (fd < 0 && errno == ESRCH)
                 break;
             if (fd >= 0)
@@ -188,18 +188,23 @@ void process_sampler_start(struct process_sampler *sampler, const struct process
     if (sampler->is_by_cpu || sampler->basis != SHARE_SAMPLED)
         return;
     const double start = clock_now();
-    double worst = 0;
-    sampler->stretch = 1 + PERIOD_SPREAD * fmod(start * 1e3, 1);
+    double worst = MOST_SLOWDOWN;
+    EACH (item, *followed)
+        worst = fmax(worst, slowdown_of(*item, last_seconds));
+    const double duty = fmax(MOST_SLOWDOWN / worst, LEAST_DUTY);
+    const double period_ns = (double)sampler->period_ns * (1 + PERIOD_SPREAD * fmod(start * 1e3, 1));
+    /* One that is sampled for less time is sampled faster, to give about as many samples. */
+    const double short_period_ns =
+        fmax(period_ns * fmax(duty, LEAST_PERIOD_SHARE), (double)kernel_prices()->least_period_ns);
     EACH (item, *followed) {
-        const double slowdown = slowdown_of(*item, last_seconds);
-        (*item)->sampling = open_events(sampler, *item, slowdown > MOST_SLOWDOWN);
-        if ((*item)->sampling == SHARE_SAMPLED)
-            worst = fmax(worst, slowdown);
+        const bool pauses = slowdown_of(*item, last_seconds) > MOST_SLOWDOWN;
+        (*item)->period_ns = round(pauses ? short_period_ns : period_ns);
+        (*item)->sampling = open_events(sampler, *item, pauses);
         (*item)->sampled_from = process_clock_seconds(*item);
     }
     sampler->opened = (start + clock_now()) / 2;
-    if (worst > MOST_SLOWDOWN)
-        sampler->pause_at = clock_now() + seconds * fmax(MOST_SLOWDOWN / worst, LEAST_DUTY);
+    if (duty < 1)
+        sampler->pause_at = clock_now() + seconds * duty;
 }
 
 void process_sampler_pause(struct process_sampler *sampler)
@@ -210,7 +215,7 @@ void process_sampler_pause(struct process_sampler *sampler)
             continue;
         if (isnan(process->sampled_seconds))
             process->sampled_seconds = fmax(process_clock_seconds(process) - process->sampled_from, 0);
-        close_event(sampler, event);
+        close_event(event);
     }
     sampler->pause_at = INFINITY;
 }
@@ -274,7 +279,8 @@ static bool drain(struct perf_ring *ring, const struct process_table *table, con
     bool is_throttled = false;
     while (perf_ring_next(ring, &at, &record)) {
         is_throttled = is_throttled || record.header.type == PERF_RECORD_THROTTLE;
-        struct process *parent = record.header.type == PERF_RECORD_FORK ? owner_of(table, births, record.ids[1]) : NULL;
+        struct process *parent =
+            record.header.type == PERF_RECORD_FORK ? owner_of(table, births, record.ids[1]) : NULL;
         if (parent)
             parent->new_tasks++;
         if (record.header.type != PERF_RECORD_SAMPLE)
@@ -302,8 +308,10 @@ static void pass_on_sampling(const struct process_table *table, const struct bir
         const struct birth *birth = (*item)->is_new ? find_birth(births, (*item)->status.pid) : NULL;
         for (int generation = 0; birth && generation < MAX_GENERATIONS; generation++) {
             const struct process *ancestor = process_table_find(table, birth->parent);
-            if (ancestor && is_sampled_throughout(ancestor))
+            if (ancestor && is_sampled_throughout(ancestor)) {
                 (*item)->sampling = SHARE_SAMPLED;
+                (*item)->period_ns = ancestor->period_ns;
+            }
             birth = find_birth(births, birth->parent);
         }
     }
@@ -329,16 +337,25 @@ void sampled_work_add(struct sampled_work *sum, const struct sampled_work *work,
 static void add_evidence(const struct process_sampler *sampler, struct process *process, double duty)
 {
     const struct process_use *recent = &process->recent;
-    const double open_seconds = isnan(process->sampled_seconds) ? recent->cpu_seconds * duty : process->sampled_seconds;
-    const double seconds = fmax(open_seconds - process->unsampled_seconds, 0), part = seconds / recent->cpu_seconds;
+    const double open_seconds =
+        isnan(process->sampled_seconds) ? recent->cpu_seconds * duty : process->sampled_seconds;
+    /* Evidence counts by its samples, so it is put as the CPU time that would give them at the usual period.
+     */
+    const double weight = sampler->is_by_cpu ? 1 : (double)sampler->period_ns / process->period_ns;
+    const double seconds = fmax(open_seconds - process->unsampled_seconds, 0) * weight;
+    const double part = seconds / recent->cpu_seconds;
     sampled_work_add(&process->sampled,
-                     &(struct sampled_work){.cpu_seconds = seconds, .switches = recent->switches * part, .faults = recent->faults * part}, 1);
-    sampled_work_add(&process->sampled, &(struct sampled_work){.tally = process->tally}, sampler->stretch);
+                     &(struct sampled_work){.tally = process->tally,
+                                            .cpu_seconds = seconds,
+                                            .switches = recent->switches * part,
+                                            .faults = recent->faults * part},
+                     1);
     if (process->reaped_seconds > 0)
-        sampled_work_add(&process->sampled, &(struct sampled_work){.tally = process->children_tally}, sampler->stretch);
+        sampled_work_add(&process->sampled, &(struct sampled_work){.tally = process->children_tally}, 1);
 }
 
-static enum share_basis basis_of(const struct process_sampler *sampler, const struct process *process, bool is_whole)
+static enum share_basis basis_of(const struct process_sampler *sampler, const struct process *process,
+                                 bool is_whole)
 {
     if (sampler->basis != SHARE_SAMPLED)
         return sampler->basis;
@@ -346,7 +363,7 @@ static enum share_basis basis_of(const struct process_sampler *sampler, const st
         return process->sampling;
     if (!isnan(process->sampled_seconds) && process->reaped_seconds > 0) /* its clock leaves them out */
         return SHARE_NOT_SAMPLED;
-    const double missed_seconds = process->new_tasks * thread_period_ns(sampler) / 2e9;
+    const double missed_seconds = process->new_tasks * process->period_ns / 2e9;
     if (!sampler->is_by_cpu && missed_seconds > MOST_MISSED_SHARE * process->recent.cpu_seconds)
         return SHARE_OVER_LIMIT;
     return is_whole ? SHARE_SAMPLED : SHARE_SAMPLES_LOST;

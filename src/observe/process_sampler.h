@@ -1,5 +1,6 @@
 /* Samples running processes for their kernel share. A user who may sample by CPU sees them all, at no cost to
- * a context switch. Any other samples the threads of their own, each on each CPU, for an interval at a time. */
+ * a context switch. Any other samples the threads of their own, each on each CPU, for an interval at a time.
+ */
 #ifndef MITIBENCH_PROCESS_SAMPLER_H
 #define MITIBENCH_PROCESS_SAMPLER_H
 
@@ -13,7 +14,6 @@ struct process_sampler {
     VECTOR(struct cpu_ring) rings;
     VECTOR(int) timers; /* descriptors, of sampling by CPU */
     VECTOR(struct thread_event) events;
-    double stretch; /* their period, as a multiple of `period_ns` */
     double opened, closed; /* those events, by clock_now() */
     double pause_at;       /* when to close those of processes that switch often; else INFINITY */
 };

@@ -28,9 +28,9 @@ struct call_evidence {
 struct process {
     struct proc_status status; /* as last read */
     clockid_t clock;
-    double own_seconds;      /* on that clock */
-    char *command, *cgroup;  /* owned */
-    const char *user;        /* the table's */
+    double own_seconds;     /* on that clock */
+    char *command, *cgroup; /* owned */
+    const char *user;       /* the table's */
     struct speculation speculation;
     uint64_t trees; /* a bit for each choice of a pid that is this process or was its ancestor */
     bool is_new, has_ended;
@@ -44,10 +44,11 @@ struct process {
     double reaped_seconds;                     /* the part of that CPU time which its ended children used */
     struct sample_tally tally, children_tally; /* the latter of those children */
     enum share_basis sampling;                 /* SHARE_SAMPLED, or why it is not */
-    double sampled_from; /* its CPU clock when its sampler was opened */
+    double period_ns;                          /* of its threads' samplers */
+    double sampled_from;                       /* its CPU clock when its sampler was opened */
     double sampled_seconds;                    /* CPU time, if its sampler was closed early; else NAN */
-    double unsampled_seconds; /* of CPU time while it was open */
-    int new_tasks; /* the threads and children that it started */
+    double unsampled_seconds;                  /* of CPU time while it was open */
+    int new_tasks;                             /* the threads and children that it started */
 
     /* Of the whole time that the figures cover. */
     struct process_use use;

@@ -24,7 +24,7 @@ static const double LEAST_PERIOD_SHARE = 0.125; /* of the usual period */
 
 /* Samples take at most this share of a CPU. In a nested guest, where each takes 20 microseconds, it sets the
  * period. */
-static const double MOST_SAMPLING_SHARE = 0.011;
+static const double MOST_SAMPLING_SHARE = 0.008;
 /* One timer can keep step with a program's own rhythm, and then sees the same part of it again and again. So
  * a CPU has several, with these shares of the rate, and a thread's has another period in each interval. */
 static const double RATE_SHARES[] = {0.1931, 0.2293, 0.2677, 0.3099};

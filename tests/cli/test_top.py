@@ -22,7 +22,7 @@ def test_the_kernel_share_is_the_true_one(user):
     with mitibench_as(user) as mitibench:
         program = build_known_share(mitibench.cwd)
         with running(program, 0.65, 100, beside=mitibench) as watched:
-            for seconds in ("1s", "10s"):  # the second only where a busy machine gave it too little time
+            for seconds in ("1.5s", "5s", "30s"):  # the later ones only where a busy machine gave it too little time
                 [subject] = mitibench.json("top", "--pid", watched.pid, "--for", seconds)["subjects"]
                 share = subject["in_force"]["kernel_share"]
                 if share is not None and subject["activity"]["cpu_seconds"] > 0.4:

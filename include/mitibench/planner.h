@@ -15,6 +15,13 @@ struct survey {
 };
 
 struct survey survey_machine(struct arena *arena, const struct plan *plan, struct registry registry);
+/* The toggles of a process that can be switched here and are CPU mitigations, which seccomp is not. */
+struct strings survey_switchable(struct arena *arena, const struct survey *survey);
+
+/* What a refused toggle leaves open. */
+#define WITHOUT_SWITCHING                                                                                    \
+    "Without switching anything, `mitibench top` and `mitibench explain` say what the mitigations in force " \
+    "can cost"
 
 /* Returns a session without trials, to release with session_free(), or NULL. It keeps no pointer into its
  * inputs. */

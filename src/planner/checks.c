@@ -34,7 +34,8 @@ static bool refuse_toggle(const struct toggle_check *check, struct error *err)
 {
     const struct toggle *toggle = check->support.toggle;
     if (!check->survey->is_subrun || !toggle_kind_of(toggle)->needs_boot)
-        return error_refuse(err, "cannot switch %s here: %s", check->asked->name, check->support.reason);
+        return error_refuse(err, "cannot switch %s here: %s " WITHOUT_SWITCHING, check->asked->name,
+                            check->support.reason);
     const char *file = "";
     if (toggle->vulnerability)
         file = arena_printf(&check->session->arena, " (%s)",
@@ -74,7 +75,8 @@ static bool check_boot_toggle(const struct toggle_check *check, struct error *er
 {
     return !check->is_varied ||
            session_kinds[plan_kind_on_each_machine(&check->session->plan)].boots_kernels ||
-           error_refuse(err, "%s is set at boot; add --via guest or --via reboot", check->asked->name);
+           error_refuse(err, "%s is set at boot; add --via guest or --via reboot. " WITHOUT_SWITCHING,
+                        check->asked->name);
 }
 
 /* What each kind of toggle needs, beyond being supported. */

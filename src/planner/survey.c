@@ -16,3 +16,13 @@ struct survey survey_machine(struct arena *arena, const struct plan *plan, struc
     reactions_probe(&survey, plan);
     return survey;
 }
+
+struct strings survey_switchable(struct arena *arena, const struct survey *survey)
+{
+    struct strings names = {0};
+    for (const struct toggle *toggle = toggles; toggle < toggles + toggle_count; toggle++)
+        if (toggle->kind == TOGGLE_PROCESS && toggle->control != CONTROL_SECCOMP &&
+            toggle_support_of(arena, toggle->name, &survey->machine, &survey->probe).available)
+            strings_add(arena, &names, toggle->name);
+    return names;
+}

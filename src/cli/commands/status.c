@@ -46,7 +46,37 @@ static void draw_support(struct canvas *canvas, const struct toggle_support *sup
     }
 }
 
-static void print_status(struct invocation *invocation, const struct machine *machine,
+static void draw_way(struct canvas *canvas, const char *what, const char *command)
+{
+    canvas_wrap(canvas, ROLE_TEXT, "   ", what);
+    canvas_wrap(canvas, ROLE_MARK, "       ", command);
+}
+
+static void draw_outlook(struct canvas *canvas, const struct survey *survey)
+{
+    struct arena *arena = canvas->arena;
+    const struct strings names = survey_switchable(arena, survey);
+    line_add(canvas_line(canvas), ROLE_TITLE, " What can be learnt here");
+    if (names.count)
+        draw_way(canvas,
+                 arena_printf(arena,
+                              "The exact cost of %s, with no reboot:", strings_join(arena, &names, " and ")),
+                 arena_printf(arena, "mitibench run --vary %s -c 'YOUR COMMAND'", names.items[0]));
+    else
+        canvas_wrap(canvas, ROLE_TEXT, "   ",
+                    "No CPU mitigation can be switched for a process on this machine.");
+    draw_way(canvas,
+             "The most that the mitigations in force can cost, with no reboot, for what is running or for a "
+             "command:",
+             "mitibench top");
+    canvas_wrap(canvas, ROLE_MARK, "       ", "mitibench explain -c 'YOUR COMMAND'");
+    if (toggle_state(toggle_find("mitigations"), &survey->machine) == SWITCH_ON)
+        draw_way(canvas, "Their exact cost, by rebooting this machine:",
+                 "sudo mitibench run --vary mitigations --via reboot -c 'YOUR COMMAND'");
+    canvas_line(canvas);
+}
+
+static void print_status(struct invocation *invocation, const struct survey *survey,
                          const struct toggle_support *supports, bool live, const char *unprotected,
                          const struct strings *warnings)
 {
@@ -55,8 +85,10 @@ static void print_status(struct invocation *invocation, const struct machine *ma
         canvas_wrap(&canvas, ROLE_ERROR, " ! ", unprotected);
         canvas_line(&canvas);
     }
+    if (live)
+        draw_outlook(&canvas, survey);
     line_add(canvas_line(&canvas), ROLE_TITLE, live ? " This machine" : " The machine in that file");
-    report_machine(&canvas, machine);
+    report_machine(&canvas, &survey->machine);
     for (enum toggle_kind kind = 0; kind < TOGGLE_KIND_COUNT; kind++) {
         if (!live && toggle_kinds[kind].is_harmless) /* a dump says nothing of these */
             continue;
@@ -89,7 +121,7 @@ enum exit_status command_status(struct invocation *invocation)
     for (int i = 0; i < toggle_count; i++)
         supports[i] = toggle_support_of(arena, toggles[i].name, &survey.machine, dump ? NULL : &survey.probe);
     if (!invocation->options.json) {
-        print_status(invocation, &survey.machine, supports, !dump, unprotected, &warnings);
+        print_status(invocation, &survey, supports, !dump, unprotected, &warnings);
         return EXIT_DONE;
     }
     json_t *machine = machine_to_json(&survey.machine), *list = json_array();

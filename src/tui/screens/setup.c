@@ -117,7 +117,9 @@ static void describe_toggle(const struct app *app, struct canvas *canvas, int in
                         ? "Switched by rebooting this machine; b uses guests instead."
                         : "Switched in QEMU guests; b reboots this machine instead.");
     else
-        canvas_wrap(canvas, ROLE_WARNING, " ", support->reason);
+        canvas_wrap(canvas, ROLE_WARNING, " ",
+                    arena_printf(canvas->arena, "%s Press x or 5 for what the mitigations in force can cost.",
+                                 support->reason));
     if (!support->available)
         canvas_wrap(canvas, ROLE_TEXT, " ", toggle->protects);
     canvas_wrap(canvas, ROLE_QUIET, " Set with ", support->setting);
@@ -181,6 +183,25 @@ static void draw_panes(struct app *app, int height)
     canvas_append(&frame->screen, &panes[0]);
 }
 
+/* One line, which is short enough for 60 columns where nothing can be switched. */
+static void draw_outlook(struct app *app)
+{
+    struct arena *arena = &app->frame.arena;
+    const struct strings *names = &app->setup->switchable;
+    struct line *line = canvas_line(&app->frame.screen);
+    const char *here = names->count
+                           ? arena_printf(arena, " %s can be switched.", strings_join(arena, names, ", "))
+                           : " No CPU mitigation can be switched.";
+    const char *const ways[] = {" x or 5: what those in force can cost.", " x or 5: what all can cost.",
+                                " x or 5: their ceiling."};
+    line_add(line, names->count ? ROLE_TEXT : ROLE_WARNING, here);
+    for (int i = 0; i < COUNT_OF(ways); i++)
+        if (line->count + text_width(ways[i]) <= app->width) {
+            line_add(line, ROLE_TEXT, ways[i]);
+            return;
+        }
+}
+
 static int detail_height(const struct app *app)
 {
     if (app->height < 22)
@@ -195,6 +216,7 @@ static void draw(struct app *app)
     struct canvas about = frame_canvas(frame), plan = frame_canvas(frame);
     line_printf(canvas_line(&frame->screen), ROLE_QUIET, " %s",
                 machine_headline(&frame->arena, &app->survey.machine));
+    draw_outlook(app);
     const int detail_lines = detail_height(app);
     draw_panes(app, frame_room(frame) - 1 - detail_lines - PLAN_LINES);
     describe(app, &about);

@@ -98,6 +98,7 @@ static void read_survey(struct app *app)
     for (int i = 0; i < toggle_count; i++)
         setup->supports[i] =
             toggle_support_of(arena, toggles[i].name, &app->survey.machine, &app->survey.probe);
+    setup->switchable = survey_switchable(arena, &app->survey);
     setup_refilter(app);
 }
 

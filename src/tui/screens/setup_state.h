@@ -15,6 +15,7 @@ struct setup_state {
     struct plan command;              /* the user's commands and their options, and nothing else */
     const char *saved_name;           /* that they were last saved under, or NULL */
     struct toggle_support *supports;  /* for each toggle */
+    struct strings switchable;        /* see survey_switchable() */
     enum choice *choices;             /* likewise */
     enum combining combining;
     bool has_chosen; /* the user has changed a toggle */

@@ -36,6 +36,8 @@ struct executor {
     struct extractor extractor;
     struct scratch scratch;
     struct step_context *contexts; /* one for each configuration, of a workload with a recipe */
+    int *layouts;                  /* how many each configuration's build has; NULL without a build */
+    const char **build_keys;       /* each one's fingerprint, equal for equal builds; NULL without a build */
     struct server server;
     const char *failure_output;       /* of the latest trial, where later steps have replaced it; else NULL */
     const char *version;              /* of its program, or NULL */

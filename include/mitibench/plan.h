@@ -6,7 +6,7 @@
 #include "mitibench/field.h"
 #include "mitibench/json.h"
 
-enum { PLAN_FORMAT = 1, DEFAULT_BUDGET_SECONDS = 30 };
+enum { PLAN_FORMAT = 1, DEFAULT_BUDGET_SECONDS = 30, DEFAULT_LAYOUTS = 16 };
 
 /* Start from plan_default(). The texts belong to the arena that was passed when they were set. */
 struct plan {

@@ -11,7 +11,8 @@ enum direction { DIRECTION_UNKNOWN, DIRECTION_LOWER, DIRECTION_HIGHER };
 struct sample {
     double value;         /* in its result's unit */
     int round;            /* from 1; samples of one session with the same round are paired. 0: unpaired */
-    int layout;           /* from 1: which placement of the program's code ran. 0: there is only one */
+    int layout;           /* from 1: which placement of the program's code ran. 0: it was not built here */
+    const char *build;    /* a fingerprint of the build that ran, or NULL */
     const char *boot;     /* the boot id, or NULL */
     const char *schedule; /* by which its round ran; NULL in another tool's file */
     const struct usage *usage; /* NULL where it is unknown */

@@ -57,6 +57,7 @@ struct workload_run {
     struct environment_marks environment; /* of a workload that runs in the user's */
     const char *schedule;                 /* of its rounds; NULL before they start */
     const char *program;                  /* a fingerprint of what it runs */
+    const char **builds; /* each configuration's fingerprint, equal for equal builds; NULL without a build */
     struct named_texts files; /* the fingerprints of those that it names and does not write, by path */
     struct {
         const struct session *session;

@@ -57,6 +57,12 @@ static void port_start(void *context, int round_limit)
     json_put_text(event, "program",
                   workload_fingerprint(&runner->arena, executor->workload, executor->configurations));
     json_put_text(event, "version", executor->version);
+    if (executor->build_keys) {
+        json_t *builds = json_array();
+        for (int arm = 0; arm < executor->configurations->count; arm++)
+            json_array_append_new(builds, json_of_text(executor->build_keys[arm]));
+        json_put(event, "builds", builds);
+    }
     runner_emit(runner, event);
 }
 

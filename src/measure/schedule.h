@@ -41,6 +41,9 @@ struct schedule {
 #define DECLARE_SCHEDULE(name) extern const struct schedule name;
 SCHEDULES(DECLARE_SCHEDULE)
 
+/* layouts.c: the layout of an arm's trial in the round that is to run; 0 without a build. */
+int measurement_layout(const struct measurement *measurement, int arm);
+
 /* work_checks.c: executor_trial(), which also fails a trial whose timed processes did not do the work. */
 enum outcome measurement_trial(struct measurement *measurement, struct trial *trial, struct error *err);
 

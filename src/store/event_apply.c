@@ -51,6 +51,18 @@ static struct result *workload_run_result(const struct event_context *context, i
     return &context->session->results.items[context->workload_run->first_result + figure];
 }
 
+static void read_builds(const struct event_context *context)
+{
+    struct session *session = context->session;
+    const json_t *keys = json_object_get(context->event, "builds");
+    if (!json_is_array(keys))
+        return;
+    const char **builds = ARENA_ARRAY(&session->arena, const char *, session->configurations.count);
+    for (int arm = 0; arm < session->configurations.count; arm++)
+        builds[arm] = arena_copy(&session->arena, json_string_value(json_array_get(keys, (size_t)arm)));
+    context->workload_run->builds = builds;
+}
+
 static bool apply_start(const struct event_context *context, struct error *err)
 {
     const int limit = json_index(context->event, "round_limit", MAX_ROUNDS + 1);
@@ -71,6 +83,7 @@ static bool apply_start(const struct event_context *context, struct error *err)
     context->workload_run->iterations = json_number(context->event, "iterations");
     context->workload_run->program = text_or(
         json_copy_text(&context->session->arena, context->event, "program"), context->workload_run->program);
+    read_builds(context);
     context->workload_run->state = WORKLOAD_RUN_RUNNING;
     return true;
 }
@@ -125,6 +138,7 @@ bool event_end_round(struct session *session, struct workload_run *workload_run,
     EACH (trial, workload_run->pending) {
         struct usage *usage = ARENA_ARRAY(&session->arena, struct usage, 1);
         *usage = trial->usage;
+        const char *build = workload_run->builds ? workload_run->builds[trial->configuration] : NULL;
         for (int i = 0; i < workload_run->result_count; i++)
             if (isnan(trial->values[i])) /* a missing figure is lost alone */
                 results[i].entries.items[trial->configuration].missing++;
@@ -133,6 +147,7 @@ bool event_end_round(struct session *session, struct workload_run *workload_run,
                     (struct sample){.value = trial->values[i],
                                     .round = trial->round,
                                     .layout = trial->layout,
+                                    .build = build,
                                     .boot = session->boot,
                                     .schedule = workload_run->schedule,
                                     .usage = usage};

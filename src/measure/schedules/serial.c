@@ -7,7 +7,8 @@
 static bool run_trial(struct measurement *measurement, int arm, int round)
 {
     struct runner *runner = measurement->runner;
-    struct trial trial = {.configuration = arm, .round = round};
+    struct trial trial = {
+        .configuration = arm, .round = round, .layout = measurement_layout(measurement, arm)};
     struct error err;
     enum outcome outcome = OUTCOME_ABANDONED;
     runner->progress.configuration = arm;

@@ -84,7 +84,9 @@ struct strings samples_boots(struct arena *arena, const struct samples *samples)
 struct values samples_values(struct arena *arena, const struct samples *samples);
 /* y = ln(time), or -ln(rate). */
 double log_time(double value, enum direction direction);
-/* Pairs two sides' samples by round. */
+/* Whether the sides ran two different builds, which then also differ in code placement. */
+bool samples_differ_in_build(const struct samples *a, const struct samples *b);
+/* Pairs two sides' samples by round. Between two builds, the unit is the layout. */
 struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,
                                         enum direction direction, int limit, struct method method);
 /* The same for a further figure, which may be coarse, and now and then zero. */

@@ -25,16 +25,18 @@ enum verdict {
 };
 
 /* The unit of replication behind an estimate. */
-enum design { DESIGN_NONE, DESIGN_ROUNDS, DESIGN_BOOTS, DESIGN_RUNS };
+enum design { DESIGN_NONE, DESIGN_ROUNDS, DESIGN_BOOTS, DESIGN_RUNS, DESIGN_LAYOUTS };
 
 struct estimate {
     double cost, low, high; /* ln(time / the baseline's time); NAN when there is none */
     double margin;          /* on the same scale */
     double step;            /* of a further figure: what rounding may hide, by which each end is widened */
+    double placement;       /* what code placement could explain, where the interval leaves it out; else 0 */
     enum design design;
-    int units;         /* rounds, or boots or samples on the smaller side */
-    bool never_varies; /* there are enough units for an interval, but it would have no width */
-    bool is_odd;       /* among machines of one kind */
+    int units;               /* rounds or layouts, or boots or samples on the smaller side */
+    bool never_varies;       /* there are enough units for an interval, but it would have no width */
+    bool needs_more_layouts; /* they differ so much that more rounds would hardly narrow the interval */
+    bool is_odd;             /* among machines of one kind */
 };
 
 struct values {
@@ -60,15 +62,20 @@ struct estimate estimate_rounds(struct values baseline, struct values other, int
 /* Welch's interval on unpaired units of y. */
 struct estimate estimate_unpaired(struct values baseline, struct values other, enum design design,
                                   struct method method);
-/* The geometric mean of rows. It has an interval only if every row has one from rounds. */
+/* Student's interval for the mean of two or more independent costs. The caller names their design. */
+struct estimate estimate_mean(struct values costs, struct method method);
+/* The geometric mean of rows. It has an interval only if every row has one from rounds or layouts. */
 struct estimate estimate_overall(const struct estimate *rows, int count, struct method method);
 
 bool estimate_has_interval(const struct estimate *estimate);
 /* Whether more rounds would add nothing: the first two stopping rules. */
 bool estimate_is_settled(const struct estimate *estimate);
 enum limit_side { LIMIT_UNCLEAR, LIMIT_UNDER, LIMIT_ABOVE };
-/* Under: the interval's upper end is. Above: its lower end is, and the verdict is confirmed. */
+/* Under: the interval's upper end is. Above: its lower end is, and the verdict is confirmed. Either must hold
+ * whatever placement could explain. */
 enum limit_side estimate_against_limit(const struct estimate *estimate, double limit_pct);
+/* Whether code placement would leave it unclear after any number of rounds. */
+bool estimate_placement_hides_limit(const struct estimate *estimate, double limit_pct);
 /* Widens the interval of a figure that is rounded to `step`, on the scale of costs. */
 void estimate_allow_for_step(struct estimate *estimate, double step);
 /* A further figure is under the limit also where it is above by no more than its step, which no number of

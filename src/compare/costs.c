@@ -1,6 +1,8 @@
 /* Gives each pair its costs, by the strongest design that the data really support. */
 #include "steps.h"
 
+#include "mitibench/layouts.h"
+
 #include <math.h>
 
 const char *comparison_why_unavailable(const struct row *row, const struct pair *pair)
@@ -102,6 +104,8 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
     struct estimate estimate = estimate_apart(&scratch, a, b, row->heading.direction, method, is_final);
     if (row->heading.secondary && (estimate.design == DESIGN_BOOTS || estimate.never_varies))
         estimate_allow_for_step(&estimate, samples_step(&a->samples, &b->samples));
+    if (estimate.design == DESIGN_BOOTS && samples_differ_in_build(&a->samples, &b->samples))
+        estimate_allow_for_placement(&estimate); /* every boot ran the same layouts */
     arena_free(&scratch);
     return estimate;
 }
@@ -142,9 +146,10 @@ struct estimate comparison_estimate_overall(const struct comparison *comparison,
     }
     struct estimate overall = estimate_overall(counted, *results, pair->method);
     if (*results && all_boots) {
-        const struct estimate by_boots = estimate_unpaired(
+        struct estimate by_boots = estimate_unpaired(
             average_boot_units(&scratch, rows, *results, pair->baseline),
             average_boot_units(&scratch, rows, *results, pair->other), DESIGN_BOOTS, pair->method);
+        by_boots.placement = overall.placement;
         if (estimate_has_interval(&by_boots))
             overall = by_boots;
     }

@@ -68,7 +68,12 @@ static const char *remedy_for(const struct estimate *estimate, bool interval_is_
     if (!interval_is_possible)
         return "such figures confirm nothing; measure both sides in one run, with a figure fine enough to "
                "vary";
-    if (estimate->design == DESIGN_ROUNDS)
+    if (estimate->placement > 0)
+        return "code placement could put it on either side; measure both builds in one run, with --layouts "
+               "above 1";
+    if (estimate->needs_more_layouts)
+        return "more layouts would settle it: run again with a larger --layouts";
+    if (estimate->design == DESIGN_ROUNDS || estimate->design == DESIGN_LAYOUTS)
         return "more rounds would settle it: run again with a larger --budget and without --rounds, or on a "
                "quieter machine";
     if (estimate->design == DESIGN_BOOTS)

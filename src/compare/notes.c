@@ -78,7 +78,8 @@ static void note_confounders(struct comparison *comparison, const struct pair *p
     if (others.count)
         comparison_note(comparison, "%s differs from %s in more than mitigations: %s.", b->label, a->label,
                         strings_join(&comparison->arena, &others, "; "));
-    if (!comparison_has_costs(comparison, pair) && a->session != b->session && !comparison_is_of_top(comparison))
+    if (!comparison_has_costs(comparison, pair) && a->session != b->session &&
+        !comparison_is_of_top(comparison))
         comparison_note(comparison, "%s and %s have no result in common that can be compared.", a->label,
                         b->label);
 }
@@ -191,4 +192,5 @@ void comparison_annotate(struct comparison *comparison)
     EACH (row, comparison->rows)
         note_missing(comparison, row);
     note_coarse_figures(comparison);
+    comparison_note_layouts(comparison);
 }

@@ -45,10 +45,11 @@ static bool starts_with_csv_columns(struct arena *arena, const char *text, int c
     return text_starts(text, arena_printf(arena, "%s\n", strings_join(arena, &columns, ",")));
 }
 
-/* With or without the last two columns, which were added one by one. */
+/* With or without the last columns, which earlier releases lack. */
 static bool is_our_csv(struct arena *arena, const char *text)
 {
     return starts_with_csv_columns(arena, text, CSV_COLUMN_COUNT) ||
+           starts_with_csv_columns(arena, text, CSV_LAYOUT) ||
            starts_with_csv_columns(arena, text, CSV_BASELINE_NUMBER) ||
            starts_with_csv_columns(arena, text, CSV_HOST);
 }

@@ -37,6 +37,7 @@ static bool run_trial(struct runner *runner, struct executor *executor, struct p
     struct error ignored; /* the rounds have shown how it fails */
     enum outcome outcome = OUTCOME_ABANDONED;
     const struct sample_tally before = pass->meter.tally;
+    pass->trial.layout = executor->layouts ? 1 : 0;
     executor->observer = (struct trial_observer){notify_meter, &pass->meter};
     while (outcome == OUTCOME_ABANDONED && runner_between_trials(runner, NAN)) {
         pass->meter.tally = before;

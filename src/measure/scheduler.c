@@ -81,16 +81,18 @@ static bool further_figure_is_decided(const struct session *session, const struc
         return true;
     const struct estimate estimate = samples_estimate_further(
         &a->samples, &b->samples, result->heading.direction, result->round_limit, session->method);
-    return estimate_further_against_limit(&estimate, session->gate.limit_pct) != LIMIT_UNCLEAR;
+    return estimate_further_against_limit(&estimate, session->gate.limit_pct) != LIMIT_UNCLEAR ||
+           estimate_placement_hides_limit(&estimate, session->gate.limit_pct);
 }
 
 static bool is_settled(const struct scheduler *scheduler, struct arm_pair pair)
 {
     const struct estimate estimate = workload_run_estimate(scheduler->session, scheduler->run, pair);
     if (!has_gate(scheduler))
-        return estimate_is_settled(&estimate);
-    if (!estimate.never_varies &&
-        estimate_against_limit(&estimate, scheduler->session->gate.limit_pct) == LIMIT_UNCLEAR)
+        return estimate_is_settled(&estimate) || estimate.needs_more_layouts;
+    const double limit_pct = scheduler->session->gate.limit_pct;
+    if (!estimate.never_varies && estimate_against_limit(&estimate, limit_pct) == LIMIT_UNCLEAR &&
+        !estimate_placement_hides_limit(&estimate, limit_pct))
         return false;
     for (int i = 1; i < scheduler->run->result_count; i++)
         if (!further_figure_is_decided(scheduler->session, main_result(scheduler) + i, pair))

@@ -1,5 +1,6 @@
 /* Arithmetic on the samples of a result. */
 #include "mitibench/result.h"
+#include "mitibench/layouts.h"
 #include "mitibench/unit.h"
 
 #include <limits.h>
@@ -78,27 +79,63 @@ double log_time(double value, enum direction direction)
     return direction == DIRECTION_HIGHER ? -log(value) : log(value);
 }
 
-struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,
-                                        enum direction direction, int limit, struct method method)
+bool samples_differ_in_build(const struct samples *a, const struct samples *b)
 {
-    struct arena scratch = {0};
-    double *baseline_times = ARENA_ARRAY(&scratch, double, baseline->count);
-    double *other_times = ARENA_ARRAY(&scratch, double, baseline->count);
-    int rounds = 0, next = 0;
-    bool positive = true;
+    const char *first = a->count ? a->items[0].build : NULL;
+    return first && b->count && b->items[0].build && !text_equal(first, b->items[0].build);
+}
+
+/* The rounds that two sides share. */
+struct shared_rounds {
+    double *baseline, *other; /* y */
+    struct layout_round *by_layout;
+    int count;
+    bool are_positive;
+    bool have_layouts; /* there are several, and both sides went through them in step */
+};
+
+static struct shared_rounds pair_by_round(struct arena *arena, const struct samples *baseline,
+                                          const struct samples *other, enum direction direction)
+{
+    struct shared_rounds rounds = {.baseline = ARENA_ARRAY(arena, double, baseline->count),
+                                   .other = ARENA_ARRAY(arena, double, baseline->count),
+                                   .by_layout = ARENA_ARRAY(arena, struct layout_round, baseline->count),
+                                   .are_positive = true};
+    bool are_in_step = true, are_several = false;
+    int next = 0;
     EACH (sample, *baseline) {
         while (next < other->count && other->items[next].round < sample->round)
             next++;
         if (next == other->count || other->items[next].round != sample->round)
             continue;
-        positive = positive && sample->value > 0 && other->items[next].value > 0;
-        baseline_times[rounds] = log_time(sample->value, direction);
-        other_times[rounds++] = log_time(other->items[next++].value, direction);
+        const struct sample *partner = &other->items[next++];
+        const int i = rounds.count++;
+        rounds.are_positive = rounds.are_positive && sample->value > 0 && partner->value > 0;
+        rounds.baseline[i] = log_time(sample->value, direction);
+        rounds.other[i] = log_time(partner->value, direction);
+        rounds.by_layout[i] = (struct layout_round){sample->layout, rounds.other[i] - rounds.baseline[i]};
+        are_in_step = are_in_step && sample->layout == partner->layout;
+        are_several = are_several || sample->layout != rounds.by_layout[0].layout;
     }
-    const struct estimate estimate =
-        positive ? estimate_rounds((struct values){baseline_times, rounds},
-                                   (struct values){other_times, rounds}, limit, method)
-                 : estimate_none(method);
+    rounds.have_layouts = are_in_step && are_several;
+    return rounds;
+}
+
+struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,
+                                        enum direction direction, int limit, struct method method)
+{
+    struct arena scratch = {0};
+    const struct shared_rounds rounds = pair_by_round(&scratch, baseline, other, direction);
+    const bool builds_differ = samples_differ_in_build(baseline, other);
+    struct estimate estimate = estimate_none(method);
+    if (rounds.are_positive && builds_differ && rounds.have_layouts) {
+        estimate = estimate_layouts(rounds.by_layout, rounds.count, limit, method);
+    } else if (rounds.are_positive) {
+        estimate = estimate_rounds((struct values){rounds.baseline, rounds.count},
+                                   (struct values){rounds.other, rounds.count}, limit, method);
+        if (builds_differ)
+            estimate_allow_for_placement(&estimate);
+    }
     arena_free(&scratch);
     return estimate;
 }

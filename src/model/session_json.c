@@ -123,6 +123,8 @@ static json_t *trial_to_json(const struct sample *sample)
     json_put_text(object, "boot_id", sample->boot);
     json_put_text(object, "schedule", sample->schedule);
     json_put_number(object, "layout", sample->layout ? (double)sample->layout : NAN);
+    if (sample->build)
+        json_put_text(object, "build", sample->build);
     if (sample->usage)
         usage_to_json(sample->usage, object);
     return object;
@@ -164,6 +166,9 @@ static struct sample sample_from_json(struct arena *arena, double value, const j
     sample.schedule = previous && text_equal(previous->schedule, schedule) ? previous->schedule
                                                                            : arena_copy(arena, schedule);
     sample.layout = int_max(json_index(trial, "layout", INT_MAX), 0);
+    const char *build = json_text(trial, "build");
+    sample.build =
+        previous && text_equal(previous->build, build) ? previous->build : arena_copy(arena, build);
     if (json_object_get(trial, "elapsed")) {
         struct usage *usage = ARENA_ARRAY(arena, struct usage, 1);
         *usage = usage_from_json(trial);

@@ -139,23 +139,56 @@ struct estimate estimate_rounds(struct values baseline, struct values other, int
     return estimate;
 }
 
+struct estimate estimate_mean(struct values costs, struct method method)
+{
+    struct estimate estimate = estimate_none(method);
+    estimate.cost = statistics_mean(costs);
+    const double reach = gsl_cdf_tdist_Qinv(ALPHA / int_max(method.comparisons, 1) / 2, costs.count - 1) *
+                         statistics_deviation(costs) / sqrt(costs.count);
+    set_interval(&estimate, estimate.cost - reach, estimate.cost + reach);
+    return estimate;
+}
+
+/* The errors of rounds are independent, and add in quadrature. Workloads may share a build, and with it their
+ * layouts, so the errors of those add up in full. */
+struct reach {
+    double squares, shared;
+};
+
+static void add_reach(struct reach *reach, const struct estimate *row, double distance)
+{
+    if (row->design == DESIGN_LAYOUTS)
+        reach->shared += distance;
+    else
+        reach->squares += distance * distance;
+}
+
+static double total_reach(struct reach reach)
+{
+    return sqrt(reach.squares + reach.shared * reach.shared);
+}
+
 struct estimate estimate_overall(const struct estimate *rows, int count, struct method method)
 {
     struct estimate overall = estimate_none(method);
     if (!count)
         return overall;
-    double sum = 0, below = 0, above = 0;
-    bool all_rounds = true;
-    for (int i = 0; i < count; i++) {
-        sum += rows[i].cost;
-        below += pow(rows[i].cost - rows[i].low, 2);
-        above += pow(rows[i].high - rows[i].cost, 2);
-        all_rounds = all_rounds && rows[i].design == DESIGN_ROUNDS;
+    double sum = 0;
+    struct reach below = {0}, above = {0};
+    bool all_rounds = true, has_layouts = false;
+    for (const struct estimate *row = rows; row < rows + count; row++) {
+        sum += row->cost;
+        overall.placement += row->placement / count;
+        add_reach(&below, row, row->cost - row->low);
+        add_reach(&above, row, row->high - row->cost);
+        all_rounds = all_rounds && (row->design == DESIGN_ROUNDS || row->design == DESIGN_LAYOUTS);
+        has_layouts = has_layouts || row->design == DESIGN_LAYOUTS;
     }
     overall.cost = sum / count;
     if (all_rounds) {
-        overall.design = DESIGN_ROUNDS;
-        set_interval(&overall, overall.cost - sqrt(below) / count, overall.cost + sqrt(above) / count);
+        overall.design = has_layouts ? DESIGN_LAYOUTS : DESIGN_ROUNDS;
+        set_interval(&overall, overall.cost - total_reach(below) / count,
+                     overall.cost + total_reach(above) / count);
     }
     return overall;
 }

@@ -46,11 +46,17 @@ bool estimate_is_settled(const struct estimate *estimate)
            (excludes_zero(estimate) && (estimate->high - estimate->low) / 2 <= tolerated);
 }
 
+static bool placement_could_explain(const struct estimate *estimate)
+{
+    return estimate->placement > 0 && estimate->low <= estimate->placement &&
+           estimate->high >= -estimate->placement;
+}
+
 enum verdict estimate_verdict(const struct estimate *estimate)
 {
     if (!estimate_has_interval(estimate))
         return VERDICT_NO_INTERVAL;
-    if (estimate->design == DESIGN_RUNS)
+    if (estimate->design == DESIGN_RUNS || placement_could_explain(estimate))
         return excludes_zero(estimate) ? VERDICT_UNCONFIRMED : VERDICT_INCONCLUSIVE;
     if (excludes_zero(estimate))
         return estimate->low > 0 ? VERDICT_COSTS : VERDICT_SAVES;
@@ -59,11 +65,19 @@ enum verdict estimate_verdict(const struct estimate *estimate)
 
 enum limit_side estimate_against_limit(const struct estimate *estimate, double limit_pct)
 {
-    if (cost_percent(estimate->high) < limit_pct)
+    if (cost_percent(estimate->high + estimate->placement) < limit_pct)
         return LIMIT_UNDER;
-    if (cost_percent(estimate->low) > limit_pct && estimate_verdict(estimate) == VERDICT_COSTS)
+    if (cost_percent(estimate->low - estimate->placement) > limit_pct &&
+        estimate_verdict(estimate) == VERDICT_COSTS)
         return LIMIT_ABOVE;
     return LIMIT_UNCLEAR;
+}
+
+bool estimate_placement_hides_limit(const struct estimate *estimate, double limit_pct)
+{
+    const double limit = log1p(limit_pct / 100);
+    return estimate->needs_more_layouts ||
+           (estimate->low > limit - estimate->placement && estimate->high < limit + estimate->placement);
 }
 
 void estimate_allow_for_step(struct estimate *estimate, double step)
@@ -81,7 +95,7 @@ enum limit_side estimate_further_against_limit(const struct estimate *estimate, 
         return LIMIT_UNDER;
     if (estimate->never_varies)
         return estimate->design == DESIGN_RUNS ? LIMIT_UNCLEAR : LIMIT_ABOVE;
-    if (estimate->high - estimate->step < allowed)
+    if (estimate->high + estimate->placement - estimate->step < allowed)
         return LIMIT_UNDER;
     return estimate_against_limit(estimate, limit_pct);
 }
@@ -127,6 +141,13 @@ static struct phrase confirmed_wording(const struct estimate *estimate)
                                              : "");
 }
 
+static const char *caveat(const struct estimate *estimate)
+{
+    if (estimate->design == DESIGN_RUNS)
+        return " (run-to-run noise only)";
+    return estimate->placement > 0 ? " (placement not measured)" : "";
+}
+
 struct phrase estimate_wording(const struct estimate *estimate)
 {
     const enum verdict verdict = estimate_verdict(estimate);
@@ -145,6 +166,5 @@ struct phrase estimate_wording(const struct estimate *estimate)
         break;
     }
     return phrase_of("%s: %s %s%s", verdict_name(verdict), estimate_cost_text(estimate).text,
-                     estimate_interval_text(estimate).text,
-                     estimate->design == DESIGN_RUNS ? " (run-to-run noise only)" : "");
+                     estimate_interval_text(estimate).text, caveat(estimate));
 }

@@ -95,6 +95,12 @@ struct phrase report_row_extent(const struct comparison *comparison, const struc
         return (struct phrase){""};
     if (boots > 1)
         return phrase_of("%d boots", boots);
+    int layouts = 0;
+    for (int i = 0; i < comparison->pairs.count; i++)
+        if (row->estimates[i].design == DESIGN_LAYOUTS)
+            layouts = int_max(layouts, row->estimates[i].units);
+    if (layouts)
+        return phrase_of("%d rounds, %d layouts as units", most, layouts);
     return phrase_of("%d %s%s", most,
                      paired && comparison->sessions.count == 1 && comparison->pairs.count ? "round" : "run",
                      text_plural(most));

@@ -271,7 +271,7 @@ const char *cost_table_summary(struct arena *arena, const struct cost_table *tab
             faster++;
         one_boot = one_boot || (estimate->design == DESIGN_RUNS && estimate_has_interval(estimate));
     }
-    const bool sure = !one_boot && !counts[VERDICT_NO_INTERVAL];
+    const bool sure = !one_boot && !counts[VERDICT_UNCONFIRMED] && !counts[VERDICT_NO_INTERVAL];
     struct strings phrases = {0};
     add_count(arena, &phrases, slower, "slower", sure);
     add_count(arena, &phrases, faster, "faster", sure);
@@ -280,7 +280,11 @@ const char *cost_table_summary(struct arena *arena, const struct cost_table *tab
     if (!phrases.count)
         return counts[VERDICT_NO_INTERVAL] ? "No change, and no interval." : "Nothing here can be compared.";
     const char *opening = "In B";
-    if (!sure)
-        opening = one_boot ? "Unconfirmed, one boot a side" : "Without intervals";
+    if (one_boot)
+        opening = "Unconfirmed, one boot a side";
+    else if (counts[VERDICT_UNCONFIRMED])
+        opening = "Unconfirmed, placement not measured";
+    else if (!sure)
+        opening = "Without intervals";
     return arena_printf(arena, "%s: %s.", opening, strings_join(arena, &phrases, ", "));
 }

@@ -35,7 +35,7 @@ void help_draw(const struct app *app, struct canvas *canvas, const struct keymap
     describe(canvas, "+7.3%", "Extra time for the same work, whatever the unit");
     describe(canvas, "[6.5, 7.6]", "Its interval; at most one report in 20 has any that misses");
     describe(canvas, "===", "A cost or saving whose interval is clear of zero");
-    describe(canvas, "---", "A change that nothing confirms: one boot a side, or no interval");
+    describe(canvas, "---", "A change that nothing confirms: one boot or layout a side, or no interval");
     describe(canvas, "~", "The interval includes zero");
     describe(canvas, "> <", "The bar is clipped");
     for (enum screen screen = 0; screen < SCREEN_COUNT; screen++)

@@ -1,15 +1,10 @@
 /* Runs the stopping rule over timings recorded on a noisy machine, with a known cost planted in them. */
-#include "../support/unit.h"
-
-#include "mitibench/file.h"
-#include "mitibench/statistics.h"
+#include "../support/traces.h"
 
 #include <gsl/gsl_rng.h>
 
 enum { WINDOWS_PER_TRACE = 200, SEED = 1, LIMIT = DEFAULT_ROUND_LIMIT };
 
-static const char *const TRACES[] = {"cpu-a",  "cpu-b",     "cpu-c",     "pipe-a",   "pipe-b",
-                                     "pipe-c", "syscall-a", "syscall-b", "syscall-c"};
 static const struct method METHOD = {.comparisons = 1, .margin_pct = 1};
 static struct arena arena;
 
@@ -17,26 +12,6 @@ static struct arena arena;
 struct tally {
     double costs, saves, no_difference, covered;
 };
-
-/* The logarithms of the elapsed times, which are the second column. */
-static struct values read_trace(const char *name)
-{
-    struct error err;
-    char *rest = file_read_text(
-        &arena, fixture_path(&arena, phrase_of("statistics/traces/%s.txt", name).text), MIB, &err);
-    require(rest);
-    VECTOR(double) times = {0};
-    for (const char *line; (line = text_next_line(&rest));) {
-        if (line[0] == '#')
-            continue;
-        const struct strings columns = text_words(&arena, line);
-        double nanoseconds;
-        require(columns.count == 4 && number_parse(columns.items[1], &nanoseconds));
-        *VECTOR_ADD(&arena, times) = log(nanoseconds);
-    }
-    require(times.count > 2 * LIMIT);
-    return (struct values){times.items, times.count};
-}
 
 /* Each pair of neighbouring timings is a round, and a coin says which configuration ran first. */
 static struct estimate replay_window(const double *times, double cost, gsl_rng *random)
@@ -59,7 +34,7 @@ static struct tally replay(double cost_pct)
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     gsl_rng_set(random, SEED);
     for (int i = 0; i < COUNT_OF(TRACES); i++) {
-        const struct values trace = read_trace(TRACES[i]);
+        const struct values trace = read_trace(&arena, TRACES[i]);
         for (int window = 0; window < WINDOWS_PER_TRACE; window++) {
             const int start = (trace.count - 2 * LIMIT) * window / WINDOWS_PER_TRACE;
             const struct estimate estimate = replay_window(trace.items + start, cost, random);

@@ -14,6 +14,8 @@ struct fake {
     double clock, trial_seconds;
     double cold_seconds; /* that a warm-up takes on top */
     double figures[MOST_ARMS], noise[MOST_ARMS];
+    int layouts;                    /* of each arm's own build; 0 without one */
+    double placement;               /* the most that a layout moves the second arm's figure, as a share */
     int failing_arm, failing_round; /* round 0: none fails */
     int warm_ups, times_first[MOST_ARMS];
     double fraction;
@@ -43,15 +45,21 @@ static bool fake_round(void *context, const int *arms, int count, int round)
     fake->times_first[arms[0]]++;
     for (int i = 0; i < count; i++) {
         const int arm = arms[i];
-        const double value = fake->figures[arm] * (1 + fake->noise[arm] * sin(round * (2.4 + arm)));
+        const int layout = fake->layouts ? 1 + round % fake->layouts : 0;
+        const double offset =
+            arm == 1 ? fake->placement * cos(2 * M_PI * layout / int_max(fake->layouts, 1)) : 0;
+        const double value =
+            fake->figures[arm] * (1 + offset) * (1 + fake->noise[arm] * sin(round * (2.4 + arm)));
         fake->clock += fake->trial_seconds;
         if (round && round == fake->failing_round && arm == fake->failing_arm)
             apply(fake, event_failure(fake->index, arm, "broke", NULL));
         else
-            apply_line(fake,
-                       event_trial(fake->index,
-                                   &(struct trial){.configuration = arm, .round = round, .values = {value}},
-                                   1));
+            apply_line(
+                fake,
+                event_trial(fake->index,
+                            &(struct trial){
+                                .configuration = arm, .round = round, .layout = layout, .values = {value}},
+                            1));
     }
     if (!round) {
         fake->warm_ups++;
@@ -69,7 +77,10 @@ static void fake_end_round(void *context, int round)
 static void fake_start(void *context, int round_limit)
 {
     const struct fake *fake = context;
-    apply(fake, event_start(fake->index, round_limit, NAN));
+    json_t *event = event_start(fake->index, round_limit, NAN);
+    if (fake->layouts)
+        json_put(event, "builds", json_pack("[ss]", "off", "on"));
+    apply(fake, event);
 }
 
 static void fake_report(void *context, double fraction, double seconds_left)
@@ -259,6 +270,24 @@ TEST(an_undecided_gate_uses_the_whole_budget_in_two_turns)
     session_free(fake.session);
 }
 
+TEST(a_run_stops_where_only_more_layouts_would_help)
+{
+    static const struct {
+        int layouts;
+        double limit_pct;
+    } cases[] = {{8, NAN}, {8, 1}, {1, 5}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        struct fake fake = fake_plan(2, 1, 0.001);
+        fake.session->gate.limit_pct = cases[i].limit_pct;
+        fake.layouts = cases[i].layouts;
+        fake.placement = 0.04;
+        fake.noise[0] = fake.noise[1] = 0.001;
+        run(&fake, 0);
+        assert_in_range(rounds(&fake, 0, 1), 2 * fake.layouts, 20);
+        session_free(fake.session);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -274,6 +303,7 @@ int main(void)
         cmocka_unit_test(every_arm_comes_first_about_as_often),
         cmocka_unit_test(a_lone_arm_and_a_figure_of_the_boot_have_their_own_limits),
         cmocka_unit_test(an_undecided_gate_uses_the_whole_budget_in_two_turns),
+        cmocka_unit_test(a_run_stops_where_only_more_layouts_would_help),
     };
     text_init();
     return cmocka_run_group_tests(tests, NULL, NULL);

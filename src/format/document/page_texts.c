@@ -8,7 +8,8 @@ enum { LONGEST_SPELLING = 10 }; /* a file's longer spelling of a value is rounde
 
 const char page_method[] =
     "A cost is extra time for the same work, so 20% less throughput is a cost of 25%. Brackets hold a 95% "
-    "interval. \"Unconfirmed\" means that a side was measured in one run or boot, so the difference may "
+    "interval. \"Unconfirmed\" means that a side was measured in one run, boot or layout, so the difference "
+    "may "
     "have another cause. An overall cost is a geometric mean. A baseline's value is its median, and any "
     "other follows from that and its cost, unless another tool's file states it.";
 

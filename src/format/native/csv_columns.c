@@ -44,6 +44,8 @@ const char *const csv_column_names[CSV_COLUMN_COUNT] = {
     [CSV_OUTPUT] = "output",
     [CSV_HOST] = "host",
     [CSV_BASELINE_NUMBER] = "baseline_number",
+    [CSV_LAYOUT] = "layout",
+    [CSV_BUILD] = "build",
 };
 
 const char *const csv_shape_names[SHAPE_TEXT + 1] = {"scalar", "series", "text"};

@@ -48,6 +48,8 @@ enum csv_column {
     CSV_OUTPUT,
     CSV_HOST,            /* a file without it names its machines only in the labels */
     CSV_BASELINE_NUMBER, /* the configuration_number that this one is compared with */
+    CSV_LAYOUT,
+    CSV_BUILD,
     CSV_COLUMN_COUNT,
 };
 

@@ -164,9 +164,12 @@ static bool check_row(const struct parser *parser, const struct csv_row *row)
     for (enum csv_column column = CSV_VALUE; csv_is_number(column); column++)
         if (*cell_of(parser, row, column) && !check_number(parser, cell_of(parser, row, column), column))
             return false;
-    const char *baseline = cell_of(parser, row, CSV_BASELINE_NUMBER);
-    if (*baseline && !check_number(parser, baseline, CSV_BASELINE_NUMBER))
-        return false;
+    for (enum csv_column column = CSV_BASELINE_NUMBER; column <= CSV_LAYOUT; column++)
+        if (*cell_of(parser, row, column) && !check_number(parser, cell_of(parser, row, column), column))
+            return false;
+    if (*cell_of(parser, row, CSV_LAYOUT) && parser->header.places[CSV_BUILD] < 0)
+        return error_fail(parser->err,
+                          "a layout needs the column 'build'; put it back, or export the session again");
     const bool has_result = *cell_of(parser, row, CSV_VALUE) || *cell_of(parser, row, CSV_SAMPLE) ||
                             *cell_of(parser, row, CSV_SERIES) || *cell_of(parser, row, CSV_TITLE);
     for (enum csv_column column = CSV_SESSION_NUMBER; has_result && column <= CSV_SAMPLE_NUMBER; column++)
@@ -358,6 +361,8 @@ static void add_figures(const struct parser *parser, struct entry *entry, const 
         *VECTOR_ADD(arena, entry->samples) = (struct sample){
             .value = number_of(parser, row, CSV_SAMPLE),
             .round = parser->keeps_rounds ? count_of(parser, row, CSV_ROUND) : 0,
+            .layout = count_of(parser, row, CSV_LAYOUT),
+            .build = text_of(parser, row, CSV_BUILD),
             .boot = text_of(parser, row, CSV_BOOT_ID),
             .usage = usage_of(parser, row),
         };

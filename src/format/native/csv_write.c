@@ -80,6 +80,8 @@ static void set_sample(struct record *record, const struct sample *sample)
     set_number(record, CSV_SAMPLE, sample->value);
     set_count(record, CSV_ROUND, sample->round);
     set_text(record, CSV_BOOT_ID, sample->boot);
+    set_count(record, CSV_LAYOUT, sample->layout);
+    set_text(record, CSV_BUILD, sample->build);
     if (!sample->usage)
         return;
     struct usage usage = *sample->usage;

@@ -78,8 +78,10 @@ static json_t *entry_json(const struct reading *reading, const char *label)
 static json_t *estimate_json(const struct comparison *comparison, const struct pair *pair,
                              const struct estimate *estimate)
 {
-    static const char *const designs[] = {
-        [DESIGN_ROUNDS] = "rounds", [DESIGN_BOOTS] = "boots", [DESIGN_RUNS] = "runs"};
+    static const char *const designs[] = {[DESIGN_ROUNDS] = "rounds",
+                                          [DESIGN_BOOTS] = "boots",
+                                          [DESIGN_RUNS] = "runs",
+                                          [DESIGN_LAYOUTS] = "layouts"};
     json_t *object = json_object();
     json_put_text(object, "baseline", comparison->columns.items[pair->baseline].label);
     json_put_text(object, "configuration", comparison->columns.items[pair->other].label);
@@ -92,6 +94,8 @@ static json_t *estimate_json(const struct comparison *comparison, const struct p
     json_put(object, "odd", json_boolean(is_odd));
     json_put_text(object, "design", designs[estimate->design]);
     json_put_number(object, "units", estimate->units ? (double)estimate->units : NAN);
+    if (estimate->placement > 0)
+        json_put_number(object, "placement_pct", cost_percent(estimate->placement));
     return object;
 }
 

@@ -181,6 +181,7 @@ static struct samples copy_samples(struct arena *arena, struct samples samples)
             (struct sample){.value = from->value,
                             .round = from->round,
                             .layout = from->layout,
+                            .build = from->build,
                             .schedule = from->schedule,
                             .boot = same_boot ? copy.items[i - 1].boot : redact_boot_id(arena, from->boot),
                             .usage = from->usage};

@@ -14,6 +14,8 @@ AC_PROG_RANLIB
 
 PKG_CHECK_MODULES([CORE], [jansson >= 2.11 libpcre2-8 >= 10.34 gsl >= 2.5 expat libelf])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is missing; ./bootstrap installs it])])
+AC_SEARCH_LIBS([ZydisDecoderInit], [Zydis], [], [AC_MSG_ERROR([Zydis is missing; ./bootstrap installs it])])
+AC_CHECK_FUNCS([ZydisDecoderDecodeBuffer])
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([cmocka is missing: make check needs it])])
 AC_PATH_PROGS([PYTEST], [pytest-3 pytest], [pytest-3])

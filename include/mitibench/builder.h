@@ -11,7 +11,5 @@ const char *builder_loops_program(struct arena *arena, const struct configuratio
 enum switch_state builder_read_back(const char *program);
 /* Adds what the builds of the loops hold to the findings of toggle_probe(). */
 void builder_probe(struct probe *probe);
-/* Counts retpoline capture loops in a program's executable segments; -1 when it cannot be read. */
-int retpoline_count_thunks(const char *path);
 
 #endif

@@ -6,6 +6,7 @@
 #include "mitibench/text.h"
 
 #include <stdint.h>
+#include <sys/types.h>
 
 enum { KIB = 1024, MIB = 1024 * 1024 };
 
@@ -38,6 +39,16 @@ void file_remove_tree(const char *path);
 /* Runs a quick program, whose path is the first of the NULL-terminated words. Returns all that it printed,
  * trimmed, or NULL if it failed. */
 const char *program_output(struct arena *arena, const char *const *words, struct error *err);
+
+/* The same in two halves, so that several can run at once. What was started must be finished. */
+struct program_run {
+    const char *path;
+    pid_t pid;
+    int output_fd;
+};
+
+bool program_start(const char *const *words, struct program_run *run, struct error *err);
+const char *program_finish(struct arena *arena, const struct program_run *run, struct error *err);
 
 /* fingerprint.c */
 

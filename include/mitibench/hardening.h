@@ -27,6 +27,9 @@ bool compiler_find(struct arena *arena, const char *name, struct compiler *compi
  * compiles the samples of all toggles; the answers are then kept in the user's cache. */
 const char *hardening_why_unavailable(struct arena *arena, const struct compiler *compiler,
                                       const struct toggle *toggle);
+/* Adds what a compiler can do to the findings of toggle_probe(), for toggle_support_of(). The name is that of
+ * compiler_find(), and a missing compiler is one more reason. */
+void hardening_probe(struct arena *arena, const char *compiler_name, struct probe *probe);
 /* Why the two cannot be on together, as a clause without a full stop; NULL when they can. */
 const char *hardening_conflict(struct arena *arena, const struct compiler *compiler,
                                const struct toggle *first, const struct toggle *second);

@@ -46,7 +46,10 @@ struct toggle {
     const char *setting;           /* the exact call, flag or parameter that changes it */
     const char *canary;            /* a built-in loop known to react, or NULL */
     const char *vulnerability;     /* the kernel's file that reports it, or NULL */
+    bool is_in_loops; /* a build toggle that the built-in loops have; the others need a build of the user's */
 };
+
+enum { BUILD_TOGGLE_COUNT = 7 };
 
 extern const struct toggle toggles[];
 extern const int toggle_count;
@@ -78,15 +81,24 @@ struct attempt {
     enum switch_state read_back;
 };
 
+/* What a compiler answered for one build toggle. */
+struct compiled_toggle {
+    const struct toggle *toggle;
+    const char *reason; /* why it lacks it, or NULL */
+};
+
 /* The raw findings from which a toggle's support is derived, so that tests can stand in for other machines.
  */
 struct probe {
     struct controls inherited;              /* what this process started with */
     int speculation[CONTROL_L1D_FLUSH + 1]; /* PR_GET_SPECULATION_CTRL's answer, or minus errno */
     struct attempt off[CONTROL_COUNT], on[CONTROL_COUNT];
-    /* Retpoline capture loops in the code of the two builds of the built-in loops; -1 when a build is
-     * missing. */
+    /* Branches to a retpoline in the two builds of the built-in loops; -1 when a build is missing. */
     int plain_thunks, retpoline_thunks;
+    /* Empty unless hardening_probe() was called. Until then, a build toggle counts as available, since it is
+     * the plan that names the compiler. */
+    const char *compiler; /* "gcc 12.2.0" */
+    struct compiled_toggle compiled[BUILD_TOGGLE_COUNT];
     bool is_ignored[CONTROL_COUNT]; /* the kernel accepts it, but the loop that reacts to it does not */
     bool is_root;
 };

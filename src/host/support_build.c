@@ -1,9 +1,9 @@
-/* Decides whether the two builds of the built-in loops differ in their retpolines, and says why not. */
+/* Says whether a build toggle can be switched, in the built-in loops or by the compiler, and why not. */
 #include "support.h"
 
 #include "internal.h"
 
-static struct refusal why_unavailable(const struct machine *machine, const struct probe *probe)
+static struct refusal why_not_in_loops(const struct machine *machine, const struct probe *probe)
 {
     if (probe->plain_thunks < 0)
         return (struct refusal){"not built",
@@ -23,18 +23,45 @@ static struct refusal why_unavailable(const struct machine *machine, const struc
     return (struct refusal){0};
 }
 
-struct toggle_support support_build(struct arena *arena, const struct support_query *query)
+static struct toggle_support support_in_loops(const struct support_query *query)
 {
-    (void)arena;
     const struct probe *probe = query->probe;
-    struct toggle_support support = {.mechanism =
-                                         "retpolines in the built-in loops, not in the kernel or libraries"};
+    struct toggle_support support = {.mechanism = "retpolines in the program, not in the kernel or libc"};
     if (!probe)
         return support;
-    const struct refusal refusal = why_unavailable(query->machine, probe);
+    const struct refusal refusal = why_not_in_loops(query->machine, probe);
     if (probe->plain_thunks >= 0)
         support.now = probe->plain_thunks ? SWITCH_ON : SWITCH_OFF;
     support.state = refusal.state;
     support.reason = refusal.reason;
+    return support;
+}
+
+/* NULL when no compiler was asked. */
+static const struct compiled_toggle *compilers_answer(const struct support_query *query)
+{
+    for (int i = 0; query->probe && i < BUILD_TOGGLE_COUNT; i++)
+        if (query->probe->compiled[i].toggle == query->toggle)
+            return &query->probe->compiled[i];
+    return NULL;
+}
+
+struct toggle_support support_build(struct arena *arena, const struct support_query *query)
+{
+    const struct compiled_toggle *answer = compilers_answer(query);
+    if (query->toggle->is_in_loops) {
+        struct toggle_support support = support_in_loops(query);
+        if (answer && answer->reason)
+            support.mechanism = "retpolines in the built-in loops only, since the compiler cannot make them";
+        return support;
+    }
+    struct toggle_support support = {.state = "per build", .mechanism = query->toggle->title};
+    if (answer && answer->reason) {
+        support.state = query->probe->compiler ? "unsupported" : "no compiler";
+        support.reason = answer->reason;
+    } else if (answer) {
+        support.mechanism =
+            arena_printf(arena, "%s, with --build and %s", query->toggle->title, query->probe->compiler);
+    }
     return support;
 }

@@ -8,42 +8,66 @@
 /* A boot parameter whose state is in one of the kernel's vulnerability files. */
 #define BOOT(name, file, title, protects, setting)                                                           \
     {                                                                                                        \
-        name, NULL, TOGGLE_BOOT, CONTROL_NONE, SWITCH_OFF, title, protects, setting, NULL, file              \
+        name, NULL, TOGGLE_BOOT, CONTROL_NONE, SWITCH_OFF, title, protects, setting, NULL, file, false       \
+    }
+
+/* Its flags are in src/builder/hardening_table.c. */
+#define BUILD(name, title, protects, setting)                                                                \
+    {                                                                                                        \
+        name, NULL, TOGGLE_BUILD, CONTROL_NONE, SWITCH_OFF, title, protects, setting, NULL, NULL, false      \
     }
 
 const struct toggle toggles[] = {
     {"ssbd", NULL, TOGGLE_PROCESS, CONTROL_SSBD, SWITCH_OFF, "Speculative Store Bypass Disable",
      "Stops a load from speculatively reading stale data past a store (Spectre v4, CVE-2018-3639).",
-     "prctl(PR_SET_SPECULATION_CTRL, PR_SPEC_STORE_BYPASS)", "store-load", "spec_store_bypass"},
+     "prctl(PR_SET_SPECULATION_CTRL, PR_SPEC_STORE_BYPASS)", "store-load", "spec_store_bypass", false},
     {"indirect-branch", "stibp", TOGGLE_PROCESS, CONTROL_INDIRECT_BRANCH, SWITCH_OFF,
      "Indirect branch isolation",
      "Stops other processes from steering this one's indirect branches (Spectre v2, CVE-2017-5715).",
-     "prctl(PR_SET_SPECULATION_CTRL, PR_SPEC_INDIRECT_BRANCH)", "ctx-switch", "spectre_v2"},
+     "prctl(PR_SET_SPECULATION_CTRL, PR_SPEC_INDIRECT_BRANCH)", "ctx-switch", "spectre_v2", false},
     {"l1d-flush", NULL, TOGGLE_PROCESS, CONTROL_L1D_FLUSH, SWITCH_OFF, "L1 data cache flush",
      "Stops the next task on a core from sampling this one's cached data (CVE-2020-0550).",
-     "prctl(PR_SET_SPECULATION_CTRL, PR_SPEC_L1D_FLUSH)", "ctx-switch", NULL},
+     "prctl(PR_SET_SPECULATION_CTRL, PR_SPEC_L1D_FLUSH)", "ctx-switch", NULL, false},
     {"core-sched", NULL, TOGGLE_PROCESS, CONTROL_CORE_SCHED, SWITCH_OFF, "Core scheduling",
      "Keeps other programs off a core's sibling threads (MDS, CVE-2018-12130; L1TF, CVE-2018-3646).",
-     "prctl(PR_SCHED_CORE, PR_SCHED_CORE_CREATE)", NULL, NULL},
+     "prctl(PR_SCHED_CORE, PR_SCHED_CORE_CREATE)", NULL, NULL, false},
     {"seccomp", NULL, TOGGLE_PROCESS, CONTROL_SECCOMP, SWITCH_OFF,
      "System call filter (not a CPU mitigation)",
      "Not a CPU mitigation: sandboxes and containers filter system calls to expose less of the kernel.",
-     "seccomp(SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW)", "syscall", NULL},
-    {"user-retpoline", NULL, TOGGLE_BUILD, CONTROL_NONE, SWITCH_OFF, "Retpolines in the built-in loops",
+     "seccomp(SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW)", "syscall", NULL, false},
+    {"user-retpoline", NULL, TOGGLE_BUILD, CONTROL_NONE, SWITCH_OFF, "Retpolines in the program",
      "Stops a program's own indirect branches from being steered (Spectre v2, CVE-2017-5715).",
-     "gcc -mindirect-branch=thunk, or clang -mretpoline", "indirect-call", NULL},
+     "gcc -mindirect-branch=thunk, or clang -mretpoline", "indirect-call", NULL, true},
+    BUILD("return-thunks", "Return thunks in the program",
+          "Stops a program's own returns from being steered (Retbleed, CVE-2022-29900).",
+          "gcc -mfunction-return=thunk, or clang -mfunction-return=thunk-extern"),
+    BUILD("sls", "Straight-line speculation barriers",
+          "Stops speculation past a return or an indirect jump (CVE-2020-13844, CVE-2021-26341).",
+          "-mharden-sls=all"),
+    BUILD("slh", "Speculative load hardening",
+          "Stops a program's loads from leaking behind a mispredicted branch (Spectre v1, CVE-2017-5753).",
+          "clang -mspeculative-load-hardening"),
+    BUILD("lvi", "Load value injection fences",
+          "Stops injected values from steering a program's speculation (LVI, CVE-2020-0551).",
+          "gcc -Wa,-mlfence-after-load=yes, or clang -mlvi-hardening"),
+    BUILD("zero-regs", "Register clearing on return",
+          "Leaves no stale values in scratch registers for speculative or return-oriented gadgets.",
+          "-fzero-call-used-regs=used-gpr"),
+    BUILD("cf-protection", "Control-flow protection",
+          "Marks where indirect branches may land, for a CPU that enforces it (CET; BTI and PAC on arm64).",
+          "-fcf-protection=full, or -mbranch-protection=standard on arm64"),
     {SMT_TOGGLE, NULL, TOGGLE_MACHINE, CONTROL_NONE, SWITCH_ON, "Simultaneous multithreading",
      "Off, it stops leaks between a core's sibling threads (MDS, CVE-2018-12130; L1TF, CVE-2018-3646).",
-     CPU_FOLDER "/smt/control", NULL, NULL},
+     CPU_FOLDER "/smt/control", NULL, NULL, false},
     {"pti", "kpti", TOGGLE_BOOT, CONTROL_NONE, SWITCH_OFF, "Page table isolation",
      "Stops programs from reading kernel memory (Meltdown, CVE-2017-5754).", "pti=on|off", "syscall",
-     "meltdown"},
+     "meltdown", false},
     {"retpoline", NULL, TOGGLE_BOOT, CONTROL_NONE, SWITCH_OFF, "Retpolines in the kernel",
      "Stops programs from steering the kernel's indirect branches (Spectre v2, CVE-2017-5715).",
-     "spectre_v2=retpoline|off", NULL, "spectre_v2"},
+     "spectre_v2=retpoline|off", NULL, "spectre_v2", false},
     {"mitigations", NULL, TOGGLE_BOOT, CONTROL_NONE, SWITCH_OFF, "All optional kernel mitigations",
      "Covers each CPU vulnerability that the kernel can switch, from Meltdown (CVE-2017-5754) on.",
-     "mitigations=auto|off", "syscall", NULL},
+     "mitigations=auto|off", "syscall", NULL, false},
     BOOT("spectre_v1", "spectre_v1", "Barriers after swapgs",
          "Stops speculation with a user's GS base on kernel entry (CVE-2019-1125).", "nospectre_v1"),
     BOOT("spectre_v2", "spectre_v2", "The kernel's branch target defence",

@@ -57,7 +57,11 @@ static bool check_build_toggle(const struct toggle_check *check, struct error *e
                 "cannot switch %s for %s: mitibench does not build that program. Leave the toggle out, "
                 "or build the program twice and name both: --vary build=a,b -- './{build}/program'",
                 check->asked->name, workload->name);
-    return true;
+    return check->support.toggle->is_in_loops ||
+           error_refuse(
+               err,
+               "the built-in loops have no build with %s; measure it on a program of your own, with --build",
+               check->asked->name);
 }
 
 static bool check_smt(const struct toggle_check *check, struct error *err)

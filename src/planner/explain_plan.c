@@ -29,7 +29,8 @@ static bool is_switchable_here(struct arena *arena, const struct survey *survey,
                                const struct workloads *workloads, const struct toggle *toggle)
 {
     EACH (workload, *workloads)
-        if (toggle_kind_of(toggle)->needs_our_build && !workload->kind->is_built_by_us)
+        if (toggle_kind_of(toggle)->needs_our_build &&
+            !(toggle->is_in_loops && workload->kind->is_built_by_us))
             return false;
     return toggle_kind_of(toggle)->is_harmless &&
            toggle_support_of(arena, toggle->name, &survey->machine, &survey->probe).available;

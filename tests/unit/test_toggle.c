@@ -118,7 +118,7 @@ static void other_toggles_explain_themselves(void **state)
     expect("l1d-flush", false, "SIGBUS");
     expect("core-sched", true, "cookie");
     expect("seccomp", true, "not a CPU mitigation");
-    expect("user-retpoline", true, "built-in");
+    expect("user-retpoline", true, "not in the kernel");
     expect("kpti", false, "pti=");
     probe.on[CONTROL_CORE_SCHED].error = EINVAL;
     expect("core-sched", false, "CONFIG_SCHED_CORE");
@@ -278,13 +278,13 @@ static void only_the_second_build_has_thunks(void **state)
     (void)state;
     const char *build = arena_printf(&arena, "%s/../..", path_parent(&arena, path_self(&arena)));
     const char *second = arena_printf(&arena, "%s/" MICRO_RETPOLINE, build);
-    assert_int_equal(retpoline_count_thunks("/dev/null"), -1);
+    assert_int_equal(builder_read_back("/dev/null"), SWITCH_UNKNOWN);
     if (!file_exists(second)) {
         print_message("SKIP: there is no retpoline build\n");
         skip();
     }
-    assert_int_equal(retpoline_count_thunks(arena_printf(&arena, "%s/" MICRO_PLAIN, build)), 0);
-    assert_true(retpoline_count_thunks(second) > 0);
+    assert_int_equal(builder_read_back(arena_printf(&arena, "%s/" MICRO_PLAIN, build)), SWITCH_OFF);
+    assert_int_equal(builder_read_back(second), SWITCH_ON);
 }
 
 int main(void)

@@ -3,6 +3,7 @@
 #include "commands.h"
 
 #include "mitibench/campaign.h"
+#include "mitibench/hardening.h"
 #include "mitibench/host.h"
 #include "mitibench/planner.h"
 #include "mitibench/report.h"
@@ -114,8 +115,10 @@ enum exit_status command_status(struct invocation *invocation)
     struct error err;
     if (dump && !host_read_dump(arena, dump, &survey.machine, &err))
         return output_error(&err);
-    if (!dump)
+    if (!dump) {
         host_noise_warnings(arena, "", &survey.machine, &warnings);
+        hardening_probe(arena, NULL, &survey.probe);
+    }
     const char *unprotected = dump ? NULL : campaign_warning(&(struct system){arena, ""});
     struct toggle_support *supports = ARENA_ARRAY(arena, struct toggle_support, toggle_count);
     for (int i = 0; i < toggle_count; i++)

@@ -50,3 +50,8 @@ apt_unpack() {
         rm "$package"
     done
 }
+
+# The packages with the shared libraries of Zydis, whose names change with each release.
+apt_zydis_libraries() {
+    private apt-cache depends libzydis-dev libzycore-dev | sed -n 's/.*Depends: \(libzy[a-z]*[0-9][0-9.t]*\)$/\1/p'
+}

@@ -110,7 +110,8 @@ void setup_open(struct app *app)
     read_survey(app);
     setup->choices = ARENA_ARRAY(&app->arena, enum choice, toggle_count);
     for (int i = 0; i < toggle_count; i++)
-        if (setup->supports[i].available && toggle_kind_of(&toggles[i])->is_harmless)
+        if (setup->supports[i].available && toggle_kind_of(&toggles[i])->is_harmless &&
+            (toggles[i].is_in_loops || !toggle_kind_of(&toggles[i])->needs_our_build))
             setup->choices[i] = CHOICE_BOTH;
     setup->cursors[PANE_WORKLOADS].at = 1; /* below the command */
     setup_tick_suite(app, &app->survey.registry.suites.items[0]);

@@ -4,6 +4,8 @@
 
 #include "mitibench/process.h"
 
+#include <stdint.h>
+
 enum { SOURCE_MOST_FILES = 100000, SOURCE_MOST_GIB = 2 };
 
 struct build_request {

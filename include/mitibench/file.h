@@ -34,6 +34,21 @@ void file_adopt_tree(const char *path);
 /* Like rm -rf, without following links or entering other file systems. */
 void file_remove_tree(const char *path);
 
+/* file_copy.c */
+
+/* Copies a plain file with its mode and times, to a name that does not exist yet. */
+bool file_copy(const char *from, const char *to, struct error *err);
+/* The same for a folder with its files, folders and symbolic links. */
+bool file_copy_tree(const char *from, const char *to, struct error *err);
+
+/* file_words.c: lists of words of any bytes, each ended by a NUL */
+
+/* Adds to the file in one write, so that several processes can share it. */
+bool file_append_words(const char *path, const struct strings *words, struct error *err);
+bool file_append_word(const char *path, const char *word, struct error *err);
+/* Empty when the file cannot be read. */
+struct strings file_read_words(struct arena *arena, const char *path);
+
 /* program.c */
 
 /* Runs a quick program, whose path is the first of the NULL-terminated words. Returns all that it printed,
@@ -66,6 +81,11 @@ const char *file_fingerprints(struct arena *arena, const struct strings *paths);
 
 const char *path_parent(struct arena *arena, const char *path);
 const char *path_name(const char *path);
+const char *path_join(struct arena *arena, const char *folder, const char *name);
+/* Without symbolic links; NULL, with errno, when it leads nowhere. */
+const char *path_real(struct arena *arena, const char *path);
+/* Whether the path is the folder or lies below it, going by their text. */
+bool path_is_within(const char *path, const char *folder);
 /* Searches a colon-separated list of folders, unless the name has a slash. NULL when there is no such
  * program. */
 const char *path_find_program(struct arena *arena, const char *name, const char *folders);

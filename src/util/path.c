@@ -20,6 +20,23 @@ const char *path_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+const char *path_join(struct arena *arena, const char *folder, const char *name)
+{
+    return arena_printf(arena, "%s/%s", folder, name);
+}
+
+const char *path_real(struct arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    return arena_copy(arena, realpath(path, real));
+}
+
+bool path_is_within(const char *path, const char *folder)
+{
+    const size_t length = strlen(folder);
+    return text_starts(path, folder) && (!path[length] || path[length] == '/' || text_ends(folder, "/"));
+}
+
 static bool is_program(const char *path)
 {
     struct stat status;

@@ -80,13 +80,13 @@ static void explain_failure(struct arena *arena, const struct source *source, co
 }
 
 static enum outcome build_copy(struct arena *arena, const struct build_request *request,
-                               const struct source *source, enum compiled_files treatment,
+                               const struct source *source, const struct strings *left_out,
                                const struct build *build, struct error *err)
 {
     const struct watcher *watcher = &request->supervisor->watcher;
     watcher->on_second(watcher->context, text_or(request->doing, "building"), NAN);
     cache_clear(build);
-    if (!source_copy(source, build->folder, treatment, err) || !wrappers_install(request, build, err))
+    if (!source_copy(source, build->folder, left_out, err) || !wrappers_install(request, build, err))
         return OUTCOME_FAILED;
     const enum outcome outcome = run_command(arena, request, build, err);
     const char *refusal = wrappers_refusal(arena, build);
@@ -99,6 +99,44 @@ static enum outcome build_copy(struct arena *arena, const struct build_request *
     return outcome;
 }
 
+static struct strings prebuilt_inputs(struct arena *arena, const struct build *build)
+{
+    struct strings names = file_read_words(arena, path_join(arena, build->entry, WORK_PREBUILT));
+    strings_drop_repeats(&names);
+    return names;
+}
+
+static bool has_all(struct arena *arena, const struct build *build, const struct strings *names)
+{
+    EACH (name, *names)
+        if (!file_exists(path_join(arena, build->folder, *name)))
+            return false;
+    return true;
+}
+
+/* A rule without prerequisites, or a script, only asks whether its output exists. So where compiled files of
+ * the source were taken as they are, it builds again without them. */
+static enum outcome build_everything(struct arena *arena, const struct build_request *request,
+                                     const struct source *source, const struct build *build,
+                                     struct error *err)
+{
+    const struct strings none = {0};
+    enum outcome outcome = build_copy(arena, request, source, &none, build, err);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    if (count_compiles(build) == 0) {
+        const struct strings compiled = source_compiled_files(arena, source);
+        return compiled.count > 0 ? build_copy(arena, request, source, &compiled, build, err) : OUTCOME_DONE;
+    }
+    const struct strings prebuilt = prebuilt_inputs(arena, build);
+    if (prebuilt.count == 0)
+        return OUTCOME_DONE;
+    outcome = build_copy(arena, request, source, &prebuilt, build, err);
+    if (outcome == OUTCOME_ABANDONED || (outcome == OUTCOME_DONE && has_all(arena, build, &prebuilt)))
+        return outcome;
+    return build_copy(arena, request, source, &none, build, err); /* it cannot make them */
+}
+
 static bool take_results(struct arena *arena, const struct build_request *request, struct build *build,
                          struct error *err)
 {
@@ -109,8 +147,7 @@ static bool take_results(struct arena *arena, const struct build_request *reques
             "the build compiled no C or C++ file, so no flag reached the program; have it build everything, "
             "as with `make clean && make`, and call the compiler as `cc` or `c++`; its log is %s",
             build->log);
-    build->prebuilt = file_read_words(arena, path_join(arena, build->entry, WORK_PREBUILT));
-    strings_drop_repeats(&build->prebuilt);
+    build->prebuilt = prebuilt_inputs(arena, build);
     if (!layouts_collect(arena, request->layouts, build, err))
         return false;
     if (build->binaries.count == 0)
@@ -127,10 +164,7 @@ static enum outcome build_anew(struct arena *arena, struct arena *scratch,
                                struct build *build, struct error *err)
 {
     cache_trim(build);
-    enum outcome outcome = build_copy(scratch, request, source, COMPILED_OUTDATED, build, err);
-    /* A rule without prerequisites, or a script, may only ask whether its output exists. */
-    if (outcome == OUTCOME_DONE && count_compiles(build) == 0 && source_has_compiled_files(source))
-        outcome = build_copy(scratch, request, source, COMPILED_LEFT_OUT, build, err);
+    enum outcome outcome = build_everything(scratch, request, source, build, err);
     if (outcome == OUTCOME_DONE && !take_results(arena, request, build, err))
         outcome = OUTCOME_FAILED;
     /* After an edit during the build, the copy may not be what the key says. It then serves this run alone.

@@ -35,6 +35,7 @@ enum {
 static const char *const SESSION_VARIABLES[] = {"_",
                                                 "PWD",
                                                 "OLDPWD",
+                                                "TMPDIR",
                                                 "SHLVL",
                                                 "TERM*",
                                                 "COLORTERM",

@@ -81,11 +81,10 @@ static bool wrap_compilers_on_path(struct arena *arena, const struct build_reque
 static bool write_flags(struct arena *arena, const struct build_request *request, const char *path,
                         const struct strings *flags, struct error *err)
 {
-    struct strings words = text_words(arena, request->is_clang ? "--start-no-unused-arguments" : "");
+    struct strings words = text_words(arena, request->is_clang ? "-Qunused-arguments" : "");
     EACH (flag, *flags)
         strings_add(arena, &words, *flag);
-    if (request->is_clang)
-        strings_add(arena, &words, "--end-no-unused-arguments");
+
     return file_append_words(path, &words, err);
 }
 

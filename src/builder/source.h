@@ -28,12 +28,10 @@ bool source_is_unchanged(const struct source *source);
 
 /* source_copy.c */
 
-/* What becomes of the objects, libraries and programs that the source holds. */
-enum compiled_files { COMPILED_OUTDATED, COMPILED_LEFT_OUT };
-
-bool source_copy(const struct source *source, const char *copy, enum compiled_files treatment,
+/* Objects, libraries and programs become older than every source, unless `left_out` names them. */
+bool source_copy(const struct source *source, const char *copy, const struct strings *left_out,
                  struct error *err);
-bool source_has_compiled_files(const struct source *source);
+struct strings source_compiled_files(struct arena *arena, const struct source *source);
 /* Turns each full path that starts with the folder `from` into one that starts with `to`. */
 const char *source_relocate(struct arena *arena, const char *text, const char *from, const char *to);
 

@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* Files in which a configured tree names its own folder. Scripts count too. */
@@ -41,12 +42,13 @@ static bool is_compiled(const struct source_file *file)
            starts_with_any(file, starts, COUNT_OF(starts));
 }
 
-bool source_has_compiled_files(const struct source *source)
+struct strings source_compiled_files(struct arena *arena, const struct source *source)
 {
+    struct strings names = {0};
     EACH (file, source->files)
         if (is_compiled(file))
-            return true;
-    return false;
+            strings_add(arena, &names, file->name);
+    return names;
 }
 
 static bool is_build_file(const struct source_file *file)
@@ -73,7 +75,7 @@ static bool ends_name(char next)
     return !next || strchr("/ \t\r\n:,;)<>|&\"'`", next);
 }
 
-const char *source_relocate(struct arena *arena, const char *text, const char *from, const char *to)
+static const char *replace_folder(struct arena *arena, const char *text, const char *from, const char *to)
 {
     struct strings pieces = {0};
     const char *rest = text;
@@ -86,6 +88,15 @@ const char *source_relocate(struct arena *arena, const char *text, const char *f
     }
     strings_add(arena, &pieces, rest);
     return strings_join(arena, &pieces, to);
+}
+
+const char *source_relocate(struct arena *arena, const char *text, const char *from, const char *to)
+{
+    /* The shell, and so a configure script, may know the folder by a name with a symbolic link in it. */
+    const char *here = text_or(getenv("PWD"), ""), *real_here = path_real(arena, here);
+    if (real_here && !text_equal(here, real_here) && path_is_within(from, real_here))
+        text = replace_folder(arena, text, arena_printf(arena, "%s%s", here, from + strlen(real_here)), to);
+    return replace_folder(arena, text, from, to);
 }
 
 static bool relocate_file(struct arena *arena, const char *path, const char *from, const char *to,
@@ -122,7 +133,7 @@ static json_t *stems_of_sources(const struct source *source)
 struct copying {
     const struct source *source;
     const char *copy;
-    enum compiled_files treatment;
+    const struct strings *left_out;
     json_t *stems;
 };
 
@@ -139,7 +150,7 @@ static bool copy_file(struct arena *arena, const struct copying *copying, const 
     struct timespec time = file->status.st_mtim;
     if (is_compiled(file)) {
         const bool is_object = text_ends(file->name, ".o") || text_ends(file->name, ".lo");
-        if (copying->treatment == COMPILED_LEFT_OUT ||
+        if (strings_find(copying->left_out, file->name) >= 0 ||
             (is_object && json_object_get(copying->stems, stem_of(arena, file->name))))
             return true;
         time = (struct timespec){.tv_sec = PREBUILT_TIME};
@@ -154,10 +165,10 @@ static bool copy_file(struct arena *arena, const struct copying *copying, const 
            error_system(err, "cannot set the time of %s", path);
 }
 
-bool source_copy(const struct source *source, const char *copy, enum compiled_files treatment,
+bool source_copy(const struct source *source, const char *copy, const struct strings *left_out,
                  struct error *err)
 {
-    const struct copying copying = {source, copy, treatment, stems_of_sources(source)};
+    const struct copying copying = {source, copy, left_out, stems_of_sources(source)};
     bool is_copied = file_make_folder(copy, err);
     for (int i = 0; is_copied && i < source->files.count; i++) {
         struct arena scratch = {0};

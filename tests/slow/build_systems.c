@@ -116,6 +116,43 @@ TEST(other_ways_to_link)
     assert_shuffled("./prog");
 }
 
+TEST(clang_wins_over_the_makefile_and_is_refused_by_its_full_path)
+{
+    use_compiler("clang", NULL);
+    request.link_assembly = ".data\n.globl seven\n.hidden seven\nseven: .long 7\n";
+    request.layouts = 2;
+    put("part.c", "extern int seven;\n#ifdef __clang__\nint part(void) { return seven; }\n#endif\n");
+    make("make CFLAGS=-Werror");
+    assert_shuffled("./prog");
+    assert_fails(arena_printf(&arena, "%s -c part.c && make", request.c_compiler),
+                 "flags do not reach part.c");
+}
+
+TEST(a_shared_library_is_shuffled_too)
+{
+    request.layouts = 2;
+    make("cc -shared -fPIC -o libpart.so part.c && cc -o prog main.c -L. -lpart '-Wl,-rpath,$ORIGIN'");
+    assert_string_equal(strings_join(&arena, &build.binaries, " "), "libpart.so prog");
+    assert_shuffled("./prog");
+    shell(build.folder,
+          arena_printf(&arena, "! cmp libpart.so %s", build_unshuffled_path(&arena, &build, "libpart.so")));
+}
+
+TEST(a_library_is_kept_and_named_only_if_no_rule_makes_it)
+{
+    need("gcc");
+    put("Makefile",
+        "prog: main.c libvendor.a\n\tcc -o $@ $^\nlibvendor.a:\n\tcc -DARM=1 -c part.c\n\tar rc $@ part.o\n");
+    shell(request.source, "make libvendor.a");
+    make("make");
+    assert_string_equal(shell(build.folder, "./prog"), "7 7");
+    assert_int_equal(build.prebuilt.count, 0);
+
+    make("cc -o prog main.c -L. -lvendor");
+    assert_string_equal(shell(build.folder, "./prog"), "7 1");
+    assert_string_equal(strings_join(&arena, &build.prebuilt, " "), "libvendor.a");
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +162,11 @@ int main(int argc, char **argv)
         cmocka_unit_test_setup_teardown(meson_with_clang, make_project, remove_project),
         cmocka_unit_test_setup_teardown(a_built_tree_of_autotools_and_libtool, make_project, remove_project),
         cmocka_unit_test_setup_teardown(other_ways_to_link, make_project, remove_project),
+        cmocka_unit_test_setup_teardown(clang_wins_over_the_makefile_and_is_refused_by_its_full_path,
+                                        make_project, remove_project),
+        cmocka_unit_test_setup_teardown(a_shared_library_is_shuffled_too, make_project, remove_project),
+        cmocka_unit_test_setup_teardown(a_library_is_kept_and_named_only_if_no_rule_makes_it, make_project,
+                                        remove_project),
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);

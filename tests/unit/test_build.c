@@ -60,15 +60,6 @@ TEST(a_built_tree_is_built_again)
     assert_fails("true", "compiled no C or C++ file");
 }
 
-TEST(a_library_that_no_rule_makes_is_kept_and_named)
-{
-    need("gcc");
-    shell(request.source, "gcc -DARM=1 -c part.c && ar rc libvendor.a part.o && rm part.o part.c");
-    make("cc -o prog main.c -L. -lvendor");
-    assert_string_equal(shell(build.folder, "./prog"), "7 1");
-    assert_string_equal(strings_join(&arena, &build.prebuilt, " "), "libvendor.a");
-}
-
 TEST(nothing_leads_back_to_the_users_files)
 {
     shell(request.source, "mkdir ../outside sub out .git && echo kept > ../outside/file && echo kept > data "
@@ -78,11 +69,16 @@ TEST(nothing_leads_back_to_the_users_files)
                           "ln -s ../outside/new dangling-away && ln -s .. up && ln -s . ../outside/loop && "
                           "ln data hard && mkfifo pipe");
     put("Makefile", arena_printf(&arena, "%sstamp:\n\ttouch %s/stamp\n", MAKEFILE, request.source));
+    shell(top, "ln -s source alias");
+    setenv("PWD", path_join(&arena, top, "alias"), 1);
+
+    put("script", arena_printf(&arena, "#!/bin/sh\ntouch '%s/alias/by-script'\n", top));
     const char *before = source_state();
-    make(arena_printf(&arena,
-                      "make -C %s prog stamp && for f in sub/full round away/file dangling dangling-away "
-                      "hard; do echo changed > $f; done",
-                      request.source));
+    make(arena_printf(
+        &arena,
+        "sh script && make -C %s prog stamp && for f in sub/full round away/file dangling dangling-away "
+        "hard; do echo changed > $f; done",
+        request.source));
     assert_string_equal(source_state(), before);
     assert_string_equal(shell(top, "cat outside/*e; ls outside"), "kept\nfile\nloop");
     assert_string_equal(
@@ -135,18 +131,6 @@ TEST(gcc_by_its_full_path_is_refused)
     make(arena_printf(&arena, "%s -E part.c && %s -v && cc -v && make", gcc, gcc));
 }
 
-TEST(clang_wins_over_the_makefile_and_is_refused_by_its_full_path)
-{
-    use_compiler("clang", NULL);
-    request.link_assembly = ".data\n.globl seven\n.hidden seven\nseven: .long 7\n";
-    request.layouts = 2;
-    put("part.c", "extern int seven;\n#ifdef __clang__\nint part(void) { return seven; }\n#endif\n");
-    make("make CFLAGS=-Werror");
-    assert_shuffled("./prog");
-    assert_fails(arena_printf(&arena, "%s -c part.c && make", request.c_compiler),
-                 "flags do not reach part.c");
-}
-
 TEST(layouts_survive_archives_stripping_and_copies)
 {
     request.layouts = 3;
@@ -164,16 +148,6 @@ TEST(layouts_survive_archives_stripping_and_copies)
     shell(build.folder, "echo >> bin/tool");
     make(COMMAND);
     assert_false(build.was_cached);
-}
-
-TEST(a_shared_library_is_shuffled_too)
-{
-    request.layouts = 2;
-    make("cc -shared -fPIC -o libpart.so part.c && cc -o prog main.c -L. -lpart '-Wl,-rpath,$ORIGIN'");
-    assert_string_equal(strings_join(&arena, &build.binaries, " "), "libpart.so prog");
-    assert_shuffled("./prog");
-    shell(build.folder,
-          arena_printf(&arena, "! cmp libpart.so %s", build_unshuffled_path(&arena, &build, "libpart.so")));
 }
 
 TEST(a_program_changed_after_its_link_has_one_layout)
@@ -202,19 +176,14 @@ int main(void)
         cmocka_unit_test_setup_teardown(two_users_of_one_build_get_folders_of_equal_length_and_code,
                                         make_project, remove_project),
         cmocka_unit_test_setup_teardown(a_built_tree_is_built_again, make_project, remove_project),
-        cmocka_unit_test_setup_teardown(a_library_that_no_rule_makes_is_kept_and_named, make_project,
-                                        remove_project),
         cmocka_unit_test_setup_teardown(nothing_leads_back_to_the_users_files, make_project, remove_project),
         cmocka_unit_test_setup_teardown(the_cache_may_lie_in_the_source, make_project, remove_project),
         cmocka_unit_test_setup_teardown(an_oversized_source_is_refused, make_project, remove_project),
         cmocka_unit_test_setup_teardown(a_failure_gives_the_first_error_and_is_not_cached, make_project,
                                         remove_project),
         cmocka_unit_test_setup_teardown(gcc_by_its_full_path_is_refused, make_project, remove_project),
-        cmocka_unit_test_setup_teardown(clang_wins_over_the_makefile_and_is_refused_by_its_full_path,
-                                        make_project, remove_project),
         cmocka_unit_test_setup_teardown(layouts_survive_archives_stripping_and_copies, make_project,
                                         remove_project),
-        cmocka_unit_test_setup_teardown(a_shared_library_is_shuffled_too, make_project, remove_project),
         cmocka_unit_test_setup_teardown(a_program_changed_after_its_link_has_one_layout, make_project,
                                         remove_project),
         cmocka_unit_test_setup_teardown(the_cache_drops_its_oldest_entries, make_project, remove_project),

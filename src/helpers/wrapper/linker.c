@@ -217,7 +217,10 @@ int wrap_linker(const struct call *call)
         return status;
     struct error err;
     const char *why_unshuffled = path_join(call->arena, folder, LINK_WHY_UNSHUFFLED);
-    if (has_own_script(call))
+    /* What lies outside is nearly always a probe of a configure script, of which there can be hundreds. */
+    if (!path_is_within(text_or(path_real(call->arena, call_output(call)), ""), call_path(call, ENTRY_TREE)))
+        call_note(call, why_unshuffled, "is linked outside the source folder");
+    else if (has_own_script(call))
         call_note(call, why_unshuffled, "is linked by a linker script of its own");
     else if (!link_layouts(call, linker, folder, layouts, &err))
         call_note(call, why_unshuffled,

@@ -24,6 +24,7 @@ static const struct encoding MOVE_ZERO = {0x7fffffe0, 0x52800000};    /* mov reg
 static const struct encoding PAGE_TO_X16 = {0x9f00001f, 0x90000010};  /* adrp x16 */
 static const struct encoding AND_X16 = {0xfffffc00, 0x8a100000};      /* and reg, reg, x16 */
 static const struct encoding MOVE_TO_SP = {0xfffffc1f, 0x9100001f};
+static const struct encoding MOVE_FROM_SP = {0xffffffe0, 0x910003e0};
 
 static bool is(uint32_t word, struct encoding encoding)
 {
@@ -44,6 +45,13 @@ static bool clears_scratch(uint32_t word)
 {
     const uint32_t reg = word & 0x1f;
     return is(word, MOVE_ZERO) && reg >= 2 && reg <= 18;
+}
+
+/* The last three are how slh masks the stack pointer. */
+static bool leads_to_return(uint32_t word)
+{
+    return is(word, MOVE_ZERO) || is(word, CHECK_RETURN) || is(word, MOVE_FROM_SP) || is(word, AND_X16) ||
+           is(word, MOVE_TO_SP);
 }
 
 /* The start-up code and libgcc's atomic operations have landing pads whatever the flags. */
@@ -76,8 +84,7 @@ static void count_section(const struct code_file *file, const struct code_sectio
             counts->stack_masks++;
         if (is_own_pad(file, section, at))
             counts->landing_pads++;
-        has_cleared =
-            clears_scratch(word) || (has_cleared && (is(word, MOVE_ZERO) || is(word, CHECK_RETURN)));
+        has_cleared = clears_scratch(word) || (has_cleared && leads_to_return(word));
     }
 }
 

@@ -30,6 +30,7 @@ enum operation {
     OP_COMPARE_BYTE,
     OP_CLEAR_RESULT,  /* xor of a register with itself, which may be a function's result */
     OP_CLEAR_SCRATCH, /* the same for one that cannot be */
+    OP_SHIFT_STATE,   /* shl $47,%reg */
     OP_MASK_STACK,    /* or %reg,%rsp */
     OP_SHIFT_TOP,     /* shl $0,(%rsp) */
     OP_REPLACE_TOP,   /* mov %reg,(%rsp) */
@@ -55,6 +56,7 @@ struct sweep {
     struct code_counts *counts;
     enum operation last, before_last;
     bool has_cleared; /* a scratch register, with nothing since but the steps of a return */
+    bool has_shifted; /* the state of slh, since the last branch */
 };
 
 static enum operation clearing_of(int reg, bool is_64_bit)
@@ -96,6 +98,8 @@ static enum operation operation_of(const ZydisDecodedInstruction *decoded, bool 
     case ZYDIS_MNEMONIC_OR:
         return decoded->opcode == 0x09 && is_register && rm == SP ? OP_MASK_STACK : OP_OTHER;
     case ZYDIS_MNEMONIC_SHL:
+        if (decoded->opcode == 0xc1 && is_register && decoded->raw.imm[0].value.u == 47)
+            return OP_SHIFT_STATE;
         return decoded->opcode == 0xc1 && is_top && decoded->raw.imm[0].value.u == 0 ? OP_SHIFT_TOP
                                                                                      : OP_OTHER;
     case ZYDIS_MNEMONIC_MOV:
@@ -248,7 +252,8 @@ static void count_instruction(const struct sweep *sweep, const struct code_secti
         counts->fences++;
         break;
     case OP_MASK_STACK:
-        counts->stack_masks++;
+        if (sweep->has_shifted) /* data among the code can look like the one instruction, but not like both */
+            counts->stack_masks++;
         break;
     case OP_ENDBR:
         if (!is_start_up_pad(sweep, section, at, next))
@@ -264,6 +269,11 @@ static void remember(struct sweep *sweep, enum operation operation)
     const bool leads_to_return = operation == OP_CLEAR_RESULT || operation == OP_POP ||
                                  operation == OP_SHIFT_TOP || operation == OP_LFENCE;
     sweep->has_cleared = operation == OP_CLEAR_SCRATCH || (sweep->has_cleared && leads_to_return);
+    if (operation == OP_SHIFT_STATE)
+        sweep->has_shifted = true;
+    else if (operation == OP_MASK_STACK || operation == OP_DIRECT_BRANCH || operation == OP_RETURN ||
+             operation == OP_UNDECODED)
+        sweep->has_shifted = false;
     sweep->before_last = sweep->last;
     sweep->last = operation;
 }

@@ -199,10 +199,13 @@ struct guest_script guest_script_of(struct arena *arena, const struct guest_boot
     const char *cache = path_cache(arena, &homeless), *config = path_config(arena, &homeless);
     const char *data = path_parent(arena, path_data(arena, "guest"));
     named_set(arena, &view.links, "/.guest/data", text_or(show(&view, data), data));
-    if (plan->architecture)
+    if (plan->architecture) {
         show(&view, cache);
-    else
+        /* Where the 32-bit mitibench looks for its loader and libraries. */
+        named_set(arena, &view.links, "/.guest/kit", guest_kit(arena, plan->architecture, "bin"));
+    } else {
         show_programs(&view, boot, cache, config);
+    }
 
     EACH (folder, view.folders)
         if (!is_covered(&view.folders, *folder) && strings_find(&view.copied, *folder) < 0)

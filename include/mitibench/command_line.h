@@ -21,6 +21,8 @@ bool command_line_parse(struct arena *arena, const char *line, const struct name
 /* Its words, unquoted, without the shell's operators and the files that output goes to. Nothing is expanded,
  * so this can only suggest which files it reads. */
 struct strings command_line_operands(struct arena *arena, const char *line, const struct named_texts *values);
+/* Splits at spaces outside quotes. Nothing else is syntax. */
+struct strings command_line_flags(struct arena *arena, const char *flags);
 /* A line that needs no shell, and parses to these words. */
 const char *command_line_of_words(struct arena *arena, const struct strings *words);
 

@@ -10,6 +10,9 @@ enum { MAX_CONFIGURATIONS = 4096, MAX_PLAN_CONFIGURATIONS = 64 };
 /* The one toggle whose "on" is the unprotected side, and that changes which CPUs there are. */
 #define SMT_TOGGLE "smt"
 
+/* A mechanism starts with this where a build toggle leaves no sure trace in the code. */
+#define COMMAND_LINE_ONLY "only the compiler's command line was checked"
+
 /* One toggle in one configuration. */
 struct setting {
     const char *name;      /* as it was typed, which may be an alias */

@@ -2,7 +2,7 @@
 #ifndef MITIBENCH_EXECUTOR_H
 #define MITIBENCH_EXECUTOR_H
 
-#include "mitibench/process.h"
+#include "mitibench/arm_builds.h"
 #include "mitibench/scratch.h"
 #include "mitibench/server.h"
 #include "mitibench/switches.h"
@@ -38,6 +38,7 @@ struct executor {
     struct step_context *contexts; /* one for each configuration, of a workload with a recipe */
     int *layouts;                  /* how many each configuration's build has; NULL without a build */
     const char **build_keys;       /* each one's fingerprint, equal for equal builds; NULL without a build */
+    struct arm_builds builds;
     struct server server;
     const char *failure_output;       /* of the latest trial, where later steps have replaced it; else NULL */
     const char *version;              /* of its program, or NULL */
@@ -51,6 +52,7 @@ struct executor {
 /* The timed process of one trial, as its kind of workload describes it. */
 struct timed_process {
     int arm;            /* the configuration; set by the executor */
+    int layout;         /* of its build, from 1; likewise */
     struct arena arena; /* lasts as long as the trial */
     struct launch launch;
     double timeout;            /* seconds, unless the plan has its own */

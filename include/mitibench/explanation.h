@@ -23,6 +23,7 @@ struct share {
     const struct toggle *toggle; /* the first, of several that are switched as one */
     const char *mechanism, *setting;
     const struct estimate *estimate;
+    bool is_apart; /* it conflicts with another, so all together are without it */
 };
 
 /* One workload's cost, by mitigation. */

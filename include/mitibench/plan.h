@@ -23,7 +23,8 @@ struct plan {
     const char *server, *ready;
     struct strings figures;
     const char *ok_exit;
-    const char *save_as; /* only until the run starts */
+    const char *build, *source; /* the command that builds them, and the folder that it builds */
+    const char *save_as;        /* only until the run starts */
 
     struct strings vary, each, set;
     const char *size;
@@ -33,7 +34,9 @@ struct plan {
     const char *metric, *pattern, *unit;
     bool higher_is_better, lower_is_better; /* with neither, the unit decides */
     const char *toggle_on;                  /* "server", "client" or "both" */
-    double cpu;                             /* NAN: pin only the built-in loops */
+    const char *cc, *cflags;                /* of any workload that is built */
+    double layouts;
+    double cpu; /* NAN: pin only the built-in loops */
     const char *scratch;
     const char *name;
     double seed; /* NAN until the session is created */
@@ -71,7 +74,7 @@ bool plan_compares_commands(const struct plan *plan);
 /* Each configuration then has this parameter, whose value is the command. */
 #define COMMAND_PARAMETER "command"
 /* The names of the options that only a command uses, separated by spaces. */
-#define COMMAND_OPTIONS "env input setup prepare cleanup server ready figure ok-exit pattern"
+#define COMMAND_OPTIONS "env input setup prepare cleanup server ready figure ok-exit pattern build source"
 
 /* With --explain, the configuration that has all of --each on. */
 #define ALL_ON_LABEL "all-on"

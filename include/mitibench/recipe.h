@@ -58,6 +58,11 @@ struct recipe {
         int stop_signal;
     } server;
     enum toggled_side toggled;
+    struct {
+        const char *step;   /* NULL where the program is not built here */
+        const char *cc;     /* NULL for the usual compiler */
+        const char *cflags; /* or NULL */
+    } build;
 
     const char *directory;          /* where the steps start; NULL for the scratch folder */
     const char *input;              /* the trial's standard input, or NULL */
@@ -101,7 +106,7 @@ const char *toggled_side_name(enum toggled_side side);
 enum toggled_side toggled_side_from_name(const char *name);
 
 /* recipe.c */
-/* The steps that it has for a run, from `setup` on. */
+/* The steps that it has for a run, from `build` on. */
 struct strings recipe_steps(struct arena *arena, const struct recipe *recipe);
 /* The names that stand in braces wherever they are filled in. */
 struct strings recipe_placeholders(struct arena *arena, const struct recipe *recipe);

@@ -2,7 +2,7 @@
 #ifndef MITIBENCH_STEPS_H
 #define MITIBENCH_STEPS_H
 
-#include "mitibench/process.h"
+#include "mitibench/build.h"
 #include "mitibench/recipe.h"
 
 /* Where and with what a recipe's steps run. */
@@ -11,6 +11,7 @@ struct step_context {
     const struct recipe *recipe;
     const struct named_texts *parameters; /* the plan's */
     const char *folder;                   /* private; NULL where no step needs one */
+    const struct build *build;            /* in whose copy the steps start, or NULL */
     struct launch base;                   /* its user, CPU and controls */
     int port;                             /* 0 until one is chosen */
     const struct process_tree *server;    /* a step fails as soon as this ends; or NULL */
@@ -26,6 +27,9 @@ const char *step_path(struct arena *arena, const struct step_context *context, c
 const char *step_program(struct arena *arena, const struct step_context *context, const char *step);
 /* The paths that the words of a command line would mean, whether or not they exist, with its program's. */
 struct strings step_named_paths(struct arena *arena, const struct step_context *context, const char *step);
+/* Its words, and its environment as NAME=VALUE. */
+bool step_describe(struct arena *arena, const struct step_context *context, const char *step,
+                   struct strings *words, struct strings *variables, struct error *err);
 bool step_launch(struct arena *arena, const struct step_context *context, const char *step,
                  struct launch *launch, struct error *err);
 /* Runs an untimed step, if there is one, and shows `doing` meanwhile. The caller ends what it left behind. */

@@ -8,6 +8,7 @@
 struct trial_state {
     const char *program;      /* the file that was executed, where mitibench built it; the executor's */
     struct controls controls; /* as the process read them back just before exec */
+    const struct named_texts *findings; /* of a workload that was built: its verified toggles; else NULL */
 };
 
 /* Once for each arm: adds what its processes are to set and expect. */

@@ -61,6 +61,8 @@ struct workloads {
     int count, capacity;
 };
 
+/* Whether it has a build step. */
+bool workload_is_built(const struct workload *workload);
 /* The recipe that a configuration runs. */
 const struct recipe *workload_recipe_in(const struct workload *workload,
                                         const struct configuration *configuration);

@@ -15,7 +15,8 @@ bool explanation_applies(const struct comparison *comparison)
     EACH (pair, comparison->pairs)
         if (comparison->columns.items[pair->baseline].configuration != &session->configurations.items[0])
             return false;
-    return session->plan.explain && session->configurations.count && comparison->columns.count == session->configurations.count;
+    return session->plan.explain && session->configurations.count &&
+           comparison->columns.count == session->configurations.count;
 }
 
 /* The first toggle that differs from the baseline's. */
@@ -40,6 +41,16 @@ static int by_cost(const void *first, const void *second)
     return a > b ? -1 : 1;
 }
 
+static bool is_left_out_of_all_on(const struct session *session, const struct setting *setting)
+{
+    EACH (configuration, session->configurations) {
+        const struct setting *together = configuration_setting(configuration, setting->name);
+        if (together && text_equal(configuration->label, ALL_ON_LABEL))
+            return !text_equal(together->requested, setting->requested);
+    }
+    return false;
+}
+
 static struct share share_of(struct arena *arena, const struct column *column, const struct setting *setting,
                              const struct estimate *estimate)
 {
@@ -50,7 +61,8 @@ static struct share share_of(struct arena *arena, const struct column *column, c
                           .mechanism = setting->mechanism,
                           .setting =
                               toggle_setting(toggle, column->session->machine.facts[FACT_ARCHITECTURE]),
-                          .estimate = estimate};
+                          .estimate = estimate,
+                          .is_apart = is_left_out_of_all_on(column->session, setting)};
 }
 
 static void add_shares(struct arena *arena, const struct comparison *comparison, struct breakdown *breakdown)
@@ -82,14 +94,16 @@ static void find_remainder(struct breakdown *breakdown)
     breakdown->remainder_low_pct = together ? cost_percent(together->low) : NAN;
     breakdown->remainder_high_pct = together ? cost_percent(together->high) : NAN;
     EACH (share, breakdown->shares) {
+        if (share->is_apart)
+            continue;
         breakdown->remainder_pct -= cost_percent(share->estimate->cost);
         breakdown->remainder_low_pct -= cost_percent(share->estimate->high);
         breakdown->remainder_high_pct -= cost_percent(share->estimate->low);
     }
 }
 
-/* The baseline has the toggles of a process off, as most programs do. Over boots it has the kernel's mitigations
- * off, so there the last configuration, which has them on, shows what is in force. */
+/* The baseline has the toggles of a process off, as most programs do. Over boots it has the kernel's
+ * mitigations off, so there the last configuration, which has them on, shows what is in force. */
 static const struct configuration *configuration_in_force(const struct session *session)
 {
     const struct configuration *first = &session->configurations.items[0];
@@ -121,8 +135,8 @@ static struct plan plan_of(struct arena *arena, const struct session *session, c
     return plan;
 }
 
-static struct in_force in_force_of(struct arena *arena, const struct session *session, const struct workload_run *run,
-                                   const struct calibrations *calibrations)
+static struct in_force in_force_of(struct arena *arena, const struct session *session,
+                                   const struct workload_run *run, const struct calibrations *calibrations)
 {
     const struct configuration *configuration = configuration_in_force(session);
     const struct plan plan = run ? plan_of(arena, session, run) : session->plan;
@@ -132,7 +146,8 @@ static struct in_force in_force_of(struct arena *arena, const struct session *se
                                        .has_core_cookie = is_switched_on(configuration, "core-sched"),
                                        .plan = &plan};
     if (run)
-        subject.activity = configuration == session->configurations.items ? run->activity : run->all_on_activity;
+        subject.activity =
+            configuration == session->configurations.items ? run->activity : run->all_on_activity;
     return in_force_make(arena, &subject, calibrations);
 }
 

@@ -126,7 +126,7 @@ static void compare_commands(struct arena *arena, const struct side *a, const st
 {
     const struct own_command from = command_of(arena, a), to = command_of(arena, b);
     const struct strings options =
-        text_words(arena, "pattern input setup prepare cleanup server ready ok-exit");
+        text_words(arena, "pattern input setup prepare cleanup server ready ok-exit build");
     const bool are_configurations = from.is_configuration && to.is_configuration;
     if (!own_commands_run_alike(arena, &from, &to))
         add(arena, list,
@@ -189,6 +189,8 @@ static void compare_plans(struct arena *arena, const struct plan *from, const st
                           struct differences *list)
 {
     add(arena, list, "--cpu", pinned_cpu(arena, from), pinned_cpu(arena, to));
+    add(arena, list, "--cc", text_or(from->cc, "default"), text_or(to->cc, "default"));
+    add(arena, list, "--cflags", text_or(from->cflags, "none"), text_or(to->cflags, "none"));
     add(arena, list, "--scratch", text_or(from->scratch, "default"), text_or(to->scratch, "default"));
 }
 

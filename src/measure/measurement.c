@@ -109,6 +109,8 @@ static void note_findings(struct measurement *measurement)
     struct runner *runner = measurement->runner;
     const struct workload_run *run = measurement->scheduler.run;
     const struct plan *plan = &runner->session->plan;
+    EACH (note, measurement->executor.builds.notes)
+        runner_emit(runner, event_note(arena_printf(&runner->arena, "%s: %s", run->workload, *note)));
     if (measurement->executor.leftovers)
         runner_emit(runner, event_note(arena_printf(
                                 &runner->arena,
@@ -135,6 +137,7 @@ static void run_trials(struct measurement *measurement)
     while (outcome == OUTCOME_ABANDONED && runner_between_trials(runner, 0)) {
         executor_close(executor);
         outcome = executor_open(executor, &err);
+        runner->origin += executor->builds.seconds; /* building does not use up the budget */
     }
     for (int arm = 0; outcome == OUTCOME_FAILED && arm < runner->session->configurations.count; arm++)
         runner_emit(runner,

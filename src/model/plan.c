@@ -9,7 +9,7 @@
 
 #define AT(member) offsetof(struct plan, member)
 
-enum { MAX_SECONDS = 30 * 86400 };
+enum { MAX_SECONDS = 30 * 86400, MAX_LAYOUTS = 256 };
 
 const struct field plan_fields[] = {
     {"command", FIELD_LIST, "TEXT", "a command line to measure; repeat it for several", AT(commands), 0, 0},
@@ -50,6 +50,15 @@ const struct field plan_fields[] = {
     {"figure", FIELD_LIST, "SPEC", "a further figure: cpu, server-cpu, memory or NAME[:UNIT[:higher]]=REGEX",
      AT(figures), 0, 0},
     {"ok-exit", FIELD_TEXT, "N,...", "exit statuses that count as success, beside 0", AT(ok_exit), 0, 0},
+    {"build", FIELD_TEXT, "COMMAND",
+     "build the program for each side, in a private copy, and run the command there", AT(build), 0, 0},
+    {"source", FIELD_TEXT, "FOLDER", "the tree that is copied and built (default: this folder)", AT(source),
+     0, 0},
+    {"cc", FIELD_TEXT, "NAME", "the compiler of a build (default $CC, or cc)", AT(cc), 0, 0},
+    {"cflags", FIELD_TEXT, "FLAGS", "further flags for every call of that compiler; {name} works", AT(cflags),
+     0, 0},
+    {"layouts", FIELD_INTEGER, "N", "shuffled placements of each build's code (default 16)", AT(layouts), 1,
+     MAX_LAYOUTS},
     {"save-as", FIELD_TEXT, "NAME", "also keep the command and these options as a workload of that name",
      AT(save_as), 0, 0},
     {"cpu", FIELD_INTEGER, "N", "pin every trial to this CPU", AT(cpu), 0, 8191},

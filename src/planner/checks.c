@@ -48,20 +48,30 @@ static bool refuse_toggle(const struct toggle_check *check, struct error *err)
         check->asked->name, check->asked->requested, check->support.state, file);
 }
 
+/* Each workload has a compiler of its own, so the machine as such decides nothing. */
 static bool check_build_toggle(const struct toggle_check *check, struct error *err)
 {
-    EACH (workload, *check->workloads)
-        if (!workload->kind->is_built_by_us)
-            return error_refuse(
-                err,
-                "cannot switch %s for %s: mitibench does not build that program. Leave the toggle out, "
-                "or build the program twice and name both: --vary build=a,b -- './{build}/program'",
-                check->asked->name, workload->name);
-    return check->support.toggle->is_in_loops ||
-           error_refuse(
-               err,
-               "the built-in loops have no build with %s; measure it on a program of your own, with --build",
-               check->asked->name);
+    struct session *session = check->session;
+    const struct toggle *toggle = check->support.toggle;
+    EACH (workload, *check->workloads) {
+        const bool is_built = workload->kind->is_built_by_us || workload_is_built(workload);
+        if (is_built && (check->is_elsewhere || (check->is_already_so && !workload->recipe)))
+            continue;
+        const char *reason = builds_why_unavailable(&session->arena, check->survey, workload,
+                                                    &session->configurations.items[0], toggle);
+        if (reason)
+            return error_refuse(err, "cannot switch %s for %s: %s", check->asked->name, workload->name,
+                                reason);
+    }
+    return true;
+}
+
+static bool has_only_own_builds(const struct workloads *workloads)
+{
+    EACH (workload, *workloads)
+        if (workload->kind->is_built_by_us)
+            return false;
+    return true;
 }
 
 static bool check_smt(const struct toggle_check *check, struct error *err)
@@ -97,6 +107,10 @@ static bool check_toggle(struct toggle_check *check, struct error *err)
     const struct toggle_support *support = &check->support;
     check->support = toggle_support_of(&session->arena, check->asked->name, &check->survey->machine,
                                        &check->survey->probe);
+    if (toggle_kind_of(support->toggle)->needs_our_build && has_only_own_builds(check->workloads)) {
+        check->support.available = true;
+        check->support.mechanism = support->toggle->title;
+    }
     check->is_varied = is_varied(session, check->asked);
     check->is_elsewhere =
         kind->is_elsewhere || (kind->boots_kernels && toggle_kind_of(support->toggle)->needs_boot);
@@ -216,7 +230,7 @@ bool checks_pass(const struct survey *survey, struct session *session, const str
                  struct error *err)
 {
     const double cpu = session->plan.cpu;
-    if (!check_toggles(survey, session, workloads, err))
+    if (!check_toggles(survey, session, workloads, err) || !builds_check(session, workloads, err))
         return false;
     if (!isnan(cpu) && !session_kind_of(session)->is_elsewhere && !host_cpu_is_usable((int)cpu))
         return error_refuse(

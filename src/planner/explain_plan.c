@@ -3,6 +3,8 @@
 
 #include "mitibench/guest.h"
 
+#include <string.h>
+
 #include <math.h>
 
 /* These share one clearing of CPU buffers, which stops only when all of them are off. */
@@ -26,12 +28,15 @@ static bool is_switchable_at_boot(const struct survey *survey, const struct plan
 }
 
 static bool is_switchable_here(struct arena *arena, const struct survey *survey,
-                               const struct workloads *workloads, const struct toggle *toggle)
+                               const struct workloads *workloads, const struct configuration *set,
+                               const struct toggle *toggle)
 {
-    EACH (workload, *workloads)
-        if (toggle_kind_of(toggle)->needs_our_build &&
-            !(toggle->is_in_loops && workload->kind->is_built_by_us))
-            return false;
+    if (toggle_kind_of(toggle)->needs_our_build) {
+        EACH (workload, *workloads)
+            if (builds_why_unavailable(arena, survey, workload, set, toggle))
+                return false;
+        return true;
+    }
     return toggle_kind_of(toggle)->is_harmless &&
            toggle_support_of(arena, toggle->name, &survey->machine, &survey->probe).available;
 }
@@ -47,6 +52,19 @@ static bool is_set(struct arena *arena, const struct plan *plan, const struct to
     return false;
 }
 
+/* The arms do not exist yet, and a parameter may name the compiler. */
+static struct configuration parameters_set(struct arena *arena, const struct plan *plan)
+{
+    struct configuration configuration = {0};
+    EACH (text, plan->set) {
+        const char *equals = strchr(*text, '=');
+        if (equals)
+            named_set(arena, &configuration.parameters,
+                      arena_copy_bytes(arena, *text, (size_t)(equals - *text)), equals + 1);
+    }
+    return configuration;
+}
+
 bool explain_plan_complete(const struct survey *survey, struct session *session,
                            const struct workloads *workloads, struct error *err)
 {
@@ -60,9 +78,11 @@ bool explain_plan_complete(const struct survey *survey, struct session *session,
                  "name them with --each, and leave out --vary and --hosts");
     if (plan->each.count)
         return true;
+    const struct configuration set = parameters_set(arena, plan);
     for (const struct toggle *toggle = toggles; toggle < toggles + toggle_count; toggle++)
-        if (!is_set(arena, plan, toggle) && (boots ? is_switchable_at_boot(survey, plan, toggle)
-                                                   : is_switchable_here(arena, survey, workloads, toggle)))
+        if (!is_set(arena, plan, toggle) &&
+            (boots ? is_switchable_at_boot(survey, plan, toggle)
+                   : is_switchable_here(arena, survey, workloads, &set, toggle)))
             strings_add(arena, text_has_word(BUFFER_CLEARING, toggle->name) ? &clearing : &names,
                         toggle->name);
     if (clearing.count)

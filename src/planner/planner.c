@@ -25,6 +25,10 @@ static bool copy_plan(struct session *session, const struct plan *plan, struct e
         anchored.directory = arena_printf(&session->arena, "%s/%s", here, plan->directory);
     if (plan->scratch && plan->scratch[0] != '/')
         anchored.scratch = arena_printf(&session->arena, "%s/%s", here, plan->scratch);
+    if (plan->source && plan->source[0] != '/')
+        anchored.source = arena_printf(&session->arena, "%s/%s", anchored.directory, plan->source);
+    if (plan->cc && !strchr("/{", plan->cc[0]) && strchr(plan->cc, '/'))
+        anchored.cc = arena_printf(&session->arena, "%s/%s", here, plan->cc);
     if (plan->input && !strchr("/{", plan->input[0]))
         anchored.input = arena_printf(&session->arena, "%s/%s", here, plan->input);
     anchored.kernels = (struct strings){0};
@@ -162,6 +166,8 @@ static bool add_arms(const struct survey *survey, struct session *session, const
     if (!given && session->plan.explain && !explain_plan_complete(survey, session, workloads, err))
         return false;
     const bool added = given ? add_given_arms(session, given, err) : arms_expand(session, workloads, err);
+    if (added && !given && session->plan.explain)
+        builds_narrow_all_on(session, workloads);
     if (added)
         session_pair_arms(session);
     return added;

@@ -50,4 +50,13 @@ bool explain_plan_complete(const struct survey *survey, struct session *session,
 /* local_plan.c, for a fleet too. */
 struct phrase local_duration(const struct session *session, double least);
 
+/* builds.c */
+/* Why that workload cannot have a build toggle, as sentences with the remedy; NULL when it can. */
+const char *builds_why_unavailable(struct arena *arena, const struct survey *survey,
+                                   const struct workload *workload, const struct configuration *configuration,
+                                   const struct toggle *toggle);
+/* Switches off, in the arm of `explain` that has all on, each toggle that conflicts with an earlier one. */
+void builds_narrow_all_on(struct session *session, const struct workloads *workloads);
+bool builds_check(struct session *session, const struct workloads *workloads, struct error *err);
+
 #endif

@@ -18,7 +18,7 @@ struct step_context recipes_context(const struct workload *workload,
 
 static bool may_make_files(const struct recipe *recipe)
 {
-    return recipe->setup || recipe->setup_each || recipe->before;
+    return recipe->build.step || recipe->setup || recipe->setup_each || recipe->before;
 }
 
 static bool check_input(struct arena *arena, const struct step_context *context, struct error *err)
@@ -116,6 +116,18 @@ void recipes_add_fixed_files(struct arena *arena, const struct workload *workloa
         strings_add(arena, files, *input);
 }
 
+const char *recipes_fingerprint(struct arena *arena, const struct workload *workload,
+                                const struct strings *files)
+{
+    const struct recipe *recipe = workload->recipe;
+    struct error reported_by_the_build;
+    if (!recipe->build.step || !recipe->directory)
+        return file_fingerprints(arena, files);
+    return arena_printf(
+        arena, "%s %s", file_fingerprints(arena, files),
+        text_or(build_source_fingerprint(arena, recipe->directory, &reported_by_the_build), "unread"));
+}
+
 void recipes_add_dependencies(struct arena *arena, const struct workload *workload,
                               const struct configurations *configurations, struct dependencies *found)
 {
@@ -136,7 +148,9 @@ void recipes_add_dependencies(struct arena *arena, const struct workload *worklo
     }
     if (workload->recipe->directory)
         *VECTOR_ADD(arena, *found) =
-            (struct dependency){.path = workload->recipe->directory, .remedy = remedy};
+            (struct dependency){.path = workload->recipe->directory,
+                                .with_contents = workload->recipe->build.step != NULL,
+                                .remedy = remedy};
     EACH (configuration, *configurations) {
         const struct step_context context = recipes_context(workload, configuration);
         const struct recipe *recipe = context.recipe;

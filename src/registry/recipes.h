@@ -14,6 +14,9 @@ bool recipes_check(struct session *session, const struct workload *workload, boo
  * can have made them. */
 void recipes_add_fixed_files(struct arena *arena, const struct workload *workload,
                              const struct configurations *configurations, struct strings *files);
+/* The fingerprint of those files, and of the sources that it builds. */
+const char *recipes_fingerprint(struct arena *arena, const struct workload *workload,
+                                const struct strings *files);
 /* Adds its folder, input and PATH, and every file that a word of its command lines may name, since one of
  * them may be a script. */
 void recipes_add_dependencies(struct arena *arena, const struct workload *workload,

@@ -14,6 +14,13 @@ const char *report_pair_label(struct arena *arena, const struct comparison *comp
                         b->group && text_equal(a->group, b->group) ? a->setting : a->label);
 }
 
+static const char *verified_as(const struct toggle *toggle, const char *mechanism)
+{
+    if (text_starts(text_or(mechanism, ""), COMMAND_LINE_ONLY))
+        return "was asked for as";
+    return toggle ? toggle_kind_of(toggle)->verified_as : "read back as";
+}
+
 void report_read_back(struct canvas *canvas, const struct comparison *comparison)
 {
     struct strings seen = {0};
@@ -23,18 +30,23 @@ void report_read_back(struct canvas *canvas, const struct comparison *comparison
                 continue;
             strings_add(canvas->arena, &seen, setting->name);
             struct strings states = {0};
+            const char *mechanism = setting->mechanism;
+            const struct toggle *toggle = toggle_find(setting->name);
             EACH (other, comparison->columns) {
                 const struct setting *same = configuration_setting(other->configuration, setting->name);
                 if (same && same->read_back)
                     strings_add(canvas->arena, &states, same->read_back);
+                const bool is_first_on =
+                    same && text_equal(same->read_back, "on") && mechanism == setting->mechanism;
+                if (is_first_on && toggle && toggle_kind_of(toggle)->needs_our_build)
+                    mechanism = same->mechanism;
             }
             strings_drop_repeats(&states);
-            const struct toggle *toggle = toggle_find(setting->name);
             canvas_wrap(canvas, ROLE_QUIET, "   ",
                         arena_printf(canvas->arena, "%s %s %s: %s", setting->name,
-                                     toggle ? toggle_kind_of(toggle)->verified_as : "read back as",
+                                     verified_as(toggle, mechanism),
                                      strings_join(canvas->arena, &states, " and "),
-                                     text_or(setting->mechanism, "mechanism unknown")));
+                                     text_or(mechanism, "mechanism unknown")));
         }
     const struct strings conditions = report_conditions(canvas->arena, comparison);
     EACH (sentence, conditions)

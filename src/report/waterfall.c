@@ -29,8 +29,9 @@ static struct axis axis_of(const struct canvas *canvas, const struct breakdown *
     struct axis axis = {0, 5, int_max(canvas->width - NAME_WIDTH - COST_WIDTH - INTERVAL_WIDTH - 6, 0)};
     double sum = 0;
     EACH (share, breakdown->shares) {
-        sum += percent_or_zero(share->estimate);
-        widen_axis(&axis, sum);
+        if (!share->is_apart)
+            sum += percent_or_zero(share->estimate);
+        widen_axis(&axis, share->is_apart ? percent_or_zero(share->estimate) : sum);
     }
     if (breakdown->together)
         widen_axis(&axis, percent_or_zero(breakdown->together));
@@ -88,6 +89,8 @@ static void draw_waterfall(struct canvas *canvas, const struct breakdown *breakd
     const struct axis axis = axis_of(canvas, breakdown);
     double sum = 0;
     EACH (share, breakdown->shares) {
+        if (share->is_apart)
+            continue;
         draw_step(canvas, &axis, share->name, share->estimate, sum);
         sum += percent_or_zero(share->estimate);
     }
@@ -95,6 +98,9 @@ static void draw_waterfall(struct canvas *canvas, const struct breakdown *breakd
         draw_remainder(canvas, &axis, breakdown, sum);
         draw_step(canvas, &axis, "all together", breakdown->together, 0);
     }
+    EACH (share, breakdown->shares)
+        if (share->is_apart)
+            draw_step(canvas, &axis, phrase_of("%s, apart", share->name).text, share->estimate, 0);
     if (breakdown->largest)
         line_printf(canvas_line(canvas), ROLE_TITLE, "   The largest part is %s.", breakdown->largest->name);
     else if (breakdown->shares.count)

@@ -43,6 +43,8 @@ static bool apply_state(const struct event_context *context, struct error *err)
     if (!setting)
         return error_fail(err, "a state is read back for a toggle that is not in the plan");
     setting->read_back = json_copy_text(&session->arena, context->event, "read_back");
+    setting->mechanism =
+        text_or(json_copy_text(&session->arena, context->event, "mechanism"), setting->mechanism);
     return true;
 }
 

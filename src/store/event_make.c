@@ -106,9 +106,11 @@ json_t *event_gate(const struct gate *gate)
     return event;
 }
 
-json_t *event_state(int configuration, const char *toggle, const char *read_back)
+json_t *event_state(int configuration, const char *toggle, const char *read_back, const char *mechanism)
 {
     json_t *event = with_number(event_of("state"), "configuration", configuration);
+    if (mechanism)
+        json_put_text(event, "mechanism", mechanism);
     return with_text(with_text(event, "toggle", toggle), "read_back", read_back);
 }
 

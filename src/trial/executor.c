@@ -146,7 +146,8 @@ static enum outcome time_process(struct executor *executor, const struct timed_p
     trial->usage = execution.usage;
     executor->latest = (struct trial_state){
         executor->launches[process->arm].path,
-        process->is_toggled_elsewhere ? executor->server.tree.leader.read_back : execution.read_back};
+        process->is_toggled_elsewhere ? executor->server.tree.leader.read_back : execution.read_back,
+        executor->builds.arms ? &executor->builds.arms[process->arm].findings : NULL};
     /* A trial that may have waited for its pipe is not a true timing, and is run again from its first step.
      */
     return execution.may_have_blocked ? OUTCOME_ABANDONED : outcome;
@@ -164,8 +165,10 @@ enum outcome executor_trial(struct executor *executor, struct trial *trial, stru
 {
     const struct workload_kind *kind = executor->workload->kind;
     struct capture *capture = &executor->supervisor->capture;
-    struct timed_process process = {
-        .arm = trial->configuration, .timeout = DEFAULT_TIMEOUT_SECONDS, .progress_total = NAN};
+    struct timed_process process = {.arm = trial->configuration,
+                                    .layout = trial->layout,
+                                    .timeout = DEFAULT_TIMEOUT_SECONDS,
+                                    .progress_total = NAN};
     capture_clear(capture);
     executor->failure_output = NULL;
     if (!switches_apply(&executor->configurations->items[process.arm], err))
@@ -193,6 +196,9 @@ void executor_close(struct executor *executor)
 {
     extractor_close(&executor->extractor);
     executor->failure_output = NULL;
+    arm_builds_close(&executor->builds);
+    executor->layouts = NULL;
+    executor->build_keys = NULL;
     scratch_remove(&executor->scratch);
     arena_free(&executor->arena);
 }

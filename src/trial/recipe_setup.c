@@ -3,7 +3,10 @@
 #include "mitibench/executor.h"
 #include "mitibench/file.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <pwd.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -126,13 +129,18 @@ static struct step_context untoggled_context(const struct executor *executor, in
     return context;
 }
 
+/* Its steps would otherwise start in the user's own tree. */
+static bool has_failed_to_build(const struct executor *executor, int arm)
+{
+    return executor->builds.arms && !executor->builds.arms[arm].build;
+}
+
 static enum outcome set_up_once(struct executor *executor, struct error *err)
 {
     const struct step_context context = untoggled_context(executor, 0);
     const struct recipe *recipe = context.recipe;
-    enum outcome outcome = inputs_prepare(executor->supervisor, recipe, context.parameters, err);
-    if (outcome == OUTCOME_DONE)
-        outcome = step_run(&context, "setting up", recipe->setup, step_timeout(recipe->setup_seconds), err);
+    enum outcome outcome =
+        step_run(&context, "setting up", recipe->setup, step_timeout(recipe->setup_seconds), err);
     if (outcome == OUTCOME_DONE)
         outcome = find_version(executor, &context, err);
     supervisor_end_leftovers(executor->supervisor);
@@ -208,6 +216,8 @@ static enum outcome set_up_each_arm(struct executor *executor, struct error *err
     const bool watches_files = executor->workload->recipe->has_command_steps && setups_differ(executor);
     struct set_up_files files = {0};
     for (int arm = 0; arm < count_arms(executor); arm++) {
+        if (has_failed_to_build(executor, arm))
+            continue;
         const struct step_context context = untoggled_context(executor, arm);
         const struct recipe *recipe = context.recipe;
         enum outcome outcome =
@@ -227,10 +237,34 @@ static enum outcome set_up_each_arm(struct executor *executor, struct error *err
     return OUTCOME_DONE;
 }
 
+static enum outcome build_arms(struct executor *executor)
+{
+    struct arena *arena = &executor->arena;
+    const int layouts = isnan(executor->plan->layouts) ? DEFAULT_LAYOUTS : (int)executor->plan->layouts;
+    executor->builds.configurations = executor->configurations;
+    const enum outcome outcome = arm_builds_make(arena, &executor->builds, executor->contexts, layouts);
+    executor->layouts = ARENA_ARRAY(arena, int, count_arms(executor));
+    executor->build_keys = ARENA_ARRAY(arena, const char *, count_arms(executor));
+    for (int arm = 0; arm < count_arms(executor); arm++) {
+        const struct arm_build *own = &executor->builds.arms[arm];
+        const char *key =
+            own->build ? arena_printf(arena, "%s %s", own->build->source_fingerprint, own->request) : "";
+        executor->layouts[arm] = own->build ? own->build->layouts : 1;
+        executor->build_keys[arm] =
+            arena_printf(arena, "%016" PRIx64, fingerprint_add(FINGERPRINT_START, key, strlen(key)));
+    }
+    return outcome;
+}
+
 enum outcome recipe_prepare(struct executor *executor, struct error *err)
 {
     if (!make_contexts(executor, err))
         return OUTCOME_FAILED;
-    const enum outcome outcome = set_up_once(executor, err);
+    const struct step_context *first = &executor->contexts[0];
+    enum outcome outcome = inputs_prepare(executor->supervisor, first->recipe, first->parameters, err);
+    if (outcome == OUTCOME_DONE && first->recipe->build.step)
+        outcome = build_arms(executor);
+    if (outcome == OUTCOME_DONE && !has_failed_to_build(executor, 0))
+        outcome = set_up_once(executor, err);
     return outcome == OUTCOME_DONE ? set_up_each_arm(executor, err) : outcome;
 }

@@ -51,16 +51,29 @@ static bool describe_trial(const struct step_context *context, struct timed_proc
     return true;
 }
 
+static bool place_build(const struct executor *executor, const struct timed_process *process,
+                        struct error *err)
+{
+    const struct arm_build *own = executor->builds.arms ? &executor->builds.arms[process->arm] : NULL;
+    if (own && !own->build) {
+        *err = own->failure;
+        return false;
+    }
+    return !own || build_use_layout(own->build, int_max(process->layout - 1, 0), err);
+}
+
 enum outcome recipe_launch(struct executor *executor, struct timed_process *process, struct error *err)
 {
     struct step_context *context = &executor->contexts[process->arm];
     const struct recipe *recipe = context->recipe;
-    if (!renew_port(&process->arena, context, err))
+    if (!place_build(executor, process, err) || !renew_port(&process->arena, context, err))
         return OUTCOME_FAILED;
     enum outcome outcome =
         step_run(context, "getting a trial ready", recipe->before, step_timeout(recipe->seconds), err);
     if (supervisor_end_leftovers(executor->supervisor))
         executor->has_ended_a_helper = true;
+    if (outcome == OUTCOME_DONE && !arm_builds_watch(&executor->builds, process->arm, err))
+        return OUTCOME_FAILED;
     if (outcome == OUTCOME_DONE && recipe->server.start)
         outcome = start_server(executor, process->arm, err);
     if (outcome == OUTCOME_DONE && !describe_trial(context, process, err))
@@ -107,6 +120,11 @@ enum outcome recipe_finish(struct executor *executor, const struct timed_process
 {
     const struct step_context *context = &executor->contexts[process->arm];
     struct error cleanup_failure;
+    if (context->recipe->build.step && !context->build) /* nothing has run */
+        return outcome;
+    if (outcome == OUTCOME_DONE && !arm_builds_verify(&executor->arena, &executor->builds, process->arm, err))
+        outcome = OUTCOME_FAILED;
+    arm_builds_unwatch(&executor->builds);
     if (outcome == OUTCOME_DONE)
         outcome = check_trial(executor, context, err);
     else if (outcome == OUTCOME_FAILED && process->launch.path)

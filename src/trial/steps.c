@@ -27,7 +27,15 @@ struct named_texts step_values(struct arena *arena, const struct step_context *c
 
 static const char *directory_of(const struct step_context *context)
 {
+    if (context->build)
+        return context->build->folder;
     return context->fills_folder ? context->folder : text_or(context->recipe->directory, context->folder);
+}
+
+/* A full path into the user's source would run the user's own build in every arm. */
+static const char *relocated(struct arena *arena, const struct step_context *context, const char *text)
+{
+    return context->build ? build_relocate(arena, context->build, text) : text;
 }
 
 static const char *from_directory(struct arena *arena, const struct step_context *context, const char *path)
@@ -39,7 +47,7 @@ static const char *from_directory(struct arena *arena, const struct step_context
 const char *step_path(struct arena *arena, const struct step_context *context, const char *path)
 {
     const struct named_texts values = step_values(arena, context);
-    return from_directory(arena, context, placeholders_fill(arena, path, &values));
+    return from_directory(arena, context, relocated(arena, context, placeholders_fill(arena, path, &values)));
 }
 
 static void set_variable(struct arena *arena, struct named_texts *variables, const char *name,
@@ -100,6 +108,8 @@ static struct named_texts environment_of(struct arena *arena, const struct step_
         add_script_variables(arena, context, &variables);
     EACH (variable, context->recipe->environment)
         named_set(arena, &variables, variable->name, placeholders_fill(arena, variable->text, &values));
+    EACH (variable, variables)
+        variable->text = relocated(arena, context, variable->text);
     return variables;
 }
 
@@ -107,10 +117,14 @@ static bool words_of(struct arena *arena, const struct step_context *context, co
                      struct strings *words, struct error *err)
 {
     const struct named_texts values = step_values(arena, context);
-    if (context->recipe->has_command_steps)
-        return command_line_parse(arena, step, &values, words, err);
-    *words = text_words(arena, "sh -euc");
-    strings_add(arena, words, step);
+    if (!context->recipe->has_command_steps) {
+        *words = text_words(arena, "sh -euc");
+        strings_add(arena, words, step);
+    } else if (!command_line_parse(arena, step, &values, words, err)) {
+        return false;
+    }
+    EACH (word, *words)
+        *word = relocated(arena, context, *word);
     return true;
 }
 
@@ -165,15 +179,22 @@ static bool refuse_program(const char *name, struct error *err)
     return error_fail(err, "cannot find an executable program '%s'; check its name, its mode and PATH", name);
 }
 
+bool step_describe(struct arena *arena, const struct step_context *context, const char *step,
+                   struct strings *words, struct strings *variables, struct error *err)
+{
+    const struct named_texts named = environment_of(arena, context);
+    *variables = (struct strings){0};
+    EACH (variable, named)
+        strings_add(arena, variables, arena_printf(arena, "%s=%s", variable->name, variable->text));
+    return words_of(arena, context, step, words, err);
+}
+
 bool step_launch(struct arena *arena, const struct step_context *context, const char *step,
                  struct launch *launch, struct error *err)
 {
-    struct strings words, assignments = {0};
-    if (!words_of(arena, context, step, &words, err))
+    struct strings words, assignments;
+    if (!step_describe(arena, context, step, &words, &assignments, err))
         return false;
-    const struct named_texts variables = environment_of(arena, context);
-    EACH (variable, variables)
-        strings_add(arena, &assignments, arena_printf(arena, "%s=%s", variable->name, variable->text));
     *launch = context->base;
     launch->path = step_program(arena, context, step);
     launch->argv = strings_argv(arena, &words);

@@ -69,6 +69,8 @@ bool switches_apply(const struct configuration *configuration, struct error *err
 const char *switches_verify(const struct setting *setting, const struct trial_state *trial, struct error *err)
 {
     const struct toggle *toggle = toggle_find(setting->name);
+    if (trial->findings && named_get(trial->findings, setting->name))
+        return setting->requested;
     const char *found = toggle ? switch_name(switchings[toggle->kind].verify(toggle, trial)) : NULL;
     if (text_equal(found, setting->requested))
         return found;

@@ -77,6 +77,7 @@ struct splitter {
     struct arena *arena;
     struct strings words;
     struct strings pieces;     /* of the present word; it has begun if there is any, even an empty one */
+    const char *operators;     /* the characters that end a word and are no part of one */
     char quote;                /* that is open, or 0 */
     bool is_after_output;      /* the next word is where output goes */
     bool has_bash_redirection; /* &>, which another shell reads as two commands */
@@ -123,8 +124,8 @@ static size_t split_character(struct splitter *splitter, const char *at)
     } else if (strchr("'\"", *at)) {
         splitter->quote = *at;
         add_bytes(splitter, at, 0);
-    } else if (strchr(" \t", *at) || strchr(OPERATORS, *at)) {
-        splitter->has_syntax = splitter->has_syntax || strchr(OPERATORS, *at);
+    } else if (strchr(" \t", *at) || strchr(splitter->operators, *at)) {
+        splitter->has_syntax = splitter->has_syntax || strchr(splitter->operators, *at);
         end_word(splitter);
         splitter->has_bash_redirection = splitter->has_bash_redirection || text_starts(at, "&>");
         splitter->is_after_output = splitter->is_after_output || *at == '>';
@@ -144,9 +145,11 @@ static bool starts_as_shell(struct arena *arena, const char *line)
            regex_matches(regex_fixed(&assignment, "\\A[a-z_]\\w*="), first);
 }
 
-static struct splitter split(struct arena *arena, const char *line, const struct named_texts *values)
+static struct splitter split(struct arena *arena, const char *line, const struct named_texts *values,
+                             const char *operators)
 {
-    struct splitter splitter = {.arena = arena, .has_syntax = starts_as_shell(arena, line)};
+    struct splitter splitter = {
+        .arena = arena, .operators = operators, .has_syntax = starts_as_shell(arena, line)};
     for (const char *at = line; *at;) {
         const char *value = value_at(arena, line, at, values);
         if (value && *value)
@@ -160,14 +163,19 @@ static struct splitter split(struct arena *arena, const char *line, const struct
 bool command_line_needs_shell(const char *line)
 {
     struct arena scratch = {0};
-    const bool has_syntax = split(&scratch, line, &(struct named_texts){0}).has_syntax;
+    const bool has_syntax = split(&scratch, line, &(struct named_texts){0}, OPERATORS).has_syntax;
     arena_free(&scratch);
     return has_syntax;
 }
 
 struct strings command_line_operands(struct arena *arena, const char *line, const struct named_texts *values)
 {
-    return split(arena, line, values).words;
+    return split(arena, line, values, OPERATORS).words;
+}
+
+struct strings command_line_flags(struct arena *arena, const char *flags)
+{
+    return split(arena, flags, &(struct named_texts){0}, "\n").words;
 }
 
 /* Where a place in a script lies, which decides how a variable is quoted there. */
@@ -284,7 +292,7 @@ static const char *make_script(struct arena *arena, const char *line, const stru
 bool command_line_parse(struct arena *arena, const char *line, const struct named_texts *values,
                         struct strings *words, struct error *err)
 {
-    const struct splitter splitter = split(arena, line, values);
+    const struct splitter splitter = split(arena, line, values, OPERATORS);
     if (!splitter.has_syntax) {
         *words = splitter.words;
         if (splitter.quote)

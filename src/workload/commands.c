@@ -160,16 +160,25 @@ static bool add_server(const struct plan *plan, json_t *description, struct erro
     return server_condition_parse(when, &condition, err) || error_prefix(err, "--ready");
 }
 
+static void add_build(const struct plan *plan, json_t *description)
+{
+    const struct named_text keys[] = {{"build", plan->build}, {"cc", plan->cc}, {"cflags", plan->cflags}};
+    for (int i = 0; plan->build && i < COUNT_OF(keys); i++)
+        if (keys[i].text)
+            json_put_text(description, keys[i].name, keys[i].text);
+}
+
 json_t *command_describe(const struct plan *plan, int command, struct error *err)
 {
     struct arena scratch = {0};
     json_t *description = json_pack("{ss ss ss*}", "title",
                                     text_or(plan_label(plan, command), typed_line(&scratch, plan, command)),
-                                    "steps", "commands", "directory", plan->directory);
+                                    "steps", "commands", "directory", text_or(plan->source, plan->directory));
     bool described = add_environment(&scratch, plan, description, err) &&
                      add_step(plan, command, "setup", "setup_each", description, err) &&
                      add_step(plan, command, "prepare", "before", description, err) &&
                      add_server(plan, description, err);
+    add_build(plan, description);
     json_put_text(description, "trial", trial_line(&scratch, plan, command));
     if (plan->input)
         json_put_text(description, "input", plan->input);
@@ -211,6 +220,8 @@ static bool check_options(struct arena *arena, const struct plan *plan, struct e
         if (!plan_command_count(plan) && plan_get(arena, plan, plan_field_find(*option)).count)
             return error_refuse(err, "--%s goes with a command of your own; give one with -c, or after --",
                                 *option);
+    if (plan->source && !plan->build)
+        return error_refuse(err, "--source names the tree that --build builds; give that too");
     if (plan_command_count(plan) > MAX_PLAN_CONFIGURATIONS)
         return error_refuse(err, "the plan has more than the limit of %d commands", MAX_PLAN_CONFIGURATIONS);
     EACH (line, plan->commands)

@@ -61,6 +61,8 @@ static struct recipe read_recipe(struct arena *arena, const json_t *object)
         .setup = json_copy_text(arena, object, "setup"),
         .setup_each = json_copy_text(arena, object, "setup_each"),
         .cleanup = json_copy_text(arena, object, "cleanup"),
+        .build = {json_copy_text(arena, object, "build"), json_copy_text(arena, object, "cc"),
+                  json_copy_text(arena, object, "cflags")},
         .has_command_steps = has_command_steps,
         .toggled = toggled_side_from_name(json_text(object, "toggle_on")),
         .directory = json_copy_text(arena, object, "directory"),
@@ -207,6 +209,12 @@ static bool check_whole(const struct recipe *recipe, const json_t *object, struc
         return error_refuse(err, "key \"trial\": it is missing; give the command to measure");
     if (json_is_object(json_object_get(object, "server")) && !check_server(recipe, err))
         return false;
+    if (recipe->build.step && !recipe->directory && !recipe->prepare)
+        return error_refuse(
+            err, "key \"build\": it needs sources; give their directory, or a prepare step that makes them");
+    if (recipe->build.step && recipe->unprivileged)
+        return error_refuse(err, "key \"build\": a build is private to you, so it cannot run as another "
+                                 "user; remove \"unprivileged\"");
     if (recipe->has_command_steps && !check_command_steps(recipe, err))
         return false;
     if (recipe->output.progress_pattern &&

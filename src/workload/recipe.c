@@ -11,6 +11,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+bool workload_is_built(const struct workload *workload)
+{
+    return workload->recipe && workload->recipe->build.step;
+}
+
 const struct recipe *workload_recipe_in(const struct workload *workload,
                                         const struct configuration *configuration)
 {
@@ -22,9 +27,10 @@ const struct recipe *workload_recipe_in(const struct workload *workload,
 
 struct strings recipe_steps(struct arena *arena, const struct recipe *recipe)
 {
-    const char *const steps[] = {
-        recipe->setup,        recipe->version,     recipe->setup_each, recipe->before, recipe->server.start,
-        recipe->server.ready, recipe->server.warm, recipe->trial,      recipe->after,  recipe->cleanup};
+    const char *const steps[] = {recipe->build.step,   recipe->setup,       recipe->version,
+                                 recipe->setup_each,   recipe->before,      recipe->server.start,
+                                 recipe->server.ready, recipe->server.warm, recipe->trial,
+                                 recipe->after,        recipe->cleanup};
     struct strings present = {0};
     for (int i = 0; i < COUNT_OF(steps); i++)
         if (steps[i])
@@ -41,6 +47,8 @@ struct strings recipe_placeholders(struct arena *arena, const struct recipe *rec
         placeholders_list(arena, *step, &names);
     placeholders_list(arena, recipe->server.ready_when, &names);
     placeholders_list(arena, recipe->input, &names);
+    placeholders_list(arena, recipe->build.cc, &names);
+    placeholders_list(arena, recipe->build.cflags, &names);
     EACH (variable, recipe->environment)
         placeholders_list(arena, variable->text, &names);
     return names;

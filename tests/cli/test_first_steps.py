@@ -27,7 +27,7 @@ def test_a_refused_toggle_points_to_what_needs_no_switching(mitibench):
 
 
 def test_the_readmes_first_commands_work_where_not_even_seccomp_can_be_switched(mitibench):
-    shorter = {"top": ["--for", "0.3s"], "explain": ["--rounds", "1"]}
+    shorter = {"top": ["--for", "0.5s"], "explain": ["--rounds", "1"]}
     commands = readme_commands()
     assert [words[0] for words in commands] == ["status", "top", "explain"]
     for words in commands:

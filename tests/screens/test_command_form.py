@@ -128,3 +128,9 @@ def test_the_run_screen_shows_the_last_output_of_a_failed_server(play, mitibench
     for size in ("80x24", "60x20", "60x16"):
         screen = play(f"size:{size}", "live:5", "Home")
         assert ">echo word" in screen and "status 3" in screen and "> no such 42\n" in screen
+
+
+def test_the_compilers_toggles_are_offered_beside_a_build(play, words):
+    assert "return-thunks" not in play("size:80x50", *command("./prog"), "Esc")
+    steps = [*NO_TOGGLES, *command("./prog"), *fill("build", "make"), "Esc", "Tab", "to:return-thunks", "Space", "Space", "Space"]
+    assert {"--build", "make", "--vary", "return-thunks"} <= set(words(*steps))

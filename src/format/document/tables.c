@@ -69,7 +69,8 @@ struct page_table table_of_read_back(struct arena *arena, const struct compariso
         EACH (setting, column->configuration->toggles) {
             const struct toggle *toggle = toggle_find(setting->name);
             const char *state = text_or(setting->read_back, "unknown");
-            if (setting->read_back && toggle && toggle_kind_of(toggle)->needs_our_build)
+            if (setting->read_back && toggle && toggle_kind_of(toggle)->needs_our_build &&
+                !text_starts(text_or(setting->mechanism, ""), COMMAND_LINE_ONLY))
                 state = arena_printf(arena, "%s (verified in the code)", state);
             TABLE_ADD(arena, &table, column->label, setting->name,
                       setting->inherited ? "inherited" : setting->requested, state,

@@ -25,6 +25,7 @@ static json_t *share_json(const struct share *share)
 {
     json_t *object = cost_json(share->estimate);
     json_put_text(object, "toggle", share->name);
+    json_put(object, "in_together", json_boolean(!share->is_apart));
     json_put_text(object, "mechanism", share->mechanism);
     json_put_text(object, "protects", share->toggle->protects);
     json_put_text(object, "setting", share->setting);

@@ -28,7 +28,7 @@ static const char *fingerprint(struct arena *arena, const struct workload *workl
 {
     struct strings files = {0};
     recipes_add_fixed_files(arena, workload, configurations, &files);
-    return file_fingerprints(arena, &files);
+    return recipes_fingerprint(arena, workload, &files);
 }
 
 static bool dependencies(struct arena *arena, const struct workload *workload,

@@ -70,12 +70,18 @@ static bool shape(struct arena *arena, const struct plan *plan, struct workload 
 {
     if (!resize(arena, plan, workload, err))
         return false;
-    if (plan->toggle_on) {
-        struct recipe *recipe = ARENA_ARRAY(arena, struct recipe, 1);
-        *recipe = *workload->recipe;
+    struct recipe *recipe = ARENA_ARRAY(arena, struct recipe, 1);
+    *recipe = *workload->recipe;
+    if (plan->toggle_on)
         recipe->toggled = toggled_side_from_name(plan->toggle_on);
-        workload->recipe = recipe;
+    if (recipe->build.step) {
+        recipe->build.cc = text_or(plan->cc, recipe->build.cc);
+        recipe->build.cflags = text_or(plan->cflags, recipe->build.cflags);
+        workload->parameters.capacity = workload->parameters.count; /* so that the listed one keeps its own */
+        placeholders_list(arena, plan->cc, &workload->parameters);
+        placeholders_list(arena, plan->cflags, &workload->parameters);
     }
+    workload->recipe = recipe;
     return true;
 }
 
@@ -149,7 +155,7 @@ static const char *fingerprint(struct arena *arena, const struct workload *workl
             strings_add(arena, &files, need_find(arena, need));
     recipes_add_fixed_files(arena, workload, configurations, &files);
     /* The stand-in for a private network runs the same programs. */
-    return arena_printf(arena, "%s%s", file_fingerprints(arena, &files),
+    return arena_printf(arena, "%s%s", recipes_fingerprint(arena, workload, &files),
                         recipe->private_network ? PRIVATE_NETWORK_MARK : "");
 }
 

@@ -18,6 +18,13 @@ static const struct option_row {
     {"Untimed steps", "setup", "none", "Runs once for each configuration, before its first trial."},
     {NULL, "prepare", "none", "Runs before each trial and its server, as `make clean` would."},
     {NULL, "cleanup", "none", "Runs after each trial, even a failed or interrupted one."},
+    {"Build", "build", "none",
+     "Builds the program for each side, in a private copy, such as: make -j2. Setup then offers the "
+     "compiler's mitigations."},
+    {NULL, "source", "this folder", "The tree that is copied and built. The command runs in the copy."},
+    {NULL, "cc", "$CC, or cc", "The compiler, such as clang."},
+    {NULL, "cflags", "none",
+     "Further flags for every call of the compiler. {name} takes a parameter's value."},
     {"Input and exit", "input", "none", "A file that the command reads as its standard input in each trial."},
     {NULL, "env", "as inherited", "NAME=VALUE: a variable for the command, its server and its steps."},
     {NULL, "ok-exit", "0", "Exit statuses that count as success beside 0, such as: 1,2"},

@@ -3,20 +3,45 @@
 
 #include "../dialog.h"
 
+static bool has_ticked_build(const struct app *app, const struct setup_state *setup)
+{
+    const struct workloads *workloads = &app->survey.registry.workloads;
+    bool has_build = setup->ticked[workloads->count] && setup->command.build;
+    for (int i = 0; i < workloads->count; i++)
+        has_build = has_build || (setup->ticked[i] && workload_is_built(&workloads->items[i]));
+    return has_build;
+}
+
+/* Keeps only those that every ticked workload can have. */
 static void drop_build_toggles(const struct app *app, struct setup_state *setup)
 {
     const struct workloads *workloads = &app->survey.registry.workloads;
-    bool foreign = setup->ticked[workloads->count];
-    for (int i = 0; i < workloads->count; i++)
-        foreign = foreign || (setup->ticked[i] && !workloads->items[i].kind->is_built_by_us);
-    for (int i = 0; foreign && i < toggle_count; i++)
-        if (toggle_kind_of(&toggles[i])->needs_our_build)
+    bool has_foreign = setup->ticked[workloads->count] && !setup->command.build, has_loop = false;
+    for (int i = 0; i < workloads->count; i++) {
+        const struct workload *workload = &workloads->items[i];
+        if (!setup->ticked[i] || workload_is_built(workload))
+            continue;
+        has_loop = has_loop || workload->kind->is_built_by_us;
+        has_foreign = has_foreign || !workload->kind->is_built_by_us;
+    }
+    for (int i = 0; i < toggle_count; i++) {
+        const bool lacks_build = !toggles[i].is_in_loops && (has_loop || !has_ticked_build(app, setup));
+        if (toggle_kind_of(&toggles[i])->needs_our_build && (has_foreign || lacks_build))
             setup->choices[i] = CHOICE_KEEP;
+    }
+}
+
+/* The compiler's toggles are listed only beside a build. */
+static bool is_offered(const struct app *app, const struct toggle *toggle)
+{
+    return !toggle_kind_of(toggle)->needs_our_build || toggle->is_in_loops ||
+           has_ticked_build(app, app->setup);
 }
 
 void setup_drop_build_toggles(struct app *app)
 {
     drop_build_toggles(app, app->setup);
+    setup_refilter(app);
 }
 
 bool setup_can_choose(const struct app *app, int toggle)
@@ -75,8 +100,9 @@ void setup_refilter(struct app *app)
             app_filter_passes(app, SCREEN_SETUP, workloads->items[i].group, ""))
             setup->shown[PANE_WORKLOADS].items[setup->shown[PANE_WORKLOADS].count++] = i;
     for (int i = 0; i < toggle_count; i++)
-        if (app_filter_passes(app, SCREEN_SETUP, toggles[i].name, toggles[i].title) ||
-            app_filter_passes(app, SCREEN_SETUP, text_or(toggles[i].alias, ""), ""))
+        if (is_offered(app, &toggles[i]) &&
+            (app_filter_passes(app, SCREEN_SETUP, toggles[i].name, toggles[i].title) ||
+             app_filter_passes(app, SCREEN_SETUP, text_or(toggles[i].alias, ""), "")))
             setup->shown[PANE_TOGGLES].items[setup->shown[PANE_TOGGLES].count++] = i;
     if (!setup->shown[setup->pane].count)
         setup->pane = setup->shown[PANE_TOGGLES].count ? PANE_TOGGLES : PANE_WORKLOADS;
@@ -168,8 +194,10 @@ struct plan setup_command_plan(const struct app *app, struct arena *arena, const
         EACH (text, texts)
             field_set(arena, &plan, field, *text, &already_checked);
     }
-    /* The options have this one too, for the servers of the catalog. */
+    /* The options have these too, for the servers and builds of workload files. */
     plan.toggle_on = text_or(command->toggle_on, plan.toggle_on);
+    plan.cc = text_or(command->cc, plan.cc);
+    plan.cflags = text_or(command->cflags, plan.cflags);
     return plan;
 }
 
@@ -195,6 +223,7 @@ static void take_command(const struct app *app, struct setup_state *setup, const
 void setup_set_command(struct app *app, const struct plan *command)
 {
     take_command(app, app->setup, command);
+    setup_refilter(app);
     setup_replan(app);
 }
 

@@ -96,6 +96,17 @@ def test_a_csv_that_lost_its_builds_is_refused(mitibench, tmp_path):
     assert "needs the column 'build'" in mitibench("import", path, status=(1, 2)).stderr
 
 
+def test_a_host_keeps_its_layouts(mitibench):
+    write(mitibench, 2)
+    alone = cost_of(mitibench.json("show", 1))
+    own = list(map(json.loads, journal(mitibench).read_text().splitlines()))
+    begin = {**own[0], "plan": {**own[0]["plan"], "hosts": "db1"}, "parts": [{"label": "db1", "host": "db1", "configurations": [0, 1]}]}
+    events = [begin, *({"part": [0], **event} for event in own), {"event": "part", "number": 0, "state": "done"}, *own[-2:]]
+    journal(mitibench).with_name("2.jsonl").write_text("".join(json.dumps(event) + "\n" for event in events))
+    remote = cost_of(mitibench.json("show", 2))
+    assert [remote[key] for key in COST_KEYS] == [alone[key] for key in COST_KEYS]
+
+
 def test_pooled_sessions_repeat_their_layouts(mitibench):
     for number in (1, 2, 3):
         write(mitibench, 2, number=number, machine={"pti": number < 3})

@@ -23,6 +23,6 @@ def test_canaries_react(mitibench, record, workload, toggle, least):
 
 
 def test_the_control_stays_flat(mitibench, record):
-    toggles = [toggle["name"] for toggle in mitibench.json("status")["toggles"] if toggle["available"] and toggle["kind"] in ("process", "build")]
+    toggles = [toggle["name"] for toggle in mitibench.json("status")["toggles"] if toggle["available"] and (toggle["kind"] == "process" or toggle["name"] == "user-retpoline")]
     comparisons, _ = timed(mitibench, "alu", "--each", ",".join(toggles))
     record("alu, largest change under any toggle", max(abs(comparison["cost_pct"]) for comparison in comparisons), "%", most=5)

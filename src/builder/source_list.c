@@ -4,6 +4,7 @@
 #include "mitibench/build.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -157,6 +158,8 @@ static bool list_folder(struct walk *walk, const char *folder, const char *prefi
 {
     struct dirent **children;
     const int count = scandir(folder, &children, is_child, by_name);
+    if (count < 0 && errno == EACCES && *prefix)
+        return true;
     if (count < 0)
         return error_system(err, "cannot read the source folder %s", folder);
     strings_add(walk->arena, &walk->entered, folder);

@@ -99,12 +99,13 @@ TEST(other_ways_to_link)
     need("ld.lld");
     need("ld.gold");
     request.layouts = 3;
-    const char *const commands[] = {"cc -O2 -flto -o prog main.c part.c",
-                                    "cc -static -s -o prog main.c part.c",
-                                    "cc -fuse-ld=lld -Wl,--gc-sections -o prog main.c part.c",
-                                    "cc -r -o all.o main.c part.c && cc -no-pie -oprog all.o",
-                                    "echo > all.h && cc all.h && ccache=$(command -v ccache); $ccache cc -c "
-                                    "main.c && c99 -o prog main.o part.c"};
+    const char *const commands[] = {
+        "cc -O2 -flto -o prog main.c part.c",
+        "cc -static -s -o prog main.c part.c",
+        "echo 'int data;' | cc -shared -fPIC -o libdata.so -x c - && cc -o prog main.c part.c",
+        "cc -fuse-ld=lld -Wl,--gc-sections -o prog main.c part.c",
+        "cc -r -o all.o main.c part.c && cc -no-pie -oprog all.o",
+        "echo > all.h && cc all.h && $(command -v ccache) cc -c main.c && c99 -o prog main.o part.c"};
     for (int i = 0; i < COUNT_OF(commands); i++) {
         make(commands[i]);
         assert_shuffled("./prog");

@@ -20,15 +20,30 @@ struct inputs {
     int others;  /* objects, libraries and assembly */
 };
 
+/* `language` is the value of the latest -x. */
+static void add_input(struct arena *arena, struct inputs *inputs, const char *file, const char *language)
+{
+    const char *dot = strrchr(file, '.'), *ending = dot ? dot + 1 : "";
+    const bool goes_by_name = text_equal(language, "none");
+    const bool is_header =
+        goes_by_name ? text_has_word(HEADER_ENDINGS, ending) : text_ends(language, "-header");
+    const bool is_source =
+        goes_by_name ? text_has_word(SOURCE_ENDINGS, ending) : !text_starts(language, "assembler");
+    if (is_header)
+        inputs->headers++;
+    else if (is_source)
+        strings_add(arena, &inputs->sources, file);
+    else
+        inputs->others++;
+}
+
 static struct inputs find_inputs(const struct call *call)
 {
     struct inputs inputs = {0};
-    const struct strings with_value = text_words(call->arena, WITH_VALUE);
     const char *language = "none";
     for (int i = 0; i < call->arguments.count; i++) {
-        const char *argument = call->arguments.items[i], *dot = strrchr(argument, '.');
-        const bool goes_by_name = text_equal(language, "none");
-        if (strings_find(&with_value, argument) >= 0 && i + 1 < call->arguments.count) {
+        const char *argument = call->arguments.items[i];
+        if (text_has_word(WITH_VALUE, argument) && i + 1 < call->arguments.count) {
             i++;
             if (text_equal(argument, "-x"))
                 language = call->arguments.items[i];
@@ -36,16 +51,8 @@ static struct inputs find_inputs(const struct call *call)
             language = argument + 2;
         } else if (text_starts(argument, "-Wl,") && (strstr(argument, ".a") || text_ends(argument, ".o"))) {
             inputs.others++;
-        } else if (*argument == '-' && argument[1]) {
-            continue;
-        } else if (goes_by_name ? dot && text_has_word(HEADER_ENDINGS, dot + 1)
-                                : text_ends(language, "-header")) {
-            inputs.headers++;
-        } else if (goes_by_name ? dot && text_has_word(SOURCE_ENDINGS, dot + 1)
-                                : !text_starts(language, "assembler")) {
-            strings_add(call->arena, &inputs.sources, argument);
-        } else {
-            inputs.others++;
+        } else if (*argument != '-' || !argument[1]) {
+            add_input(call->arena, &inputs, argument, language);
         }
     }
     return inputs;

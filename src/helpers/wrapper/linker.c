@@ -117,13 +117,14 @@ static bool write_order(const char *path, struct strings *sections, const gsl_rn
     FILE *script = fopen(path, "we");
     if (!script)
         return false;
-    if (sections->count > 0)
+    fputs("SECTIONS { .text.shuffled : {\n", script);
+    if (sections->count > 0) {
         gsl_ran_shuffle(shuffler, sections->items, (size_t)sections->count, sizeof *sections->items);
-    fprintf(script, "SECTIONS { .text.shuffled : {\n. = . + %lu;\n",
-            gsl_rng_uniform_int(shuffler, PAGE_BYTES));
+        fprintf(script, ". = . + %lu;\n", gsl_rng_uniform_int(shuffler, PAGE_BYTES));
+    }
     EACH (section, *sections)
         fprintf(script, "*(%s)\n", *section);
-    fputs("*(.text)\n} } INSERT BEFORE .text;\n", script);
+    fputs("} } INSERT BEFORE .text;\n", script);
     const bool has_failed = ferror(script);
     return fclose(script) == 0 && !has_failed;
 }

@@ -108,6 +108,20 @@ static void note_limits(struct arena *arena, struct arm_builds *builds, const st
                 strings_join(arena, &build->prebuilt, ", ")));
 }
 
+static bool check_same_source(const struct arm_builds *builds, int arm, const struct build *build,
+                              struct error *err)
+{
+    for (int earlier = 0; earlier < arm; earlier++) {
+        const struct build *other = builds->arms[earlier].build;
+        if (other && !text_equal(other->source_fingerprint, build->source_fingerprint))
+            return error_fail(err,
+                              "%s changed between two builds, so they would differ in more than their flags; "
+                              "leave it alone, and run again",
+                              build->source);
+    }
+    return true;
+}
+
 static enum outcome make_for_arm(struct arena *arena, struct arm_builds *builds, int arm,
                                  const struct step_context *context, int layouts)
 {
@@ -125,6 +139,10 @@ static enum outcome make_for_arm(struct arena *arena, struct arm_builds *builds,
     const enum outcome outcome = build_make(arena, &request, build, &own->failure);
     if (outcome != OUTCOME_DONE)
         return outcome;
+    if (!check_same_source(builds, arm, build, &own->failure)) {
+        build_close(build);
+        return OUTCOME_FAILED;
+    }
     own->build = build;
     note_limits(arena, builds, build);
     return OUTCOME_DONE;

@@ -72,6 +72,12 @@ def test_a_command_that_runs_nothing_built_is_refused(mitibench, tree):
     assert "as in ./prog" in mitibench("run", *BUILD, "--cflags", "-O{n}", "--vary", "n=0,2", "-c", "true", status=2).stderr
 
 
+def test_a_source_that_changes_between_two_builds_is_not_compared(mitibench, tree):
+    (mitibench.cwd / "link").symlink_to(tree)
+    edit = f"make && echo 'int more;' >>{mitibench.cwd}/link/prog.c"
+    assert "changed between two builds" in mitibench("run", *BUILD, "--build", edit, "--cflags", "-O{n}", "--vary", "n=0,2", "-c", "./prog", status=1).stderr
+
+
 def test_a_toggle_without_a_place_in_the_code_is_refused(mitibench, tree):
     need_toggles(mitibench, "user-retpoline")
     (tree / "prog.c").write_text("int main(void) { return 0; }\n")

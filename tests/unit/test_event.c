@@ -70,7 +70,7 @@ TEST(impossible_events_are_refused)
          "lacks a value"},
         {parse(event_round(0, 3, 1)), "no trials"},
         {event_start(0, 5, 1), "starts twice"},
-        {event_state(0, "ssbd", "on"), "not in the plan"},
+        {event_state(0, "ssbd", "on", NULL), "not in the plan"},
         {json_pack("{ss}", "event", "begin"), "one \"begin\""},
         {json_array(), "not an event"},
     };

@@ -46,6 +46,7 @@ def test_sqlite(mitibench):
 
 
 @pytest.mark.parametrize("word, programs, unit", [("redis", ("redis-server", "redis-benchmark"), "ms"), ("nginx", ("nginx", "wrk"), "seconds")])
+@pytest.mark.long
 def test_a_server(word, programs, unit):
     with mitibench_as("ordinary") as mitibench:
         rate, p99 = run_example(mitibench, word, 1, *programs)

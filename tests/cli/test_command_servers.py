@@ -144,6 +144,7 @@ def test_another_listener_cannot_answer_for_the_server(mitibench):
 
 @pytest.mark.parametrize("victim", ["front end", "runner"])
 @pytest.mark.parametrize("step", ["--setup", "--prepare", "--server", "-c", "--cleanup"])
+@pytest.mark.long
 def test_nothing_is_left_after_a_kill_at_any_step(mitibench, step, victim):
     if (step, victim) == ("--cleanup", "front end"):
         held = "echo $$ >>pids; touch held; sleep 0.3"  # a cleanup is left to finish

@@ -117,6 +117,7 @@ def test_a_server_and_its_client_are_both_counted_after_other_steps(mitibench):
 
 
 @pytest.mark.parametrize("side", ["server", "client"])
+@pytest.mark.long
 def test_the_switches_among_a_servers_workers_are_the_servers(mitibench, side):
     need_toggles(mitibench, "seccomp")
     workers = """import os
@@ -140,6 +141,7 @@ def test_switches_are_counted(mitibench):
     assert counted["process_switches"] is None or counted["process_switches"] < 30
 
 
+@pytest.mark.long
 def test_only_switches_between_processes_count_as_such(mitibench):
     between, within = (one["activity"] for one in mitibench.json("explain", "ctx-switch", "thread-switch", "--rounds", 1)["explanations"])
     if between["process_switches"] is None:
@@ -149,6 +151,7 @@ def test_only_switches_between_processes_count_as_such(mitibench):
 
 
 @pytest.mark.parametrize("workload, toggle", [("ctx-switch", "indirect-branch"), ("store-load", "ssbd"), ("indirect-call", "user-retpoline")])
+@pytest.mark.long
 def test_it_names_the_toggle_that_a_loop_reacts_to(mitibench, workload, toggle):
     need_toggles(mitibench, toggle)
     report = mitibench.json("explain", workload, "--rounds", 25, "--metric", "cpu")

@@ -3,6 +3,8 @@
 import re
 import shlex
 
+import pytest
+
 from support import paths
 from support.runs import install_filter
 
@@ -26,6 +28,7 @@ def test_a_refused_toggle_points_to_what_needs_no_switching(mitibench):
     assert "`mitibench top`" in mitibench("run", "alu", "--vary", "seccomp", status=2, preexec_fn=install_filter).stderr
 
 
+@pytest.mark.long
 def test_the_readmes_first_commands_work_where_not_even_seccomp_can_be_switched(mitibench):
     shorter = {"top": ["--for", "0.5s"], "explain": ["--rounds", "1"]}
     commands = readme_commands()

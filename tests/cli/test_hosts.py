@@ -163,6 +163,7 @@ def numbered(stream, first=1):
     return "".join(f"{number} {json.dumps(event)}\n" for number, event in enumerate(stream, first))
 
 
+@pytest.mark.long
 def test_hostile_hosts_fail_only_themselves(mitibench, hosts):
     need_toggles(mitibench, "seccomp")
     plan = ("--rounds", 6, "--set", "seccomp=off", *PLAN)

@@ -49,6 +49,7 @@ def test_it_shows_as_both(mitibench):
     assert "server and client" in " ".join(mitibench("show", 1).stdout.split())
 
 
+@pytest.mark.long
 def test_it_resumes_as_both_with_the_figures_that_it_began_with(mitibench, moved):
     store(mitibench, moved)
     report = mitibench.json("resume", 1)

@@ -73,6 +73,7 @@ def segments_made_by(pids):
 
 @pytest.mark.parametrize("user", USERS)
 @pytest.mark.parametrize("name", SMALL)
+@pytest.mark.long
 def test_a_server_gives_a_figure(name, user):
     with mitibench_as(user) as mitibench:
         need_workload(mitibench, name)
@@ -114,6 +115,7 @@ def listening_ports(pid):
 
 
 @pytest.mark.parametrize("name", [*SMALL, "netperf/tcp-stream"])
+@pytest.mark.long
 def test_no_server_runs_as_root_or_in_an_open_folder(name):
     with mitibench_as("root") as mitibench:
         front, mark, runner, _ = hold_trial(mitibench, name)
@@ -201,6 +203,7 @@ def test_the_server_runs_under_the_toggle(mitibench, toggle):
 
 
 @pytest.mark.parametrize("name", [*SMALL, "netperf/tcp-stream"])
+@pytest.mark.long
 def test_only_the_server_is_under_the_toggle_but_for_netperf(mitibench, name):
     def is_filtered(pid):
         return filters(pid) > filters("self")

@@ -80,6 +80,7 @@ def test_a_command_that_waits_beside_a_busy_program_is_measured(mitibench):
 
 
 @pytest.mark.parametrize("script", ["sleep 1", "sleep 60 & sleep 0.01"], ids=["long", "with a helper"])
+@pytest.mark.long
 def test_a_parent_of_busy_children_is_not_taken_for_a_daemon(mitibench, script):
     """Its clock jumps each time that it reaps one, and stands still between."""
     need_toggles(mitibench, "seccomp")

@@ -10,9 +10,9 @@ struct layout_round {
     double ratio; /* ln(time / the baseline's time) */
 };
 
-/* With the layout as the unit. The rounds are in the order in which they ran, in a plan of at most `limit`.
- */
-struct estimate estimate_layouts(const struct layout_round *rounds, int count, int limit,
+/* With the layout as the unit. The rounds are in the order in which they ran, and `planned` is as for
+ * estimate_rounds(). */
+struct estimate estimate_layouts(const struct layout_round *rounds, int count, int planned,
                                  struct method method);
 /* For an estimate between two builds whose interval does not take in their placement. */
 void estimate_allow_for_placement(struct estimate *estimate);

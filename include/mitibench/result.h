@@ -62,7 +62,7 @@ struct heading {
 
 struct result {
     struct heading heading;
-    int round_limit; /* the most rounds that its intervals allow for; 0 until it is fixed */
+    int round_limit; /* the rounds planned at its start, which more may follow; 0 until then */
     const char
         *first_unit;     /* what the first trial printed as its unit, which may be empty; NULL before that */
     bool converts_units; /* its pattern captures them, so they may change */
@@ -88,10 +88,10 @@ double log_time(double value, enum direction direction);
 bool samples_differ_in_build(const struct samples *a, const struct samples *b);
 /* Pairs two sides' samples by round. Between two builds, the unit is the layout. */
 struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,
-                                        enum direction direction, int limit, struct method method);
+                                        enum direction direction, int planned, struct method method);
 /* The same for a further figure, which may be coarse, and now and then zero. */
 struct estimate samples_estimate_further(const struct samples *baseline, const struct samples *other,
-                                         enum direction direction, int limit, struct method method);
+                                         enum direction direction, int planned, struct method method);
 /* The last decimal place that any of the samples uses, at most 1, as a logarithmic cost at their size. */
 double samples_step(const struct samples *baseline, const struct samples *other);
 /* Fails where the word after a figure's number has become another unit. */

@@ -15,7 +15,7 @@ struct scheduler_port {
     double (*seconds)(void *context);
     /* Runs a trial in each of the arms. Round 0 is the warm-up. Returns false when it was left unfinished. */
     bool (*run_round)(void *context, const int *arms, int count, int round);
-    /* Fixes the most rounds that the workload may run, before its first round ends. */
+    /* Fixes the workload's planned rounds, before its first round ends. */
     void (*start)(void *context, int round_limit);
     /* Makes samples of the trials of a whole round. */
     void (*end_round)(void *context, int round);
@@ -35,6 +35,7 @@ struct scheduler {
     /* In the session's running seconds: when this turn began, and when its share and the whole budget end. */
     double began, deadline, plan_deadline;
     double round_seconds; /* of the latest round; NAN before the first */
+    int rounds_before;    /* that had run when this turn began */
     int workloads_left;   /* unfinished ones from this one on */
 };
 

@@ -5,8 +5,8 @@
 #include "mitibench/number.h"
 
 enum {
-    DEFAULT_ROUND_LIMIT = 300,
-    MAX_ROUNDS = 100000,
+    USUAL_ROUNDS = 300,  /* past these, a run without a budget of its own goes on only for a likely verdict */
+    MAX_ROUNDS = 100000, /* bounds memory; as the rounds of a plan, it means that time alone ends it */
 };
 
 /* What is fixed before the first round. */
@@ -49,16 +49,15 @@ double statistics_mean(struct values values);
 /* The sample deviation; NAN below two values. */
 double statistics_deviation(struct values values);
 
-/* K[round] for rounds 0 to `limit`: the interval runs from the K-th ratio to the K-th from the end.
- * The table is valid until the next call. */
-const int *statistics_ranks(int limit, int comparisons);
-/* The shortest plan that can have a rank interval. */
+/* The first round with an interval that holds whenever it is looked at. A plan of fewer is a short plan. */
 int statistics_fewest_rounds(int comparisons);
 
 /* No cost and no interval. */
 struct estimate estimate_none(struct method method);
-/* From paired rounds of y = ln(time), in a plan of at most `limit` rounds. */
-struct estimate estimate_rounds(struct values baseline, struct values other, int limit, struct method method);
+/* From paired rounds of y = ln(time), in the order in which they ran. `planned` is the number that was fixed
+ * at the start, or 0 if that is unknown. Any number of rounds may follow those. */
+struct estimate estimate_rounds(struct values baseline, struct values other, int planned,
+                                struct method method);
 /* Welch's interval on unpaired units of y. */
 struct estimate estimate_unpaired(struct values baseline, struct values other, enum design design,
                                   struct method method);

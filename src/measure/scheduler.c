@@ -8,8 +8,8 @@
 enum {
     /* Alone, a configuration shows only run-to-run noise, and more trials would add nothing. */
     SOLO_ROUND_LIMIT = 50,
-    /* The limit cannot be raised, so it allows for rounds that are this much quicker than the first ones. */
-    HEADROOM = 10,
+    /* Judging reads all the rounds, so it waits until they have grown by about one part in this many. */
+    JUDGING_PARTS = 100,
 };
 /* Of the budget, the rest is for starting, cleaning up and the canaries. */
 static const double BUDGET_SHARE = 0.97;
@@ -85,11 +85,28 @@ static bool further_figure_is_decided(const struct session *session, const struc
            estimate_placement_hides_limit(&estimate, session->gate.limit_pct);
 }
 
+/* A budget that the user gave is there to be used. The default one is spent on a long run only while that may
+ * still bring a verdict. An interval narrows with the root of the rounds. */
+static bool is_not_worth_more(const struct scheduler *scheduler, const struct estimate *estimate)
+{
+    const int rounds = scheduler->run->rounds;
+    if (!isnan(scheduler->session->plan.budget) || rounds < USUAL_ROUNDS)
+        return false;
+    if (estimate_verdict(estimate) != VERDICT_INCONCLUSIVE)
+        return true;
+    const double too_wide =
+        (estimate->high - estimate->low) / 2 / fmax(estimate->margin, fabs(estimate->cost));
+    const int timed = rounds - scheduler->rounds_before;
+    const double seconds_a_round = timed ? (now(scheduler) - scheduler->began) / timed : 0;
+    return rounds * (too_wide * too_wide - 1) * seconds_a_round > scheduler->deadline - now(scheduler);
+}
+
 static bool is_settled(const struct scheduler *scheduler, struct arm_pair pair)
 {
     const struct estimate estimate = workload_run_estimate(scheduler->session, scheduler->run, pair);
     if (!has_gate(scheduler))
-        return estimate_is_settled(&estimate) || estimate.needs_more_layouts;
+        return estimate_is_settled(&estimate) || estimate.needs_more_layouts ||
+               is_not_worth_more(scheduler, &estimate);
     const double limit_pct = scheduler->session->gate.limit_pct;
     if (!estimate.never_varies && estimate_against_limit(&estimate, limit_pct) == LIMIT_UNCLEAR &&
         !estimate_placement_hides_limit(&estimate, limit_pct))
@@ -102,9 +119,8 @@ static bool is_settled(const struct scheduler *scheduler, struct arm_pair pair)
 
 static void judge_pairs(struct scheduler *scheduler)
 {
-    /* Judging sorts all the rounds, so a very long run does it only now and then. */
-    const int rounds = scheduler->run->rounds, stride = 1 + rounds / (DEFAULT_ROUND_LIMIT + 1);
-    if (has_fixed_rounds(scheduler) || rounds % stride != 0)
+    const int rounds = scheduler->run->rounds, stride = 1 + rounds / (JUDGING_PARTS + 1);
+    if (has_fixed_rounds(scheduler) || (rounds > scheduler->rounds_before && rounds % stride != 0))
         return;
     EACH (pair, scheduler->pairs)
         if (pair_is_open(scheduler, pair))
@@ -126,12 +142,21 @@ static double seconds_reserved(const struct scheduler *scheduler)
     return seconds;
 }
 
+static int most_rounds(const struct scheduler *scheduler)
+{
+    if (scheduler->workload->once_per_boot)
+        return 1;
+    if (has_fixed_rounds(scheduler))
+        return (int)scheduler->session->plan.rounds;
+    return scheduler->pairs.count ? MAX_ROUNDS : SOLO_ROUND_LIMIT;
+}
+
 static void report_progress(const struct scheduler *scheduler)
 {
     const double time = now(scheduler), spent = time - scheduler->began,
                  reserved = seconds_reserved(scheduler);
     const int limit = main_result(scheduler)->round_limit, rounds = scheduler->run->rounds;
-    double here = limit ? (limit - rounds) * scheduler->round_seconds : NAN;
+    double here = limit ? (most_rounds(scheduler) - rounds) * scheduler->round_seconds : NAN;
     double later;
     if (has_fixed_rounds(scheduler)) {
         later = reserved > 0 ? reserved : fmax((here + spent) * (scheduler->workloads_left - 1), 0);
@@ -162,29 +187,18 @@ static bool run_round(struct scheduler *scheduler, int round)
     return true;
 }
 
-static int most_rounds(const struct scheduler *scheduler)
-{
-    if (scheduler->workload->once_per_boot)
-        return 1;
-    if (has_fixed_rounds(scheduler))
-        return (int)scheduler->session->plan.rounds;
-    if (has_gate(scheduler))
-        return MAX_ROUNDS;
-    return scheduler->pairs.count ? DEFAULT_ROUND_LIMIT : SOLO_ROUND_LIMIT;
-}
-
-/* `done` rounds have run, and a further one takes `round_seconds`. A limit that is no larger than it must be
- * gives a slow workload its interval soonest. */
+/* `done` rounds have run, and a further one takes `round_seconds`. A slow workload plans the rounds that fit,
+ * since a look that is fixed beforehand gives an interval soonest. Any other is ended by time alone. */
 static int choose_round_limit(const struct scheduler *scheduler, int done, double round_seconds)
 {
     const struct session *session = scheduler->session;
     const int most = most_rounds(scheduler);
     if (scheduler->workload->once_per_boot || has_fixed_rounds(scheduler))
         return most;
-    double rounds = done + fmax(scheduler->deadline - now(scheduler), 0) / round_seconds;
+    const double rounds = done + fmax(scheduler->deadline - now(scheduler), 0) / round_seconds;
     if (rounds >= 2 * statistics_fewest_rounds(session->method.comparisons))
-        rounds = HEADROOM * (scheduler->plan_deadline - now(scheduler)) / round_seconds;
-    return int_clamp((int)fmin(rounds, most), session_least_rounds(session), most);
+        return most;
+    return int_clamp((int)rounds, session_least_rounds(session), most);
 }
 
 /* A warm-up may be far slower than any round, so it fixes the limit only where it sets none. */
@@ -212,17 +226,18 @@ static bool time_is_up(const struct scheduler *scheduler)
 {
     if (has_fixed_rounds(scheduler) || scheduler->run->rounds < session_least_rounds(scheduler->session))
         return false;
+    const int planned = main_result(scheduler)->round_limit, rounds = scheduler->run->rounds;
     /* A short plan has an interval only once it is finished, so it may borrow from the later workloads. */
-    const int limit = main_result(scheduler)->round_limit;
-    const bool is_short = statistics_ranks(limit, scheduler->session->method.comparisons)[limit] == 0;
-    return now(scheduler) + scheduler->round_seconds >
-           (is_short ? scheduler->plan_deadline : scheduler->deadline);
+    if (rounds < planned && planned < statistics_fewest_rounds(scheduler->session->method.comparisons))
+        return now(scheduler) + scheduler->round_seconds > scheduler->plan_deadline;
+    /* A few rounds past the planned ones would only trade their look for a wider one. */
+    const int worthwhile = rounds == planned && rounds > scheduler->rounds_before ? planned : 1;
+    return now(scheduler) + worthwhile * scheduler->round_seconds > scheduler->deadline;
 }
 
 static bool has_rounds_left(const struct scheduler *scheduler)
 {
-    return scheduler_is_open(scheduler) &&
-           (!scheduler->run->rounds || scheduler->run->rounds < main_result(scheduler)->round_limit);
+    return scheduler_is_open(scheduler) && scheduler->run->rounds < most_rounds(scheduler);
 }
 
 static bool warm_up(struct scheduler *scheduler)
@@ -299,6 +314,7 @@ struct scheduler scheduler_open(const struct session *session, int index, const 
                                   .run = &session->workload_runs.items[index],
                                   .port = port,
                                   .shuffler = make_shuffler(session, index),
+                                  .rounds_before = session->workload_runs.items[index].rounds,
                                   .round_seconds = NAN};
     scheduler.pairs = deciding_pairs(&scheduler.arena, session);
     scheduler.settled = ARENA_ARRAY(&scheduler.arena, bool, scheduler.pairs.count);

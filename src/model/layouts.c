@@ -5,7 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FIRST_LOOK = 6 };
+/* The 12 looks up to round 256 get a 14th of the 5% each. The 17 from there to MAX_ROUNDS share the rest. */
+enum { FIRST_LOOK = 6, LAST_EARLY_LOOK = 256, EARLY_DIVISOR = 14, LATE_DIVISOR = 7 * 17 };
 /* What placement is taken to explain where it was not measured. It moved an interpreter by up to 4%. */
 static const double UNMEASURED_PLACEMENT_PCT = 10;
 /* Where noise is a quarter of the units' variance, endless rounds would narrow the interval by an eighth. */
@@ -14,9 +15,9 @@ static const double DOMINANT_VARIANCE_RATIO = 4;
 static const double DOMINANCE_ALPHA = 0.002;
 
 /* A t interval holds for one look. So it is renewed only after set numbers of rounds, which share the 5%. */
-struct looks {
-    int count;  /* in the whole plan */
-    int latest; /* the rounds that the latest one took in; 0 before the first */
+struct look {
+    int rounds;  /* that it takes in; 0 before the first look */
+    int divisor; /* of the comparison's share of the 5% */
 };
 
 /* 6, 8, 12, 16, 24, 32 and so on. */
@@ -25,19 +26,18 @@ static int next_look(int rounds)
     return rounds % 3 == 0 ? rounds / 3 * 4 : rounds / 2 * 3;
 }
 
-static struct looks plan_looks(int rounds, int limit)
+/* A plan with a set number of rounds has a further look at its end, which takes half of the share. */
+static struct look latest_look(int rounds, int planned)
 {
-    if (rounds > limit || limit > MAX_ROUNDS)
-        return (struct looks){0};
-    struct looks looks = {.count = 1};
-    for (int look = FIRST_LOOK; look < limit; look = next_look(look)) {
-        looks.count++;
-        if (look <= rounds)
-            looks.latest = look;
-    }
-    if (rounds == limit)
-        looks.latest = limit;
-    return looks;
+    int latest = 0;
+    for (int look = FIRST_LOOK; look <= int_min(rounds, MAX_ROUNDS); look = next_look(look))
+        latest = look;
+    const int divisor = latest <= LAST_EARLY_LOOK ? EARLY_DIVISOR : LATE_DIVISOR;
+    if (planned <= 0 || planned >= MAX_ROUNDS)
+        return (struct look){latest, divisor};
+    if (latest <= planned && planned <= rounds)
+        return (struct look){planned, 2};
+    return (struct look){latest, 2 * divisor};
 }
 
 static int by_layout_then_order(const void *left, const void *right)
@@ -89,11 +89,11 @@ static bool placement_dominates(const struct values *groups, struct values units
            (isinf(ratio) || gsl_cdf_fdist_Q(ratio, units.count - 1, units.count) < DOMINANCE_ALPHA);
 }
 
-struct estimate estimate_layouts(const struct layout_round *rounds, int count, int limit,
+struct estimate estimate_layouts(const struct layout_round *rounds, int count, int planned,
                                  struct method method)
 {
-    const struct looks looks = plan_looks(count, limit);
-    const int counted = looks.latest ? looks.latest : count;
+    const struct look look = latest_look(count, planned);
+    const int counted = look.rounds ? look.rounds : count;
     struct arena scratch = {0};
     struct values *groups = ARENA_ARRAY(&scratch, struct values, counted);
     const int layouts = group_by_layout(&scratch, rounds, counted, groups);
@@ -104,8 +104,8 @@ struct estimate estimate_layouts(const struct layout_round *rounds, int count, i
 
     struct estimate estimate = estimate_none(method);
     estimate.cost = statistics_mean(units);
-    if (looks.latest && layouts > 1) {
-        method.comparisons = int_max(method.comparisons, 1) * looks.count;
+    if (look.rounds && layouts > 1) {
+        method.comparisons = int_max(method.comparisons, 1) * look.divisor;
         estimate = estimate_mean(units, method);
         estimate.needs_more_layouts = estimate_has_interval(&estimate) && placement_dominates(groups, units);
     }

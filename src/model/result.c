@@ -122,17 +122,17 @@ static struct shared_rounds pair_by_round(struct arena *arena, const struct samp
 }
 
 struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,
-                                        enum direction direction, int limit, struct method method)
+                                        enum direction direction, int planned, struct method method)
 {
     struct arena scratch = {0};
     const struct shared_rounds rounds = pair_by_round(&scratch, baseline, other, direction);
     const bool builds_differ = samples_differ_in_build(baseline, other);
     struct estimate estimate = estimate_none(method);
     if (rounds.are_positive && builds_differ && rounds.have_layouts) {
-        estimate = estimate_layouts(rounds.by_layout, rounds.count, limit, method);
+        estimate = estimate_layouts(rounds.by_layout, rounds.count, planned, method);
     } else if (rounds.are_positive) {
         estimate = estimate_rounds((struct values){rounds.baseline, rounds.count},
-                                   (struct values){rounds.other, rounds.count}, limit, method);
+                                   (struct values){rounds.other, rounds.count}, planned, method);
         if (builds_differ)
             estimate_allow_for_placement(&estimate);
     }
@@ -187,17 +187,17 @@ static struct samples at_least(struct arena *arena, const struct samples *sample
 }
 
 struct estimate samples_estimate_further(const struct samples *baseline, const struct samples *other,
-                                         enum direction direction, int limit, struct method method)
+                                         enum direction direction, int planned, struct method method)
 {
     static const double LEAST_SHARE = 1e-6;
     const double size = smaller_median(baseline, other);
     if (!(size > 0))
         return estimate_none(method);
-    /* A zero is a value too small for the last place. Ranks do not ask how much too small. */
+    /* A zero is a value too small for the last place. The interval hardly asks how much too small. */
     const double least = fmax(finest_place(baseline, other) / 2, size * LEAST_SHARE);
     struct arena scratch = {0};
     const struct samples a = at_least(&scratch, baseline, least), b = at_least(&scratch, other, least);
-    struct estimate estimate = samples_estimate_rounds(&a, &b, direction, limit, method);
+    struct estimate estimate = samples_estimate_rounds(&a, &b, direction, planned, method);
     arena_free(&scratch);
     estimate_allow_for_step(&estimate, samples_step(baseline, other));
     return estimate;

@@ -1,8 +1,8 @@
 /* Costs and their intervals, from rounds or from unpaired units. */
 #include "mitibench/statistics.h"
+#include "mitibench/sequential.h"
 
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
@@ -33,52 +33,14 @@ double statistics_deviation(struct values values)
     return values.count > 1 ? gsl_stats_sd(values.items, 1, (size_t)values.count) : NAN;
 }
 
-/* Follows a fair coin's count of heads, and spends alpha on the extreme counts evenly in log(rounds). */
-static void fill_ranks(int *ranks, int limit, double alpha)
+static double alpha_of(int comparisons)
 {
-    struct arena scratch = {0};
-    double *chance = ARENA_ARRAY(&scratch, double, limit + 1);
-    double spent = 0;
-    int rank = 0;
-    chance[0] = 1;
-    ranks[0] = 0;
-    for (int round = 1; round <= limit; round++) {
-        /* Counts outside rank..round-rank are spent and stay zero. */
-        for (int heads = round - rank; heads >= rank; heads--)
-            chance[heads] = (chance[heads] + (heads ? chance[heads - 1] : 0)) / 2;
-        const double allowed = alpha * log(round) / log(limit);
-        while (2 * rank + 1 < round && spent + 2 * chance[rank] <= allowed) {
-            spent += 2 * chance[rank];
-            chance[rank] = chance[round - rank] = 0;
-            rank++;
-        }
-        ranks[round] = rank;
-    }
-    arena_free(&scratch);
-}
-
-const int *statistics_ranks(int limit, int comparisons)
-{
-    /* Each host of a fleet has limits of its own. */
-    static struct table {
-        int *ranks;
-        int limit, comparisons;
-    } tables[512];
-    struct table *table = &tables[limit % COUNT_OF(tables)];
-    if (!table->ranks || table->limit != limit || table->comparisons != comparisons) {
-        *table = (struct table){memory_resize(table->ranks, sizeof(int) * (size_t)(limit + 1)), limit,
-                                comparisons};
-        fill_ranks(table->ranks, limit, ALPHA / int_max(comparisons, 1));
-    }
-    return table->ranks;
+    return ALPHA / int_max(comparisons, 1);
 }
 
 int statistics_fewest_rounds(int comparisons)
 {
-    int rounds = 2;
-    while (statistics_ranks(rounds, comparisons)[rounds] == 0)
-        rounds++;
-    return rounds;
+    return sequential_fewest_rounds(alpha_of(comparisons));
 }
 
 struct estimate estimate_none(struct method method)
@@ -108,34 +70,43 @@ struct estimate estimate_unpaired(struct values baseline, struct values other, e
     if (estimate.never_varies || isnan(a + b))
         return estimate;
     const double freedom = pow(a + b, 2) / (a * a / (baseline.count - 1) + b * b / (other.count - 1));
-    const double reach =
-        gsl_cdf_tdist_Qinv(ALPHA / int_max(method.comparisons, 1) / 2, freedom) * sqrt(a + b);
+    const double reach = gsl_cdf_tdist_Qinv(alpha_of(method.comparisons) / 2, freedom) * sqrt(a + b);
     set_interval(&estimate, estimate.cost - reach, estimate.cost + reach);
     return estimate;
 }
 
-struct estimate estimate_rounds(struct values baseline, struct values other, int limit, struct method method)
+struct estimate estimate_rounds(struct values baseline, struct values other, int planned,
+                                struct method method)
 {
-    const int rounds = int_min(baseline.count, other.count);
+    const int count = int_min(baseline.count, other.count);
+    /* A short plan gets one look by Welch, for half of its share. The rest is kept for continuing it. */
+    const bool is_short = planned > 0 && planned < statistics_fewest_rounds(method.comparisons);
+    if (is_short)
+        method.comparisons = 2 * int_max(method.comparisons, 1);
+    const bool has_interval = count >= statistics_fewest_rounds(method.comparisons);
+    if (is_short && count >= planned && !has_interval)
+        return estimate_unpaired((struct values){baseline.items, planned},
+                                 (struct values){other.items, planned}, DESIGN_ROUNDS, method);
+
     struct estimate estimate = estimate_none(method);
     estimate.design = DESIGN_ROUNDS;
-    estimate.units = rounds;
-    if (!rounds)
+    estimate.units = count;
+    if (!count)
         return estimate;
-    const bool planned = rounds <= limit && limit <= MAX_ROUNDS;
-    const int rank = planned ? statistics_ranks(limit, method.comparisons)[rounds] : 0;
-    if (rounds == limit && !rank) /* a finished short plan: one look, so Welch is valid */
-        return estimate_unpaired((struct values){baseline.items, rounds},
-                                 (struct values){other.items, rounds}, DESIGN_ROUNDS, method);
-
-    double *ratios = memory_resize(NULL, sizeof(double) * (size_t)rounds);
-    for (int i = 0; i < rounds; i++)
+    struct paired_round *rounds = memory_resize(NULL, sizeof(struct paired_round) * (size_t)count);
+    double *ratios = memory_resize(NULL, sizeof(double) * (size_t)count);
+    for (int i = 0; i < count; i++) {
         ratios[i] = other.items[i] - baseline.items[i];
-    gsl_sort(ratios, 1, (size_t)rounds);
-    estimate.cost = gsl_stats_median_from_sorted_data(ratios, 1, (size_t)rounds);
-    if (rank)
-        set_interval(&estimate, ratios[rank - 1], ratios[rounds - rank]);
+        rounds[i] = (struct paired_round){ratios[i], (other.items[i] + baseline.items[i]) / 2};
+    }
+    estimate.cost = gsl_stats_median(ratios, 1, (size_t)count);
+    if (has_interval) {
+        const struct bounds bounds =
+            sequential_bounds(rounds, count, estimate.cost, alpha_of(method.comparisons));
+        set_interval(&estimate, bounds.low, bounds.high);
+    }
     free(ratios);
+    free(rounds);
     return estimate;
 }
 
@@ -143,7 +114,7 @@ struct estimate estimate_mean(struct values costs, struct method method)
 {
     struct estimate estimate = estimate_none(method);
     estimate.cost = statistics_mean(costs);
-    const double reach = gsl_cdf_tdist_Qinv(ALPHA / int_max(method.comparisons, 1) / 2, costs.count - 1) *
+    const double reach = gsl_cdf_tdist_Qinv(alpha_of(method.comparisons) / 2, costs.count - 1) *
                          statistics_deviation(costs) / sqrt(costs.count);
     set_interval(&estimate, estimate.cost - reach, estimate.cost + reach);
     return estimate;

@@ -186,8 +186,7 @@ static void copy_result(struct session *whole, const struct subrun *subrun, cons
         /* Rounds within boots pool into one longer plan. */
         const int limit = int_max(source->round_limit, from->round_limit) *
                           whole->configurations.items[configuration].subruns;
-        entry->round_limit =
-            int_min(int_max(int_max(entry->round_limit, limit), entry->samples.count), MAX_ROUNDS);
+        entry->round_limit = int_min(int_max(entry->round_limit, limit), MAX_ROUNDS);
         entry->missing += source->missing - row->missing[i];
         row->missing[i] = source->missing;
         entry->why_missing = text_or(entry->why_missing, source->why_missing);
@@ -263,7 +262,8 @@ static double workload_fraction(const struct session *session, const struct work
 {
     if (run->state > WORKLOAD_RUN_RUNNING)
         return 1;
-    return (double)run->rounds / int_max(session->results.items[run->first_result].round_limit, 1);
+    const int expected = int_clamp(session->results.items[run->first_result].round_limit, 1, USUAL_ROUNDS);
+    return fmin((double)run->rounds / (isnan(session->plan.rounds) ? expected : session->plan.rounds), 1);
 }
 
 double subrun_fraction(const struct subrun *subrun)

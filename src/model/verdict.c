@@ -5,6 +5,8 @@
 
 /* An interval clear of zero is precise enough once its half-width is this share of the cost. */
 static const double RELATIVE_PRECISION = 0.2;
+/* A fifth of a small cost takes very many rounds, so there half will do, up to this many margins. */
+static const double SMALL_COST_PRECISION = 0.5, SMALL_COST_MARGINS = 2.5;
 
 double cost_percent(double cost)
 {
@@ -41,7 +43,9 @@ static bool within_margin(const struct estimate *estimate)
 
 bool estimate_is_settled(const struct estimate *estimate)
 {
-    const double tolerated = fmax(estimate->margin, RELATIVE_PRECISION * fabs(estimate->cost));
+    const double size = fabs(estimate->cost);
+    const double if_small = fmin(SMALL_COST_PRECISION * size, SMALL_COST_MARGINS * estimate->margin);
+    const double tolerated = fmax(estimate->margin, fmax(if_small, RELATIVE_PRECISION * size));
     return within_margin(estimate) ||
            (excludes_zero(estimate) && (estimate->high - estimate->low) / 2 <= tolerated);
 }

@@ -134,8 +134,8 @@ static bool apply_trial(const struct event_context *context, struct error *err)
 bool event_end_round(struct session *session, struct workload_run *workload_run, int round, struct error *err)
 {
     struct result *results = &session->results.items[workload_run->first_result];
-    if (round != workload_run->last_round || !workload_run->pending.count ||
-        workload_run->rounds >= results[0].round_limit)
+    if (round != workload_run->last_round || !workload_run->pending.count || !results[0].round_limit ||
+        workload_run->rounds >= MAX_ROUNDS)
         return error_fail(err, "a round ends that has no trials, or lies past the limit");
     EACH (trial, workload_run->pending) {
         struct usage *usage = ARENA_ARRAY(&session->arena, struct usage, 1);

@@ -50,7 +50,7 @@ def test_a_cold_first_run_is_still_measured(mitibench, cold, warm):
 
 def test_a_slow_warm_up_does_not_fix_the_round_limit(mitibench):
     mitibench("run", "--vary", "n=1,9", *printing("[ -e warm ] || sleep 1; touch warm; echo ={n}00.$$"))
-    assert events(mitibench, "start")[0]["round_limit"] == 300
+    assert events(mitibench, "start")[0]["round_limit"] == 100000
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ static inline struct values read_trace(struct arena *arena, const char *name)
         require(columns.count == 4 && number_parse(columns.items[1], &nanoseconds));
         *VECTOR_ADD(arena, times) = log(nanoseconds);
     }
-    require(times.count > 2 * DEFAULT_ROUND_LIMIT);
+    require(times.count > 2 * USUAL_ROUNDS);
     return (struct values){times.items, times.count};
 }
 

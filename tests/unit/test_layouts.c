@@ -6,7 +6,7 @@
 
 #include <gsl/gsl_rng.h>
 
-enum { WINDOWS_PER_TRACE = 100, SEED = 1, LIMIT = DEFAULT_ROUND_LIMIT, MOST_LAYOUTS = 64, SOON = 12 };
+enum { WINDOWS_PER_TRACE = 100, SEED = 1, LIMIT = USUAL_ROUNDS, MOST_LAYOUTS = 64, SOON = 12 };
 
 static const struct method METHOD = {.comparisons = 1, .margin_pct = 1};
 static struct arena arena;
@@ -61,9 +61,10 @@ static void draw_samples(const struct scenario *scenario, const double *times, g
 
 static struct estimate estimate_after(struct sample sides[2][LIMIT], int rounds, int limit)
 {
+    /* The longest runs stand for those that time ends. */
     return samples_estimate_rounds(&(struct samples){sides[0], rounds, LIMIT},
-                                   &(struct samples){sides[1], rounds, LIMIT}, DIRECTION_LOWER, limit,
-                                   METHOD);
+                                   &(struct samples){sides[1], rounds, LIMIT}, DIRECTION_LOWER,
+                                   limit == LIMIT ? MAX_ROUNDS : limit, METHOD);
 }
 
 static void count_stop(struct tally *tally, const struct estimate *estimate, int rounds, double share)
@@ -133,11 +134,10 @@ TEST(placement_alone_is_called_a_difference_at_most_5_percent_of_the_time)
         assert_true(replay(scenarios[i]).ever_missed <= 5);
 }
 
-/* The single look of a short plan spends the whole 5%, so a simulation scatters around that. */
 TEST(a_slow_job_with_few_rounds_gets_an_honest_interval)
 {
-    assert_true(replay((struct scenario){0, 4, DEFAULT_LAYOUTS, 3, EVEN_OFFSETS}).ever_missed <= 6.5);
-    assert_true(replay((struct scenario){0, 4, DEFAULT_LAYOUTS, 6, EVEN_OFFSETS}).ever_missed <= 6.5);
+    assert_true(replay((struct scenario){0, 4, DEFAULT_LAYOUTS, 3, EVEN_OFFSETS}).ever_missed <= 5);
+    assert_true(replay((struct scenario){0, 4, DEFAULT_LAYOUTS, 6, EVEN_OFFSETS}).ever_missed <= 5);
     assert_true(replay((struct scenario){80, 4, DEFAULT_LAYOUTS, 6, EVEN_OFFSETS}).costs >= 90);
 }
 
@@ -181,7 +181,7 @@ TEST(the_interval_is_renewed_only_at_set_rounds)
     gsl_rng_free(random);
     struct estimate before = estimate_after(sides, LOOKS[1] - 1, LIMIT);
     assert_false(estimate_has_interval(&before));
-    for (int rounds = LOOKS[1], look = 1; rounds <= LIMIT; rounds++) {
+    for (int rounds = LOOKS[1], look = 1; rounds < LIMIT; rounds++) {
         const struct estimate estimate = estimate_after(sides, rounds, LIMIT);
         assert_int_equal(estimate.low != before.low, rounds == LOOKS[look]);
         if (rounds == LOOKS[look]) {

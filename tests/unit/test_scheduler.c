@@ -141,6 +141,26 @@ TEST(an_unclear_run_uses_its_budget_and_no_more)
     session_free(fake.session);
 }
 
+TEST(a_long_run_goes_on_where_a_budget_was_given_or_a_verdict_is_in_reach)
+{
+    struct fake given = fake_plan(2, 1, 0.005), hopeless = fake_plan(2, 1, 0.005),
+                near = fake_plan(2, 1, 0.005);
+    given.session->plan.budget = DEFAULT_BUDGET_SECONDS;
+    near.noise[0] = near.noise[1] = 0.08;
+    run(&given, 0);
+    run(&hopeless, 0);
+    run(&near, 0);
+    assert_true(given.clock > 28 && given.clock <= DEFAULT_BUDGET_SECONDS);
+    assert_int_equal(rounds(&hopeless, 0, 1), USUAL_ROUNDS);
+    const struct estimate estimate =
+        workload_run_estimate(near.session, near.session->workload_runs.items, (struct arm_pair){0, 1});
+    assert_true(estimate.units > USUAL_ROUNDS);
+    assert_int_equal(estimate_verdict(&estimate), VERDICT_NO_DIFFERENCE);
+    session_free(given.session);
+    session_free(hopeless.session);
+    session_free(near.session);
+}
+
 TEST(a_slow_warm_up_does_not_cut_the_run_short)
 {
     struct fake fake = fake_plan(2, 1, 0.1);
@@ -204,8 +224,8 @@ TEST(a_settled_arm_stops_and_its_baseline_goes_on)
     fake.noise[0] = fake.noise[1] = 0.001;
     run(&fake, 0);
     assert_in_range(rounds(&fake, 0, 1), 7, 10);
-    assert_int_equal(rounds(&fake, 0, 0), DEFAULT_ROUND_LIMIT);
-    assert_int_equal(rounds(&fake, 0, 2), DEFAULT_ROUND_LIMIT);
+    assert_int_equal(rounds(&fake, 0, 0), USUAL_ROUNDS);
+    assert_int_equal(rounds(&fake, 0, 2), USUAL_ROUNDS);
     session_free(fake.session);
 }
 
@@ -218,7 +238,7 @@ TEST(each_arm_is_judged_against_its_own_baseline)
     fake.noise[0] = fake.noise[1] = 0.001;
     run(&fake, 0);
     assert_in_range(rounds(&fake, 0, 0), 7, 12);
-    assert_int_equal(rounds(&fake, 0, 3), DEFAULT_ROUND_LIMIT);
+    assert_int_equal(rounds(&fake, 0, 3), USUAL_ROUNDS);
     session_free(fake.session);
 }
 
@@ -230,7 +250,7 @@ TEST(a_failed_arm_stops_alone_but_a_failed_baseline_stops_all)
         fake.failing_round = 3;
         run(&fake, 0);
         assert_int_equal(rounds(&fake, 0, failing), 2);
-        assert_int_equal(rounds(&fake, 0, 2), failing ? DEFAULT_ROUND_LIMIT : 3);
+        assert_int_equal(rounds(&fake, 0, 2), failing ? USUAL_ROUNDS : 3);
         session_free(fake.session);
     }
 }
@@ -261,7 +281,7 @@ TEST(an_undecided_gate_uses_the_whole_budget_in_two_turns)
     struct fake fake = fake_plan(2, 2, 0.01);
     fake.session->gate.limit_pct = 0;
     assert_true(run(&fake, 0));
-    assert_true(fake.clock < 15 && rounds(&fake, 0, 1) > DEFAULT_ROUND_LIMIT);
+    assert_true(fake.clock < 15 && rounds(&fake, 0, 1) > USUAL_ROUNDS);
     fake.figures[1] = 9;
     assert_false(run(&fake, 1));
     fake.figures[1] = 1;
@@ -292,6 +312,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unclear_run_uses_its_budget_and_no_more),
+        cmocka_unit_test(a_long_run_goes_on_where_a_budget_was_given_or_a_verdict_is_in_reach),
         cmocka_unit_test(a_slow_warm_up_does_not_cut_the_run_short),
         cmocka_unit_test(workloads_share_the_budget_and_inherit_what_is_left),
         cmocka_unit_test(time_is_kept_for_a_later_slow_workload),

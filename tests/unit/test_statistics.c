@@ -40,16 +40,13 @@ static struct estimate from_rounds(const json_t *vector)
 {
     const struct values baseline = units_of(vector, "baseline"), other = units_of(vector, "other");
     const json_t *expected = json_object_get(vector, "expected");
-    const int limit = json_index(vector, "limit", MAX_ROUNDS);
+    const int limit = json_index(vector, "limit", MAX_ROUNDS + 1);
     const struct method method = method_of(vector);
     struct estimate estimate = estimate_none(method);
     for (int n = 1; n <= int_min(baseline.count, limit) && !estimate_is_settled(&estimate); n++)
         estimate = estimate_rounds((struct values){baseline.items, n}, (struct values){other.items, n}, limit,
                                    method);
     assert_int_equal(estimate.units, json_index(expected, "rounds", MAX_ROUNDS));
-    if (json_object_get(expected, "k"))
-        assert_int_equal(statistics_ranks(limit, method.comparisons)[estimate.units],
-                         json_index(expected, "k", MAX_ROUNDS));
     return estimate;
 }
 
@@ -109,7 +106,7 @@ static void check_design(const char *design, struct estimate (*estimate_of)(cons
     assert_int_equal(cases, 0);
 }
 
-enum { ROUND_CASES = 9, BOOT_CASES = 1, RUN_CASES = 9, OVERALL_CASES = 1, RANK_TABLES = 6 };
+enum { ROUND_CASES = 11, BOOT_CASES = 1, RUN_CASES = 9, OVERALL_CASES = 1 };
 
 TEST(rounds_match_the_vectors)
 {
@@ -131,49 +128,85 @@ TEST(overall_matches_the_vectors)
     check_design("overall", from_rows, OVERALL_CASES);
 }
 
-/* The exact chance that a fair coin's heads or tails ever number less than the rank. */
-static double miss_probability(const int *ranks, int limit)
-{
-    double *chance = ARENA_ARRAY(&arena, double, limit + 1), missed = 0;
-    chance[0] = 1;
-    for (int n = 1; n <= limit; n++)
-        for (int heads = n; heads >= 0; heads--) {
-            chance[heads] = (chance[heads] + (heads ? chance[heads - 1] : 0)) / 2;
-            if (int_min(heads, n - heads) < ranks[n]) {
-                missed += chance[heads];
-                chance[heads] = 0;
-            }
-        }
-    return missed;
-}
+enum { SHUFFLED_ROUNDS = 13 };
+/* The logarithms of two neighbouring trials in each round: uneven noise, with drift and stalls. */
+static const double NOISE[SHUFFLED_ROUNDS][2] = {
+    {0, 0.01},   {0.3, 0.02},   {0.01, 0.04}, {0.02, 0.021}, {0.05, 0},    {0.9, 0.1}, {0.11, 0.13},
+    {0.1, 0.17}, {0.12, 0.119}, {0.6, 0.14},  {0.02, 0.09},  {0.03, 0.01}, {0, 0.2}};
 
-TEST(rank_tables_match_the_vectors)
+/* Over every order in which the rounds from `done` on could run, when the true cost is zero. */
+static double chance_of_a_miss(double *baseline, double *other, int done)
 {
-    const json_t *table;
-    size_t i;
-    json_array_foreach (json_object_get(vectors, "rank_tables"), i, table) {
-        const int limit = json_index(table, "limit", MAX_ROUNDS);
-        const int *ranks = statistics_ranks(limit, method_of(table).comparisons);
-        const json_t *expected = json_object_get(table, "K_from_round_1");
-        for (int n = 1; n <= limit; n++)
-            assert_int_equal(ranks[n], json_integer_value(json_array_get(expected, (size_t)n - 1)));
-        assert_true(is_near(miss_probability(ranks, limit), json_number(table, "miss_probability"), 1e-12));
+    const struct estimate estimate =
+        estimate_rounds((struct values){baseline, done}, (struct values){other, done}, MAX_ROUNDS, ONE);
+    if (estimate.low > 0 || estimate.high < 0)
+        return 1;
+    double chance = 0;
+    for (int first = 0; first < 2 && done < SHUFFLED_ROUNDS; first++) {
+        baseline[done] = NOISE[done][first];
+        other[done] = NOISE[done][1 - first];
+        chance += chance_of_a_miss(baseline, other, done + 1) / 2;
     }
-    assert_int_equal(i, RANK_TABLES);
+    return chance;
 }
 
-TEST(no_plan_misses_more_often_than_its_share)
+TEST(of_all_shuffles_at_most_5_percent_ever_miss)
 {
-    for (int comparisons = 1; comparisons <= 125; comparisons *= 5)
-        for (int limit = 1; limit <= 1000; limit += 1 + limit / 8)
-            assert_true(miss_probability(statistics_ranks(limit, comparisons), limit) <=
-                        0.05 / comparisons + 1e-15);
+    double baseline[SHUFFLED_ROUNDS], other[SHUFFLED_ROUNDS];
+    const double chance = chance_of_a_miss(baseline, other, 0);
+    /* Seven ratios on one side are a miss already. */
+    assert_true(chance >= 2.0 / 128 && chance <= 0.05);
+}
+
+/* Ratios that spread evenly around `cost`, by up to 5%. */
+static struct estimate after_rounds(int count, int planned, double cost, struct method method)
+{
+    double *baseline = ARENA_ARRAY(&arena, double, count), *other = ARENA_ARRAY(&arena, double, count);
+    for (int i = 0; i < count; i++) {
+        baseline[i] = 0.025 * sin(2.4 * i);
+        other[i] = cost + 0.025 * sin(3.4 * i);
+    }
+    return estimate_rounds((struct values){baseline, count}, (struct values){other, count}, planned, method);
+}
+
+TEST(the_interval_goes_on_narrowing_in_a_very_long_run)
+{
+    double width = INFINITY;
+    for (int count = 10; count <= MAX_ROUNDS; count *= 10) {
+        const struct estimate estimate = after_rounds(count, USUAL_ROUNDS, 0.1, ONE);
+        assert_true(estimate.low < 0.1 && estimate.high > 0.1 && estimate.high - estimate.low < width / 2);
+        width = estimate.high - estimate.low;
+    }
+}
+
+TEST(a_coarse_figure_gets_no_interval_finer_than_its_step)
+{
+    double baseline[USUAL_ROUNDS] = {0}, other[USUAL_ROUNDS] = {0};
+    for (int i = 0; i < USUAL_ROUNDS; i += 3)
+        other[i] = 0.1;
+    const struct estimate estimate = estimate_rounds((struct values){baseline, USUAL_ROUNDS},
+                                                     (struct values){other, USUAL_ROUNDS}, MAX_ROUNDS, ONE);
+    assert_true(estimate.never_varies && !estimate_has_interval(&estimate));
+}
+
+TEST(a_continued_short_plan_keeps_its_look_and_spends_only_the_rest)
+{
+    const struct method half = {.comparisons = 2, .margin_pct = 1};
+    const struct estimate planned = after_rounds(3, 3, 0.5, ONE);
+    assert_true(estimate_has_interval(&planned));
+    for (int count = 4; count <= 40; count++) {
+        const struct estimate continued = after_rounds(count, 3, 0.5, ONE);
+        const struct estimate expected = count < statistics_fewest_rounds(half.comparisons)
+                                             ? planned
+                                             : after_rounds(count, MAX_ROUNDS, 0.5, half);
+        assert_true(continued.low == expected.low && continued.high == expected.high);
+    }
 }
 
 TEST(more_comparisons_need_more_rounds)
 {
-    assert_int_equal(statistics_fewest_rounds(1), 6);
-    assert_int_equal(statistics_fewest_rounds(20), 10);
+    assert_int_equal(statistics_fewest_rounds(1), 7);
+    assert_int_equal(statistics_fewest_rounds(20), 12);
 }
 
 TEST(an_unfinished_short_plan_has_no_interval)
@@ -229,8 +262,10 @@ int main(void)
         cmocka_unit_test(boots_match_the_vectors),
         cmocka_unit_test(runs_match_the_vectors),
         cmocka_unit_test(overall_matches_the_vectors),
-        cmocka_unit_test(rank_tables_match_the_vectors),
-        cmocka_unit_test(no_plan_misses_more_often_than_its_share),
+        cmocka_unit_test(of_all_shuffles_at_most_5_percent_ever_miss),
+        cmocka_unit_test(the_interval_goes_on_narrowing_in_a_very_long_run),
+        cmocka_unit_test(a_coarse_figure_gets_no_interval_finer_than_its_step),
+        cmocka_unit_test(a_continued_short_plan_keeps_its_look_and_spends_only_the_rest),
         cmocka_unit_test(more_comparisons_need_more_rounds),
         cmocka_unit_test(an_unfinished_short_plan_has_no_interval),
         cmocka_unit_test(no_samples_give_no_cost),

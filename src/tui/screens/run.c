@@ -13,7 +13,7 @@ static struct phrase round_status(const struct session *session, const struct wo
 {
     const int round = workload_run->rounds + 1,
               limit = session->results.items[workload_run->first_result].round_limit;
-    if (!limit)
+    if (round > limit || limit == MAX_ROUNDS)
         return phrase_of("round %d", round);
     return phrase_of("round %d of %s%d", round, isnan(session->plan.rounds) ? "up to " : "", limit);
 }

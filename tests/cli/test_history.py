@@ -135,7 +135,7 @@ def test_journal_format_1_opens_whole(mitibench):
     assert report["configurations"][1]["toggles"] == {"ssbd": {"requested": "on", "read_back": "on", "mechanism": "SSBD"}}
     assert report["configurations"][0]["machine"]["kernel"] == "6.12.0"
     assert "A sample of the format" in report["warnings"][0]
-    assert "costs 527.3% [461.4, 601.1]" in mitibench("show", 1).stdout
+    assert "costs 527.3% [443.7, 623.9]" in mitibench("show", 1).stdout
 
 
 def test_a_name_that_several_bear_changes_none_of_them(mitibench):

@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored opens with the same values, and its commands, options and JSON keys still work."""
+"""What release 0.1.0 stored opens with the same samples and costs, and its commands, options and JSON keys still work."""
 
 import json
 import shutil
@@ -39,6 +39,17 @@ def changes(old, new, where=""):
     return [] if new == expected else [f"{where}: {old!r} became {new!r}"]
 
 
+def with_wider_short_plans(old, new):
+    """That release gave the one look of a short plan the whole 5%. It now has half, so its interval holds the released one."""
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return [with_wider_short_plans(*pair) for pair in zip(old, new)]
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return old
+    if old.get("design", "rounds") == "rounds" and old.get("low_pct") is not None and new["low_pct"] < old["low_pct"] and new["high_pct"] > old["high_pct"]:
+        return old | {key: new[key] for key in ("low_pct", "high_pct", "text", "verdict") if key in old}
+    return {key: with_wider_short_plans(value, new.get(key)) for key, value in old.items()}
+
+
 def key_paths(value, prefix=""):
     if isinstance(value, list):
         return {path for item in value for path in key_paths(item, prefix)}
@@ -58,12 +69,15 @@ def test_a_session_shows_the_same_values(released, session):
         expected["overall"][0].update(cost_pct=None, text="not compared", design=None, results=0)
     for explanation in expected.get("explanations") or []:  # that release stored the kernel's ticks, which are not its share
         explanation["activity"]["kernel_share"] = None
-    assert changes(expected, released.json("show", session)) == []
+        explanation["largest"] = None  # two rounds confirm no part with half of the 5%
+    shown = released.json("show", session)
+    assert changes(with_wider_short_plans(expected, shown), shown) == []
     assert journal(released, session).read_bytes() == (RELEASED / "sessions" / f"{session}.jsonl").read_bytes()
 
 
 def test_a_comparison_has_the_same_values(released):
-    assert changes(printed("compare"), released.json("compare", 2, 9, "--geomean", "--categories", "--wins")) == []
+    shown = released.json("compare", 2, 9, "--geomean", "--categories", "--wins")
+    assert changes(with_wider_short_plans(printed("compare"), shown), shown) == []
 
 
 def test_the_history_lists_the_same_values(released):

@@ -248,18 +248,18 @@ def test_rebooted_hosts_share_the_five_percent(mitibench):
 
 
 def test_a_fleet_shares_the_five_percent_among_its_rounds(mitibench):
-    """Six rounds give one comparison a rank interval, and are too few for two. Those get Welch's, which is not the samples' range."""
+    """Seven rounds give one comparison the samples' range as its interval, and are too few for two. Those get Welch's."""
     need_clush()
     hosts = MockHosts(mitibench)
     try:
-        plan = ("--rounds", 6, "--vary", "n=10,15", *printing("echo >>~/count; echo ={n}0.$(wc -l <~/count)"))
+        plan = ("--rounds", 7, "--vary", "n=10,15", *printing("echo >>~/count; echo ={n}0.$(wc -l <~/count)"))
         reports = [mitibench.json("run", "--hosts", names, *plan) for names in ("a", "b,c")]
     finally:
         hosts.close()
 
-    def is_ranked(report):
+    def is_the_range(report):
         result = report["results"][0]
         ratios = [other / baseline for baseline, other in zip(*(entry["samples"] for entry in result["entries"][:2]))]
         return result["comparisons"][0]["high_pct"] == pytest.approx(100 * (max(ratios) - 1), abs=1e-9)
 
-    assert [(report["session"]["comparisons"], is_ranked(report)) for report in reports] == [(1, True), (2, False)]
+    assert [(report["session"]["comparisons"], is_the_range(report)) for report in reports] == [(1, True), (2, False)]

@@ -16,11 +16,12 @@ enum { BETTORS = 8, RECENT_ROUNDS = 16, ROUNDS_BETWEEN_CLAMPS = 64, MOST_STEPS =
 
 /* Each bettor starts with a share of the wealth, and stakes a fixed part of what it has. High stakes win in
  * few rounds, and low ones resolve small costs. The shares add up to 1, and give an interval at round 7. */
-static const double STAKES[BETTORS] = {1, 0.75, 0.58, 0.42, 0.26, 0.12, 0.04, 0.01};
-static const double SHARES[BETTORS] = {0.21, 0.22, 0.12, 0.20, 0.17, 0.05, 0.02, 0.01};
+static const double STAKES[BETTORS] = {1, 0.72, 0.45, 0.33, 0.25, 0.13, 0.04, 0.01};
+static const double SHARES[BETTORS] = {0.24, 0.19, 0.10, 0.22, 0.17, 0.05, 0.02, 0.01};
 
-/* These were tuned by replay. They decide how narrow the interval is; any values would keep it valid. */
-static const double FULL_DISTANCE_IN_NOISE = 0.3, CALM_WEIGHT = 1.4, SLOWDOWN_PENALTY = 0.4;
+/* It was tuned by replay, as the stakes were. They decide how narrow the interval is, not whether it is
+ * valid. */
+static const double SLOWDOWN_PENALTY = 0.8;
 
 static const double TIE = 1e-12, END_TOLERANCE = 1e-9;
 /* Keeps thousands of factors from overflowing, or from reaching the slow subnormal numbers. */
@@ -66,11 +67,12 @@ int sequential_fewest_rounds(double alpha)
     return rounds;
 }
 
+/* `weight` is at most 1. */
 static struct bet make_bet(double ratio, double full_distance, double weight)
 {
     struct bet bet = {.ratio = ratio, .full_distance = full_distance};
     for (int k = 0; k < BETTORS; k++)
-        bet.stakes[k] = clamp(STAKES[k] * weight, 0, 1);
+        bet.stakes[k] = STAKES[k] * weight;
     return bet;
 }
 
@@ -79,23 +81,24 @@ static struct bet bet_on_sign(const struct paired_round *round)
     return make_bet(round->ratio, 0, 1);
 }
 
-/* A ratio near the candidate says little, and so does a round that was slower than the recent ones. */
+/* A ratio very near the candidate says little, and so does a round that was slower than the recent ones. Real
+ * timings have a sharp peak among wide outliers, which any larger full distance would blur. */
 static struct bet bet_on_size(const struct paired_round *rounds, int index)
 {
     const struct paired_round *round = &rounds[index];
     const int recent = int_min(index - 1, RECENT_ROUNDS);
-    double changes[RECENT_ROUNDS], levels[RECENT_ROUNDS];
+    double changes[RECENT_ROUNDS], levels[RECENT_ROUNDS], least_change = INFINITY;
     for (int i = 0; i < recent; i++) {
         const struct paired_round *earlier = round - 1 - i;
         changes[i] = fabs(earlier->ratio - earlier[-1].ratio);
         levels[i] = earlier->level;
-        if (changes[i] < TIE) /* the figure is coarse, so distances within its step mean nothing */
-            return bet_on_sign(round);
+        least_change = fmin(least_change, changes[i]);
     }
+    if (least_change < TIE) /* the figure is coarse, so distances within its step mean nothing */
+        return bet_on_sign(round);
     const double noise = gsl_stats_median(changes, 1, (size_t)recent);
     const double slowdown = fmax(round->level - gsl_stats_median(levels, 1, (size_t)recent), 0);
-    return make_bet(round->ratio, FULL_DISTANCE_IN_NOISE * noise,
-                    CALM_WEIGHT * noise / (noise + SLOWDOWN_PENALTY * slowdown));
+    return make_bet(round->ratio, least_change, noise / (noise + SLOWDOWN_PENALTY * slowdown));
 }
 
 /* From -1 to 1. */

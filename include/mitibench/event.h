@@ -36,6 +36,8 @@ json_t *event_of_subrun(int subrun, json_t *event);
 json_t *event_activity(int workload_run, const struct activity *activity);
 json_t *event_subject(const struct subject *subject);
 json_t *event_note(const char *text);
+/* Discards the workload's rounds so far; the later ones have this schedule. */
+json_t *event_reschedule(int workload_run, const char *schedule);
 json_t *event_rename(const char *name);
 json_t *event_end(enum session_status status, double seconds);
 

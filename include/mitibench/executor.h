@@ -6,6 +6,7 @@
 #include "mitibench/scratch.h"
 #include "mitibench/server.h"
 #include "mitibench/switches.h"
+#include "mitibench/turns.h"
 #include "mitibench/workload.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 60 };
@@ -70,6 +71,31 @@ enum outcome executor_trial(struct executor *executor, struct trial *trial, stru
 /* The last lines that the latest trial printed. */
 const char *executor_last_output(struct executor *executor);
 void executor_close(struct executor *executor);
+
+struct sliced_trial {
+    struct trial trial;
+    struct timed_process process;
+    struct extractor *extractor; /* NULL until its output has a capture */
+};
+
+/* The trials of one round, which are alive together. The caller fills in each `trial` as for
+ * executor_trial(), `cpu`, and the count, slice and shuffler of `turns`. */
+struct sliced_round {
+    struct arena arena;
+    struct sliced_trial *trials;
+    int cpu; /* for the trials that the plan does not pin, or ANY_CPU */
+    struct turns turns;
+    const char *failure_output; /* of the trial that `turns` names as failed */
+};
+
+/* sliced_round.c. The workload has no server, and has had its warm-up. No trial counts unless all are done.
+ */
+enum outcome executor_sliced_round(struct executor *executor, struct sliced_round *round, struct error *err);
+/* Makes one of its trials the executor's latest. */
+void executor_recall(struct executor *executor, const struct sliced_round *round, int index);
+void sliced_round_free(struct sliced_round *round);
+/* Has the extractor search what the capture drops. */
+void executor_sift_into(struct extractor *extractor, struct capture *capture);
 
 /* The rest is for the kinds of workload. */
 

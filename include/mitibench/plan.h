@@ -33,6 +33,7 @@ struct plan {
     double margin_pct;      /* NAN for the default, as is every number here */
     const char *metric, *pattern, *unit;
     bool higher_is_better, lower_is_better; /* with neither, the unit decides */
+    const char *schedule;                   /* "auto", "serial" or "sliced"; NULL for auto */
     const char *toggle_on;                  /* "server", "client" or "both" */
     const char *cc, *cflags;                /* of any workload that is built */
     double layouts;

@@ -42,4 +42,8 @@ struct phrase planner_duration(const struct session *session);
 /* Refuses a session that is finished, or whose programs or mitigation state have changed. */
 bool planner_check_resume(const struct survey *survey, const struct session *session, struct error *err);
 
+/* Why the workload cannot run in slices, as far as the plan shows; else NULL. */
+const char *planner_why_not_sliced(struct arena *arena, const struct session *session,
+                                   const struct workload *workload);
+
 #endif

@@ -20,7 +20,8 @@ struct proc_status {
     pid_t pid, parent, group, session;
     char name[16]; /* as the kernel cuts it */
     bool is_kernel_thread;
-    bool is_zombie; /* it has ended, and waits to be reaped */
+    bool is_running; /* its first thread runs, or waits for a CPU */
+    bool is_zombie;  /* it has ended, and waits to be reaped */
     bool is_being_reaped;
     int threads;
     long long start_ticks; /* since boot; tells it from a later process with the same pid */
@@ -36,6 +37,10 @@ bool proc_read_status(pid_t pid, struct proc_status *status);
 double proc_cpu_seconds(const struct proc_status *status);
 /* Its peak resident memory since it last executed a program; NAN when it is gone. */
 double proc_peak_kib(pid_t pid);
+/* Its threads that run or wait for a CPU, counted up to `most`. */
+int proc_running_threads(const struct proc_status *status, int most);
+/* The memory that new programs can have without swapping, or NAN. */
+double proc_available_kib(void);
 /* The interrupts that the whole machine has taken since it booted, or NAN. */
 double proc_interrupts(void);
 /* Every process that this user can see. */

@@ -2,6 +2,7 @@
 #ifndef MITIBENCH_PROCESS_H
 #define MITIBENCH_PROCESS_H
 
+#include "mitibench/audit.h"
 #include "mitibench/network.h"
 #include "mitibench/proc.h"
 #include "mitibench/session.h"
@@ -19,6 +20,7 @@ struct launch {
     struct controls controls;      /* to set */
     struct controls expected;      /* to find when reading back */
     const struct network *network; /* NULL: ours */
+    const struct audit *audit;     /* that is told of its calls, or NULL */
     int cpu;                       /* to pin it to, or ANY_CPU */
     uid_t user;                    /* 0: stay who we are */
     gid_t group;
@@ -152,6 +154,7 @@ struct supervisor {
     struct process_tree tree; /* of the latest child, until the next starts */
     struct capture capture;
     struct watcher watcher;
+    struct audit *audit; /* while this is set, it watches every child, whose times then mean little */
 };
 
 enum { CLEANUP_GRACE_SECONDS = 10 };

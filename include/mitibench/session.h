@@ -37,6 +37,8 @@ enum workload_run_state {
 
 /* The schedule that runs one trial at a time, and that any session without a word on it had. */
 #define SERIAL_SCHEDULE "serial"
+/* The one whose trials are alive together, take turns, and are charged their CPU time. */
+#define SLICED_SCHEDULE "sliced"
 
 /* One workload, run once in one configuration. */
 struct trial {
@@ -56,6 +58,7 @@ struct workload_run {
     struct named_texts defaults;          /* the values of its parameters, where a configuration gives none */
     struct environment_marks environment; /* of a workload that runs in the user's */
     const char *schedule;                 /* of its rounds; NULL before they start */
+    const char *elapsed_description;      /* of its main figure, while CPU time takes the place of that */
     const char *program;                  /* a fingerprint of what it runs */
     const char **builds; /* each configuration's fingerprint, equal for equal builds; NULL without a build */
     struct named_texts files; /* the fingerprints of those that it names and does not write, by path */
@@ -164,6 +167,13 @@ bool result_check_entries(const struct result *result, struct error *err);
 
 const char *session_status_name(enum session_status status);
 const char *workload_run_state_name(enum workload_run_state state);
+
+/* The schedule of its rounds, also where they ran on other hosts. */
+const char *workload_run_schedule(const struct session *session, const struct workload_run *run);
+/* Labels its main figure as CPU time, if that was its elapsed time. */
+void workload_run_use_cpu_clock(struct session *session, struct workload_run *run);
+/* Forgets its samples, and takes that label back. */
+void workload_run_discard_rounds(struct session *session, struct workload_run *run);
 
 /* The cost so far in a workload's main figure. */
 struct estimate workload_run_estimate(const struct session *session, const struct workload_run *workload_run,

@@ -14,7 +14,7 @@ static const char NO_CONDITION[] =
     "format workloads command commands label vary each set size metric budget timeout rounds margin name "
     "seed "
     "keep-going boots boot-timeout boot-method kernel hosts host-command parallel explain figure save-as "
-    "toggle-on";
+    "toggle-on schedule";
 static const char CONDITIONS_OF_ANY_WORKLOAD[] = "cpu scratch via arch";
 
 static void add(struct arena *arena, struct trend_line *line, const char *name, const char *text)
@@ -105,6 +105,8 @@ struct trend_line trend_line_of(struct arena *arena, const struct cost_origin *o
     add(arena, &line, "size", heading->size);
     add(arena, &line, "version", heading->version);
     add(arena, &line, "clock", heading->clock);
+    if (!text_equal(workload_run_schedule(session, run), SERIAL_SCHEDULE))
+        add(arena, &line, "schedule", workload_run_schedule(session, run));
     add(arena, &line, "unit", heading->unit);
     add(arena, &line, "--toggle-on", heading->toggle_on);
     add(arena, &line, "stand-in", heading->stand_in);

@@ -198,6 +198,8 @@ static void compare_runs(struct arena *arena, const struct side *a, const struct
                          struct differences *list)
 {
     compare_parameters(arena, a, b, list);
+    add(arena, list, "schedule", workload_run_schedule(a->session, a->run),
+        workload_run_schedule(b->session, b->run));
     if (a->run->command.count)
         compare_commands(arena, a, b, list);
     const char *variables = environment_marks_compare(arena, &a->run->environment, &b->run->environment);

@@ -89,6 +89,7 @@ static void absorb_conditions(struct session *pooled, const struct session *sess
                                   .directory = run->directory,
                                   .defaults = run->defaults,
                                   .environment = run->environment,
+                                  .schedule = run->schedule,
                                   .program = run->program,
                                   .pooled_from = {session, run},
                                   .state = run->state,

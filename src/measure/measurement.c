@@ -35,7 +35,7 @@ static bool port_run_round(void *context, const int *arms, int count, int round)
     struct measurement *measurement = context;
     struct runner *runner = measurement->runner;
     runner->progress.warming_up = round == 0;
-    return measurement->schedule->run_round(measurement, arms, count, round);
+    return !measurement->starts_over && measurement->schedule->run_round(measurement, arms, count, round);
 }
 
 static void port_end_round(void *context, int round)
@@ -44,6 +44,8 @@ static void port_end_round(void *context, int round)
     steady_files_record(measurement);
     runner_emit_line(measurement->runner,
                      event_round(measurement->index, round, runner_seconds(measurement->runner)));
+    if (measurement->schedule->review)
+        measurement->schedule->review(measurement);
 }
 
 /* The program may have changed since the session began, if it was resumed before this workload's turn. */
@@ -54,6 +56,8 @@ static void port_start(void *context, int round_limit)
     const struct executor *executor = &measurement->executor;
     json_t *event = event_start(measurement->index, round_limit, executor->iterations);
     json_put_text(event, "schedule", measurement->schedule->name);
+    if (measurement->schedule->gives_cpu_time)
+        json_put_text(event, "clock", "cpu");
     json_put_text(event, "program",
                   workload_fingerprint(&runner->arena, executor->workload, executor->configurations));
     json_put_text(event, "version", executor->version);
@@ -127,6 +131,22 @@ static void note_findings(struct measurement *measurement)
                                 run->workload, number_duration(measurement->scheduler.round_seconds).text)));
 }
 
+static void run_rounds(struct measurement *measurement)
+{
+    struct scheduler *scheduler = &measurement->scheduler;
+    scheduler_run(scheduler);
+    if (measurement->starts_over) {
+        const struct scheduler_port port = scheduler->port;
+        measurement->starts_over = false;
+        scheduler_close(scheduler);
+        *scheduler = scheduler_open(measurement->runner->session, measurement->index,
+                                    measurement->executor.workload, port);
+        scheduler_run(scheduler);
+    }
+    if (measurement->schedule->conclude)
+        measurement->schedule->conclude(measurement);
+}
+
 static void run_trials(struct measurement *measurement)
 {
     struct runner *runner = measurement->runner;
@@ -145,7 +165,7 @@ static void run_trials(struct measurement *measurement)
     if (outcome != OUTCOME_DONE)
         return;
     figures_recall_units(measurement);
-    scheduler_run(&measurement->scheduler);
+    run_rounds(measurement);
     if (runner->session->plan.explain && !main_result(measurement)->entries.items[0].error)
         activity_count(runner, executor, measurement->index);
 }

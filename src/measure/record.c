@@ -49,6 +49,7 @@ void measurement_record(struct measurement *measurement, const struct trial *tri
 {
     struct runner *runner = measurement->runner;
     const int index = measurement->index;
+    measurement->latest_usage[trial->configuration] = trial->usage;
     if (outcome == OUTCOME_DONE && record_read_back(measurement, trial->configuration, err) &&
         figures_record(measurement, trial, err))
         runner_emit_line(runner,

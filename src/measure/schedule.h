@@ -6,6 +6,21 @@
 #include "mitibench/runner.h"
 #include "mitibench/scheduler.h"
 
+/* Seconds of CPU time. */
+struct cpu_range {
+    double least, most;
+};
+
+/* What the sliced schedule has learned since the runner started. */
+struct slicing {
+    bool is_audited;
+    bool is_parallel;                                /* some arm uses several CPUs at once */
+    struct cpu_range alone[MAX_PLAN_CONFIGURATIONS]; /* of each arm's serial trials */
+    int rounds;
+    int doubts; /* rounds in a row that were far from those trials */
+    double round_seconds;
+};
+
 /* One workload while it is measured. */
 struct measurement {
     struct runner *runner;
@@ -19,22 +34,30 @@ struct measurement {
         int misses;     /* in a row, up to the latest trial */
     } streaks[MAX_PLAN_CONFIGURATIONS][MAX_FIGURES];
     bool has_checked_bystanders;
-    struct named_texts watched_files; /* by path, as each was before the setup */
-    double trial_seconds;             /* of the latest trial; NAN before the first */
+    struct named_texts watched_files;                   /* by path, as each was before the setup */
+    double trial_seconds;                               /* of the latest trial; NAN before the first */
+    struct usage latest_usage[MAX_PLAN_CONFIGURATIONS]; /* of each arm's latest recorded trial */
+    struct slicing slicing;
+    bool starts_over; /* its rounds were discarded, and its scheduler has yet to be replaced */
 };
 
 struct schedule {
-    const char *name; /* in the journal and the report */
-    /* Whether it gives this workload true figures; NULL for a schedule that always does. */
+    const char *name;    /* in the journal and the report */
+    bool gives_cpu_time; /* in place of an elapsed time */
+    /* Whether it is worth trying; NULL for a schedule that always gives true figures. */
     bool (*suits)(const struct session *session, const struct workload *workload);
     /* Runs a trial in each arm, and records it. The arms are in shuffled order. Returns false when the round
      * was left unfinished. */
     bool (*run_round)(struct measurement *measurement, const int *arms, int count, int round);
+    /* After each whole round, and when the workload's turn ends. Either may be NULL. */
+    void (*review)(struct measurement *measurement);
+    void (*conclude)(struct measurement *measurement);
 };
 
 /* The first that suits is taken, so the last suits all. */
 /* clang-format off */
 #define SCHEDULES(X) \
+    X(sliced_schedule) \
     X(serial_schedule)
 /* clang-format on */
 

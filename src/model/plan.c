@@ -28,6 +28,8 @@ const struct field plan_fields[] = {
      0.001, 100},
     {"metric", FIELD_CHOICE, "elapsed|cpu", "the clock that times a command or a built-in loop", AT(metric),
      0, 0},
+    {"schedule", FIELD_CHOICE, "auto|serial|sliced",
+     "run a round's trials one by one, or together in turns (default auto)", AT(schedule), 0, 0},
     {"pattern", FIELD_TEXT, "REGEX", "take the command's figure from its output: the first group",
      AT(pattern), 0, 0},
     {"unit", FIELD_TEXT, "UNIT", "the unit of that figure", AT(unit), 0, 0},

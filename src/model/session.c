@@ -139,3 +139,37 @@ struct estimate workload_run_estimate(const struct session *session, const struc
                                    &result->entries.items[pair.other].samples, result->heading.direction,
                                    result->round_limit, session->method);
 }
+
+const char *workload_run_schedule(const struct session *session, const struct workload_run *run)
+{
+    const bool is_demanded = text_equal(session->plan.schedule, SLICED_SCHEDULE);
+    return text_or(run->schedule, is_demanded ? SLICED_SCHEDULE : SERIAL_SCHEDULE);
+}
+
+void workload_run_use_cpu_clock(struct session *session, struct workload_run *run)
+{
+    struct heading *heading = &session->results.items[run->first_result].heading;
+    if (!text_equal(heading->clock, "elapsed"))
+        return;
+    const bool says_more = *heading->description && !text_equal(heading->description, "Elapsed time");
+    run->elapsed_description = heading->description;
+    heading->clock = "cpu";
+    heading->description =
+        says_more ? arena_printf(&session->arena, "%s (CPU time)", heading->description) : "CPU time";
+}
+
+void workload_run_discard_rounds(struct session *session, struct workload_run *run)
+{
+    struct result *results = &session->results.items[run->first_result];
+    for (int i = 0; i < run->result_count; i++)
+        EACH (entry, results[i].entries) {
+            entry->samples.count = 0;
+            entry->missing = 0;
+        }
+    run->rounds = run->pending.count = 0;
+    if (!run->elapsed_description)
+        return;
+    results[0].heading.clock = "elapsed";
+    results[0].heading.description = run->elapsed_description;
+    run->elapsed_description = NULL;
+}

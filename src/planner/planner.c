@@ -197,7 +197,7 @@ static bool fill_session(const struct survey *survey, struct session *session, c
     const bool emulated = is_emulated(session);
     EACH (workload, workloads)
         add_workload_run(session, workload, emulated);
-    return true;
+    return slicing_plan(session, &workloads, err);
 }
 
 struct session *planner_plan_configured(const struct survey *survey, const struct plan *plan,

@@ -59,4 +59,7 @@ const char *builds_why_unavailable(struct arena *arena, const struct survey *sur
 void builds_narrow_all_on(struct session *session, const struct workloads *workloads);
 bool builds_check(struct session *session, const struct workloads *workloads, struct error *err);
 
+/* slicing.c: refuses what --schedule sliced cannot measure, and labels the rest as CPU time. */
+bool slicing_plan(struct session *session, const struct workloads *workloads, struct error *err);
+
 #endif

@@ -21,6 +21,8 @@ static struct plan plan_of_subrun(struct arena *arena, const struct session *ses
     plan.seed = fmod(plan.seed + 1 + INDEX_OF(subrun, session->subruns), 4294967296.0);
     plan.hosts = plan.host_command = NULL;
     plan.parallel = NAN;
+    if (plan.via && !session_kind_of(session)->is_remote) /* every boot must use the same clock */
+        plan.schedule = SERIAL_SCHEDULE;
     if (kind->narrow)
         kind->narrow(session, subrun, &plan);
     return plan;

@@ -103,6 +103,8 @@ __attribute__((no_sanitize("address"))) static int become_program(void *argument
             birth->child->read_back.state[control] = controls_read_one(control);
     if (first_mismatch(&launch->expected, &birth->child->read_back, false) != CONTROL_NONE)
         return 127;
+    if (launch->audit && !audit_enter(launch->audit))
+        return give_up(birth, "watch the system calls of");
     sigprocmask(SIG_SETMASK, &no_signals, NULL);
     struct timespec used;
     if (launch->excludes_setup_cpu && clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used) == 0)

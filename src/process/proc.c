@@ -38,6 +38,7 @@ static bool parse(const char *line, struct proc_status *status)
     if (!open || !close || close < open || strlen(close) < strlen(") S 1"))
         return false;
     snprintf(status->name, sizeof status->name, "%.*s", (int)(close - open - 1), open + 1);
+    status->is_running = close[2] == 'R';
     status->is_zombie = close[2] == 'Z';
     status->is_being_reaped = close[2] == 'X';
     double fields[FIELDS];
@@ -85,6 +86,32 @@ double proc_peak_kib(pid_t pid)
     const double peak = line ? strtod(line + strlen("\nVmHWM:"), NULL) : NAN;
     arena_free(&scratch);
     return peak;
+}
+
+int proc_running_threads(const struct proc_status *status, int most)
+{
+    if (status->threads <= 1)
+        return status->is_running ? 1 : 0;
+    struct arena scratch = {0};
+    const struct strings threads = file_list(&scratch, phrase_of("/proc/%d/task", status->pid).text);
+    int running = 0;
+    for (int i = 0; i < threads.count && running < most; i++) {
+        const char *line = file_value(&scratch, "/proc/%d/task/%s/stat", status->pid, threads.items[i]);
+        struct proc_status thread;
+        if (line && parse(line, &thread) && thread.is_running)
+            running++;
+    }
+    arena_free(&scratch);
+    return running;
+}
+
+double proc_available_kib(void)
+{
+    struct arena scratch = {0};
+    const char *line = strstr(text_or(file_value(&scratch, "/proc/meminfo"), ""), "\nMemAvailable:");
+    const double available = line ? strtod(line + strlen("\nMemAvailable:"), NULL) : NAN;
+    arena_free(&scratch);
+    return available;
 }
 
 double proc_interrupts(void)

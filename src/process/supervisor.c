@@ -56,6 +56,12 @@ static double next_inspection(const struct execution *execution, double started,
     return now + fmax(SOONEST_SECONDS, (now - started) * SHARE_OF_ELAPSED);
 }
 
+static double next_audit_look(const struct supervisor *supervisor, const struct execution *execution)
+{
+    static const double INTERVAL_SECONDS = 0.002;
+    return supervisor->audit && !execution->doing ? clock_now() + INTERVAL_SECONDS : INFINITY;
+}
+
 static enum outcome await_end(struct supervisor *supervisor, struct execution *execution, struct error *err)
 {
     const struct child *child = &supervisor->tree.leader;
@@ -63,6 +69,7 @@ static enum outcome await_end(struct supervisor *supervisor, struct execution *e
     double deadline = child->started + execution->timeout;
     bool is_watched = true, has_input = execution->is_cleanup; /* the interrupt may have come before it */
     double next_look = next_inspection(execution, child->started, child->started);
+    double next_audit = next_audit_look(supervisor, execution);
     for (double next_second = child->started + 1;;) {
         if (has_input && !watcher->on_input(watcher->context)) {
             if (!execution->is_cleanup)
@@ -75,9 +82,10 @@ static enum outcome await_end(struct supervisor *supervisor, struct execution *e
             {is_watched ? watcher->fds[0] : -1, POLLIN, 0},
             {is_watched ? watcher->fds[1] : -1, POLLIN, 0},
             {execution->drains || execution->may_have_blocked ? supervisor->capture.read_fd : -1, POLLIN, 0},
-            {execution->server ? execution->server->event_fd : -1, POLLIN, 0}};
-        if (poll(fds, COUNT_OF(fds), clock_ms_until(fmin(fmin(next_second, next_look), deadline))) < 0 &&
-            errno != EINTR) {
+            {execution->server ? execution->server->event_fd : -1, POLLIN, 0},
+            {supervisor->audit ? supervisor->audit->listener : -1, POLLIN, 0}};
+        const double wake = fmin(fmin(next_second, next_look), fmin(next_audit, deadline));
+        if (poll(fds, COUNT_OF(fds), clock_ms_until(wake)) < 0 && errno != EINTR) {
             error_system(err, "cannot wait for the trial");
             return OUTCOME_FAILED;
         }
@@ -92,6 +100,12 @@ static enum outcome await_end(struct supervisor *supervisor, struct execution *e
             return OUTCOME_FAILED;
         }
         const double now = clock_now();
+        if (supervisor->audit && (fds[5].revents & POLLIN))
+            audit_answer(supervisor->audit);
+        if (supervisor->audit && now >= next_audit) {
+            audit_look(supervisor->audit);
+            next_audit = next_audit_look(supervisor, execution);
+        }
         if (now >= next_look) {
             if (!process_tree_verify(&supervisor->tree, err))
                 return OUTCOME_FAILED;
@@ -128,12 +142,30 @@ enum outcome supervisor_pause(const struct supervisor *supervisor, double second
     return watcher->on_input(watcher->context) ? OUTCOME_DONE : OUTCOME_ABANDONED;
 }
 
+static bool start_child(const struct supervisor *supervisor, const struct launch *launch,
+                        struct process_tree *tree, struct error *err)
+{
+    if (!supervisor->audit)
+        return process_tree_start(tree, launch, supervisor->capture.write_fd, TREE_DIRECT, err);
+    struct launch audited = *launch;
+    audited.audit = supervisor->audit;
+    audited.measures_memory = false; /* the spawner would wait for our answer, and we for its report */
+    audited.expected.state[CONTROL_SECCOMP] = SWITCH_UNKNOWN; /* the audit is itself a filter */
+    audit_expect_child(supervisor->audit);
+    const bool has_started =
+        process_tree_start(tree, &audited, supervisor->capture.write_fd, TREE_DIRECT, err);
+    audit_take_child(supervisor->audit);
+    if (!has_started)
+        audit_release_child(supervisor->audit);
+    return has_started;
+}
+
 enum outcome supervisor_run(struct supervisor *supervisor, struct execution *execution, struct error *err)
 {
     struct process_tree tree;
     capture_clear(&supervisor->capture);
     execution->may_have_blocked = false;
-    if (!process_tree_start(&tree, execution->launch, supervisor->capture.write_fd, TREE_DIRECT, err))
+    if (!start_child(supervisor, execution->launch, &tree, err))
         return OUTCOME_FAILED;
     tree.always_verifies = execution->verifies;
     supervisor->tree = tree;
@@ -143,6 +175,8 @@ enum outcome supervisor_run(struct supervisor *supervisor, struct execution *exe
         kill(-tree.leader.pid, SIGKILL);
         kill(tree.leader.pid, SIGKILL);
     }
+    if (supervisor->audit)
+        audit_release_child(supervisor->audit);
     take_output(supervisor, execution);
     return outcome;
 }

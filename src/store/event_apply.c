@@ -86,7 +86,21 @@ static bool apply_start(const struct event_context *context, struct error *err)
     context->workload_run->program = text_or(
         json_copy_text(&context->session->arena, context->event, "program"), context->workload_run->program);
     read_builds(context);
+    if (text_equal(json_text(context->event, "clock"), "cpu"))
+        workload_run_use_cpu_clock(context->session, context->workload_run);
     context->workload_run->state = WORKLOAD_RUN_RUNNING;
+    return true;
+}
+
+static bool apply_reschedule(const struct event_context *context, struct error *err)
+{
+    const char *schedule = json_copy_text(&context->session->arena, context->event, "schedule");
+    /* The whole session has copied a part's samples, and could not take them back. */
+    if (!schedule || context->workload_run->state != WORKLOAD_RUN_RUNNING || context->session->source)
+        return error_fail(err,
+                          "a workload changes its schedule to none, in a part, or while it is not running");
+    workload_run_discard_rounds(context->session, context->workload_run);
+    context->workload_run->schedule = schedule;
     return true;
 }
 
@@ -338,16 +352,27 @@ static const struct {
     bool names_workload, names_configuration;
     bool (*apply)(const struct event_context *context, struct error *err);
 } kinds[] = {
-    {"trial", true, true, apply_trial},        {"round", true, false, apply_round},
-    {"begin", false, false, apply_begin},      {"resume", false, false, apply_resume},
-    {"gate", false, false, apply_gate},        {"state", false, true, apply_state},
-    {"start", true, false, apply_start},       {"failure", true, true, apply_failure},
-    {"finish", true, false, apply_finish},     {"note", false, false, apply_note},
-    {"rename", false, false, apply_rename},    {"end", false, false, apply_end},
-    {"result", false, false, apply_result},    {"part", false, false, apply_subrun},
-    {"activity", true, false, apply_activity}, {"direction", false, false, apply_direction},
-    {"files", true, false, apply_files},       {"units", true, false, apply_units},
-    {"missing", true, true, apply_missing},    {"subject", false, false, apply_subject},
+    {"trial", true, true, apply_trial},
+    {"round", true, false, apply_round},
+    {"begin", false, false, apply_begin},
+    {"resume", false, false, apply_resume},
+    {"gate", false, false, apply_gate},
+    {"state", false, true, apply_state},
+    {"start", true, false, apply_start},
+    {"failure", true, true, apply_failure},
+    {"finish", true, false, apply_finish},
+    {"note", false, false, apply_note},
+    {"rename", false, false, apply_rename},
+    {"end", false, false, apply_end},
+    {"result", false, false, apply_result},
+    {"part", false, false, apply_subrun},
+    {"activity", true, false, apply_activity},
+    {"direction", false, false, apply_direction},
+    {"files", true, false, apply_files},
+    {"units", true, false, apply_units},
+    {"missing", true, true, apply_missing},
+    {"subject", false, false, apply_subject},
+    {"reschedule", true, false, apply_reschedule},
 };
 
 bool event_apply_own(struct session *session, const json_t *event, struct error *err)

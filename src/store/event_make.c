@@ -220,3 +220,8 @@ json_t *event_end(enum session_status status, double seconds)
 {
     return with_number(with_text(event_of("end"), "status", session_status_name(status)), "seconds", seconds);
 }
+
+json_t *event_reschedule(int workload_run, const char *schedule)
+{
+    return json_pack("{ss si ss}", "event", "reschedule", "workload", workload_run, "schedule", schedule);
+}

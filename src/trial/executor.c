@@ -63,13 +63,18 @@ static void sift(void *extractor, const char *text, size_t length)
     extractor_sift(extractor, text, length);
 }
 
+void executor_sift_into(struct extractor *extractor, struct capture *capture)
+{
+    capture->skips_middle = !extractor_needs_all_output(extractor);
+    capture->sieve = sift;
+    capture->sieve_context = extractor;
+}
+
 static enum outcome run_and_sift(struct executor *executor, struct execution *execution, struct error *err)
 {
     struct capture *capture = &executor->supervisor->capture;
     extractor_reset(&executor->extractor);
-    capture->skips_middle = !extractor_needs_all_output(&executor->extractor);
-    capture->sieve = sift;
-    capture->sieve_context = &executor->extractor;
+    executor_sift_into(&executor->extractor, capture);
     const enum outcome outcome = supervisor_run(executor->supervisor, execution, err);
     capture->sieve = NULL;
     capture->skips_middle = false;

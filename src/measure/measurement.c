@@ -201,7 +201,9 @@ void measure_workload(struct runner *runner, int index, const struct workload *w
         run_trials(&measurement);
     const bool stays_open =
         pass == PASS_FIRST && !runner->skipping && scheduler_wants_spare_time(&measurement.scheduler);
-    if (!runner->stopping && !stays_open)
+    const bool is_refused =
+        runner->progress.failure_kind == FAILURE_REFUSED && !has_anything_to_compare(&measurement);
+    if ((!runner->stopping && !stays_open) || is_refused)
         runner_emit(runner, event_finish(index, conclude(&measurement), runner_seconds(runner)));
     note_findings(&measurement);
     executor_close(&measurement.executor);

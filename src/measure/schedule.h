@@ -6,18 +6,18 @@
 #include "mitibench/runner.h"
 #include "mitibench/scheduler.h"
 
-/* Seconds of CPU time. */
-struct cpu_range {
-    double least, most;
+/* Over an arm's serial trials, in seconds; 0 before the first. */
+struct serial_bounds {
+    double most_cpu, least_elapsed;
 };
 
 /* What the sliced schedule has learned since the runner started. */
 struct slicing {
     bool is_audited;
-    bool is_parallel;                                /* some arm uses several CPUs at once */
-    struct cpu_range alone[MAX_PLAN_CONFIGURATIONS]; /* of each arm's serial trials */
+    bool is_parallel; /* some arm uses several CPUs at once */
+    struct serial_bounds alone[MAX_PLAN_CONFIGURATIONS];
     int rounds;
-    int doubts; /* rounds in a row that were far from those trials */
+    int doubts; /* rounds in a row that were far from those bounds */
     double round_seconds;
 };
 

@@ -77,7 +77,7 @@ def sqlite_job(folder, percent):
 
 def compile_job(folder, percent):
     function = "int f{0}(int *a, int n) {{ int s = {0}; for (int i = 0; i < n; i++) for (int j = i; j < n; j++) s += a[i] > a[j] ? a[j] * {0} : s / (i + 1); return s; }}\n"
-    (folder / f"in{percent}.c").write_text("".join(function.format(number) for number in range(2 * percent)))
+    (folder / f"in{percent}.c").write_text("".join(function.format(number) for number in range(2 * percent // 5)))
     return ("gcc", "-O2", "-c", "-o", "{scratch}/out.o", "in{n}.c")
 
 

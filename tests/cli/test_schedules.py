@@ -49,7 +49,9 @@ def states(mitibench):
 
 
 def refusal(mitibench, *args):
-    return " ".join(mitibench("run", *SLICED, *args, status=2).stderr.split())
+    done = mitibench("run", *SLICED, *args, status=2)
+    assert "interrupted" not in done.stdout
+    return " ".join(done.stderr.split())
 
 
 @pytest.fixture(autouse=True)
@@ -132,24 +134,17 @@ def test_a_toggle_that_acts_on_switches_is_refused(mitibench):
 
 
 def test_work_that_runs_by_the_clock_is_refused(mitibench):
-    # It gives up once a stop has made it late. A real deadline would also pass on a busy machine.
-    code = "import signal\nsignal.signal(signal.SIGCONT, lambda *_: os._exit(0))\nburn(0.15)"
-    assert "runs by the clock" in refusal(mitibench, *TWO_ARMS, *job(mitibench, code))
+    code = "end = time.monotonic() + 0.2\nwhile time.monotonic() < end: pass"
+    assert "runs by the clock" in refusal(mitibench, "--vary", "n=1,2,3", "--rounds", 2, *job(mitibench, code))
 
 
 def test_a_cost_that_depends_on_the_slices_is_withheld(mitibench):
     code = """
-import signal
-turns = []
-signal.signal(signal.SIGCONT, lambda *_: turns.append(1))
-while time.thread_time() < 0.12:
-    sum(range(2000))
 journal = open(sys.argv[2]).read()
 is_short = bin(journal.count('"event":"round"')).count("1") % 2 == 0
-if n == 2 and turns and is_short:
-    burn(0.03)
+burn((0.107 if n == 2 and is_short else 0.1) - time.thread_time())
 """
-    text = refusal(mitibench, *TWO_ARMS, "--rounds", 20, *job(mitibench, code, runs.journal(mitibench)))
+    text = refusal(mitibench, *TWO_ARMS, "--rounds", 60, *job(mitibench, code, runs.journal(mitibench)))
     assert "depends on their length" in text
 
 

@@ -13,8 +13,8 @@ static const double SHORTEST_TRIAL_SECONDS = 0.25;
 static const double LEAST_BUSY_SHARE = 0.2;
 /* Of a trial's turns, the share that may end in a wait: in general, and where nobody asked for CPU time. */
 static const double MOST_IDLE_TURNS = 0.25, MOST_UNSEEN_IDLE_TURNS = 0.05;
-/* A trial's CPU time may differ by this factor from that of a serial one, which is noisy. */
-static const double MOST_CHANGE = 1.3;
+/* A trial's time may differ by this factor from that of a serial one, which is noisy. */
+static const double MOST_CHANGE = 1.3, SHORTEST_JUDGED_SECONDS = 0.05;
 /* By then both lengths of slice have been tried. */
 enum { FIRST_ROUNDS = 2 };
 
@@ -105,10 +105,11 @@ static bool run_alone(struct measurement *measurement, const int *arms, int coun
     if (!serial_schedule.run_round(measurement, arms, count, 0))
         return false;
     for (int i = 0; i < count; i++) {
-        struct cpu_range *alone = &measurement->slicing.alone[arms[i]];
-        const double seconds = cpu_seconds(&measurement->latest_usage[arms[i]]);
-        *alone = (struct cpu_range){alone->most > 0 ? fmin(alone->least, seconds) : seconds,
-                                    fmax(alone->most, seconds)};
+        struct serial_bounds *alone = &measurement->slicing.alone[arms[i]];
+        const struct usage *usage = &measurement->latest_usage[arms[i]];
+        alone->most_cpu = fmax(alone->most_cpu, cpu_seconds(usage));
+        if (alone->least_elapsed <= 0 || usage->elapsed < alone->least_elapsed)
+            alone->least_elapsed = usage->elapsed;
     }
     return true;
 }
@@ -182,25 +183,48 @@ static bool check_kept_busy(const struct measurement *measurement, const struct 
     return true;
 }
 
-/* Fails when every arm took far more CPU time than it ever did alone, or far less. */
+static const struct serial_bounds *bounds_of(const struct measurement *measurement, const struct trial *trial)
+{
+    return &measurement->slicing.alone[trial->configuration];
+}
+
+static bool takes_far_more_cpu(const struct measurement *measurement, const struct sliced_round *round)
+{
+    for (int i = 0; i < round->turns.count; i++) {
+        const struct trial *trial = &round->trials[i].trial;
+        const double alone = bounds_of(measurement, trial)->most_cpu;
+        if (alone < SHORTEST_JUDGED_SECONDS || cpu_seconds(&trial->usage) <= alone * MOST_CHANGE)
+            return false;
+    }
+    return true;
+}
+
+/* Trials that run for a fixed time take no longer together than one does alone, however busy the machine is.
+ */
+static bool runs_by_the_clock(const struct measurement *measurement, const struct sliced_round *round)
+{
+    static const double LATENESS = 1.15;
+    double together = 0, longest = 0;
+    for (int i = 0; i < round->turns.count; i++) {
+        const struct trial *trial = &round->trials[i].trial;
+        const double alone = bounds_of(measurement, trial)->least_elapsed;
+        if (alone < SHORTEST_JUDGED_SECONDS || trial->usage.elapsed >= alone / MOST_CHANGE)
+            return false;
+        together += trial->usage.elapsed;
+        longest = fmax(longest, alone);
+    }
+    return together <= longest * LATENESS + round->turns.count * round->turns.slice_seconds;
+}
+
 static bool check_same_work(const struct measurement *measurement, const struct sliced_round *round,
                             struct error *err)
 {
-    static const double SHORTEST_JUDGED_SECONDS = 0.05;
-    bool all_more = true, all_less = true;
-    for (int i = 0; i < round->turns.count; i++) {
-        const struct trial *trial = &round->trials[i].trial;
-        const struct cpu_range *alone = &measurement->slicing.alone[trial->configuration];
-        if (alone->least < SHORTEST_JUDGED_SECONDS)
-            return true;
-        all_more = all_more && cpu_seconds(&trial->usage) > alone->most * MOST_CHANGE;
-        all_less = all_less && cpu_seconds(&trial->usage) < alone->least / MOST_CHANGE;
-    }
-    if (all_more)
+    if (takes_far_more_cpu(measurement, round))
         return error_fail(err,
                           "it takes far more CPU time in slices than alone, probably to refill its caches");
-    return !all_less ||
-           error_fail(err, "it does far less work in slices than alone, so it probably runs by the clock");
+    return !runs_by_the_clock(measurement, round) ||
+           error_fail(err,
+                      "it ends after far fewer turns than its work needs, so it probably runs by the clock");
 }
 
 /* The machine's speed drifts, so a change counts only if it comes back between fresh serial rounds. Returns
@@ -297,7 +321,10 @@ static void conclude(struct measurement *measurement)
     if (!run->rounds)
         return;
     if (run->rounds < SLICED_CHECKED_ROUNDS && !runner->stopping)
-        runner_emit(runner, event_note(arena_printf(&runner->arena, "It takes %d rounds to check that the figures of %s do not depend on the length of the slices.", SLICED_CHECKED_ROUNDS, run->workload)));
+        runner_emit(runner, event_note(arena_printf(&runner->arena,
+                                                    "It takes %d rounds to check that the figures of %s do "
+                                                    "not depend on the length of the slices.",
+                                                    SLICED_CHECKED_ROUNDS, run->workload)));
     if (!is_demanded(runner->session))
         runner_emit(runner,
                     event_note(arena_printf(

@@ -14,7 +14,7 @@ json_t *event_resume(const char *boot_id);
 json_t *event_gate(const struct gate *gate);
 /* `mechanism` replaces the planned one, unless it is NULL. */
 json_t *event_state(int configuration, const char *toggle, const char *read_back, const char *mechanism);
-/* Fixes a workload's round limit and loop count, after its first warm-up. */
+/* Fixes a workload's planned rounds and loop count, after its first warm-up. */
 json_t *event_start(int workload_run, int round_limit, double iterations);
 json_t *event_failure(int workload_run, int configuration, const char *cause, const char *output);
 /* Fails one further figure, and leaves the others. */

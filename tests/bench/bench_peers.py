@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import shutil
 import statistics
 import subprocess
@@ -46,17 +45,19 @@ def test_unneeded_output(mitibench, record, command):
     record(f"200 MB from {command.split()[0]}, against hyperfine --output=pipe, median of 7", ratio, "x", most=1.05)
 
 
-def test_time_to_the_verdict(mitibench, record, planted, toggle):
+def test_time_to_the_verdict(mitibench, record, planted, toggle, machine):
     program, steps = planted
-    costs, ours, theirs = [], [], []
+    verdicts, ours, theirs = [], [], []
     for _ in range(9):
         ours.append(seconds(mitibench, mitibench.path, "run", "--vary", toggle, "--", program, steps, toggle))
-        costs.append(mitibench.json("show", "last")["overall"][0]["cost_pct"])
+        verdicts.append(mitibench.json("show", "last")["overall"][0])
         theirs.append(seconds(mitibench, "hyperfine", f"{program} {steps}", f"{program} {steps * 21 // 20}"))
-    record(f"5% planted in 12 ms under {toggle}, median of 9", statistics.median(costs), "%", least=3.5, most=6.5)
+    cost = statistics.median(verdict["cost_pct"] for verdict in verdicts)
+    record(f"{machine}: 5% planted in 12 ms under {toggle}, median of 9", cost, "%", least=3.5, most=6.5)
+    record("confirmed, of 9", sum(verdict["verdict"] == "costs" for verdict in verdicts), "", least=9)
     record("time to the verdict", statistics.median(ours), "s", most=3)
     record("hyperfine's defaults", statistics.median(theirs), "s")
-    record("times sooner", statistics.median(theirs) / statistics.median(ours), "x", least=8)
+    record("times sooner", statistics.median(theirs) / statistics.median(ours), "x", least=8 if machine == "idle" else 3)
 
 
 def hyperfine_sees_a_difference(mitibench, command):
@@ -66,17 +67,10 @@ def hyperfine_sees_a_difference(mitibench, command):
     return abs(statistics.mean(a) - statistics.mean(b)) > 1.96 * math.sqrt(statistics.variance(a) / len(a) + statistics.variance(b) / len(b))
 
 
-@pytest.mark.parametrize("busy_cpus", [0, os.cpu_count()])
-def test_false_alarms(mitibench, record, planted, busy_cpus):
+def test_false_alarms(mitibench, record, planted, machine):
     program, steps = planted[0], planted[1] // 8
-    load = [subprocess.Popen([program, str(2**60)]) for _ in range(busy_cpus)]
-    try:
-        ours = sum(mitibench.json("run", "--vary", "none", "--budget", "0.5s", "--", program, steps)["overall"][0]["verdict"] in ("costs", "saves")
-                   for _ in range(100))
-        theirs = sum(hyperfine_sees_a_difference(mitibench, f"{program} {steps}") for _ in range(20))
-    finally:
-        for process in load:
-            process.kill()
-            process.wait()
-    record(f"identical 2 ms commands called different, of 100, {busy_cpus} CPUs kept busy", ours, "", most=10)
+    reports = (mitibench.json("run", "--vary", "none", "--budget", "0.5s", "--", program, steps) for _ in range(200))
+    ours = sum(report["overall"][0]["verdict"] in ("costs", "saves") for report in reports)
+    theirs = sum(hyperfine_sees_a_difference(mitibench, f"{program} {steps}") for _ in range(20))
+    record(f"{machine}: identical 2 ms commands called different, of 200", ours, "", most=15)
     record("hyperfine with Welch, of 20", theirs, "")

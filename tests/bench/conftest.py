@@ -4,11 +4,33 @@ import math
 import os
 import select
 import subprocess
+import sys
 import time
 
 import pytest
 
 from support import paths
+
+COMING_AND_GOING = """
+import random, time
+block = bytearray(16 << 20)
+while True:
+    end = time.monotonic() + random.uniform(0.05, 1)
+    while time.monotonic() < end:
+        bytes(block)
+    time.sleep(random.uniform(0.05, 1))
+"""
+
+
+@pytest.fixture(params=["idle", "loaded"])
+def machine(request):
+    """When loaded, each CPU has a rival that works and rests by turns."""
+    count = len(os.sched_getaffinity(0)) if request.param == "loaded" else 0
+    rivals = [subprocess.Popen([sys.executable, "-c", COMING_AND_GOING]) for _ in range(count)]
+    yield request.param
+    for rival in rivals:
+        rival.kill()
+        rival.wait()
 
 
 @pytest.fixture
@@ -31,9 +53,9 @@ def record(capsys):
 def planted():
     """The words of the planted command, sized to 12 ms."""
     program, steps = str(paths.BUILD / "tests" / "bench" / "planted"), 200_000_000
-    start = time.perf_counter()
+    before = os.times().children_user
     subprocess.run([program, str(steps)], check=True)
-    return program, round(steps * 0.012 / (time.perf_counter() - start))
+    return program, round(steps * 0.012 / (os.times().children_user - before))
 
 
 @pytest.fixture

@@ -69,7 +69,7 @@ def hyperfine_sees_a_difference(mitibench, command):
 
 def test_false_alarms(mitibench, record, planted, machine):
     program, steps = planted[0], planted[1] // 8
-    reports = (mitibench.json("run", "--vary", "none", "--budget", "0.5s", "--", program, steps) for _ in range(200))
+    reports = (mitibench.json("run", "--schedule", "serial", "--vary", "none", "--budget", "0.5s", "--", program, steps) for _ in range(200))
     ours = sum(report["overall"][0]["verdict"] in ("costs", "saves") for report in reports)
     theirs = sum(hyperfine_sees_a_difference(mitibench, f"{program} {steps}") for _ in range(20))
     record(f"{machine}: identical 2 ms commands called different, of 200", ours, "", most=15)

@@ -7,31 +7,11 @@ import os
 import random
 import shutil
 import subprocess
-import sys
 import time
 
 import pytest
 
 SHARE = float(os.environ.get("MITIBENCH_BENCH_SHARE", 1))
-COMING_AND_GOING = """
-import random, time
-block = bytearray(16 << 20)
-while True:
-    end = time.monotonic() + random.uniform(0.05, 1)
-    while time.monotonic() < end:
-        bytes(block)
-    time.sleep(random.uniform(0.05, 1))
-"""
-
-
-@pytest.fixture(params=["idle", "loaded"])
-def machine(request):
-    count = len(os.sched_getaffinity(0)) if request.param == "loaded" else 0
-    rivals = [subprocess.Popen([sys.executable, "-c", COMING_AND_GOING]) for _ in range(count)]
-    yield request.param
-    for rival in rivals:
-        rival.kill()
-        rival.wait()
 
 
 def comparison(mitibench, *args):

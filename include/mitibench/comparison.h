@@ -130,6 +130,7 @@ struct comparison {
     VECTOR(struct curve) curves;
     VECTOR(struct aggregate) aggregates; /* as the options ask */
     struct strings notes;                /* what a reader should know before trusting the figures */
+    int more_seconds; /* roughly what `resume --more` needs to settle its one session; else 0 */
 };
 
 /* Returns a comparison to release with comparison_free(), or NULL with the reason in err. */
@@ -143,6 +144,8 @@ void comparison_free(struct comparison *comparison);
 const char *heading_test(struct arena *arena, const struct heading *heading);
 const char *heading_version(const struct heading *heading);
 
+/* Its more_seconds as one would type them, such as "2m"; empty for none. */
+struct phrase comparison_more_text(const struct comparison *comparison);
 /* Whether all its sessions are of `top`. */
 bool comparison_is_of_top(const struct comparison *comparison);
 /* The first pair in which the column is not the baseline, or -1. */

@@ -18,6 +18,20 @@ struct run {
     int link;     /* poll it for input; -1 once the runner has ended */
 };
 
+/* What `resume --more` asks for. Without a limit in its gate, the session's own gate holds. */
+struct more {
+    double seconds;
+    struct gate gate;
+};
+
+bool more_parse_time(const char *text, double *seconds, struct error *err);
+/* Refuses a session of a kind, or in a state, that cannot be given more time. */
+bool more_check_session(const struct session *session, struct error *err);
+/* Whether any workload is unsettled, skipped or unfinished. */
+bool more_has_work(const struct session *session, struct more more);
+/* The event that reopens those, as a new reference; NULL without any. */
+json_t *more_event(const struct session *session, struct more more);
+
 /* Appends what running the planned session would change outside its own processes, a sentence each. If there
  * is any, ask first. */
 bool run_changes(struct arena *arena, const struct history *history, const struct session *planned_session,
@@ -27,6 +41,8 @@ bool run_changes(struct arena *arena, const struct history *history, const struc
 bool run_start(const struct history *history, const struct survey *survey, struct session *planned_session,
                bool detach, struct run *run, struct error *err);
 bool run_resume(const struct history *history, int id, bool detach, struct run *run, struct error *err);
+/* The same for a complete or interrupted session, which goes on for the given time. */
+bool run_continue(const struct history *history, int id, struct more more, bool detach, struct run *run, struct error *err);
 /* Call when the link has input: brings the session and the progress up to date. After showing them, call
  * run_proceed(). When the runner has ended, it ends whatever that left behind. */
 void run_receive(struct run *run);

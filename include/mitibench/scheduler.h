@@ -46,7 +46,10 @@ struct scheduler scheduler_open(const struct session *session, int index, const 
 void scheduler_run(struct scheduler *scheduler);
 /* Whether any arm still has a reason to run. */
 bool scheduler_is_open(const struct scheduler *scheduler);
-/* Under a gate, an undecided workload stays open for the time that the later ones leave over. */
+/* Whether more rounds could add anything to a workload, whatever its plan fixed. */
+bool scheduler_is_unsettled(const struct session *session, int index);
+/* Under a gate or `resume --more`, an undecided workload stays open for the time that the later ones leave
+ * over. */
 bool scheduler_wants_spare_time(const struct scheduler *scheduler);
 void scheduler_close(struct scheduler *scheduler);
 

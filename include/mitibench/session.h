@@ -16,6 +16,7 @@ enum {
     MAX_NOTES = 1000,
     MAX_SUBJECTS = 1000,
     MAX_FIGURES = 8, /* of one workload */
+    MAX_MORE_SECONDS = 30 * 24 * 3600,
 };
 
 enum session_status {
@@ -39,6 +40,9 @@ enum workload_run_state {
 #define SERIAL_SCHEDULE "serial"
 /* The one whose trials are alive together, take turns, and are charged their CPU time. */
 #define SLICED_SCHEDULE "sliced"
+
+/* How a note begins that more rounds make untrue. */
+#define ONE_ROUND_NOTE "The budget held one round of "
 
 /* One workload, run once in one configuration. */
 struct trial {
@@ -74,6 +78,7 @@ struct workload_run {
     const struct activity *all_on_activity;
     double least_seconds;         /* expected for the fewest rounds that it will run; 0 when unknown */
     double iterations;            /* of a built-in loop, the same in every trial; otherwise NAN */
+    double seconds;               /* that its rounds took, with their warm-ups */
     int rounds;                   /* that are finished */
     int last_round;               /* the highest number used, abandoned rounds included */
     VECTOR(struct trial) pending; /* the trials of the unfinished round */
@@ -118,6 +123,8 @@ struct session {
     const char *started; /* UTC, as clock_stamp() writes it */
     const char *added;   /* when it came into its first history, which decides its place in the list */
     double seconds;      /* spent running, without pauses */
+    double seconds_at_last_round;
+    double continued_until; /* in those seconds: when the time of the latest `resume --more` ends; else 0 */
 
     struct plan plan;
     const char *unknown_option; /* in its plan, from a later release; it can then be shown but not resumed */
@@ -155,6 +162,8 @@ void session_note(struct session *session, const char *format, ...) PRINTF_LIKE(
 const struct session_kind_info *session_kind_of(const struct session *session);
 /* Decides which configurations are compared with which, on each machine by itself. */
 void session_pair_arms(struct session *session);
+/* By --rounds, until `resume --more` gives it a time instead. */
+bool session_has_fixed_rounds(const struct session *session);
 /* The rounds that a workload runs even when its time is up. */
 int session_least_rounds(const struct session *session);
 /* The workloads that were left out, skipped or not finished. */
@@ -175,6 +184,8 @@ void workload_run_use_cpu_clock(struct session *session, struct workload_run *ru
 /* Forgets its samples, and takes that label back. */
 void workload_run_discard_rounds(struct session *session, struct workload_run *run);
 
+/* Roughly what one of its rounds has taken. */
+double workload_run_round_seconds(const struct workload_run *workload_run);
 /* The cost so far in a workload's main figure. */
 struct estimate workload_run_estimate(const struct session *session, const struct workload_run *workload_run,
                                       struct arm_pair pair);

@@ -27,11 +27,21 @@ enum verdict {
 /* The unit of replication behind an estimate. */
 enum design { DESIGN_NONE, DESIGN_ROUNDS, DESIGN_BOOTS, DESIGN_RUNS, DESIGN_LAYOUTS };
 
+/* In rising order of concern. Only a main figure's paired rounds are checked. */
+enum stall_state { STALLS_UNCHECKED, STALLS_RULED_OUT, STALLS_POSSIBLE, STALLS_SUSPECTED, STALLS_FOUND };
+
+struct stalls {
+    enum stall_state state;           /* on either side */
+    enum stall_state of_other;        /* on the side that is not the baseline */
+    double mean, mean_low, mean_high; /* ln(total time / the baseline's), unless unchecked */
+};
+
 struct estimate {
     double cost, low, high; /* ln(time / the baseline's time); NAN when there is none */
     double margin;          /* on the same scale */
     double step;            /* of a further figure: what rounding may hide, by which each end is widened */
     double placement;       /* what code placement could explain, where the interval leaves it out; else 0 */
+    struct stalls stalls;
     enum design design;
     int units;               /* rounds or layouts, or boots or samples on the smaller side */
     bool never_varies;       /* there are enough units for an interval, but it would have no width */
@@ -86,6 +96,10 @@ struct phrase estimate_wording(const struct estimate *estimate);
 /* "+7.3%" and "[+6.5, +7.6]", for tables; the second is empty without an interval. */
 struct phrase estimate_cost_text(const struct estimate *estimate);
 struct phrase estimate_interval_text(const struct estimate *estimate);
+/* "mean +5.2%"; empty unless stalls were found. */
+struct phrase estimate_mean_text(const struct estimate *estimate);
+/* "under 3.9%"; empty unless it is inconclusive, and its interval takes in every source of noise. */
+struct phrase estimate_bound_text(const struct estimate *estimate);
 /* A logarithmic cost in percent. */
 double cost_percent(double cost);
 const char *verdict_name(enum verdict verdict);

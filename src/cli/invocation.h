@@ -34,6 +34,7 @@ enum option_group {
     GROUP_DELETE = 1 << 14,
     GROUP_FILTER = 1 << 15,
     GROUP_TOP = 1 << 16,
+    GROUP_RESUME = 1 << 17,
 };
 
 struct invocation;
@@ -60,6 +61,7 @@ struct cli_options {
     const char *size, *source, *architecture; /* of `setup`; a run's are in its plan */
     const char *dump;                         /* a file that describes another machine */
     const char *filter;
+    const char *more; /* a time, as it was typed */
     bool trash, forever, stay;
     const char *format, *output;
     bool force, identify;

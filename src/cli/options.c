@@ -18,6 +18,8 @@ static const struct option_info own_options[] = {
      .group = GROUP_PLAN},
     {{"detach", FIELD_FLAG, NULL, "return at once; the run goes on alone", AT(detach), 0, 0},
      .group = GROUP_DETACH},
+    {{"more", FIELD_TEXT, "TIME", "go on for this long, such as 2m, with what is unsettled or was skipped", AT(more), 0, 0},
+     .group = GROUP_RESUME},
     {{"size", FIELD_CHOICE, "quick|full", "prepare the inputs of this size (default quick)", AT(size), 0, 0},
      .group = GROUP_SETUP},
     {{"source", FIELD_TEXT, "TARBALL", "build this source tree, not the distribution's", AT(source), 0, 0},

@@ -2,6 +2,7 @@
 #include "steps.h"
 
 #include "mitibench/layouts.h"
+#include "mitibench/stalls.h"
 
 #include <math.h>
 
@@ -145,6 +146,7 @@ struct estimate comparison_estimate_overall(const struct comparison *comparison,
         all_boots = all_boots && estimate->design == DESIGN_BOOTS && estimate_has_interval(estimate);
     }
     struct estimate overall = estimate_overall(counted, *results, pair->method);
+    estimate_gather_stalls(&overall, counted, *results);
     if (*results && all_boots) {
         struct estimate by_boots = estimate_unpaired(
             average_boot_units(&scratch, rows, *results, pair->baseline),

@@ -3,10 +3,6 @@
 
 #include <math.h>
 
-/* A stall of half a trial in every tenth trial moves the mean this far, and the median hardly at all. */
-static const double STALL_SHARE = 0.045;
-enum { STALL_MIN_SAMPLES = 10 };
-
 static bool is_boot_pair(const struct comparison *comparison, const struct pair *pair)
 {
     const struct machine *a = comparison->columns.items[pair->baseline].configuration->machine;
@@ -84,40 +80,6 @@ static void note_confounders(struct comparison *comparison, const struct pair *p
                         b->label);
 }
 
-/* How far the mean time lies above the median time, as a share of it. */
-static double stall_share(const struct reading *reading, enum direction direction)
-{
-    if (reading->samples.count < STALL_MIN_SAMPLES || !reading->samples.items[0].round ||
-        !(reading->value > 0) ||
-        !text_equal(reading->samples.items[0].boot, reading->samples.items[reading->samples.count - 1].boot))
-        return 0;
-    double sum = 0;
-    EACH (sample, reading->samples)
-        sum +=
-            direction == DIRECTION_HIGHER ? reading->value / sample->value : sample->value / reading->value;
-    return sum / reading->samples.count - 1;
-}
-
-static void note_stalls(struct comparison *comparison)
-{
-    struct strings stalled = {0};
-    EACH (row, comparison->rows) {
-        double worst = 0;
-        for (int i = 0; i < comparison->columns.count; i++)
-            worst = fmax(worst, stall_share(&row->readings[i], row->heading.direction));
-        if (worst > STALL_SHARE && !row->heading.secondary)
-            strings_add(&comparison->arena, &stalled,
-                        arena_printf(&comparison->arena, "%s by %.0f%%",
-                                     text_or(heading_run(&row->heading), row->heading.title), worst * 100));
-    }
-    if (stalled.count)
-        comparison_note(
-            comparison,
-            "The mean is far from the median (%s): rare stalls, which a verdict on the typical trial "
-            "does not count. Quiet the machine, or use longer trials if the stalls matter.",
-            strings_join(&comparison->arena, &stalled, ", "));
-}
-
 static void note_missing(struct comparison *comparison, const struct row *row)
 {
     struct arena *arena = &comparison->arena;
@@ -188,9 +150,9 @@ void comparison_annotate(struct comparison *comparison)
             comparison_note(comparison,
                             "%s is measured with %s, and is not comparable with the original's figures.",
                             row->heading.title, row->heading.stand_in);
-    note_stalls(comparison);
     EACH (row, comparison->rows)
         note_missing(comparison, row);
     note_coarse_figures(comparison);
     comparison_note_layouts(comparison);
+    comparison_note_next_step(comparison);
 }

@@ -22,7 +22,8 @@ void comparison_find_curves(struct comparison *comparison);
 void comparison_find_odd(struct comparison *comparison);
 void comparison_find_differences(struct comparison *comparison);
 void comparison_annotate(struct comparison *comparison);
-/* Part of the above. */
+/* Parts of the above. */
+void comparison_note_next_step(struct comparison *comparison);
 void comparison_note_layouts(struct comparison *comparison);
 /* The options that only change how values are shown. */
 bool comparison_rescale(struct comparison *comparison, struct error *err);

@@ -126,8 +126,8 @@ static void note_findings(struct measurement *measurement)
     if (budget_decides && run->rounds == 1 && run->state == WORKLOAD_RUN_DONE)
         runner_emit(runner, event_note(arena_printf(
                                 &runner->arena,
-                                "The budget held one round of %s at most, and one round has no interval; "
-                                "a round takes %s, so raise --budget.",
+                                ONE_ROUND_NOTE "%s at most, and one round has no interval; "
+                                               "a round takes %s, so raise --budget.",
                                 run->workload, number_duration(measurement->scheduler.round_seconds).text)));
 }
 

@@ -1,6 +1,7 @@
 /* One workload's share of the budget, its shuffled rounds, and the rules that end them. */
 #include "mitibench/scheduler.h"
 #include "mitibench/file.h"
+#include "mitibench/stalls.h"
 
 #include <gsl/gsl_randist.h>
 #include <math.h>
@@ -26,7 +27,7 @@ static const struct result *main_result(const struct scheduler *scheduler)
 
 static bool has_fixed_rounds(const struct scheduler *scheduler)
 {
-    return !isnan(scheduler->session->plan.rounds);
+    return session_has_fixed_rounds(scheduler->session);
 }
 
 static bool has_gate(const struct scheduler *scheduler)
@@ -90,7 +91,11 @@ static bool further_figure_is_decided(const struct session *session, const struc
 static bool is_not_worth_more(const struct scheduler *scheduler, const struct estimate *estimate)
 {
     const int rounds = scheduler->run->rounds;
-    if (!isnan(scheduler->session->plan.budget) || rounds < USUAL_ROUNDS)
+    const bool has_given_time =
+        !isnan(scheduler->session->plan.budget) || scheduler->session->continued_until > 0;
+    const bool may_hide_stalls = stalls_are_undecided(&estimate->stalls) &&
+                                 fabs(estimate->stalls.mean - estimate->cost) > estimate->margin;
+    if (has_given_time || rounds < USUAL_ROUNDS || may_hide_stalls)
         return false;
     if (estimate_verdict(estimate) != VERDICT_INCONCLUSIVE)
         return true;
@@ -101,6 +106,13 @@ static bool is_not_worth_more(const struct scheduler *scheduler, const struct es
     return rounds * (too_wide * too_wide - 1) * seconds_a_round > scheduler->deadline - now(scheduler);
 }
 
+/* A stall may be of any size, so while there is time, a run looks for one before it lets the gate pass. */
+static bool awaits_stalls(const struct estimate *estimate, double limit_pct)
+{
+    return estimate->stalls.of_other == STALLS_POSSIBLE &&
+           estimate_against_limit(estimate, limit_pct) == LIMIT_UNDER;
+}
+
 static bool is_settled(const struct scheduler *scheduler, struct arm_pair pair)
 {
     const struct estimate estimate = workload_run_estimate(scheduler->session, scheduler->run, pair);
@@ -108,6 +120,8 @@ static bool is_settled(const struct scheduler *scheduler, struct arm_pair pair)
         return estimate_is_settled(&estimate) || estimate.needs_more_layouts ||
                is_not_worth_more(scheduler, &estimate);
     const double limit_pct = scheduler->session->gate.limit_pct;
+    if (awaits_stalls(&estimate, limit_pct))
+        return false;
     if (!estimate.never_varies && estimate_against_limit(&estimate, limit_pct) == LIMIT_UNCLEAR &&
         !estimate_placement_hides_limit(&estimate, limit_pct))
         return false;
@@ -132,13 +146,19 @@ static bool is_unfinished(const struct workload_run *run)
     return run->state <= WORKLOAD_RUN_RUNNING;
 }
 
+/* One that is continued has had its least, and needs a warm-up and a round. */
+static double least_seconds(const struct session *session, const struct workload_run *run)
+{
+    return session->continued_until > 0 && run->rounds ? 2 * workload_run_round_seconds(run) : run->least_seconds;
+}
+
 /* What the unfinished workloads after this one need at least. */
 static double seconds_reserved(const struct scheduler *scheduler)
 {
     double seconds = 0;
     EACH (run, scheduler->session->workload_runs)
         if (run > scheduler->run && is_unfinished(run))
-            seconds += run->least_seconds;
+            seconds += least_seconds(scheduler->session, run);
     return seconds;
 }
 
@@ -224,6 +244,8 @@ static bool run_counted_round(struct scheduler *scheduler)
 
 static bool time_is_up(const struct scheduler *scheduler)
 {
+    if (scheduler->session->continued_until > 0 && scheduler->run->rounds == scheduler->rounds_before)
+        return false; /* the warm-up would have been for nothing */
     if (has_fixed_rounds(scheduler) || scheduler->run->rounds < session_least_rounds(scheduler->session))
         return false;
     const int planned = main_result(scheduler)->round_limit, rounds = scheduler->run->rounds;
@@ -265,7 +287,8 @@ void scheduler_run(struct scheduler *scheduler)
 
 bool scheduler_wants_spare_time(const struct scheduler *scheduler)
 {
-    return has_gate(scheduler) && scheduler->workloads_left > 1 && scheduler->run->rounds &&
+    const bool wants_all_time = has_gate(scheduler) || scheduler->session->continued_until > 0;
+    return wants_all_time && scheduler->workloads_left > 1 && scheduler->run->rounds &&
            has_rounds_left(scheduler);
 }
 
@@ -275,8 +298,10 @@ static void share_budget(struct scheduler *scheduler)
     EACH (run, scheduler->session->workload_runs)
         if (run >= scheduler->run && is_unfinished(run))
             scheduler->workloads_left++;
-    const double began = now(scheduler), least = scheduler->run->least_seconds;
-    const double end = plan_budget(&scheduler->session->plan) * BUDGET_SHARE;
+    const double began = now(scheduler), least = least_seconds(scheduler->session, scheduler->run);
+    const double end = scheduler->session->continued_until > 0
+                           ? scheduler->session->continued_until
+                           : plan_budget(&scheduler->session->plan) * BUDGET_SHARE;
     const double spare = fmax(end - began - least - seconds_reserved(scheduler), 0);
     scheduler->began = began;
     scheduler->plan_deadline = end;
@@ -295,6 +320,21 @@ static struct arm_pairs deciding_pairs(struct arena *arena, const struct session
                                                               INDEX_OF(other, session->configurations)};
     }
     return pairs.count ? pairs : session->pairs;
+}
+
+bool scheduler_is_unsettled(const struct session *session, int index)
+{
+    struct session continued = *session;
+    continued.continued_until = INFINITY;
+    struct scheduler scheduler = {.session = &continued, .run = &session->workload_runs.items[index]};
+    scheduler.pairs = deciding_pairs(&scheduler.arena, session);
+    bool is_unsettled = false;
+    EACH (pair, scheduler.pairs)
+        if (!has_failed(&scheduler, pair->baseline) && !has_failed(&scheduler, pair->other) &&
+            !is_settled(&scheduler, *pair))
+            is_unsettled = true;
+    arena_free(&scheduler.arena);
+    return is_unsettled;
 }
 
 static gsl_rng *make_shuffler(const struct session *session, int index)

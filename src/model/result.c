@@ -1,6 +1,7 @@
 /* Arithmetic on the samples of a result. */
 #include "mitibench/result.h"
 #include "mitibench/layouts.h"
+#include "mitibench/stalls.h"
 #include "mitibench/unit.h"
 
 #include <limits.h>
@@ -136,6 +137,9 @@ struct estimate samples_estimate_rounds(const struct samples *baseline, const st
         if (builds_differ)
             estimate_allow_for_placement(&estimate);
     }
+    if (rounds.are_positive)
+        estimate_check_stalls(&estimate, (struct values){rounds.baseline, rounds.count},
+                              (struct values){rounds.other, rounds.count}, method);
     arena_free(&scratch);
     return estimate;
 }
@@ -199,6 +203,7 @@ struct estimate samples_estimate_further(const struct samples *baseline, const s
     const struct samples a = at_least(&scratch, baseline, least), b = at_least(&scratch, other, least);
     struct estimate estimate = samples_estimate_rounds(&a, &b, direction, planned, method);
     arena_free(&scratch);
+    estimate.stalls = (struct stalls){0}; /* the total of a percentile or a count is no time */
     estimate_allow_for_step(&estimate, samples_step(baseline, other));
     return estimate;
 }

@@ -80,10 +80,15 @@ void session_note(struct session *session, const char *format, ...)
     va_end(arguments);
 }
 
+bool session_has_fixed_rounds(const struct session *session)
+{
+    return !isnan(session->plan.rounds) && !(session->continued_until > 0);
+}
+
 int session_least_rounds(const struct session *session)
 {
     enum { LEAST_SOLO_ROUNDS = 3 };
-    if (!isnan(session->plan.rounds))
+    if (session_has_fixed_rounds(session))
         return (int)session->plan.rounds;
     if (!isnan(session->plan.budget))
         return 1;
@@ -131,6 +136,11 @@ const char *workload_run_state_name(enum workload_run_state state)
     return names[state];
 }
 
+double workload_run_round_seconds(const struct workload_run *workload_run)
+{
+    return workload_run->seconds / (workload_run->rounds + 1); /* one more for the warm-up */
+}
+
 struct estimate workload_run_estimate(const struct session *session, const struct workload_run *workload_run,
                                       struct arm_pair pair)
 {
@@ -167,6 +177,7 @@ void workload_run_discard_rounds(struct session *session, struct workload_run *r
             entry->missing = 0;
         }
     run->rounds = run->pending.count = 0;
+    run->seconds = 0;
     if (!run->elapsed_description)
         return;
     results[0].heading.clock = "elapsed";

@@ -1,5 +1,5 @@
 /* What an estimate lets us say, and in which words. */
-#include "mitibench/statistics.h"
+#include "mitibench/stalls.h"
 
 #include <math.h>
 
@@ -41,8 +41,17 @@ static bool within_margin(const struct estimate *estimate)
     return -estimate->margin < estimate->low && estimate->high < estimate->margin;
 }
 
+/* A cost beyond the margin does not wait for stalls of which there is no sign. */
+static bool awaits_stalls(const struct estimate *estimate)
+{
+    return estimate->stalls.state == STALLS_SUSPECTED ||
+           (estimate->stalls.state == STALLS_POSSIBLE && fabs(estimate->cost) < estimate->margin);
+}
+
 bool estimate_is_settled(const struct estimate *estimate)
 {
+    if (awaits_stalls(estimate))
+        return false;
     const double size = fabs(estimate->cost);
     const double if_small = fmin(SMALL_COST_PRECISION * size, SMALL_COST_MARGINS * estimate->margin);
     const double tolerated = fmax(estimate->margin, fmax(if_small, RELATIVE_PRECISION * size));
@@ -64,13 +73,15 @@ enum verdict estimate_verdict(const struct estimate *estimate)
         return excludes_zero(estimate) ? VERDICT_UNCONFIRMED : VERDICT_INCONCLUSIVE;
     if (excludes_zero(estimate))
         return estimate->low > 0 ? VERDICT_COSTS : VERDICT_SAVES;
-    return within_margin(estimate) ? VERDICT_NO_DIFFERENCE : VERDICT_INCONCLUSIVE;
+    const bool may_stall = estimate->stalls.state > STALLS_RULED_OUT;
+    return within_margin(estimate) && !may_stall ? VERDICT_NO_DIFFERENCE : VERDICT_INCONCLUSIVE;
 }
 
 enum limit_side estimate_against_limit(const struct estimate *estimate, double limit_pct)
 {
-    if (cost_percent(estimate->high + estimate->placement) < limit_pct)
-        return LIMIT_UNDER;
+    const enum limit_side with_stalls = stalls_against_limit(estimate, limit_pct);
+    if (with_stalls == LIMIT_ABOVE || cost_percent(estimate->high + estimate->placement) < limit_pct)
+        return with_stalls;
     if (cost_percent(estimate->low - estimate->placement) > limit_pct &&
         estimate_verdict(estimate) == VERDICT_COSTS)
         return LIMIT_ABOVE;
@@ -132,6 +143,21 @@ struct phrase estimate_interval_text(const struct estimate *estimate)
                      percent(cost_percent(estimate->high), decimals(estimate), true).text);
 }
 
+struct phrase estimate_mean_text(const struct estimate *estimate)
+{
+    if (estimate->stalls.state != STALLS_FOUND)
+        return (struct phrase){""};
+    return phrase_of("mean %s%%", percent(cost_percent(estimate->stalls.mean), 1, true).text);
+}
+
+struct phrase estimate_bound_text(const struct estimate *estimate)
+{
+    if (estimate_verdict(estimate) != VERDICT_INCONCLUSIVE || estimate->design == DESIGN_RUNS ||
+        estimate->placement > 0)
+        return (struct phrase){""};
+    return phrase_of("under %s%%", percent(cost_percent(estimate->high), decimals(estimate), false).text);
+}
+
 static struct phrase confirmed_wording(const struct estimate *estimate)
 {
     const bool costs = estimate->low > 0;
@@ -141,18 +167,22 @@ static struct phrase confirmed_wording(const struct estimate *estimate)
                      percent(sign * cost_percent(estimate->cost), places, false).text,
                      percent(sign * cost_percent(costs ? estimate->low : estimate->high), places, false).text,
                      percent(sign * cost_percent(costs ? estimate->high : estimate->low), places, false).text,
-                     within_margin(estimate) ? phrase_of(", below %g%%", cost_percent(estimate->margin)).text
-                                             : "");
+                     within_margin(estimate) && estimate->stalls.state < STALLS_SUSPECTED
+                         ? phrase_of(", below %g%%", cost_percent(estimate->margin)).text
+                         : "");
 }
 
 static const char *caveat(const struct estimate *estimate)
 {
     if (estimate->design == DESIGN_RUNS)
         return " (run-to-run noise only)";
-    return estimate->placement > 0 ? " (placement not measured)" : "";
+    if (estimate->placement > 0)
+        return " (placement not measured)";
+    return within_margin(estimate) && stalls_are_undecided(&estimate->stalls) ? " (stalls not ruled out)"
+                                                                              : "";
 }
 
-struct phrase estimate_wording(const struct estimate *estimate)
+static struct phrase typical_wording(const struct estimate *estimate)
 {
     const enum verdict verdict = estimate_verdict(estimate);
     switch (verdict) {
@@ -171,4 +201,12 @@ struct phrase estimate_wording(const struct estimate *estimate)
     }
     return phrase_of("%s: %s %s%s", verdict_name(verdict), estimate_cost_text(estimate).text,
                      estimate_interval_text(estimate).text, caveat(estimate));
+}
+
+struct phrase estimate_wording(const struct estimate *estimate)
+{
+    if (estimate->stalls.state != STALLS_FOUND)
+        return typical_wording(estimate);
+    return phrase_of("%s; with stalls, %s", typical_wording(estimate).text,
+                     estimate_mean_text(estimate).text);
 }

@@ -16,6 +16,8 @@ struct phrase report_short_cost(const struct estimate *estimate)
 {
     if (isnan(estimate->cost))
         return phrase_of("-");
+    if (estimate->stalls.state == STALLS_FOUND) /* a cell holds one figure; a note gives both */
+        return estimate_mean_text(estimate);
     return phrase_of("%s%s", doubt_mark(estimate_verdict(estimate)), estimate_cost_text(estimate).text);
 }
 
@@ -23,9 +25,9 @@ static void draw_cell(struct line *line, const struct estimate *estimate, int wi
 {
     line_right(line, report_verdict_role(estimate), report_short_cost(estimate).text,
                width == WIDEST_CELL ? LEAST_CELL_WIDTH - 1 : width);
+    const struct phrase beside = estimate->stalls.state == STALLS_FOUND ? phrase_of("typical %s", estimate_cost_text(estimate).text) : estimate_interval_text(estimate);
     if (width == WIDEST_CELL)
-        line_left(line, ROLE_QUIET, phrase_of(" %s", estimate_interval_text(estimate).text).text,
-                  width - LEAST_CELL_WIDTH + 1);
+        line_left(line, ROLE_QUIET, phrase_of(" %s", beside.text).text, width - LEAST_CELL_WIDTH + 1);
 }
 
 static void draw_block(struct canvas *canvas, const struct comparison *comparison, int first, int count,

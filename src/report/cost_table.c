@@ -187,7 +187,10 @@ static void draw_cost(struct line *line, const struct cost_table *table, const s
     line_left(line, ROLE_QUIET,
               phrase_of(" %s", text_or(estimate_interval_text(estimate).text, "no interval")).text,
               widths->interval);
-    draw_cost_bar(line, table, widths, estimate);
+    if (estimate->stalls.state == STALLS_FOUND)
+        line_printf(line, ROLE_WARNING, " %s", estimate_mean_text(estimate).text);
+    else
+        draw_cost_bar(line, table, widths, estimate);
 }
 
 static struct phrase short_value(double value)

@@ -119,7 +119,32 @@ bool run_start(const struct history *history, const struct survey *survey, struc
     return journal >= 0 && launch_runner(history, id, journal, detach, run, err);
 }
 
-bool run_resume(const struct history *history, int id, bool detach, struct run *run, struct error *err)
+/* Reopens the workloads in memory first, so that their programs are checked before anything is written. */
+static bool plan_more(struct session *session, struct more more, json_t *events, struct error *err)
+{
+    if (!more_check_session(session, err))
+        return false;
+    json_t *event = more_event(session, more);
+    if (!event)
+        return error_refuse(err, "session %d has nothing left that more time would settle", session->id);
+    json_array_append_new(events, event);
+    return event_apply(session, event, err);
+}
+
+/* Returns the locked journal, or -1. */
+static int reopen_with(const struct history *history, int id, const json_t *events, struct error *err)
+{
+    const int journal = history_reopen(history, id, err);
+    for (size_t i = 0; journal >= 0 && i < json_array_size(events); i++)
+        if (!journal_append(journal, json_incref(json_array_get(events, i)), err)) {
+            close(journal);
+            return -1;
+        }
+    return journal;
+}
+
+/* `more` may be NULL. */
+static bool resume(const struct history *history, int id, const struct more *more, bool detach, struct run *run, struct error *err)
 {
     struct journal_reader reader;
     if (!history_follow(history, id, &reader, err))
@@ -132,13 +157,23 @@ bool run_resume(const struct history *history, int id, bool detach, struct run *
         session->status = STATUS_INTERRUPTED; /* it counts as running only because it waits for us */
     const struct survey survey =
         survey_machine(&session->arena, &session->plan, registry_load_for(&session->arena, &session->plan));
-    int journal = planner_check_resume(&survey, session, err) ? history_reopen(history, id, err) : -1;
-    if (journal >= 0 && !journal_append(journal, event_resume(survey.machine.facts[FACT_BOOT_ID]), err)) {
-        close(journal);
-        journal = -1;
-    }
+    json_t *events = json_array();
+    const bool may_go_on = (!more || plan_more(session, *more, events, err)) && planner_check_resume(&survey, session, err);
+    json_array_append_new(events, event_resume(survey.machine.facts[FACT_BOOT_ID]));
+    const int journal = may_go_on ? reopen_with(history, id, events, err) : -1;
+    json_decref(events);
     session_free(session);
     return journal >= 0 && launch_runner(history, id, journal, detach, run, err);
+}
+
+bool run_resume(const struct history *history, int id, bool detach, struct run *run, struct error *err)
+{
+    return resume(history, id, NULL, detach, run, err);
+}
+
+bool run_continue(const struct history *history, int id, struct more more, bool detach, struct run *run, struct error *err)
+{
+    return resume(history, id, &more, detach, run, err);
 }
 
 static void collect_runner(struct run *run)

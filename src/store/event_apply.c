@@ -35,6 +35,36 @@ static bool apply_gate(const struct event_context *context, struct error *err)
     return true;
 }
 
+static void drop_outdated_notes(struct session *session)
+{
+    int kept = 0;
+    EACH (note, session->notes)
+        if (!text_starts(*note, ONE_ROUND_NOTE))
+            session->notes.items[kept++] = *note;
+    session->notes.count = kept;
+}
+
+static bool apply_more(const struct event_context *context, struct error *err)
+{
+    struct session *session = context->session;
+    const double seconds = json_number(context->event, "more_seconds");
+    if (session->kind != SESSION_LOCAL || session->subruns.count || !(seconds > 0))
+        return error_fail(err, "a session is continued that did not run here, or for no time");
+    size_t position;
+    const json_t *item;
+    json_array_foreach (json_object_get(context->event, "workloads"), position, item) {
+        const json_int_t index = json_is_integer(item) ? json_integer_value(item) : -1;
+        if (index < 0 || index >= session->workload_runs.count)
+            return error_fail(err, "a workload is continued that is not in the plan");
+        struct workload_run *run = &session->workload_runs.items[index];
+        run->state = run->schedule ? WORKLOAD_RUN_RUNNING : WORKLOAD_RUN_WAITING;
+    }
+    session->continued_until = session->seconds + seconds;
+    session->status = STATUS_INTERRUPTED; /* until a runner takes it up */
+    drop_outdated_notes(session);
+    return apply_gate(context, err);
+}
+
 static bool apply_state(const struct event_context *context, struct error *err)
 {
     struct session *session = context->session;
@@ -170,6 +200,8 @@ bool event_end_round(struct session *session, struct workload_run *workload_run,
     }
     workload_run->pending.count = 0;
     workload_run->rounds++;
+    workload_run->seconds += session->seconds - session->seconds_at_last_round;
+    session->seconds_at_last_round = session->seconds;
     return true;
 }
 
@@ -373,6 +405,7 @@ static const struct {
     {"missing", true, true, apply_missing},
     {"subject", false, false, apply_subject},
     {"reschedule", true, false, apply_reschedule},
+    {"more", false, false, apply_more},
 };
 
 bool event_apply_own(struct session *session, const json_t *event, struct error *err)

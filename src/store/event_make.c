@@ -99,6 +99,14 @@ json_t *event_resume(const char *boot_id)
     return with_text(event_of("resume"), "boot_id", boot_id);
 }
 
+json_t *event_more(double more_seconds, json_t *workloads, const struct gate *gate)
+{
+    json_t *event = with_number(event_of("more"), "more_seconds", more_seconds);
+    json_put(event, "workloads", workloads);
+    json_put(event, "gate", gate_to_json(gate));
+    return event;
+}
+
 json_t *event_gate(const struct gate *gate)
 {
     json_t *event = event_of("gate");

@@ -33,6 +33,8 @@ static const char *column_outcome(struct arena *arena, const struct comparison *
         return comparison_has_costs(comparison, pair) && pair->left_out.count ? "unfinished" : "not compared";
     if (pair->emulated)
         return is_mean ? "emulated" : arena_printf(arena, "emulated %s", cost.text);
+    if (pair->overall.stalls.state == STALLS_FOUND)
+        return arena_printf(arena, "%s, %s", cost.text, estimate_mean_text(&pair->overall).text);
     if (verdict == VERDICT_NO_DIFFERENCE)
         return "no difference";
     if (verdict != VERDICT_COSTS && verdict != VERDICT_SAVES) {

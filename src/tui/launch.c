@@ -7,6 +7,8 @@
 
 #include "mitibench/campaign.h"
 
+#include <math.h>
+
 static bool is_free(struct app *app)
 {
     if (app->run.runner)
@@ -113,6 +115,53 @@ void launch_resume(struct app *app, int id)
     app->pending.session = id;
     if (!session || session->status != STATUS_INTERRUPTED || needs_no_consent(app, session, resume_agreed))
         resume_agreed(app);
+    session_free(session);
+}
+
+static struct more pending_more(const struct app *app)
+{
+    return (struct more){app->pending.more_seconds, {.limit_pct = NAN}};
+}
+
+static void more_agreed(struct app *app)
+{
+    struct error err;
+    struct run run;
+    if (run_continue(&app->history, app->pending.session, pending_more(app), false, &run, &err))
+        launch_adopt_run(app, run);
+    else
+        app_fail(app, &err);
+}
+
+static bool accept_more(struct app *app, const char *text, struct error *err)
+{
+    if (!more_parse_time(text, &app->pending.more_seconds, err))
+        return false;
+    struct session *session = history_load(&app->history, app->pending.session, err);
+    if (!session)
+        return false;
+    if (needs_no_consent(app, session, more_agreed))
+        more_agreed(app);
+    session_free(session);
+    return true;
+}
+
+void launch_more(struct app *app, int id)
+{
+    struct error err;
+    if (!is_free(app))
+        return;
+    struct session *session = history_load(&app->history, id, &err);
+    if (!session || !more_check_session(session, &err)) {
+        app_fail(app, &err);
+    } else if (!more_has_work(session, pending_more(app))) {
+        app_say(app, "Session %d has nothing left that more time would settle.", id);
+    } else {
+        struct comparison *comparison = comparison_of(session);
+        app->pending.session = id;
+        dialog_ask(app, "Go on for", text_or(comparison_more_text(comparison).text, "30s"), accept_more);
+        comparison_free(comparison);
+    }
     session_free(session);
 }
 

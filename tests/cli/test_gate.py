@@ -30,7 +30,7 @@ def rounds(report):
 
 @pytest.mark.parametrize("limit, status", [(11, PASSED), (10, CANNOT_TELL), (9, ABOVE)])
 def test_the_whole_interval_decides(mitibench, limit, status):
-    write_session(mitibench.history, 1, "ten", {"alu": (100, 110)})
+    write_session(mitibench.history, 1, "ten", {"alu": (100, 110)}, rounds=40)
     mitibench("show", 1, "--fail-above", limit, status=status)
 
 

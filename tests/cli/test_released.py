@@ -71,6 +71,7 @@ def test_a_session_shows_the_same_values(released, session):
         explanation["activity"]["kernel_share"] = None
         explanation["largest"] = None  # two rounds confirm no part with half of the 5%
     shown = released.json("show", session)
+    shown["warnings"] = [text for text in shown["warnings"] if not text.startswith(("Inconclusive, but", "Roughly"))]  # advice is new
     assert changes(with_wider_short_plans(expected, shown), shown) == []
     assert journal(released, session).read_bytes() == (RELEASED / "sessions" / f"{session}.jsonl").read_bytes()
 

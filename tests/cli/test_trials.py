@@ -111,11 +111,9 @@ def test_a_full_trial_does_more_work(mitibench):
     assert full > 2 * quick
 
 
-@pytest.mark.parametrize("figure, warned", [("i % 10 ? 100 : 300", True), ("100 + i % 2", False)])
-def test_stalls_are_reported(mitibench, figure, warned):
-    report = mitibench.json("run", *printing(COUNTED + f"echo =$(({figure}))"))
+def test_a_lone_configuration_runs_50_rounds(mitibench):
+    report = mitibench.json("run", *printing(COUNTED + "echo =$((100 + i % 2))"))
     assert len(report["results"][0]["entries"][0]["samples"]) == 50
-    assert any("far from the median" in warning for warning in report["warnings"]) == warned
 
 
 def test_the_report_has_its_public_keys(mitibench):

@@ -290,6 +290,22 @@ TEST(an_undecided_gate_uses_the_whole_budget_in_two_turns)
     session_free(fake.session);
 }
 
+TEST(more_time_goes_past_the_planned_rounds_and_is_kept_to)
+{
+    struct fake fake = fake_plan(2, 1, 0.1);
+    struct session *session = fake.session;
+    session->kind = SESSION_LOCAL;
+    session->plan.rounds = 3;
+    run(&fake, 0);
+    assert_true(scheduler_is_unsettled(session, 0));
+    const double before = fake.clock;
+    apply(&fake, event_more(100, json_pack("[i]", 0), &session->gate));
+    run(&fake, 0);
+    assert_true(fake.clock > before + 99 && fake.clock <= before + 100.001);
+    assert_true(rounds(&fake, 0, 1) > USUAL_ROUNDS);
+    session_free(session);
+}
+
 TEST(a_run_stops_where_only_more_layouts_would_help)
 {
     static const struct {
@@ -324,6 +340,7 @@ int main(void)
         cmocka_unit_test(every_arm_comes_first_about_as_often),
         cmocka_unit_test(a_lone_arm_and_a_figure_of_the_boot_have_their_own_limits),
         cmocka_unit_test(an_undecided_gate_uses_the_whole_budget_in_two_turns),
+        cmocka_unit_test(more_time_goes_past_the_planned_rounds_and_is_kept_to),
         cmocka_unit_test(a_run_stops_where_only_more_layouts_would_help),
     };
     text_init();

@@ -200,6 +200,28 @@ enum exit_status command_run(struct invocation *invocation)
     return follow(invocation, &run, signals);
 }
 
+static enum exit_status continue_session(struct invocation *invocation, const struct session *session)
+{
+    struct error err;
+    struct more more = {.gate = invocation->gate};
+    if (!more_parse_time(invocation->options.more, &more.seconds, &err) || !more_check_session(session, &err) ||
+        !check_baseline(invocation, session, &err))
+        return output_error(&err);
+    if (!more_has_work(session, more)) {
+        output_message("session %d has nothing left that more time would settle", session->id);
+        return results_print(invocation, &(struct pick){session, WHOLE_SESSION}, 1);
+    }
+    struct strings changes = {0};
+    if (!run_changes(&invocation->arena, &invocation->history, session, &changes, &err) ||
+        !get_consent(invocation, &changes, &err))
+        return output_error(&err);
+    struct run run;
+    const int signals = watch_catch_signals(&err);
+    if (signals < 0 || !run_continue(&invocation->history, session->id, more, invocation->options.detach, &run, &err))
+        return output_error(&err);
+    return follow(invocation, &run, signals);
+}
+
 enum exit_status command_resume(struct invocation *invocation)
 {
     struct error err;
@@ -209,8 +231,10 @@ enum exit_status command_resume(struct invocation *invocation)
                                         : NULL;
     if (!session)
         return output_error(&err);
+    if (invocation->options.more)
+        return continue_session(invocation, session);
     if (session->status == STATUS_COMPLETE) { /* so that a script may resume without asking first */
-        output_message("session %d is already complete", session->id);
+        output_message("session %d is already complete; --more 2m would give it more time", session->id);
         return results_print(invocation, &(struct pick){session, WHOLE_SESSION}, 1);
     }
     struct strings changes = {0};

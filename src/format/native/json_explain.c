@@ -18,6 +18,8 @@ static json_t *cost_json(const struct estimate *estimate)
     json_t *object =
         range_json(cost_percent(estimate->cost), cost_percent(estimate->low), cost_percent(estimate->high));
     json_put_text(object, "verdict", verdict_name(estimate_verdict(estimate)));
+    if (estimate->stalls.state == STALLS_FOUND)
+        json_put_number(object, "mean_cost_pct", cost_percent(estimate->stalls.mean));
     return object;
 }
 

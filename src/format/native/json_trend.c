@@ -35,6 +35,8 @@ static json_t *point_to_json(const struct trend_line *line, int line_index, cons
     json_put_number(object, "low_pct", cost_percent(point->estimate.low));
     json_put_number(object, "high_pct", cost_percent(point->estimate.high));
     json_put_text(object, "verdict", verdict_name(estimate_verdict(&point->estimate)));
+    if (point->estimate.stalls.state == STALLS_FOUND)
+        json_put_number(object, "mean_cost_pct", cost_percent(point->estimate.stalls.mean));
     json_put(object, "changed", json_of_strings(&changed));
     json_put(object, "changes", changes_to_json(&point->changes));
     arena_free(&scratch);

@@ -89,6 +89,8 @@ static json_t *estimate_json(const struct comparison *comparison, const struct p
     json_put_number(object, "low_pct", cost_percent(estimate->low));
     json_put_number(object, "high_pct", cost_percent(estimate->high));
     json_put_text(object, "verdict", verdict_name(estimate_verdict(estimate)));
+    if (estimate->stalls.state == STALLS_FOUND)
+        json_put_number(object, "mean_cost_pct", cost_percent(estimate->stalls.mean));
     json_put_text(object, "text", estimate_wording(estimate).text);
     const bool is_odd = estimate == &pair->overall ? pair->is_odd : estimate->is_odd;
     json_put(object, "odd", json_boolean(is_odd));

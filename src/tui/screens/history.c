@@ -373,6 +373,12 @@ static void resume(struct app *app)
         launch_resume(app, selected(app)->summary->id);
 }
 
+static void more(struct app *app)
+{
+    if (selected(app))
+        launch_more(app, selected(app)->summary->id);
+}
+
 static const struct binding bindings[] = {
     {{INPUT_F(4), 'i', INPUT_CONTROL('O')},
      "Open",
@@ -387,6 +393,7 @@ static const struct binding bindings[] = {
     {{'T'}, NULL, "List the trash, and put a session back", show_trash},
     {{'r'}, NULL, "Run this session's plan again", run_again},
     {{'u'}, NULL, "Resume this interrupted session", resume},
+    {{'m'}, NULL, "Give this session more time", more},
 };
 
 const struct screen_ops history_screen = {.name = "History",

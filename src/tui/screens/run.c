@@ -244,6 +244,9 @@ static const char *hint(struct app *app)
         return arena_printf(&app->frame.arena, "! %d of its %ss failed; Enter shows why.",
                             subruns_count(app->run.reader.session, SUBRUN_FAILED),
                             session_kind_of(app->run.reader.session)->subrun);
+    if (app->live->more_seconds)
+        return arena_printf(&app->frame.arena, "! Not settled; m goes on, and needs roughly %s. Enter shows %d note%s.",
+                            comparison_more_text(app->live).text, app->live->notes.count, text_plural(app->live->notes.count));
     if (app->live->notes.count)
         return arena_printf(&app->frame.arena, "! %d note%s (Enter): %s", app->live->notes.count,
                             text_plural(app->live->notes.count), app->live->notes.items[0]);
@@ -295,11 +298,18 @@ static void resume(struct app *app)
         launch_resume(app, app->run.reader.session->id);
 }
 
+static void more(struct app *app)
+{
+    if (app->live)
+        launch_more(app, app->run.reader.session->id);
+}
+
 static const struct binding bindings[] = {
     {{INPUT_F(6), 'n'}, "Skip workload", "Skip this workload, and keep its rounds", skip},
     {{INPUT_F(7), 'p'}, "Pause", "Pause after this trial, or go on", pause_run},
     {{INPUT_F(9), 'K'}, "Stop and keep results", "Stop and keep the results", stop},
     {{'u'}, NULL, "Resume the stopped run", resume},
+    {{'m'}, NULL, "Give what is unsettled more time", more},
 };
 
 const struct screen_ops run_screen = {.name = "Run",

@@ -1,0 +1,179 @@
+/* Notes what the unsettled results rule out, and how much more time would settle them. */
+#include "steps.h"
+
+#include "mitibench/stalls.h"
+
+#include <math.h>
+
+enum { MOST_LISTED = 6, HOUR = 3600 };
+/* An interval narrows a little more slowly than with the root of its rounds, and the cost moves meanwhile. */
+static const double ALLOWANCE = 1.5;
+
+static bool is_open(const struct estimate *estimate, double limit_pct)
+{
+    if (isnan(estimate->cost) || estimate->never_varies)
+        return false;
+    if (!isnan(limit_pct))
+        return estimate_against_limit(estimate, limit_pct) == LIMIT_UNCLEAR;
+    const enum verdict verdict = estimate_verdict(estimate);
+    return verdict == VERDICT_INCONCLUSIVE || verdict == VERDICT_NO_INTERVAL;
+}
+
+static bool rounds_would_help(const struct estimate *estimate, double limit_pct)
+{
+    if (!is_open(estimate, limit_pct))
+        return false;
+    if (!isnan(limit_pct))
+        return !estimate_placement_hides_limit(estimate, limit_pct);
+    return !estimate_is_settled(estimate) && !estimate->needs_more_layouts && !(estimate->placement > 0);
+}
+
+/* In all, if the cost stays where it is. */
+static double rounds_needed(const struct pair *pair, const struct estimate *estimate, int rounds, double limit_pct)
+{
+    if (!estimate_has_interval(estimate))
+        return 2 * fmax(statistics_fewest_rounds(pair->method.comparisons), rounds);
+    const double size = fabs(estimate->cost);
+    const double reach = isnan(limit_pct)
+                             ? fmax(size, estimate->margin - size)
+                             : fmax(fabs(log1p(limit_pct / 100) - estimate->cost), estimate->margin / 2);
+    const double growth = pow((estimate->high - estimate->low) / 2 / reach, 2);
+    if (growth >= 1)
+        return ALLOWANCE * growth * rounds;
+    return fmax(ALLOWANCE * STALL_LEAST_ROUNDS, 2 * rounds);
+}
+
+static double seconds_for_row(const struct comparison *comparison, const struct row *row,
+                              const struct workload_run *run, double limit_pct)
+{
+    double seconds = 0;
+    EACH (pair, comparison->pairs) {
+        const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
+        const int rounds = row->readings[pair->other].samples.count;
+        if (run->rounds && rounds_would_help(estimate, limit_pct))
+            seconds = fmax(seconds, (rounds_needed(pair, estimate, rounds, limit_pct) - rounds) * workload_run_round_seconds(run));
+    }
+    return seconds;
+}
+
+static double seconds_needed(const struct comparison *comparison, const struct session *session,
+                             double limit_pct)
+{
+    double seconds = 0;
+    EACH (run, session->workload_runs) {
+        double own = run->state == WORKLOAD_RUN_SKIPPED ? fmax(run->least_seconds, 1) : 0;
+        EACH (row, comparison->rows)
+            if (!row->heading.secondary && run->state != WORKLOAD_RUN_FAILED &&
+                text_equal(heading_run(&row->heading), run->workload))
+                own = fmax(own, seconds_for_row(comparison, row, run, limit_pct));
+        seconds += own;
+    }
+    return seconds;
+}
+
+static int round_up(double seconds)
+{
+    static const int steps[] = {10, 20, 30, 60, 120, 180, 300, 600, 900, 1200, 1800, 2700};
+    for (int i = 0; i < COUNT_OF(steps); i++)
+        if (seconds <= steps[i])
+            return steps[i];
+    return HOUR * (int)ceil(fmin(seconds, MAX_MORE_SECONDS) / HOUR);
+}
+
+struct phrase comparison_more_text(const struct comparison *comparison)
+{
+    const int seconds = comparison->more_seconds;
+    if (!seconds)
+        return (struct phrase){""};
+    if (seconds >= HOUR)
+        return phrase_of("%dh", seconds / HOUR);
+    return seconds >= 60 ? phrase_of("%dm", seconds / 60) : phrase_of("%ds", seconds);
+}
+
+static const char *subject_of(struct comparison *comparison, const struct row *row, const struct pair *pair)
+{
+    const char *name = row_short_name(&comparison->arena, row);
+    if (comparison->pairs.count == 1)
+        return name;
+    return arena_printf(&comparison->arena, "%s with %s", name, comparison->columns.items[pair->other].label);
+}
+
+static void note_list(struct comparison *comparison, const char *opening, struct strings items,
+                      const char *ending)
+{
+    const int omitted = items.count - MOST_LISTED;
+    items.count = int_min(items.count, MOST_LISTED);
+    if (items.count)
+        comparison_note(comparison, "%s %s%s.%s", opening, strings_join(&comparison->arena, &items, "; "),
+                        omitted > 0 ? phrase_of("; and %d more", omitted).text : "", ending);
+}
+
+static void note_findings(struct comparison *comparison)
+{
+    struct arena *arena = &comparison->arena;
+    struct strings stalled = {0}, bounded = {0};
+    EACH (row, comparison->rows)
+        EACH (pair, comparison->pairs) {
+            const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
+            if (estimate->stalls.state == STALLS_FOUND)
+                strings_add(arena, &stalled,
+                            arena_printf(arena, "%s, %s against %s", subject_of(comparison, row, pair),
+                                         estimate_mean_text(estimate).text,
+                                         estimate_cost_text(estimate).text));
+            else if (!row->heading.secondary && *estimate_bound_text(estimate).text)
+                strings_add(arena, &bounded,
+                            arena_printf(arena, "%s for %s", estimate_bound_text(estimate).text,
+                                         subject_of(comparison, row, pair)));
+        }
+    note_list(comparison, "One side stalls now and then, so the totals differ from the typical trial:", stalled,
+              " The mean is what many runs add up to.");
+    note_list(comparison, "Inconclusive, but the typical trial's cost is", bounded, "");
+}
+
+static bool has_open_result(const struct comparison *comparison)
+{
+    EACH (row, comparison->rows)
+        for (int i = 0; i < comparison->pairs.count; i++)
+            if (!row->heading.secondary && is_open(&row->estimates[i], NAN) &&
+                row->estimates[i].stalls.state != STALLS_FOUND)
+                return true;
+    return false;
+}
+
+static void note_more_time(struct comparison *comparison, const struct session *session)
+{
+    enum { LONG_SECONDS = 600 };
+    const double limit_pct = session->gate.limit_pct;
+    const double for_gate = isnan(limit_pct) ? 0 : seconds_needed(comparison, session, limit_pct);
+    const double seconds = for_gate > 0 ? for_gate : seconds_needed(comparison, session, NAN);
+    if (!(seconds > 0))
+        return;
+    comparison->more_seconds = round_up(seconds);
+    comparison_note(comparison, "%sRoughly %s more should settle what is open: `mitibench resume %d --more %s%s`",
+                    comparison->more_seconds > LONG_SECONDS
+                        ? "A quieter machine, or a new run with a wider --margin, would be quicker than going on. "
+                        : "",
+                    comparison_more_text(comparison).text, session->id, comparison_more_text(comparison).text,
+                    for_gate > 0 ? phrase_of(" --fail-above %g", limit_pct).text : "");
+}
+
+static const char *larger_plan(const struct session *session)
+{
+    if (session_kinds[plan_kind_on_each_machine(&session->plan)].boots_kernels)
+        return "more --boots";
+    return session_has_fixed_rounds(session) ? "more --rounds" : "a larger --budget";
+}
+
+void comparison_note_next_step(struct comparison *comparison)
+{
+    const struct session *session = comparison->sessions.count == 1 ? comparison->sessions.items[0] : NULL;
+    if (session && session->status == STATUS_RUNNING)
+        return;
+    note_findings(comparison);
+    if (!session || !session->id || session->status != STATUS_COMPLETE)
+        return;
+    if (session->kind == SESSION_LOCAL)
+        note_more_time(comparison, session);
+    else if (session_kind_of(session)->subrun && has_open_result(comparison))
+        comparison_note(comparison, "To settle what is open, run it again with %s.", larger_plan(session));
+}

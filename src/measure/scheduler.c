@@ -149,7 +149,8 @@ static bool is_unfinished(const struct workload_run *run)
 /* One that is continued has had its least, and needs a warm-up and a round. */
 static double least_seconds(const struct session *session, const struct workload_run *run)
 {
-    return session->continued_until > 0 && run->rounds ? 2 * workload_run_round_seconds(run) : run->least_seconds;
+    return session->continued_until > 0 && run->rounds ? 2 * workload_run_round_seconds(run)
+                                                       : run->least_seconds;
 }
 
 /* What the unfinished workloads after this one need at least. */
@@ -171,6 +172,14 @@ static int most_rounds(const struct scheduler *scheduler)
     return scheduler->pairs.count ? MAX_ROUNDS : SOLO_ROUND_LIMIT;
 }
 
+/* That it runs even when its time is up. A continued one gets a round, so that its warm-up is not wasted. */
+static int least_rounds(const struct scheduler *scheduler)
+{
+    if (scheduler->session->continued_until > 0 && scheduler->rounds_before)
+        return scheduler->rounds_before + 1;
+    return session_least_rounds(scheduler->session);
+}
+
 static void report_progress(const struct scheduler *scheduler)
 {
     const double time = now(scheduler), spent = time - scheduler->began,
@@ -182,7 +191,7 @@ static void report_progress(const struct scheduler *scheduler)
         later = reserved > 0 ? reserved : fmax((here + spent) * (scheduler->workloads_left - 1), 0);
     } else {
         here = fmax(fmin(here, scheduler->deadline - time),
-                    (session_least_rounds(scheduler->session) - rounds) * scheduler->round_seconds);
+                    (least_rounds(scheduler) - rounds) * scheduler->round_seconds);
         later = scheduler->workloads_left > 1 ? fmax(scheduler->plan_deadline - time - here, reserved) : 0;
     }
     const double done = limit && here >= 0 ? spent / (spent + here + 1e-9) : 0;
@@ -244,9 +253,7 @@ static bool run_counted_round(struct scheduler *scheduler)
 
 static bool time_is_up(const struct scheduler *scheduler)
 {
-    if (scheduler->session->continued_until > 0 && scheduler->run->rounds == scheduler->rounds_before)
-        return false; /* the warm-up would have been for nothing */
-    if (has_fixed_rounds(scheduler) || scheduler->run->rounds < session_least_rounds(scheduler->session))
+    if (has_fixed_rounds(scheduler) || scheduler->run->rounds < least_rounds(scheduler))
         return false;
     const int planned = main_result(scheduler)->round_limit, rounds = scheduler->run->rounds;
     /* A short plan has an interval only once it is finished, so it may borrow from the later workloads. */

@@ -298,6 +298,9 @@ TEST(more_time_goes_past_the_planned_rounds_and_is_kept_to)
     session->plan.rounds = 3;
     run(&fake, 0);
     assert_true(scheduler_is_unsettled(session, 0));
+    apply(&fake, event_more(0.01, json_pack("[i]", 0), &session->gate));
+    run(&fake, 0);
+    assert_int_equal(rounds(&fake, 0, 1), 4);
     const double before = fake.clock;
     apply(&fake, event_more(100, json_pack("[i]", 0), &session->gate));
     run(&fake, 0);

@@ -1,6 +1,7 @@
 """Arms that take turns in slices: when they may, what they are charged, and that none is left stopped."""
 
 import os
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from support import runs
+from support.mock_ssh import MockHosts, need_clush
 
 SLICED = ("--schedule", "sliced")
 TWO_ARMS = ("--vary", "n=1,2")
@@ -219,3 +221,27 @@ def test_the_two_schedules_stay_apart(mitibench):
         mitibench("run", "--schedule", schedule, "--metric", "cpu", *TWO_ARMS, "--rounds", 2, "--", "true", "{n}")
     assert "schedule" in mitibench("compare", 1, 2).stdout
     assert "sliced" in mitibench("trend", "command").stdout
+
+
+def test_hosts_give_one_row_of_cpu_time(mitibench):
+    need_clush()
+    hosts = MockHosts(mitibench)
+    try:
+        report = mitibench.json("run", "--hosts", "a,b", *SLICED, *TWO_ARMS, "--rounds", 2, "--", "true", "{n}")
+    finally:
+        hosts.close()
+    assert [result["clock"] for result in report["results"]] == ["cpu"]
+    assert (len(trials(report)), schedules(report)) == (8, {"sliced"})
+
+
+def test_arms_that_share_a_build_run_the_same_layout(mitibench):
+    if not shutil.which("cc"):
+        pytest.skip("there is no C compiler")
+    source = mitibench.cwd / "source"
+    source.mkdir()
+    (source / "p.c").write_text("int f(void) { return 0; }\nint main(void) { return f(); }\n")
+    build = ("--build", "$CC -o p p.c", "--layouts", 2)
+    report = mitibench.json("run", *SLICED, *TWO_ARMS, *build, "--rounds", 2, "--", "./p", "{n}", cwd=source)
+    first, second = ([trial["layout"] for trial in entry["trials"]] for entry in report["results"][0]["entries"])
+    assert first == second and schedules(report) == {"sliced"}
+    assert "writes out," in " ".join(mitibench("run", *SLICED, *TWO_ARMS, *build, "-c", "./p {n} >out", cwd=source, status=2).stderr.split())

@@ -157,8 +157,9 @@ static bool warm_up(struct measurement *measurement, const int *arms, int count)
     const int sound_count = keep_sound(measurement, arms, count, sound);
     if (!is_worth_an_audit(measurement, sound, sound_count))
         return give_up(measurement, "it is too short");
-    const enum outcome outcome =
-        sliced_audit(measurement, sound, sound_count, stands_for_elapsed(measurement), &err);
+    /* A resumed workload has passed the strict limits, and must not lose its rounds to a moment's wait. */
+    const bool is_strict = stands_for_elapsed(measurement) && !measurement->scheduler.run->rounds;
+    const enum outcome outcome = sliced_audit(measurement, sound, sound_count, is_strict, &err);
     measurement->slicing.is_audited = outcome == OUTCOME_DONE;
     return outcome == OUTCOME_FAILED ? give_up(measurement, err.message) : outcome == OUTCOME_DONE;
 }

@@ -84,7 +84,7 @@ struct estimate estimate_rounds(struct values baseline, struct values other, int
     if (is_short)
         method.comparisons = 2 * int_max(method.comparisons, 1);
     const bool has_interval = count >= statistics_fewest_rounds(method.comparisons);
-    if (is_short && count >= planned && !has_interval)
+    if (is_short && planned > 1 && count >= planned && !has_interval)
         return estimate_unpaired((struct values){baseline.items, planned},
                                  (struct values){other.items, planned}, DESIGN_ROUNDS, method);
 

@@ -108,6 +108,8 @@ static void note_list(struct comparison *comparison, const char *opening, struct
                         omitted > 0 ? phrase_of("; and %d more", omitted).text : "", ending);
 }
 
+static const double MOST_USEFUL_BOUND_PCT = 1000;
+
 static void note_findings(struct comparison *comparison)
 {
     struct arena *arena = &comparison->arena;
@@ -120,7 +122,7 @@ static void note_findings(struct comparison *comparison)
                             arena_printf(arena, "%s, %s against %s", subject_of(comparison, row, pair),
                                          estimate_mean_text(estimate).text,
                                          estimate_cost_text(estimate).text));
-            else if (!row->heading.secondary && *estimate_bound_text(estimate).text)
+            else if (!row->heading.secondary && cost_percent(estimate->high) < MOST_USEFUL_BOUND_PCT && *estimate_bound_text(estimate).text)
                 strings_add(arena, &bounded,
                             arena_printf(arena, "%s for %s", estimate_bound_text(estimate).text,
                                          subject_of(comparison, row, pair)));

@@ -80,6 +80,7 @@ os.wait()
     assert all(entry["value"] > 1 for entry in memory["entries"])
 
 
+@pytest.mark.long
 def test_auto_slices_work_that_computes_and_says_so(mitibench):
     report = mitibench.json("run", *TWO_ARMS, "--rounds", 6, *job(mitibench, "burn(0.25)"))
     assert (report["results"][0]["clock"], schedules(report)) == ("cpu", {"sliced"})
@@ -98,6 +99,7 @@ def test_auto_keeps_elapsed_time_for_other_work(mitibench, options, code):
     assert start["schedule"] == "serial" and "clock" not in start
 
 
+@pytest.mark.long
 def test_auto_discards_its_sliced_rounds_when_a_trial_stalls(mitibench):
     code = """
 journal = open(sys.argv[2]).read()
@@ -135,11 +137,13 @@ def test_a_toggle_that_acts_on_switches_is_refused(mitibench):
     assert "what indirect-branch costs" in refusal(mitibench, "--vary", "indirect-branch", "--", "true")
 
 
+@pytest.mark.long
 def test_work_that_runs_by_the_clock_is_refused(mitibench):
-    code = "end = time.monotonic() + 0.2\nwhile time.monotonic() < end: pass"
+    code = "end = time.monotonic() + 0.8\nwhile time.monotonic() < end: pass"
     assert "runs by the clock" in refusal(mitibench, "--vary", "n=1,2,3", "--rounds", 2, *job(mitibench, code))
 
 
+@pytest.mark.long
 def test_a_cost_that_depends_on_the_slices_is_withheld(mitibench):
     code = """
 journal = open(sys.argv[2]).read()

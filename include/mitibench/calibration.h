@@ -1,4 +1,5 @@
-/* What mitigations were measured to cost the built-in loops, and what follows for another program's events. */
+/* What mitigations were measured to cost the built-in loops, and what follows for another program's events.
+ */
 #ifndef MITIBENCH_CALIBRATION_H
 #define MITIBENCH_CALIBRATION_H
 

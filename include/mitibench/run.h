@@ -42,7 +42,8 @@ bool run_start(const struct history *history, const struct survey *survey, struc
                bool detach, struct run *run, struct error *err);
 bool run_resume(const struct history *history, int id, bool detach, struct run *run, struct error *err);
 /* The same for a complete or interrupted session, which goes on for the given time. */
-bool run_continue(const struct history *history, int id, struct more more, bool detach, struct run *run, struct error *err);
+bool run_continue(const struct history *history, int id, struct more more, bool detach, struct run *run,
+                  struct error *err);
 /* Call when the link has input: brings the session and the progress up to date. After showing them, call
  * run_proceed(). When the runner has ended, it ends whatever that left behind. */
 void run_receive(struct run *run);

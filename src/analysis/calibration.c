@@ -31,7 +31,8 @@ const char *calibration_loop_name(enum calibration_loop loop)
 
 static bool is_same_system(const struct machine *a, const struct machine *b)
 {
-    static const enum fact same[] = {FACT_CPU, FACT_ARCHITECTURE, FACT_MICROCODE, FACT_KERNEL, FACT_HYPERVISOR};
+    static const enum fact same[] = {FACT_CPU, FACT_ARCHITECTURE, FACT_MICROCODE, FACT_KERNEL,
+                                     FACT_HYPERVISOR};
     for (int i = 0; i < COUNT_OF(same); i++)
         if (!text_equal(a->facts[same[i]], b->facts[same[i]]))
             return false;
@@ -44,7 +45,8 @@ bool machines_mitigate_alike(const struct machine *a, const struct machine *b)
         if (!text_equal(item->text, named_get(&b->vulnerabilities, item->name)))
             return false;
     return a->vulnerabilities.count == b->vulnerabilities.count &&
-           text_equal(a->facts[FACT_PTI], b->facts[FACT_PTI]) && text_equal(a->facts[FACT_SMT], b->facts[FACT_SMT]);
+           text_equal(a->facts[FACT_PTI], b->facts[FACT_PTI]) &&
+           text_equal(a->facts[FACT_SMT], b->facts[FACT_SMT]);
 }
 
 static bool is_heavy_loop(const char *workload)
@@ -106,7 +108,8 @@ static struct switched switched_by_hand(struct arena *arena, const struct machin
             continue;
         /* Without the other files, one that reports PTI alone would pass for all mitigations. */
         if (text_equal(names[i], "mitigations") &&
-            text_equal(named_get(&baseline->vulnerabilities, "spectre_v2"), named_get(&other->vulnerabilities, "spectre_v2")))
+            text_equal(named_get(&baseline->vulnerabilities, "spectre_v2"),
+                       named_get(&other->vulnerabilities, "spectre_v2")))
             continue;
         strings_add(arena, &switched.toggles, names[i]);
         switched.other_is_on = to == SWITCH_ON;
@@ -129,7 +132,8 @@ static bool follows_from(const struct difference *difference, const struct strin
     return false;
 }
 
-static struct switched switched_in(struct arena *arena, const struct comparison *comparison, const struct pair *pair)
+static struct switched switched_in(struct arena *arena, const struct comparison *comparison,
+                                   const struct pair *pair)
 {
     const struct configuration *baseline = comparison->columns.items[pair->baseline].configuration,
                                *other = comparison->columns.items[pair->other].configuration;
@@ -142,7 +146,8 @@ static struct switched switched_in(struct arena *arena, const struct comparison 
     return switched;
 }
 
-static bool is_like_a_side(const struct machine *machine, const struct comparison *comparison, const struct pair *pair)
+static bool is_like_a_side(const struct machine *machine, const struct comparison *comparison,
+                           const struct pair *pair)
 {
     const struct machine *baseline = comparison->columns.items[pair->baseline].configuration->machine,
                          *other = comparison->columns.items[pair->other].configuration->machine;
@@ -187,7 +192,8 @@ static struct calibration *find_or_add(struct search *search, const struct strin
 /* NAN without an interval that can be trusted, and where the mitigation seems to save time. */
 static struct loop_price price_of(const struct estimate *estimate, double baseline_ns, bool other_is_on)
 {
-    const enum verdict verdict = estimate_verdict(estimate), costs = other_is_on ? VERDICT_COSTS : VERDICT_SAVES;
+    const enum verdict verdict = estimate_verdict(estimate),
+                       costs = other_is_on ? VERDICT_COSTS : VERDICT_SAVES;
     const bool is_confirmed = verdict == costs || verdict == VERDICT_NO_DIFFERENCE;
     if (!is_confirmed && verdict != VERDICT_INCONCLUSIVE)
         return (struct loop_price){NAN, NAN, NAN, NAN, false};
@@ -201,7 +207,8 @@ static struct loop_price price_of(const struct estimate *estimate, double baseli
 }
 
 /* Sessions come newest first. A price stays, unless it is inconclusive and an older one is not. */
-static void learn_from_pair(struct search *search, const struct comparison *comparison, const struct pair *pair)
+static void learn_from_pair(struct search *search, const struct comparison *comparison,
+                            const struct pair *pair)
 {
     const struct switched switched = switched_in(search->arena, comparison, pair);
     if (!switched.toggles.count)
@@ -211,8 +218,9 @@ static void learn_from_pair(struct search *search, const struct comparison *comp
             if (!text_equal(row->heading.workload, calibration_loop_name(loop)) || row->heading.secondary ||
                 !text_equal(row->heading.unit, "ns") || row->heading.is_emulated != search->found.is_emulated)
                 continue;
-            const struct loop_price price = price_of(&row->estimates[INDEX_OF(pair, comparison->pairs)],
-                                                     row->readings[pair->baseline].shown, switched.other_is_on);
+            const struct loop_price price =
+                price_of(&row->estimates[INDEX_OF(pair, comparison->pairs)],
+                         row->readings[pair->baseline].shown, switched.other_is_on);
             if (isnan(price.cost))
                 continue;
             struct calibration *calibration = find_or_add(search, &switched.toggles);
@@ -220,7 +228,8 @@ static void learn_from_pair(struct search *search, const struct comparison *comp
             if (!isnan(known->cost) && (known->is_confirmed || !price.is_confirmed))
                 continue;
             *known = price;
-            calibration->session = int_max(calibration->session, comparison->columns.items[pair->other].session->id);
+            calibration->session =
+                int_max(calibration->session, comparison->columns.items[pair->other].session->id);
         }
 }
 
@@ -242,7 +251,8 @@ static struct session *load_candidate(const struct history *history, int id, con
 {
     struct error unreadable;
     struct session *start = history_peek(history, id);
-    struct session *session = start && may_calibrate(start, machine) ? history_load(history, id, &unreadable) : NULL;
+    struct session *session =
+        start && may_calibrate(start, machine) ? history_load(history, id, &unreadable) : NULL;
     session_free(start);
     if (session && has_heavy_loop(session))
         return session;

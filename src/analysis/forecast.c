@@ -22,8 +22,9 @@ static double extra_pct(double seconds, const struct activity *activity, bool wa
     return 100 * (was_on ? fmin(share, MOST_SHARE) / (1 - fmin(share, MOST_SHARE)) : share);
 }
 
-static struct forecast forecast_of(struct arena *arena, const struct model *model, const struct calibrations *calibrations,
-                                   const struct breakdown *breakdown, const struct configuration *counted_in)
+static struct forecast forecast_of(struct arena *arena, const struct model *model,
+                                   const struct calibrations *calibrations, const struct breakdown *breakdown,
+                                   const struct configuration *counted_in)
 {
     const struct calibration *calibration = calibrations_find(calibrations, model->toggle);
     const enum calibration_loop light = charge_light_loop(model->charge);
@@ -54,5 +55,6 @@ void forecasts_add(struct arena *arena, const struct calibrations *calibrations,
                    const struct configuration *counted_in, struct breakdown *breakdown)
 {
     for (const struct model *model = models; model < models + COUNT_OF(models); model++)
-        *VECTOR_ADD(arena, breakdown->forecasts) = forecast_of(arena, model, calibrations, breakdown, counted_in);
+        *VECTOR_ADD(arena, breakdown->forecasts) =
+            forecast_of(arena, model, calibrations, breakdown, counted_in);
 }

@@ -8,13 +8,31 @@
 /* What must hold beside the kernel's words. */
 enum condition { ALWAYS, ON_ARM64, WITH_SSBD, WITH_INDIRECT_BRANCH };
 
-#define ENTRY(name_, toggle) {.name = (name_), .paid = PAID_ENTRY, .charge = CHARGE_ENTRIES, .toggles = (toggle)}
-#define KERNEL_CODE(name_, toggle) {.name = (name_), .paid = PAID_KERNEL_CODE, .charge = CHARGE_KERNEL_TIME, .toggles = (toggle)}
-#define SWITCH(name_, toggle) {.name = (name_), .paid = PAID_SWITCH, .charge = CHARGE_PROCESS_SWITCHES, .toggles = (toggle)}
-#define USER_CODE(name_, toggle) {.name = (name_), .paid = PAID_USER_CODE, .toggles = (toggle)}
-#define REFILL(name_, toggle) {.name = (name_), .paid = PAID_USER_CODE, .toggles = (toggle), .is_refill = true}
+#define ENTRY(name_, toggle)                                                                                 \
+    {                                                                                                        \
+        .name = (name_), .paid = PAID_ENTRY, .charge = CHARGE_ENTRIES, .toggles = (toggle)                   \
+    }
+#define KERNEL_CODE(name_, toggle)                                                                           \
+    {                                                                                                        \
+        .name = (name_), .paid = PAID_KERNEL_CODE, .charge = CHARGE_KERNEL_TIME, .toggles = (toggle)         \
+    }
+#define SWITCH(name_, toggle)                                                                                \
+    {                                                                                                        \
+        .name = (name_), .paid = PAID_SWITCH, .charge = CHARGE_PROCESS_SWITCHES, .toggles = (toggle)         \
+    }
+#define USER_CODE(name_, toggle)                                                                             \
+    {                                                                                                        \
+        .name = (name_), .paid = PAID_USER_CODE, .toggles = (toggle)                                         \
+    }
+#define REFILL(name_, toggle)                                                                                \
+    {                                                                                                        \
+        .name = (name_), .paid = PAID_USER_CODE, .toggles = (toggle), .is_refill = true                      \
+    }
 /* Known, and it costs a program nothing: the hardware does it, or only a hypervisor pays. */
-#define FREE {.name = NULL}
+#define FREE                                                                                                 \
+    {                                                                                                        \
+        .name = NULL                                                                                         \
+    }
 
 /* The first field of spectre_v2 names the kernel's own defence. lscpu drops the colons of the others. */
 #define MODE "^(?:Mitigation|Vulnerable)[:;]? [^,;]*"
@@ -48,16 +66,23 @@ static struct rule {
     /* Only the barrier after swapgs has a boot parameter; the rest is compiled in. */
     {"spectre_v1", "^Mitigation.*swapgs", ALWAYS, KERNEL_CODE("spectre-v1-barriers", "spectre_v1"), NULL},
     {"spectre_v1", "barrier enabled", ALWAYS, KERNEL_CODE("spectre-v1-barriers", "mitigations"), NULL},
-    {"spectre_v1", "pointer sanitization|Load fences", ALWAYS, KERNEL_CODE("spectre-v1-barriers", NULL), NULL},
+    {"spectre_v1", "pointer sanitization|Load fences", ALWAYS, KERNEL_CODE("spectre-v1-barriers", NULL),
+     NULL},
 
-    {"spectre_v2", MODE "(?:retpoline|LFENCE|execute trampolines)", ALWAYS, KERNEL_CODE("retpolines", "spectre_v2"), NULL},
-    {"spectre_v2", MODE "(?:(?:Enhanced|Automatic) IBRS|eIBRS)", ALWAYS, KERNEL_CODE("enhanced-ibrs", "spectre_v2"), NULL},
+    {"spectre_v2", MODE "(?:retpoline|LFENCE|execute trampolines)", ALWAYS,
+     KERNEL_CODE("retpolines", "spectre_v2"), NULL},
+    {"spectre_v2", MODE "(?:(?:Enhanced|Automatic) IBRS|eIBRS)", ALWAYS,
+     KERNEL_CODE("enhanced-ibrs", "spectre_v2"), NULL},
     /* It is written at each entry, and restricts prediction until the exit. */
     {"spectre_v2", "^Mitigation[:;]? IBRS", ALWAYS, ENTRY("ibrs", "spectre_v2"), NULL},
     {"spectre_v2", "^Mitigation[:;]? IBRS", ALWAYS, KERNEL_CODE("ibrs-in-kernel", "spectre_v2"), NULL},
     {"spectre_v2", "BHI:? SW loop", ALWAYS, ENTRY("bhi-clearing", "spectre_bhi"), NULL},
     {"spectre_v2", "BHI_DIS_S", ALWAYS, KERNEL_CODE("bhi-dis-s", "spectre_bhi"), NULL},
-    {"spectre_v2", "RSB filling", ALWAYS, {.name = "rsb-filling", .paid = PAID_SWITCH, .charge = CHARGE_SWITCHES, .toggles = "spectre_v2"}, NULL},
+    {"spectre_v2",
+     "RSB filling",
+     ALWAYS,
+     {.name = "rsb-filling", .paid = PAID_SWITCH, .charge = CHARGE_SWITCHES, .toggles = "spectre_v2"},
+     NULL},
     {"spectre_v2", IBPB_ALWAYS, ALWAYS, SWITCH("ibpb", "spectre_v2_user"), NULL},
     {"spectre_v2", IBPB_ALWAYS, ALWAYS, REFILL("predictor-refill", "spectre_v2_user"), NULL},
     {"spectre_v2", IBPB_ASKED, WITH_INDIRECT_BRANCH, SWITCH("ibpb", "indirect-branch"), NULL},
@@ -66,27 +91,34 @@ static struct rule {
     {"spectre_v2", "STIBP:? conditional", WITH_INDIRECT_BRANCH, USER_CODE("stibp", "indirect-branch"), NULL},
     {"spectre_v2", "CSV2", ALWAYS, FREE, NULL},
     {"spectre_v2", ", BHB", ALWAYS, ENTRY("bhb-clearing", "spectre_bhi"), NULL},
-    {"spectre_v2", "Branch predictor hardening|(?:count cache|link stack) flush", ALWAYS, SWITCH("predictor-flush", "spectre_v2"), NULL},
-    {"spectre_v2", "Branch predictor hardening|(?:count cache|link stack) flush", ALWAYS, REFILL("predictor-refill", "spectre_v2"), NULL},
+    {"spectre_v2", "Branch predictor hardening|(?:count cache|link stack) flush", ALWAYS,
+     SWITCH("predictor-flush", "spectre_v2"), NULL},
+    {"spectre_v2", "Branch predictor hardening|(?:count cache|link stack) flush", ALWAYS,
+     REFILL("predictor-refill", "spectre_v2"), NULL},
 
     {"retbleed", "untrained return thunk", ALWAYS, KERNEL_CODE("return-thunks", "retbleed"), NULL},
     {"retbleed", "Stuffing", ALWAYS, KERNEL_CODE("call-depth-tracking", "retbleed"), NULL},
     {"retbleed", "IBRS", ALWAYS, FREE, NULL}, /* spectre_v2 reports it too */
     {"retbleed", ON_ENTRY, ALWAYS, ENTRY("ibpb-on-entry", "retbleed"), NULL},
     {"retbleed", ON_ENTRY, ALWAYS, REFILL("predictor-refill", "retbleed"), NULL},
-    {"spec_rstack_overflow", "(?<!no )safe RET", ALWAYS, KERNEL_CODE("safe-ret", "spec_rstack_overflow"), NULL},
+    {"spec_rstack_overflow", "(?<!no )safe RET", ALWAYS, KERNEL_CODE("safe-ret", "spec_rstack_overflow"),
+     NULL},
     {"spec_rstack_overflow", ON_ENTRY, ALWAYS, ENTRY("ibpb-on-entry", "spec_rstack_overflow"), NULL},
     {"spec_rstack_overflow", ON_ENTRY, ALWAYS, REFILL("predictor-refill", "spec_rstack_overflow"), NULL},
     {"spec_rstack_overflow", "microcode|VMEXIT|Reduced Speculation|SMT disabled", ALWAYS, FREE, NULL},
-    {"indirect_target_selection", "Aligned branch", ALWAYS, KERNEL_CODE("its-thunks", "indirect_target_selection"), NULL},
-    {"indirect_target_selection", "Stuffing", ALWAYS, KERNEL_CODE("call-depth-tracking", "indirect_target_selection"), NULL},
+    {"indirect_target_selection", "Aligned branch", ALWAYS,
+     KERNEL_CODE("its-thunks", "indirect_target_selection"), NULL},
+    {"indirect_target_selection", "Stuffing", ALWAYS,
+     KERNEL_CODE("call-depth-tracking", "indirect_target_selection"), NULL},
 
     {"spec_store_bypass", "Bypass disabled$", ALWAYS, USER_CODE("ssbd", "spec_store_bypass_disable"), NULL},
     {"spec_store_bypass", "via prctl", WITH_SSBD, USER_CODE("ssbd", "ssbd"), NULL},
     /* There the kernel itself always runs with it. */
-    {"spec_store_bypass", "via prctl", ON_ARM64, KERNEL_CODE("ssbd-in-kernel", "spec_store_bypass_disable"), NULL},
+    {"spec_store_bypass", "via prctl", ON_ARM64, KERNEL_CODE("ssbd-in-kernel", "spec_store_bypass_disable"),
+     NULL},
     {"spec_store_bypass", "entry/exit barrier", ALWAYS, ENTRY("store-barrier", "mitigations"), NULL},
-    {"gather_data_sampling", "^Mitigation[:;]? Microcode", ALWAYS, USER_CODE("gather-microcode", "gather_data_sampling"), NULL},
+    {"gather_data_sampling", "^Mitigation[:;]? Microcode", ALWAYS,
+     USER_CODE("gather-microcode", "gather_data_sampling"), NULL},
     {"gather_data_sampling", "AVX disabled", ALWAYS, USER_CODE("avx-disabled", "gather_data_sampling"), NULL},
     {"srbds", "^Mitigation[:;]? Microcode", ALWAYS, USER_CODE("srbds-microcode", "srbds"), NULL},
     {"srbds", "TSX disabled", ALWAYS, FREE, NULL},
@@ -132,13 +164,18 @@ static void add_reported(struct arena *arena, const struct in_force_subject *sub
             add(arena, list, rule->item);
     }
     const enum vulnerability_class class = vulnerability_classify(report->text);
-    if (!is_recognised && (class == CLASS_MITIGATED || class == CLASS_PARTLY_MITIGATED || vulnerability_still_costs(report->text)))
+    if (!is_recognised && (class == CLASS_MITIGATED || class == CLASS_PARTLY_MITIGATED ||
+                           vulnerability_still_costs(report->text)))
         add(arena, list,
-            (struct in_force_item){.name = report->name, .paid = PAID_KERNEL_CODE, .toggles = "mitigations", .is_unrecognised = true});
+            (struct in_force_item){.name = report->name,
+                                   .paid = PAID_KERNEL_CODE,
+                                   .toggles = "mitigations",
+                                   .is_unrecognised = true});
 }
 
 /* Those that no vulnerability's file reports. */
-static void add_others(struct arena *arena, const struct in_force_subject *subject, struct in_force_items *list)
+static void add_others(struct arena *arena, const struct in_force_subject *subject,
+                       struct in_force_items *list)
 {
     const char *smt = subject->machine->facts[FACT_SMT_CONTROL];
     if (toggle_state(toggle_find("pti"), subject->machine) == SWITCH_ON) {
@@ -147,18 +184,26 @@ static void add_others(struct arena *arena, const struct in_force_subject *subje
     }
     if (subject->has_our_filter || (subject->activity && subject->activity->under.seccomp))
         add(arena, list,
-            (struct in_force_item){.name = "seccomp", .paid = PAID_ENTRY, .charge = CHARGE_CALLS, .toggles = subject->has_our_filter ? "seccomp" : NULL});
+            (struct in_force_item){.name = "seccomp",
+                                   .paid = PAID_ENTRY,
+                                   .charge = CHARGE_CALLS,
+                                   .toggles = subject->has_our_filter ? "seccomp" : NULL});
     if (subject->flushes_l1d) {
         add(arena, list, (struct in_force_item)SWITCH("l1d-flush", "l1d-flush"));
         add(arena, list, (struct in_force_item)REFILL("l1d-refill", "l1d-flush"));
     }
     if (subject->has_core_cookie)
-        add(arena, list, (struct in_force_item){.name = "core-sched", .paid = PAID_CAPACITY, .toggles = "core-sched"});
+        add(arena, list,
+            (struct in_force_item){.name = "core-sched", .paid = PAID_CAPACITY, .toggles = "core-sched"});
     if (text_equal(smt, "off") || text_equal(smt, "forceoff"))
-        add(arena, list, (struct in_force_item){.name = "smt-off", .paid = PAID_CAPACITY, .toggles = text_equal(smt, "off") ? SMT_TOGGLE : NULL});
+        add(arena, list,
+            (struct in_force_item){.name = "smt-off",
+                                   .paid = PAID_CAPACITY,
+                                   .toggles = text_equal(smt, "off") ? SMT_TOGGLE : NULL});
 }
 
-/* A calibration prices a toggle as a whole, so one of its items bears the range: that of the widest charge. */
+/* A calibration prices a toggle as a whole, so one of its items bears the range: that of the widest charge.
+ */
 static void mark_shared(struct in_force_items *list)
 {
     EACH (item, *list)

@@ -48,7 +48,9 @@ static const char *why_uncounted(enum charge charge, const struct activity *acti
     if (!activity)
         return "its events could not be counted";
     if (charge_light_loop(charge) == LOOP_SWITCH)
-        return isnan(charge_events(charge, activity)) ? "its switches could not be counted; root can count them" : NULL;
+        return isnan(charge_events(charge, activity))
+                   ? "its switches could not be counted; root can count them"
+                   : NULL;
     if (isnan(counted_entries(activity)))
         return "its system calls could not be counted; root can count them";
     if (charge == CHARGE_KERNEL_TIME && isnan(activity->kernel_share))
@@ -69,16 +71,18 @@ static const char *missing_loop(const struct calibration *calibration, enum char
     return NULL;
 }
 
-static const char *why_uncalibrated(struct arena *arena, const struct calibrations *calibrations, const char *names,
-                                    const char *loop)
+static const char *why_uncalibrated(struct arena *arena, const struct calibrations *calibrations,
+                                    const char *names, const char *loop)
 {
     if (calibrations->is_emulated)
         return arena_printf(arena,
-                            "emulated figures need an emulated calibration; run `mitibench run calibration --vary %s --via guest`",
+                            "emulated figures need an emulated calibration; run `mitibench run calibration "
+                            "--vary %s --via guest`",
                             names);
     const bool needs_boot = toggle_kind_of(toggle_find(text_split(arena, names, "+").items[0]))->needs_boot;
-    return arena_printf(arena, "the history has no confirmed cost for %s; run `mitibench run calibration --vary %s%s`",
-                        loop, names, needs_boot ? " --via reboot" : "");
+    return arena_printf(
+        arena, "the history has no confirmed cost for %s; run `mitibench run calibration --vary %s%s`", loop,
+        names, needs_boot ? " --via reboot" : "");
 }
 
 /* Of the kernel's time between entry and exit in a loop, the share that the mitigation takes at most. */
@@ -98,7 +102,8 @@ static double kernel_code_seconds(const struct calibration *calibration, const s
     const double share = fmax(share_of_code(calibration, LOOP_SWITCH, CALLS_A_SWITCH),
                               share_of_code(calibration, LOOP_KERNEL_CODE, 1));
     const double refill_ns = fmax(prices[LOOP_SWITCH_HEAVY].cost - prices[LOOP_SWITCH].cost, 0);
-    return code_seconds * share + fmax(activity->counts[ACTIVITY_PROCESS_SWITCHES], 0) * refill_ns * NANOSECOND;
+    return code_seconds * share +
+           fmax(activity->counts[ACTIVITY_PROCESS_SWITCHES], 0) * refill_ns * NANOSECOND;
 }
 
 /* A call pays most when another process has just had the caches and predictors. That loop is noisy, so it
@@ -116,7 +121,8 @@ static double most_ns_an_event(const struct calibration *calibration, enum charg
 /* Interrupts are counted on the whole machine, but no more can have met it than fit into its kernel time. */
 static double most_entries(const struct calibration *calibration, const struct activity *activity)
 {
-    const double fitting = activity->kernel_share * activity->cpu_seconds / (calibration->prices[LOOP_CALL].whole * NANOSECOND);
+    const double fitting =
+        activity->kernel_share * activity->cpu_seconds / (calibration->prices[LOOP_CALL].whole * NANOSECOND);
     return fmax(counted_entries(activity), fmin(charge_events(CHARGE_ENTRIES, activity), fitting));
 }
 
@@ -130,12 +136,14 @@ struct priced_time calibrations_price(struct arena *arena, const struct calibrat
     if (why)
         return (struct priced_time){NAN, NAN, why, 0};
     const struct loop_price *light = &calibration->prices[charge_light_loop(charge)], *heavy = light + 1;
-    const double least_ns = heavy->is_confirmed && heavy->low > 0 ? fmin(light->low, heavy->cost) : light->low;
+    const double least_ns =
+        heavy->is_confirmed && heavy->low > 0 ? fmin(light->low, heavy->cost) : light->low;
     const bool enters = charge == CHARGE_ENTRIES || charge == CHARGE_KERNEL_TIME;
     const double fewest = enters ? counted_entries(activity) : charge_events(charge, activity);
     const double most = enters ? most_entries(calibration, activity) : fewest;
-    struct priced_time time = {fewest * least_ns * NANOSECOND, most * most_ns_an_event(calibration, charge) * NANOSECOND,
-                               NULL, calibration->session};
+    struct priced_time time = {fewest * least_ns * NANOSECOND,
+                               most * most_ns_an_event(calibration, charge) * NANOSECOND, NULL,
+                               calibration->session};
     if (charge == CHARGE_KERNEL_TIME)
         time.high_seconds += kernel_code_seconds(calibration, activity);
     return time;

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-struct in_force subject_in_force(struct arena *arena, const struct subject *subject, const struct machine *machine,
-                                 const struct calibrations *calibrations)
+struct in_force subject_in_force(struct arena *arena, const struct subject *subject,
+                                 const struct machine *machine, const struct calibrations *calibrations)
 {
     struct in_force in_force = in_force_make(
         arena, &(struct in_force_subject){.machine = machine, .activity = &subject->activity}, calibrations);
@@ -24,11 +24,13 @@ const char *subject_distinct_name(struct arena *arena, const struct subjects *su
     return number > 1 ? arena_printf(arena, "%s (%d)", name, number) : name;
 }
 
-static void add_figure(struct session *session, const char *name, const char *what, const char *unit, double value)
+static void add_figure(struct session *session, const char *name, const char *what, const char *unit,
+                       double value)
 {
     if (!isfinite(value))
         return;
-    struct result *result = session_add_result(session, (struct heading){.title = name, .description = what, .unit = unit});
+    struct result *result =
+        session_add_result(session, (struct heading){.title = name, .description = what, .unit = unit});
     session_add_entry(session, result, 0)->stated = round(value * 100) / 100;
 }
 
@@ -36,7 +38,8 @@ void top_session_add_results(struct session *session, const struct calibrations 
 {
     struct arena *arena = &session->arena;
     EACH (subject, session->subjects) {
-        const char *name = subject_distinct_name(arena, &session->subjects, INDEX_OF(subject, session->subjects));
+        const char *name =
+            subject_distinct_name(arena, &session->subjects, INDEX_OF(subject, session->subjects));
         const struct in_force in_force = subject_in_force(arena, subject, &session->machine, calibrations);
         add_figure(session, name, "CPU", "% of one CPU", 100 * subject_cpu_share(subject));
         add_figure(session, name, "Kernel share", "% of its CPU time", 100 * subject->activity.kernel_share);
@@ -48,6 +51,7 @@ void top_session_add_results(struct session *session, const struct calibrations 
         add_figure(session, name, "Estimated saving, low end", "% of its CPU time", in_force.all.low_pct);
         add_figure(session, name, "Estimated saving, high end", "% of its CPU time", in_force.all.high_pct);
         if (isfinite(in_force.saving_at_most_pct) && in_force.outside.count)
-            session_note(session, "A ceiling does not cover %s.", strings_join(arena, &in_force.outside, ", "));
+            session_note(session, "A ceiling does not cover %s.",
+                         strings_join(arena, &in_force.outside, ", "));
     }
 }

@@ -143,9 +143,10 @@ static bool add_session(struct gathering *gathering, const struct session *sessi
             const struct cost_origin origin = {session, run,
                                                comparison->columns.items[pair->baseline].configuration,
                                                comparison->columns.items[pair->other].configuration};
-            const bool wanted = wants_run ||
-                                is_wanted(gathering, configuration_command_names(scratch, session, origin.baseline)) ||
-                                is_wanted(gathering, configuration_command_names(scratch, session, origin.other));
+            const bool wanted =
+                wants_run ||
+                is_wanted(gathering, configuration_command_names(scratch, session, origin.baseline)) ||
+                is_wanted(gathering, configuration_command_names(scratch, session, origin.other));
             const struct row *row = wanted && run->result_count ? main_row(comparison, pair, &origin) : NULL;
             if (!row)
                 continue;

@@ -38,7 +38,8 @@ static void judge_session(struct judgement *judgement, const struct session *ses
                     session->id, session->id);
     EACH (workload_run, session->workload_runs)
         if (workload_run->state == WORKLOAD_RUN_SKIPPED)
-            add_finding(judgement, doubts, "%s was skipped; `mitibench resume %d --more 1m` finishes it", workload_run->workload, session->id);
+            add_finding(judgement, doubts, "%s was skipped; `mitibench resume %d --more 1m` finishes it",
+                        workload_run->workload, session->id);
     EACH (name, session->left_out)
         add_finding(
             judgement, doubts,
@@ -63,7 +64,8 @@ static bool can_have_interval(const struct comparison *comparison, const struct 
     return true;
 }
 
-static const char *remedy_for(struct arena *arena, const struct comparison *comparison, const struct estimate *estimate, double limit_pct, bool interval_is_possible)
+static const char *remedy_for(struct arena *arena, const struct comparison *comparison,
+                              const struct estimate *estimate, double limit_pct, bool interval_is_possible)
 {
     if (!interval_is_possible)
         return "such figures confirm nothing; measure both sides in one run, with a figure fine enough to "
@@ -76,9 +78,12 @@ static const char *remedy_for(struct arena *arena, const struct comparison *comp
     const struct session *session = comparison->sessions.items[0];
     const bool is_of_rounds = estimate->design == DESIGN_ROUNDS || estimate->design == DESIGN_LAYOUTS;
     if (is_of_rounds && comparison->sessions.count == 1 && session->kind == SESSION_LOCAL && session->id)
-        return arena_printf(arena, "%smore rounds would settle it: a larger --budget, or `mitibench resume %d --more %s --fail-above %g`",
-                            cost_percent(estimate->high) < limit_pct ? "rare stalls could put it above the limit, and " : "",
-                            session->id, text_or(comparison_more_text(comparison).text, "1m"), limit_pct);
+        return arena_printf(
+            arena,
+            "%smore rounds would settle it: a larger --budget, or `mitibench resume %d --more %s "
+            "--fail-above %g`",
+            cost_percent(estimate->high) < limit_pct ? "rare stalls could put it above the limit, and " : "",
+            session->id, text_or(comparison_more_text(comparison).text, "1m"), limit_pct);
     if (is_of_rounds)
         return "more rounds would settle it: run again with a larger --budget and without --rounds, or on a "
                "quieter machine";
@@ -140,15 +145,18 @@ static void judge_cost(struct judgement *judgement, const struct comparison *com
     const enum limit_side side = is_further ? estimate_further_against_limit(estimate, judgement->limit_pct)
                                             : estimate_against_limit(estimate, judgement->limit_pct);
     const bool interval_is_possible = can_have_interval(comparison, row, pair, estimate);
-    const bool stalls_are_above = estimate->stalls.of_other != STALLS_UNCHECKED && cost_percent(estimate->stalls.mean) >= judgement->limit_pct;
-    if (side == LIMIT_UNDER || (!interval_is_possible && cost_percent(estimate->cost) < judgement->limit_pct && !stalls_are_above))
+    const bool stalls_are_above = estimate->stalls.of_other != STALLS_UNCHECKED &&
+                                  cost_percent(estimate->stalls.mean) >= judgement->limit_pct;
+    if (side == LIMIT_UNDER ||
+        (!interval_is_possible && cost_percent(estimate->cost) < judgement->limit_pct && !stalls_are_above))
         return;
     if (side == LIMIT_ABOVE)
         add_finding(judgement, &judgement->above, "above %g%%: %s, %s: %s", judgement->limit_pct, name, label,
                     estimate_wording(estimate).text);
     else
-        add_finding(judgement, &judgement->doubts, "%s, %s: %s; %s", name, label,
-                    estimate_wording(estimate).text, remedy_for(judgement->arena, comparison, estimate, judgement->limit_pct, interval_is_possible));
+        add_finding(
+            judgement, &judgement->doubts, "%s, %s: %s; %s", name, label, estimate_wording(estimate).text,
+            remedy_for(judgement->arena, comparison, estimate, judgement->limit_pct, interval_is_possible));
 }
 
 static void judge_comparison(struct judgement *judgement, const struct comparison *comparison)

@@ -29,7 +29,8 @@ static bool rounds_would_help(const struct estimate *estimate, double limit_pct)
 }
 
 /* In all, if the cost stays where it is. */
-static double rounds_needed(const struct pair *pair, const struct estimate *estimate, int rounds, double limit_pct)
+static double rounds_needed(const struct pair *pair, const struct estimate *estimate, int rounds,
+                            double limit_pct)
 {
     if (!estimate_has_interval(estimate))
         return 2 * fmax(statistics_fewest_rounds(pair->method.comparisons), rounds);
@@ -51,7 +52,8 @@ static double seconds_for_row(const struct comparison *comparison, const struct 
         const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
         const int rounds = row->readings[pair->other].samples.count;
         if (run->rounds && rounds_would_help(estimate, limit_pct))
-            seconds = fmax(seconds, (rounds_needed(pair, estimate, rounds, limit_pct) - rounds) * workload_run_round_seconds(run));
+            seconds = fmax(seconds, (rounds_needed(pair, estimate, rounds, limit_pct) - rounds) *
+                                        workload_run_round_seconds(run));
     }
     return seconds;
 }
@@ -122,12 +124,14 @@ static void note_findings(struct comparison *comparison)
                             arena_printf(arena, "%s, %s against %s", subject_of(comparison, row, pair),
                                          estimate_mean_text(estimate).text,
                                          estimate_cost_text(estimate).text));
-            else if (!row->heading.secondary && cost_percent(estimate->high) < MOST_USEFUL_BOUND_PCT && *estimate_bound_text(estimate).text)
+            else if (!row->heading.secondary && cost_percent(estimate->high) < MOST_USEFUL_BOUND_PCT &&
+                     *estimate_bound_text(estimate).text)
                 strings_add(arena, &bounded,
                             arena_printf(arena, "%s for %s", estimate_bound_text(estimate).text,
                                          subject_of(comparison, row, pair)));
         }
-    note_list(comparison, "One side stalls now and then, so the totals differ from the typical trial:", stalled,
+    note_list(comparison,
+              "One side stalls now and then, so the totals differ from the typical trial:", stalled,
               " The mean is what many runs add up to.");
     note_list(comparison, "Inconclusive, but the typical trial's cost is", bounded, "");
 }
@@ -151,12 +155,13 @@ static void note_more_time(struct comparison *comparison, const struct session *
     if (!(seconds > 0))
         return;
     comparison->more_seconds = round_up(seconds);
-    comparison_note(comparison, "%sRoughly %s more should settle what is open: `mitibench resume %d --more %s%s`",
-                    comparison->more_seconds > LONG_SECONDS
-                        ? "A quieter machine, or a new run with a wider --margin, would be quicker than going on. "
-                        : "",
-                    comparison_more_text(comparison).text, session->id, comparison_more_text(comparison).text,
-                    for_gate > 0 ? phrase_of(" --fail-above %g", limit_pct).text : "");
+    comparison_note(
+        comparison, "%sRoughly %s more should settle what is open: `mitibench resume %d --more %s%s`",
+        comparison->more_seconds > LONG_SECONDS
+            ? "A quieter machine, or a new run with a wider --margin, would be quicker than going on. "
+            : "",
+        comparison_more_text(comparison).text, session->id, comparison_more_text(comparison).text,
+        for_gate > 0 ? phrase_of(" --fail-above %g", limit_pct).text : "");
 }
 
 static const char *larger_plan(const struct session *session)

@@ -8,7 +8,6 @@
 #define CPU_FOLDER "/sys/devices/system/cpu"
 #define ARM64 "aarch64"
 
-
 /* Fills the CPU's name, microcode, flags and the hypervisor. */
 void processor_describe(struct arena *arena, const char *root, struct machine *machine);
 /* Fills FACT_CPU_FLAGS and FACT_PTI from the kernel's whole list of flags. */

@@ -44,7 +44,8 @@ static enum control_cause control_from_json(const json_t *object)
 
 json_t *subject_to_json(const struct subject *subject)
 {
-    json_t *object = json_object(), *activity = activity_to_json(&subject->activity), *reasons = json_object();
+    json_t *object = json_object(), *activity = activity_to_json(&subject->activity),
+           *reasons = json_object();
     json_put(object, "pid", subject->pid ? json_integer(subject->pid) : json_null());
     json_put_text(object, "cgroup", subject->cgroup);
     json_put_text(object, "unit", subject->unit);
@@ -85,6 +86,7 @@ struct subject subject_from_json(struct arena *arena, const json_t *object)
                         .has_seccomp = json_flag(speculation, "seccomp")},
         .activity = activity_from_json(json_object_get(object, "activity"))};
     for (enum subject_gap gap = 0; gap < SUBJECT_GAPS; gap++)
-        subject.why_unknown[gap] = json_copy_text(arena, json_object_get(object, "why_unknown"), gap_keys[gap]);
+        subject.why_unknown[gap] =
+            json_copy_text(arena, json_object_get(object, "why_unknown"), gap_keys[gap]);
     return subject;
 }

@@ -70,10 +70,12 @@ void process_identify(struct process_table *table, struct process *process)
 {
     struct arena scratch = {0};
     const pid_t pid = process->status.pid;
-    const char *command = read_command(&scratch, pid), *cgroups = file_value(&scratch, "/proc/%d/cgroup", pid);
+    const char *command = read_command(&scratch, pid),
+               *cgroups = file_value(&scratch, "/proc/%d/cgroup", pid);
     const char *status = file_value(&scratch, "/proc/%d/task/%d/status", pid, busiest_thread(process));
     if (command || !process->command)
-        replace_text(&process->command, text_or(command, arena_printf(&scratch, "[%s]", process->status.name)));
+        replace_text(&process->command,
+                     text_or(command, arena_printf(&scratch, "[%s]", process->status.name)));
     if ((cgroups && !process->status.is_zombie) || !process->cgroup)
         replace_text(&process->cgroup, cgroup_parse(&scratch, text_or(cgroups, "")));
     const char *ids = proc_field(&scratch, status, "Uid");
@@ -237,8 +239,9 @@ static void recheck_children(struct process_table *table)
     table->listed.count = kept;
 }
 
-/* The kernel adds a child's whole life to whoever reaps it, and most of that is counted already. The reaper is
- * the nearest ancestor that has gained as much; there is none where a parent ignores its children's ends. */
+/* The kernel adds a child's whole life to whoever reaps it, and most of that is counted already. The reaper
+ * is the nearest ancestor that has gained as much; there is none where a parent ignores its children's ends.
+ */
 static void settle(struct process_table *table, const struct process *child)
 {
     const double counted = child->own_seconds + child->status.reaped_seconds;

@@ -27,9 +27,10 @@ static struct thread read_thread(struct arena *arena, pid_t pid, pid_t id)
 static void count_since_before(struct process *process, struct thread *thread)
 {
     static const struct thread unborn;
-    const struct thread *before = process->threads ? bsearch(thread, process->threads, (size_t)process->thread_count,
-                                                             sizeof *thread, compare_threads)
-                                                   : NULL;
+    const struct thread *before = process->threads
+                                      ? bsearch(thread, process->threads, (size_t)process->thread_count,
+                                                sizeof *thread, compare_threads)
+                                      : NULL;
     if (!before || before->switches > thread->switches || before->cpu_seconds > thread->cpu_seconds)
         before = &unborn; /* or its id is another thread's now */
     thread->recent_seconds = thread->cpu_seconds - before->cpu_seconds;

@@ -41,7 +41,8 @@ static enum control_cause indirect_branch_cause(const char *text, bool may_be_se
         return CAUSE_ASKED;
     if (text_equal(text, "always disabled"))
         return CAUSE_MACHINE;
-    return text && (text_ends(text, "enabled") || text_equal(text, "not affected")) ? CAUSE_OFF : CAUSE_UNKNOWN;
+    return text && (text_ends(text, "enabled") || text_equal(text, "not affected")) ? CAUSE_OFF
+                                                                                    : CAUSE_UNKNOWN;
 }
 
 struct speculation speculation_parse(const char *status, const struct machine *machine)

@@ -25,7 +25,9 @@ static void draw_cell(struct line *line, const struct estimate *estimate, int wi
 {
     line_right(line, report_verdict_role(estimate), report_short_cost(estimate).text,
                width == WIDEST_CELL ? LEAST_CELL_WIDTH - 1 : width);
-    const struct phrase beside = estimate->stalls.state == STALLS_FOUND ? phrase_of("typical %s", estimate_cost_text(estimate).text) : estimate_interval_text(estimate);
+    const struct phrase beside = estimate->stalls.state == STALLS_FOUND
+                                     ? phrase_of("typical %s", estimate_cost_text(estimate).text)
+                                     : estimate_interval_text(estimate);
     if (width == WIDEST_CELL)
         line_left(line, ROLE_QUIET, phrase_of(" %s", beside.text).text, width - LEAST_CELL_WIDTH + 1);
 }

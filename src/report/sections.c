@@ -53,7 +53,8 @@ static void draw_mean(struct canvas *canvas, const struct comparison *comparison
                     estimate_has_interval(estimate) ? estimate_interval_text(estimate).text
                                                     : phrase_of("(of %d)", mean->pair_results[pair]).text);
         if (estimate->stalls.state == STALLS_FOUND)
-            line_printf(canvas_line(canvas), ROLE_WARNING, "       With stalls, %s.", estimate_mean_text(estimate).text);
+            line_printf(canvas_line(canvas), ROLE_WARNING, "       With stalls, %s.",
+                        estimate_mean_text(estimate).text);
         if (estimate_has_interval(estimate) && mean->pair_results[pair] != mean->results)
             line_printf(canvas_line(canvas), ROLE_QUIET, "       That cost covers %d results.",
                         mean->pair_results[pair]);

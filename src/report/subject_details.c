@@ -8,8 +8,9 @@
 
 enum { MOST_IN_FULL = 3 };
 
-static const char *const gap_labels[SUBJECT_GAPS] = {
-    [GAP_KERNEL_SHARE] = "kernel share", [GAP_CALLS] = "count of calls", [GAP_SWITCHES] = "count of switches"};
+static const char *const gap_labels[SUBJECT_GAPS] = {[GAP_KERNEL_SHARE] = "kernel share",
+                                                     [GAP_CALLS] = "count of calls",
+                                                     [GAP_SWITCHES] = "count of switches"};
 
 const char *subject_title(struct arena *arena, const struct subject *subject)
 {
@@ -33,7 +34,8 @@ static const char *controls_text(struct arena *arena, const struct speculation *
                                                     [CAUSE_SECCOMP] = "on (forced by seccomp)",
                                                     [CAUSE_MACHINE] = "on (for every process)"};
     return arena_printf(arena, "SSBD %s, indirect-branch control %s%s.", states[speculation->ssbd],
-                        states[speculation->indirect_branch], speculation->has_seccomp ? ", under seccomp" : "");
+                        states[speculation->indirect_branch],
+                        speculation->has_seccomp ? ", under seccomp" : "");
 }
 
 static void put_line(struct canvas *canvas, enum role role, const char *text)
@@ -52,9 +54,11 @@ void subject_draw_brief(struct canvas *canvas, const struct subject *subject, co
     else if (isnan(most))
         put_line(canvas, ROLE_TEXT, arena_printf(arena, "No ceiling: %s.", in_force->ceiling_basis));
     else
-        put_line(canvas, ROLE_TITLE, arena_printf(arena, "Mitigations take at most %.1f%% of its CPU time.", most));
+        put_line(canvas, ROLE_TITLE,
+                 arena_printf(arena, "Mitigations take at most %.1f%% of its CPU time.", most));
     if (!isnan(most) && in_force->outside.count)
-        put_line(canvas, ROLE_TEXT, arena_printf(arena, "That leaves out %s.", strings_join(arena, &in_force->outside, ", ")));
+        put_line(canvas, ROLE_TEXT,
+                 arena_printf(arena, "That leaves out %s.", strings_join(arena, &in_force->outside, ", ")));
     else
         put_line(canvas, ROLE_TEXT, controls_text(arena, &subject->speculation));
 }
@@ -66,7 +70,8 @@ static const char *activity_text(struct arena *arena, const struct subject *subj
     for (enum activity_kind kind = 0; kind < ACTIVITY_KINDS; kind++)
         if (isfinite(subject_rate(subject, kind)))
             strings_add(arena, &rates,
-                        arena_printf(arena, "%s %s", report_amount(subject_rate(subject, kind)).text, activity_kinds[kind].label));
+                        arena_printf(arena, "%s %s", report_amount(subject_rate(subject, kind)).text,
+                                     activity_kinds[kind].label));
     return arena_printf(arena, "%.1f%% of a CPU%s; %s a second.", 100 * subject_cpu_share(subject),
                         isnan(share) ? "" : phrase_of(", %.0f%% of that in the kernel", 100 * share).text,
                         strings_join(arena, &rates, ", "));
@@ -75,7 +80,8 @@ static const char *activity_text(struct arena *arena, const struct subject *subj
 void subject_draw(struct canvas *canvas, const struct subject *subject, const struct in_force *in_force)
 {
     struct arena *arena = canvas->arena;
-    canvas_wrap(canvas, ROLE_TITLE, " ", arena_printf(arena, "%s (%s)", subject_title(arena, subject), extent_text(arena, subject)));
+    canvas_wrap(canvas, ROLE_TITLE, " ",
+                arena_printf(arena, "%s (%s)", subject_title(arena, subject), extent_text(arena, subject)));
     if (subject->cgroup)
         canvas_wrap(canvas, ROLE_TEXT, "   Cgroup:   ", subject->cgroup);
     else if (subject->unit)
@@ -84,7 +90,9 @@ void subject_draw(struct canvas *canvas, const struct subject *subject, const st
     canvas_wrap(canvas, ROLE_TEXT, "   Used:     ", activity_text(arena, subject));
     for (enum subject_gap gap = 0; gap < SUBJECT_GAPS; gap++)
         if (subject->why_unknown[gap] && subject->why_unknown[gap] != in_force->ceiling_basis)
-            canvas_wrap(canvas, ROLE_QUIET, "   Unknown:  ", arena_printf(arena, "the %s, because %s.", gap_labels[gap], subject->why_unknown[gap]));
+            canvas_wrap(
+                canvas, ROLE_QUIET, "   Unknown:  ",
+                arena_printf(arena, "the %s, because %s.", gap_labels[gap], subject->why_unknown[gap]));
     canvas_wrap(canvas, ROLE_TEXT, "   Controls: ", controls_text(arena, &subject->speculation));
     in_force_draw(canvas, in_force);
 }
@@ -107,7 +115,8 @@ static void draw_one(struct canvas *canvas, const struct session *session, const
 {
     struct arena *arena = canvas->arena;
     const struct calibrations calibrations = calibrations_load(arena, history, &session->machine, false);
-    const struct subject_rows rows = subject_rows_make(arena, &session->subjects, &session->machine, &calibrations);
+    const struct subject_rows rows =
+        subject_rows_make(arena, &session->subjects, &session->machine, &calibrations);
     const struct subject_layout layout = subject_layout_make(&rows, canvas->width);
     const int in_full = rows.count <= MOST_IN_FULL ? rows.count : 1;
     if (!rows.count) {
@@ -119,7 +128,8 @@ static void draw_one(struct canvas *canvas, const struct session *session, const
         subject_table_row(canvas, &layout, row, NULL);
     draw_gaps(canvas, &session->subjects, in_full, &(struct strings){0});
     for (int i = 0; i < in_full; i++) {
-        const struct in_force in_force = subject_in_force(arena, rows.items[i].subject, &session->machine, &calibrations);
+        const struct in_force in_force =
+            subject_in_force(arena, rows.items[i].subject, &session->machine, &calibrations);
         canvas_line(canvas);
         subject_draw(canvas, rows.items[i].subject, &in_force);
     }
@@ -130,7 +140,8 @@ static const char *session_label(struct arena *arena, const struct session *sess
     return session->id ? arena_printf(arena, "%d %s", session->id, session->name) : session->name;
 }
 
-static void draw_side_by_side(struct canvas *canvas, const struct comparison *comparison, const struct history *history)
+static void draw_side_by_side(struct canvas *canvas, const struct comparison *comparison,
+                              const struct history *history)
 {
     struct arena *arena = canvas->arena;
     struct subject_rows all = {0};
@@ -138,7 +149,8 @@ static void draw_side_by_side(struct canvas *canvas, const struct comparison *co
     EACH (item, comparison->sessions) {
         const struct session *session = *item;
         const struct calibrations calibrations = calibrations_load(arena, history, &session->machine, false);
-        const struct subject_rows rows = subject_rows_make(arena, &session->subjects, &session->machine, &calibrations);
+        const struct subject_rows rows =
+            subject_rows_make(arena, &session->subjects, &session->machine, &calibrations);
         EACH (row, rows) {
             *VECTOR_ADD(arena, all) = *row;
             strings_add(arena, &names, subject_distinct_name(arena, &session->subjects, INDEX_OF(row, rows)));
@@ -159,7 +171,8 @@ static void draw_side_by_side(struct canvas *canvas, const struct comparison *co
     EACH (session, comparison->sessions)
         draw_gaps(canvas, &(*session)->subjects, 0, &said);
     canvas_line(canvas);
-    canvas_wrap(canvas, ROLE_TEXT, " ", "These sessions need not have seen the same work, so a difference is no cost.");
+    canvas_wrap(canvas, ROLE_TEXT, " ",
+                "These sessions need not have seen the same work, so a difference is no cost.");
     EACH (pair, comparison->pairs)
         canvas_wrap(canvas, ROLE_QUIET, " ", report_differences(arena, comparison, pair));
 }

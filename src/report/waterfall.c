@@ -68,7 +68,8 @@ static void draw_step(struct canvas *canvas, const struct axis *axis, const char
     else
         line_repeat(line, role, stroke_of(estimate), right - left);
     if (estimate->stalls.state == STALLS_FOUND)
-        line_printf(canvas_line(canvas), ROLE_WARNING, "     with stalls, %s", estimate_mean_text(estimate).text);
+        line_printf(canvas_line(canvas), ROLE_WARNING, "     with stalls, %s",
+                    estimate_mean_text(estimate).text);
 }
 
 static void draw_remainder(struct canvas *canvas, const struct axis *axis, const struct breakdown *breakdown,

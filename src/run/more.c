@@ -9,8 +9,8 @@ bool more_parse_time(const char *text, double *seconds, struct error *err)
 {
     double number;
     if (number_parse(text, &number))
-        return error_refuse(err, "--more takes a time with its unit, such as 30s or 2m, not the bare number '%s'",
-                            text);
+        return error_refuse(
+            err, "--more takes a time with its unit, such as 30s or 2m, not the bare number '%s'", text);
     if (!number_parse_duration(text, seconds) || *seconds < 0.001 || *seconds > MAX_MORE_SECONDS)
         return error_refuse(err, "--more takes a time from 1ms to %dh, such as 30s or 2m, not '%s'",
                             MAX_MORE_SECONDS / 3600, text);
@@ -23,26 +23,31 @@ bool more_check_session(const struct session *session, struct error *err)
     if (session->damage)
         return error_fail(err, "session %d is damaged: %s", session->id, session->damage);
     if (!kind->is_measured || !session->workload_runs.count)
-        return error_refuse(err, "session %d holds no workloads that were run here, so it cannot be continued",
-                            session->id);
+        return error_refuse(
+            err, "session %d holds no workloads that were run here, so it cannot be continued", session->id);
     if (kind->boots_kernels)
         return error_refuse(err,
                             "session %d compares boots, and more time cannot stand in for more of those; run "
                             "it again with more --boots",
                             session->id);
     if (kind->is_remote)
-        return error_refuse(err,
-                            "session %d ran on other hosts, whose finished runs cannot be reopened from here; "
-                            "run it again with a larger --budget",
-                            session->id);
+        return error_refuse(
+            err,
+            "session %d ran on other hosts, whose finished runs cannot be reopened from here; "
+            "run it again with a larger --budget",
+            session->id);
     if (session->source)
-        return error_refuse(err, "session %d is a part of another machine's session, which would not get the "
-                                 "new rounds; run that one again with a larger --budget", session->id);
+        return error_refuse(err,
+                            "session %d is a part of another machine's session, which would not get the "
+                            "new rounds; run that one again with a larger --budget",
+                            session->id);
     if (session->status == STATUS_RUNNING)
-        return error_refuse(err, "session %d is still running; wait for it, or end it with `mitibench stop %d`",
+        return error_refuse(err,
+                            "session %d is still running; wait for it, or end it with `mitibench stop %d`",
                             session->id, session->id);
     return session->status != STATUS_FAILED ||
-           error_refuse(err, "every workload of session %d failed; mend the cause, and run it again", session->id);
+           error_refuse(err, "every workload of session %d failed; mend the cause, and run it again",
+                        session->id);
 }
 
 static json_t *open_workloads(const struct session *session, struct gate gate)
@@ -64,7 +69,8 @@ json_t *more_event(const struct session *session, struct more more)
     const bool has_new_gate = !isnan(more.gate.limit_pct);
     struct gate gate = has_new_gate ? more.gate : session->gate;
     json_t *workloads = open_workloads(session, gate);
-    if (!json_array_size(workloads) && !has_new_gate) { /* its gate has the answer, so the verdicts are meant */
+    if (!json_array_size(workloads) &&
+        !has_new_gate) { /* its gate has the answer, so the verdicts are meant */
         json_decref(workloads);
         gate = more.gate;
         workloads = open_workloads(session, gate);

@@ -144,7 +144,8 @@ static int reopen_with(const struct history *history, int id, const json_t *even
 }
 
 /* `more` may be NULL. */
-static bool resume(const struct history *history, int id, const struct more *more, bool detach, struct run *run, struct error *err)
+static bool resume(const struct history *history, int id, const struct more *more, bool detach,
+                   struct run *run, struct error *err)
 {
     struct journal_reader reader;
     if (!history_follow(history, id, &reader, err))
@@ -158,7 +159,8 @@ static bool resume(const struct history *history, int id, const struct more *mor
     const struct survey survey =
         survey_machine(&session->arena, &session->plan, registry_load_for(&session->arena, &session->plan));
     json_t *events = json_array();
-    const bool may_go_on = (!more || plan_more(session, *more, events, err)) && planner_check_resume(&survey, session, err);
+    const bool may_go_on =
+        (!more || plan_more(session, *more, events, err)) && planner_check_resume(&survey, session, err);
     json_array_append_new(events, event_resume(survey.machine.facts[FACT_BOOT_ID]));
     const int journal = may_go_on ? reopen_with(history, id, events, err) : -1;
     json_decref(events);
@@ -171,7 +173,8 @@ bool run_resume(const struct history *history, int id, bool detach, struct run *
     return resume(history, id, NULL, detach, run, err);
 }
 
-bool run_continue(const struct history *history, int id, struct more more, bool detach, struct run *run, struct error *err)
+bool run_continue(const struct history *history, int id, struct more more, bool detach, struct run *run,
+                  struct error *err)
 {
     return resume(history, id, &more, detach, run, err);
 }

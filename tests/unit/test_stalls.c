@@ -79,8 +79,10 @@ static struct tally replay(struct planting planting)
         }
     }
     gsl_rng_free(random);
-    print_message("stalls in %g%% of the trials: reported %.1f%% (%.1f%% in the calmer traces), no difference %.1f%%, gate passed %.1f%%\n",
-                  100 * planting.share, tally.found, tally.found_in_calmer, tally.no_difference, tally.passed);
+    print_message("stalls in %g%% of the trials: reported %.1f%% (%.1f%% in the calmer traces), no "
+                  "difference %.1f%%, gate passed %.1f%%\n",
+                  100 * planting.share, tally.found, tally.found_in_calmer, tally.no_difference,
+                  tally.passed);
     return tally;
 }
 

@@ -26,7 +26,8 @@ TEST(a_unit_is_matched_whole)
 {
     const char *path = "/user.slice/user@1.service/app.slice/redis-server.service/main";
     assert_string_equal(cgroup_unit(&arena, path), "redis-server.service");
-    assert_string_equal(cgroup_of_unit(&arena, path, "redis-server"), "/user.slice/user@1.service/app.slice/redis-server.service");
+    assert_string_equal(cgroup_of_unit(&arena, path, "redis-server"),
+                        "/user.slice/user@1.service/app.slice/redis-server.service");
     assert_string_equal(cgroup_of_unit(&arena, path, "user.slice"), "/user.slice");
     assert_null(cgroup_of_unit(&arena, path, "server"));
     assert_null(cgroup_unit(&arena, "/docker/1"));
@@ -34,15 +35,18 @@ TEST(a_unit_is_matched_whole)
 
 TEST(a_forced_control_is_put_down_to_seccomp_only_where_the_kernel_does_that)
 {
-    const char *forced = "Seccomp:\t2\nSeccomp_filters:\t1\nSpeculation_Store_Bypass:\tthread force mitigated\n"
-                         "SpeculationIndirectBranch:\tconditional force disabled\n";
+    const char *forced =
+        "Seccomp:\t2\nSeccomp_filters:\t1\nSpeculation_Store_Bypass:\tthread force mitigated\n"
+        "SpeculationIndirectBranch:\tconditional force disabled\n";
     struct machine old = {.facts[FACT_KERNEL] = "5.4.0-42"}, recent = {.facts[FACT_KERNEL] = "6.1.0"};
-    named_set(&arena, &old.vulnerabilities, "spec_store_bypass", "Mitigation: Speculative Store Bypass disabled via prctl and seccomp");
+    named_set(&arena, &old.vulnerabilities, "spec_store_bypass",
+              "Mitigation: Speculative Store Bypass disabled via prctl and seccomp");
     assert_int_equal(speculation_parse(forced, &old).ssbd, CAUSE_SECCOMP);
     assert_int_equal(speculation_parse(forced, &old).indirect_branch, CAUSE_SECCOMP);
     assert_int_equal(speculation_parse(forced, &recent).ssbd, CAUSE_ASKED);
     assert_int_equal(speculation_parse(forced, &recent).indirect_branch, CAUSE_ASKED);
-    assert_int_equal(speculation_parse("Speculation_Store_Bypass:\tglobally mitigated", &old).ssbd, CAUSE_MACHINE);
+    assert_int_equal(speculation_parse("Speculation_Store_Bypass:\tglobally mitigated", &old).ssbd,
+                     CAUSE_MACHINE);
     assert_int_equal(speculation_parse("Speculation_Store_Bypass:\tthread vulnerable", &old).ssbd, CAUSE_OFF);
     assert_int_equal(speculation_parse("Seccomp:\t0", &old).indirect_branch, CAUSE_UNKNOWN);
 }

@@ -204,8 +204,8 @@ static enum exit_status continue_session(struct invocation *invocation, const st
 {
     struct error err;
     struct more more = {.gate = invocation->gate};
-    if (!more_parse_time(invocation->options.more, &more.seconds, &err) || !more_check_session(session, &err) ||
-        !check_baseline(invocation, session, &err))
+    if (!more_parse_time(invocation->options.more, &more.seconds, &err) ||
+        !more_check_session(session, &err) || !check_baseline(invocation, session, &err))
         return output_error(&err);
     if (!more_has_work(session, more)) {
         output_message("session %d has nothing left that more time would settle", session->id);
@@ -217,7 +217,8 @@ static enum exit_status continue_session(struct invocation *invocation, const st
         return output_error(&err);
     struct run run;
     const int signals = watch_catch_signals(&err);
-    if (signals < 0 || !run_continue(&invocation->history, session->id, more, invocation->options.detach, &run, &err))
+    if (signals < 0 ||
+        !run_continue(&invocation->history, session->id, more, invocation->options.detach, &run, &err))
         return output_error(&err);
     return follow(invocation, &run, signals);
 }

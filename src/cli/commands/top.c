@@ -27,15 +27,15 @@ static void show_progress(const struct invocation *invocation, double seconds, d
 {
     struct arena scratch = {0};
     struct line line = {.arena = &scratch};
-    line_printf(&line, ROLE_QUIET, "Watching: %s of %s. Ctrl-C ends it early.", number_stopwatch(seconds).text,
-                number_stopwatch(limit).text);
+    line_printf(&line, ROLE_QUIET, "Watching: %s of %s. Ctrl-C ends it early.",
+                number_stopwatch(seconds).text, number_stopwatch(limit).text);
     output_status(invocation, &line);
     arena_free(&scratch);
 }
 
 /* Notes why it ended early. Returns whether a signal ended it. */
-static bool watch(const struct invocation *invocation, struct monitor *monitor, int signals, int turn, double seconds,
-                  struct session *session)
+static bool watch(const struct invocation *invocation, struct monitor *monitor, int signals, int turn,
+                  double seconds, struct session *session)
 {
     struct error ignored; /* a poll that fails ends the watching, as a signal does */
     bool is_interrupted = false;
@@ -75,7 +75,8 @@ static void keep_subjects(const struct cli_options *options, struct subjects sub
             left_out++;
     }
     if (left_out)
-        session_note(session, "Only the first %d are listed, and not %d more that used CPU time.", MOST_LISTED, left_out);
+        session_note(session, "Only the first %d are listed, and not %d more that used CPU time.",
+                     MOST_LISTED, left_out);
 }
 
 static struct session *new_session(struct invocation *invocation)
@@ -90,7 +91,8 @@ static struct session *new_session(struct invocation *invocation)
     return session;
 }
 
-static enum exit_status print_once(struct invocation *invocation, struct top_choices choices, int signals, int turn)
+static enum exit_status print_once(struct invocation *invocation, struct top_choices choices, int signals,
+                                   int turn)
 {
     const struct cli_options *options = &invocation->options;
     const bool is_kept = !isnan(options->for_seconds);
@@ -102,15 +104,17 @@ static enum exit_status print_once(struct invocation *invocation, struct top_cho
 
     struct monitor *monitor = monitor_open(&session->machine, choices, seconds);
     const bool is_interrupted = watch(invocation, monitor, signals, turn, seconds, session);
-    keep_subjects(options, monitor_subjects(&session->arena, monitor, grouping), grouping, &calibrations, session);
+    keep_subjects(options, monitor_subjects(&session->arena, monitor, grouping), grouping, &calibrations,
+                  session);
     session->seconds = monitor_seconds(monitor);
     monitor_close(monitor);
     if (!(session->seconds > 0)) {
         output_message("the watching ended before it had any figure");
         return is_interrupted ? EXIT_INTERRUPTED : EXIT_FAILED;
     }
-    session->description = arena_printf(&session->arena, "Running programs, watched for %s by `mitibench top`.",
-                                        number_duration(session->seconds).text);
+    session->description =
+        arena_printf(&session->arena, "Running programs, watched for %s by `mitibench top`.",
+                     number_duration(session->seconds).text);
     top_session_add_results(session, &calibrations);
 
     struct error err;
@@ -131,8 +135,12 @@ static enum exit_status command_once(struct invocation *invocation, struct top_c
         return output_error(&err);
     const int turn = history_turn_open(&invocation->history, &ignored), timed = history_turn_holder(turn);
     if (timed)
-        error_refuse(&err, "session %d is being timed, and watching would disturb it; wait for it, or run `mitibench stop %d`", timed, timed);
-    const enum exit_status status = timed ? output_error(&err) : print_once(invocation, choices, signals, turn);
+        error_refuse(&err,
+                     "session %d is being timed, and watching would disturb it; wait for it, or run "
+                     "`mitibench stop %d`",
+                     timed, timed);
+    const enum exit_status status =
+        timed ? output_error(&err) : print_once(invocation, choices, signals, turn);
     if (turn >= 0)
         close(turn);
     close(signals);
@@ -154,11 +162,14 @@ enum exit_status command_top(struct invocation *invocation)
     struct error err;
     struct top_choices choices;
     if (!check_options(options, &err) ||
-        !choices_resolve(&invocation->arena, &options->pids, &options->services, &options->cgroups, &choices, &err))
+        !choices_resolve(&invocation->arena, &options->pids, &options->services, &options->cgroups, &choices,
+                         &err))
         return output_error(&err);
     if (!isnan(options->for_seconds) || options->json || !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return command_once(invocation, choices);
-    const struct top_request top = {choices, grouping_of(options, &choices), subject_column_named(options->sort)};
-    const struct console_options console = {options->theme, options->ascii || !invocation->utf8_locale, options->no_mouse, &top};
+    const struct top_request top = {choices, grouping_of(options, &choices),
+                                    subject_column_named(options->sort)};
+    const struct console_options console = {options->theme, options->ascii || !invocation->utf8_locale,
+                                            options->no_mouse, &top};
     return console_main(&console, &err) ? EXIT_DONE : output_error(&err);
 }

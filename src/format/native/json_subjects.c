@@ -12,7 +12,8 @@ static void add_session(json_t *list, const struct session *session, const char 
         calibrations = calibrations_load(&scratch, &history, &session->machine, false);
     }
     EACH (subject, session->subjects) {
-        const struct in_force in_force = subject_in_force(&scratch, subject, &session->machine, &calibrations);
+        const struct in_force in_force =
+            subject_in_force(&scratch, subject, &session->machine, &calibrations);
         json_t *object = subject_to_json(subject);
         json_put(object, "session", session->id ? json_integer(session->id) : json_null());
         json_put(object, "in_force", export_in_force(&in_force));

@@ -250,7 +250,7 @@ static struct workload_run copy_workload_run(struct redactor *redactor, const st
                                .activity = from->activity,
                                .all_on_activity = from->all_on_activity,
                                .least_seconds = from->least_seconds,
-.seconds = from->seconds,
+                               .seconds = from->seconds,
                                .iterations = from->iterations,
                                .rounds = from->rounds,
                                .last_round = from->last_round};

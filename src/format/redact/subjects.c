@@ -8,7 +8,9 @@
 static const char *without_ids(struct arena *arena, const char *name)
 {
     static struct regex *ids;
-    regex_fixed(&ids, "@\\K(?!\\*).+?(?=(?:\\.service|\\.scope)?(?: \\(\\d+\\))?\\z)|user-\\K\\d+|[0-9a-f][0-9a-f_-]{11,}");
+    regex_fixed(
+        &ids,
+        "@\\K(?!\\*).+?(?=(?:\\.service|\\.scope)?(?: \\(\\d+\\))?\\z)|user-\\K\\d+|[0-9a-f][0-9a-f_-]{11,}");
     while (name && regex_matches(ids, name))
         name = arena_printf(arena, "%.*s*%s", (int)regex_start(ids), name, name + regex_end(ids));
     return name;

@@ -245,8 +245,10 @@ static const char *hint(struct app *app)
                             subruns_count(app->run.reader.session, SUBRUN_FAILED),
                             session_kind_of(app->run.reader.session)->subrun);
     if (app->live->more_seconds)
-        return arena_printf(&app->frame.arena, "! Not settled; m goes on, and needs roughly %s. Enter shows %d note%s.",
-                            comparison_more_text(app->live).text, app->live->notes.count, text_plural(app->live->notes.count));
+        return arena_printf(&app->frame.arena,
+                            "! Not settled; m goes on, and needs roughly %s. Enter shows %d note%s.",
+                            comparison_more_text(app->live).text, app->live->notes.count,
+                            text_plural(app->live->notes.count));
     if (app->live->notes.count)
         return arena_printf(&app->frame.arena, "! %d note%s (Enter): %s", app->live->notes.count,
                             text_plural(app->live->notes.count), app->live->notes.items[0]);

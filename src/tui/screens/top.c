@@ -8,8 +8,9 @@ enum { BRIEF_LINES = 4 };
 
 /* The key that sorts by each column; a click on its heading presses it. */
 static const int sort_keys[SUBJECT_COLUMNS] = {
-    [COLUMN_ID] = 'N',     [COLUMN_CPU] = 'P',     [COLUMN_KERNEL] = 'K',   [COLUMN_CALLS] = 'S', [COLUMN_SWITCHES] = 'W',
-    [COLUMN_FAULTS] = 'F', [COLUMN_CEILING] = 'C', [COLUMN_ESTIMATE] = 'E', [COLUMN_NAME] = 'A'};
+    [COLUMN_ID] = 'N',      [COLUMN_CPU] = 'P',      [COLUMN_KERNEL] = 'K',
+    [COLUMN_CALLS] = 'S',   [COLUMN_SWITCHES] = 'W', [COLUMN_FAULTS] = 'F',
+    [COLUMN_CEILING] = 'C', [COLUMN_ESTIMATE] = 'E', [COLUMN_NAME] = 'A'};
 
 static struct in_force in_force_of(const struct app *app, struct arena *arena, const struct subject *subject)
 {
@@ -33,11 +34,13 @@ static void draw_title(struct app *app)
     EACH (row, state->rows)
         cpus += subject_cpu_share(row->subject);
     line_left(canvas_line(&frame->screen), ROLE_QUIET,
-              arena_printf(&frame->arena, " %s", machine_headline(&frame->arena, &app->survey.machine)), app->width - 1);
+              arena_printf(&frame->arena, " %s", machine_headline(&frame->arena, &app->survey.machine)),
+              app->width - 1);
     canvas_rule(&frame->screen, titles[state->request.grouping],
                 state->has_figures ? phrase_of("%d, using %.1f CPUs; by %s%s", state->rows.count, cpus,
                                                subject_column_order_name(state->request.order),
-                                               state->is_reversed ? ", reversed" : "").text
+                                               state->is_reversed ? ", reversed" : "")
+                                         .text
                                    : NULL);
 }
 
@@ -48,10 +51,11 @@ static void draw_heading(struct app *app)
     subject_table_heading(&frame->screen, layout, app->watching->request.order);
     for (enum subject_column column = 0; column < SUBJECT_COLUMNS; column++)
         if (sort_keys[column])
-            *VECTOR_ADD(&frame->arena, frame->targets) = (struct target){.y = frame->screen.count - 1,
-                                                                         .left = subject_layout_left(layout, column),
-                                                                         .right = subject_layout_left(layout, column + 1),
-                                                                         .key = sort_keys[column]};
+            *VECTOR_ADD(&frame->arena, frame->targets) =
+                (struct target){.y = frame->screen.count - 1,
+                                .left = subject_layout_left(layout, column),
+                                .right = subject_layout_left(layout, column + 1),
+                                .key = sort_keys[column]};
 }
 
 static bool is_waiting_for_run(const struct app *app)
@@ -65,7 +69,8 @@ static const char *why_empty(const struct app *app)
         return "Nothing matches the filter. Esc clears it.";
     if (app->watching->has_figures)
         return "Nothing that was chosen is running.";
-    return is_waiting_for_run(app) || app->watching->is_paused ? "Nothing has been watched yet." : "Taking the first readings.";
+    return is_waiting_for_run(app) || app->watching->is_paused ? "Nothing has been watched yet."
+                                                               : "Taking the first readings.";
 }
 
 static void draw(struct app *app)
@@ -84,7 +89,10 @@ static void draw(struct app *app)
     const struct in_force in_force = in_force_of(app, &frame->arena, subject);
     subject_draw_brief(&brief, subject, &in_force);
     frame_list_and_details(frame, app,
-                           (struct list){.cursor = &state->cursor, .count = state->rows.count, .draw = draw_item, .details_limit = BRIEF_LINES},
+                           (struct list){.cursor = &state->cursor,
+                                         .count = state->rows.count,
+                                         .draw = draw_item,
+                                         .details_limit = BRIEF_LINES},
                            &brief);
 }
 

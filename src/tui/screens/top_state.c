@@ -11,7 +11,8 @@ static const double RECHECK_SECONDS = 2; /* whether another program's run has en
 void top_open(struct app *app)
 {
     app->watching = ARENA_ARRAY(&app->arena, struct top_state, 1);
-    *app->watching = (struct top_state){.request = {.grouping = GROUP_BY_PROCESS, .order = COLUMN_CPU}, .turn = -1};
+    *app->watching =
+        (struct top_state){.request = {.grouping = GROUP_BY_PROCESS, .order = COLUMN_CPU}, .turn = -1};
 }
 
 void top_rest(struct app *app)
@@ -33,13 +34,15 @@ void top_close(struct app *app)
 const struct subject *top_selected(const struct app *app)
 {
     const struct top_state *state = app->watching;
-    return state->rows.count ? state->rows.items[int_min(state->cursor.at, state->rows.count - 1)].subject : NULL;
+    return state->rows.count ? state->rows.items[int_min(state->cursor.at, state->rows.count - 1)].subject
+                             : NULL;
 }
 
 static bool passes_filter(const struct app *app, const struct subject *subject)
 {
     return app_filter_passes(app, SCREEN_TOP, subject->name, subject->command) ||
-           app_filter_passes(app, SCREEN_TOP, text_or(subject->cgroup, phrase_of("%d", subject->pid).text), text_or(subject->unit, "")) ||
+           app_filter_passes(app, SCREEN_TOP, text_or(subject->cgroup, phrase_of("%d", subject->pid).text),
+                             text_or(subject->unit, "")) ||
            app_filter_passes(app, SCREEN_TOP, text_or(subject->user, ""), "");
 }
 
@@ -49,7 +52,8 @@ void top_list(struct app *app)
     struct subjects *subjects = &state->subjects[state->request.grouping];
     if (!subjects->count && state->monitor)
         *subjects = monitor_subjects(&state->arena, state->monitor, state->request.grouping);
-    struct subject_rows all = subject_rows_make(&state->arena, subjects, &app->survey.machine, &state->calibrations);
+    struct subject_rows all =
+        subject_rows_make(&state->arena, subjects, &app->survey.machine, &state->calibrations);
     subject_rows_sort(&all, state->request.order);
     state->all = all;
     state->rows.count = 0;
@@ -122,7 +126,8 @@ static void start(struct app *app)
 {
     struct top_state *state = app->watching;
     arena_free(&state->calibration_arena);
-    state->calibrations = calibrations_load(&state->calibration_arena, &app->history, &app->survey.machine, false);
+    state->calibrations =
+        calibrations_load(&state->calibration_arena, &app->history, &app->survey.machine, false);
     state->monitor = monitor_open(&app->survey.machine, state->request.choices, INFINITY);
 }
 

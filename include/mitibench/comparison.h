@@ -49,6 +49,7 @@ struct column {
 
 /* One result in one column. */
 struct reading {
+    int column;
     const struct result *result; /* NULL when the column lacks this result */
     const struct entry *entry;
     double value;           /* in the row's unit; NAN when there is no figure */
@@ -58,13 +59,19 @@ struct reading {
     double shown;           /* what people read: a baseline's value, or what follows from that and the cost */
 };
 
-/* One result across all columns. */
+/* One result in one pair. */
+struct row_cost {
+    int pair;
+    struct estimate estimate;
+};
+
+/* One result across all columns. Read it with row_reading() and row_estimate(). */
 struct row {
     struct heading heading;
-    const char *figure;         /* of a further figure: what sets it apart from its main one; else NULL */
-    struct reading *readings;   /* one for each column */
-    struct estimate *estimates; /* one for each pair */
-    bool is_rescaled;           /* its values are relative or per dollar, and no longer give the costs */
+    const char *figure;             /* of a further figure: what sets it apart from its main one; else NULL */
+    VECTOR(struct reading) present; /* of the columns that have it, in their order */
+    VECTOR(struct row_cost) costs;  /* of the pairs whose sides both have it, in their order */
+    bool is_rescaled;               /* its values are relative or per dollar, and no longer give the costs */
     /* Condensed rows are neighbours that differ in one option, and are drawn as one graph. */
     struct condensed {
         const char *description; /* what they share; NULL for a row on its own */
@@ -139,6 +146,10 @@ struct comparison *comparison_build(const struct pick *picks, int count,
 /* One whole session, as it is. */
 struct comparison *comparison_of(const struct session *session) __attribute__((returns_nonnull));
 void comparison_free(struct comparison *comparison);
+
+/* Never NULL: a column that lacks the result gives a reading without one, and its pairs give no cost. */
+const struct reading *row_reading(const struct row *row, int column);
+const struct estimate *row_estimate(const struct row *row, int pair);
 
 /* A result's title without its version, and that version or NULL. */
 const char *heading_test(struct arena *arena, const struct heading *heading);

@@ -28,7 +28,8 @@ json_t *event_units(int workload_run, json_t *figures);
 json_t *event_files(int workload_run, const struct named_texts *fingerprints);
 json_t *event_finish(int workload_run, enum workload_run_state state, double seconds);
 /* A whole result of an import. */
-json_t *event_result(const struct result *result);
+/* Appends its event to the array, and for a long one the further events that hold its figures. */
+void events_add_result(json_t *events, const struct result *result);
 /* The user's word for the results whose direction is unknown. */
 json_t *event_direction(enum direction direction);
 json_t *event_subrun(int subrun, enum subrun_state state, const char *cause, const char *output,

@@ -35,6 +35,7 @@ struct entry {
     int missing;             /* trials that counted, and did not give this figure */
     const char *why_missing; /* from the first such trial, or NULL */
     int round_limit;         /* where a part has its own; else 0 */
+    bool unfinished;         /* an imported file says that its workload was cut short */
 };
 
 enum shape { SHAPE_SCALAR, SHAPE_SERIES, SHAPE_TEXT };
@@ -107,5 +108,8 @@ struct heading heading_from_json(struct arena *arena, const json_t *object);
  * changed. */
 json_t *entry_to_json(const struct entry *entry, double value, const struct samples *samples);
 bool entry_from_json(struct arena *arena, const json_t *object, struct entry *entry, struct error *err);
+/* Appends the object's samples and series. */
+bool entry_figures_from_json(struct arena *arena, const json_t *object, struct entry *entry,
+                             struct error *err);
 
 #endif

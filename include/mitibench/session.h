@@ -25,7 +25,8 @@ enum session_status {
     STATUS_INTERRUPTED,
     STATUS_FAILED,
     STATUS_IMPORTED,
-    STATUS_DAMAGED
+    STATUS_DAMAGED,
+    STATUS_NEWER /* a later release wrote it; `damage` says so */
 };
 
 enum workload_run_state {
@@ -175,6 +176,8 @@ bool session_check_properties(const struct session *session, struct error *err);
 bool result_check_entries(const struct result *result, struct error *err);
 
 const char *session_status_name(enum session_status status);
+/* What stands between "session 3" and its `damage`: "is damaged", or "needs an upgrade". */
+const char *session_status_complaint(enum session_status status);
 const char *workload_run_state_name(enum workload_run_state state);
 
 /* The schedule of its rounds, also where they ran on other hosts. */

@@ -219,8 +219,8 @@ static void learn_from_pair(struct search *search, const struct comparison *comp
                 !text_equal(row->heading.unit, "ns") || row->heading.is_emulated != search->found.is_emulated)
                 continue;
             const struct loop_price price =
-                price_of(&row->estimates[INDEX_OF(pair, comparison->pairs)],
-                         row->readings[pair->baseline].shown, switched.other_is_on);
+                price_of(row_estimate(row, INDEX_OF(pair, comparison->pairs)),
+                         row_reading(row, pair->baseline)->shown, switched.other_is_on);
             if (isnan(price.cost))
                 continue;
             struct calibration *calibration = find_or_add(search, &switched.toggles);

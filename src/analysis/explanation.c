@@ -71,7 +71,7 @@ static void add_shares(struct arena *arena, const struct comparison *comparison,
         const struct configuration *other = comparison->columns.items[pair->other].configuration;
         const struct setting *setting =
             switched_in(comparison->columns.items[pair->baseline].configuration, other);
-        const struct estimate *estimate = &breakdown->row->estimates[INDEX_OF(pair, comparison->pairs)];
+        const struct estimate *estimate = row_estimate(breakdown->row, INDEX_OF(pair, comparison->pairs));
         if (text_equal(other->label, ALL_ON_LABEL))
             breakdown->together = estimate;
         else if (setting)

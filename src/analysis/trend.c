@@ -105,7 +105,7 @@ static struct differences take_changes(struct gathering *gathering, struct lates
 static enum trend_state state_of(const struct row *row, const struct pair *pair,
                                  const struct cost_origin *origin)
 {
-    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    const struct reading *a = row_reading(row, pair->baseline), *b = row_reading(row, pair->other);
     if ((a->entry && a->entry->error) || (b->entry && b->entry->error))
         return TREND_FAILED;
     if (a->is_unfinished || b->is_unfinished || origin->baseline->unfinished || origin->other->unfinished)
@@ -126,7 +126,8 @@ static const struct row *main_row(const struct comparison *comparison, const str
 {
     const struct result *result = &origin->session->results.items[origin->run->first_result];
     EACH (row, comparison->rows)
-        if (row->readings[pair->baseline].result == result || row->readings[pair->other].result == result)
+        if (row_reading(row, pair->baseline)->result == result ||
+            row_reading(row, pair->other)->result == result)
             return row;
     return NULL;
 }
@@ -155,7 +156,7 @@ static bool add_session(struct gathering *gathering, const struct session *sessi
                 .session = session->id,
                 .started = arena_copy(gathering->arena, text_or(session->started, "")),
                 .state = state_of(row, pair, &origin),
-                .estimate = row->estimates[INDEX_OF(pair, comparison->pairs)],
+                .estimate = *row_estimate(row, INDEX_OF(pair, comparison->pairs)),
                 .changes = take_changes(gathering, &gathering->latest.items[line], &origin)};
             *VECTOR_ADD(gathering->arena, gathering->trend.lines.items[line].points) = point;
             added = true;
@@ -194,9 +195,13 @@ struct trend trend_make(struct arena *arena, const struct history *history, cons
                         const struct strings *names)
 {
     struct gathering gathering = {.arena = arena, .names = names, .line_numbers = json_object()};
-    struct session_ids damaged = {0}, without_cost = {0};
+    struct session_ids damaged = {0}, newer = {0}, without_cost = {0};
     for (int i = sessions->count - 1; i >= 0; i--) {
         const struct summary *summary = &sessions->items[i];
+        if (summary->status == STATUS_NEWER) { /* it may hold any workload */
+            *VECTOR_ADD(arena, newer) = summary->id;
+            continue;
+        }
         if (!holds_any(summary, names))
             continue;
         struct error unreadable;
@@ -211,6 +216,7 @@ struct trend trend_make(struct arena *arena, const struct history *history, cons
     json_decref(gathering.line_numbers);
     trend_distinguish(arena, &gathering.trend);
     note_left_out(arena, &gathering.trend, &damaged, "damaged");
+    note_left_out(arena, &gathering.trend, &newer, "written by a newer mitibench; upgrade to read it");
     note_left_out(arena, &gathering.trend, &without_cost,
                   "nothing was varied, so there is no cost; run with --vary");
     return gathering.trend;

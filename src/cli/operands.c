@@ -53,7 +53,8 @@ bool operands_report_damage(const struct pick *picks, int count)
     bool damaged = false;
     for (int i = 0; i < count; i++)
         if (picks[i].session->damage) {
-            output_message("session %d is damaged: %s", picks[i].session->id, picks[i].session->damage);
+            output_message("session %d %s: %s", picks[i].session->id,
+                           session_status_complaint(picks[i].session->status), picks[i].session->damage);
             damaged = true;
         }
     return damaged;

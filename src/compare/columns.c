@@ -188,7 +188,7 @@ void comparison_order_columns(struct comparison *comparison)
         permuted(&comparison->arena, comparison->columns.items, sizeof(struct column), places, count);
     comparison->columns.capacity = count;
     EACH (row, comparison->rows)
-        row->readings = permuted(&comparison->arena, row->readings, sizeof(struct reading), places, count);
+        row_move_columns(row, places);
     EACH (pair, comparison->pairs) {
         pair->baseline = places[pair->baseline];
         pair->other = places[pair->other];

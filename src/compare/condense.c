@@ -71,7 +71,7 @@ static void append_group(struct comparison *comparison, const struct rows *all, 
             row->condensed.continues = i > 0;
         }
         for (int column = 0; column < comparison->columns.count; column++)
-            largest = fmax(largest, row->readings[column].shown);
+            largest = fmax(largest, row_reading(row, column)->shown);
     }
     for (int i = first; i < comparison->rows.count; i++)
         comparison->rows.items[i].condensed.largest = largest;

@@ -8,7 +8,7 @@
 
 const char *comparison_why_unavailable(const struct row *row, const struct pair *pair)
 {
-    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    const struct reading *a = row_reading(row, pair->baseline), *b = row_reading(row, pair->other);
     if (!a->result || !b->result)
         return a->result ? "not measured" : "the baseline lacks it";
     if (a->entry->error || b->entry->error)
@@ -87,7 +87,7 @@ static bool share_rounds(const struct reading *a, const struct reading *b)
 static struct estimate estimate_row(const struct comparison *comparison, const struct row *row,
                                     const struct pair *pair, struct method method)
 {
-    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    const struct reading *a = row_reading(row, pair->baseline), *b = row_reading(row, pair->other);
     if (comparison->options.without_costs || comparison_why_unavailable(row, pair))
         return estimate_none(method);
     if (share_rounds(a, b) && row->heading.secondary)
@@ -115,11 +115,11 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
 static struct values average_boot_units(struct arena *arena, const struct row *const *rows, int count,
                                         int column)
 {
-    const struct strings boots = samples_boots(arena, &rows[0]->readings[column].samples);
+    const struct strings boots = samples_boots(arena, &row_reading(rows[0], column)->samples);
     double *averages = ARENA_ARRAY(arena, double, boots.count);
     for (int row = 0; row < count; row++) {
         const struct values units =
-            boot_units(arena, &rows[row]->readings[column].samples, rows[row]->heading.direction, &boots);
+            boot_units(arena, &row_reading(rows[row], column)->samples, rows[row]->heading.direction, &boots);
         for (int i = 0; i < units.count; i++)
             averages[i] += units.items[i] / count;
     }
@@ -136,7 +136,7 @@ struct estimate comparison_estimate_overall(const struct comparison *comparison,
     bool all_boots = true;
     *results = 0;
     EACH (row, comparison->rows) {
-        const struct estimate *estimate = &row->estimates[index];
+        const struct estimate *estimate = row_estimate(row, index);
         if (!comparison_counts_overall(comparison, row, pair) ||
             (included && !included[INDEX_OF(row, comparison->rows)]))
             continue;
@@ -162,7 +162,7 @@ struct estimate comparison_estimate_overall(const struct comparison *comparison,
 /* Without shared rounds or several boots, nothing is ever confirmed. */
 static bool can_be_confirmed(const struct row *row, const struct pair *pair)
 {
-    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    const struct reading *a = row_reading(row, pair->baseline), *b = row_reading(row, pair->other);
     struct arena scratch = {0};
     const bool has_boots =
         samples_boots(&scratch, &a->samples).count >= 2 && samples_boots(&scratch, &b->samples).count >= 2;
@@ -215,13 +215,22 @@ static void share_false_alarms(struct comparison *comparison)
     arena_free(&scratch);
 }
 
+static bool has_both_sides(const struct row *row, const struct pair *pair)
+{
+    return row_find_reading(row, pair->other) && row_find_reading(row, pair->baseline);
+}
+
 void comparison_estimate_rows(struct comparison *comparison)
 {
     share_false_alarms(comparison);
     EACH (row, comparison->rows) {
-        row->estimates = ARENA_ARRAY(&comparison->arena, struct estimate, comparison->pairs.count);
         EACH (pair, comparison->pairs)
-            row->estimates[INDEX_OF(pair, comparison->pairs)] =
-                estimate_row(comparison, row, pair, pair->method);
+            if (has_both_sides(row, pair))
+                row->costs.capacity++;
+        row->costs.items = ARENA_ARRAY(&comparison->arena, struct row_cost, row->costs.capacity);
+        EACH (pair, comparison->pairs)
+            if (has_both_sides(row, pair))
+                row->costs.items[row->costs.count++] = (struct row_cost){
+                    INDEX_OF(pair, comparison->pairs), estimate_row(comparison, row, pair, pair->method)};
     }
 }

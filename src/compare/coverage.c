@@ -24,9 +24,12 @@ void comparison_mark_unfinished(struct comparison *comparison)
         EACH (name, names)
             tally(unmeasured, *name, 1);
         EACH (row, comparison->rows) {
-            struct reading *reading = &row->readings[INDEX_OF(column, comparison->columns)];
-            const char *workload = reading->result ? heading_run(&reading->result->heading) : NULL;
-            reading->is_unfinished = workload && tally_of(unmeasured, workload);
+            struct reading *reading = row_find_reading(row, INDEX_OF(column, comparison->columns));
+            if (!reading)
+                continue;
+            const char *workload = heading_run(&reading->result->heading);
+            reading->is_unfinished =
+                reading->entry->unfinished || (workload && tally_of(unmeasured, workload));
         }
         json_decref(unmeasured);
         arena_free(&scratch);
@@ -40,13 +43,13 @@ static bool was_cut_short(const struct reading *reading)
 
 static bool is_left_out(const struct row *row, const struct pair *pair)
 {
-    return was_cut_short(&row->readings[pair->baseline]) || was_cut_short(&row->readings[pair->other]);
+    return was_cut_short(row_reading(row, pair->baseline)) || was_cut_short(row_reading(row, pair->other));
 }
 
 bool comparison_counts_overall(const struct comparison *comparison, const struct row *row,
                                const struct pair *pair)
 {
-    return !row->heading.secondary && !isnan(row->estimates[INDEX_OF(pair, comparison->pairs)].cost) &&
+    return !row->heading.secondary && !isnan(row_estimate(row, INDEX_OF(pair, comparison->pairs))->cost) &&
            !is_left_out(row, pair);
 }
 

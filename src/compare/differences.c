@@ -61,16 +61,16 @@ static void find_test_differences(struct comparison *comparison, struct pair *pa
     struct arena scratch = {0};
     json_t *lone_rows = json_object();
     EACH (row, comparison->rows)
-        if (row->readings[pair->baseline].result && !row->readings[pair->other].result)
+        if (row_reading(row, pair->baseline)->result && !row_reading(row, pair->other)->result)
             json_object_set_new_nocheck(lone_rows, heading_key(&scratch, &row->heading),
                                         json_integer(INDEX_OF(row, comparison->rows)));
     EACH (row, comparison->rows) {
-        const struct result *from = row->readings[pair->baseline].result,
-                            *to = row->readings[pair->other].result;
+        const struct result *from = row_reading(row, pair->baseline)->result,
+                            *to = row_reading(row, pair->other)->result;
         const json_t *twin =
             to && !from ? json_object_get(lone_rows, heading_key(&scratch, &row->heading)) : NULL;
         if (twin)
-            from = comparison->rows.items[json_integer_value(twin)].readings[pair->baseline].result;
+            from = row_reading(&comparison->rows.items[json_integer_value(twin)], pair->baseline)->result;
         if (!from || !to || from == to)
             continue;
         toggled_sides_compare(&comparison->arena, comparison->columns.items[pair->baseline].session,

@@ -15,8 +15,8 @@ static bool is_noisy(const struct comparison *comparison, const struct row *row)
     struct arena scratch = {0};
     int entries = 0, noisy = 0;
     for (int i = 0; i < comparison->columns.count; i++) {
-        const struct values values = samples_values(&scratch, &row->readings[i].samples);
-        if (row->readings[i].result)
+        const struct values values = samples_values(&scratch, &row_reading(row, i)->samples);
+        if (row_reading(row, i)->result)
             entries++;
         if (values.count >= NOISY_LEAST_SAMPLES &&
             statistics_deviation(values) > NOISY_DEVIATION * fabs(statistics_mean(values)))
@@ -29,7 +29,7 @@ static bool is_noisy(const struct comparison *comparison, const struct row *row)
 static bool is_incomplete(const struct comparison *comparison, const struct row *row)
 {
     for (int i = 0; i < comparison->columns.count; i++) {
-        const struct reading *reading = &row->readings[i];
+        const struct reading *reading = row_reading(row, i);
         if (!reading->result || reading->entry->error ||
             (row->heading.shape == SHAPE_SCALAR && isnan(reading->value)))
             return true;
@@ -42,8 +42,8 @@ static double largest_change(const struct comparison *comparison, const struct r
 {
     double largest = NAN;
     EACH (pair, comparison->pairs) {
-        const double cost = row->estimates[INDEX_OF(pair, comparison->pairs)].cost;
-        const double ratio = row->readings[pair->other].value / row->readings[pair->baseline].value;
+        const double cost = row_estimate(row, INDEX_OF(pair, comparison->pairs))->cost;
+        const double ratio = row_reading(row, pair->other)->value / row_reading(row, pair->baseline)->value;
         largest = fmax(largest, exp(fabs(isnan(cost) ? log(ratio) : cost)));
     }
     return largest;

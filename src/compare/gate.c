@@ -24,6 +24,14 @@ static void add_finding(struct judgement *judgement, struct strings *list, const
     va_end(arguments);
 }
 
+static bool has_unfinished_entry(const struct result *result)
+{
+    EACH (entry, result->entries)
+        if (entry->unfinished)
+            return true;
+    return false;
+}
+
 static void judge_session(struct judgement *judgement, const struct session *session)
 {
     struct strings *doubts = &judgement->doubts;
@@ -40,6 +48,11 @@ static void judge_session(struct judgement *judgement, const struct session *ses
         if (workload_run->state == WORKLOAD_RUN_SKIPPED)
             add_finding(judgement, doubts, "%s was skipped; `mitibench resume %d --more 1m` finishes it",
                         workload_run->workload, session->id);
+    EACH (result, session->results)
+        if (!result->heading.secondary && has_unfinished_entry(result))
+            add_finding(judgement, doubts,
+                        "%s was not finished in '%s'; finish it, and export the session again",
+                        text_or(result->heading.workload, result->heading.title), session->name);
     EACH (name, session->left_out)
         add_finding(
             judgement, doubts,
@@ -55,7 +68,7 @@ static bool can_have_interval(const struct comparison *comparison, const struct 
         return false;
     const int sides[] = {pair->baseline, pair->other};
     for (int i = 0; i < COUNT_OF(sides); i++) {
-        const struct samples *samples = &row->readings[sides[i]].samples;
+        const struct samples *samples = &row_reading(row, sides[i])->samples;
         const bool ran_in_rounds = samples->count && samples->items[0].round;
         if (comparison->columns.items[sides[i]].session->status == STATUS_IMPORTED && samples->count < 2 &&
             !ran_in_rounds)
@@ -97,7 +110,7 @@ static const char *remedy_for(struct arena *arena, const struct comparison *comp
 static bool is_beyond_judging(const struct comparison *comparison, const struct row *row,
                               const struct pair *pair, const struct estimate *estimate)
 {
-    const struct reading *a = &row->readings[pair->baseline], *b = &row->readings[pair->other];
+    const struct reading *a = row_reading(row, pair->baseline), *b = row_reading(row, pair->other);
     if (!a->result || !b->result || !row->heading.direction || a->value <= 0 || b->value <= 0)
         return true;
     return !estimate->never_varies && !can_have_interval(comparison, row, pair, estimate);
@@ -113,7 +126,8 @@ static void judge_losses(struct judgement *judgement, const struct row *row, con
                          const char *name, const char *label)
 {
     static const double MOST_UNEVEN_SHARE = 0.1;
-    const struct entry *a = row->readings[pair->baseline].entry, *b = row->readings[pair->other].entry;
+    const struct entry *a = row_reading(row, pair->baseline)->entry,
+                       *b = row_reading(row, pair->other)->entry;
     if (abs(a->missing - b->missing) > 1 && fabs(missing_share(a) - missing_share(b)) > MOST_UNEVEN_SHARE)
         add_finding(judgement, &judgement->doubts,
                     "%s, %s: the figure is missing from %d trials, against %d of the baseline, which may "
@@ -126,10 +140,10 @@ static void judge_cost(struct judgement *judgement, const struct comparison *com
                        const struct row *row, int pair_index)
 {
     const struct pair *pair = &comparison->pairs.items[pair_index];
-    const struct estimate *estimate = &row->estimates[pair_index];
+    const struct estimate *estimate = row_estimate(row, pair_index);
     const char *name = row_short_name(judgement->arena, row);
     const char *label = comparison->columns.items[pair->other].label;
-    if (!row->readings[pair->baseline].result && !row->readings[pair->other].result)
+    if (!row_reading(row, pair->baseline)->result && !row_reading(row, pair->other)->result)
         return; /* another machine's row */
     const bool is_further = row->heading.secondary;
     if (is_further && is_beyond_judging(comparison, row, pair, estimate))

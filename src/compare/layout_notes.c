@@ -8,9 +8,9 @@ static void note_unit(struct comparison *comparison)
     int fewest = INT_MAX, most = 0;
     EACH (row, comparison->rows)
         for (int i = 0; i < comparison->pairs.count; i++)
-            if (row->estimates[i].design == DESIGN_LAYOUTS) {
-                fewest = int_min(fewest, row->estimates[i].units);
-                most = int_max(most, row->estimates[i].units);
+            if (row_estimate(row, i)->design == DESIGN_LAYOUTS) {
+                fewest = int_min(fewest, row_estimate(row, i)->units);
+                most = int_max(most, row_estimate(row, i)->units);
             }
     if (!most)
         return;
@@ -28,7 +28,7 @@ static void note_too_few(struct comparison *comparison)
     int most = 0;
     EACH (row, comparison->rows)
         EACH (pair, comparison->pairs) {
-            const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
+            const struct estimate *estimate = row_estimate(row, INDEX_OF(pair, comparison->pairs));
             if (!estimate->needs_more_layouts || estimate_is_settled(estimate))
                 continue;
             strings_add_once(arena, &limited, comparison->columns.items[pair->other].label);
@@ -46,8 +46,8 @@ static void note_unmeasured(struct comparison *comparison)
     double placement = 0;
     EACH (row, comparison->rows)
         for (int i = 0; i < comparison->pairs.count; i++)
-            if (row->estimates[i].placement > placement && estimate_has_interval(&row->estimates[i]))
-                placement = row->estimates[i].placement;
+            if (row_estimate(row, i)->placement > placement && estimate_has_interval(row_estimate(row, i)))
+                placement = row_estimate(row, i)->placement;
     if (placement > 0)
         comparison_note(
             comparison,

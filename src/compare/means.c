@@ -21,7 +21,7 @@ static bool has_figure(const struct reading *reading)
 static bool is_complete(const struct comparison *comparison, const struct row *row)
 {
     for (int i = 0; i < comparison->columns.count; i++)
-        if (!has_figure(&row->readings[i]) || row->readings[i].is_unfinished)
+        if (!has_figure(row_reading(row, i)) || row_reading(row, i)->is_unfinished)
             return false;
     return is_rankable(row);
 }
@@ -33,10 +33,10 @@ static void count_places(struct comparison *comparison, const struct row *row)
     int best = NOBODY, worst = NOBODY, entries = 0;
     double least = INFINITY, most = -INFINITY;
     for (int i = 0; i < comparison->columns.count; i++) {
-        if (!has_figure(&row->readings[i]))
+        if (!has_figure(row_reading(row, i)))
             continue;
-        const double time =
-            row->heading.direction == DIRECTION_HIGHER ? -row->readings[i].shown : row->readings[i].shown;
+        const double time = row->heading.direction == DIRECTION_HIGHER ? -row_reading(row, i)->shown
+                                                                       : row_reading(row, i)->shown;
         entries++;
         if (time <= least)
             best = time < least ? i : NOBODY;
@@ -80,8 +80,8 @@ static struct aggregate mean_of(struct comparison *comparison, enum aggregate_ki
         if (row->heading.is_emulated && mean.name == name) /* not marked yet */
             mean.name = arena_printf(&comparison->arena, EMULATED_MARK "%s", name);
         for (int i = 0; i < columns; i++) {
-            mean.values[i] += term_of(kind, row->readings[i].value, row->heading.direction);
-            mean.shown[i] += term_of(kind, row->readings[i].shown, row->heading.direction);
+            mean.values[i] += term_of(kind, row_reading(row, i)->value, row->heading.direction);
+            mean.shown[i] += term_of(kind, row_reading(row, i)->shown, row->heading.direction);
         }
     }
     for (int i = 0; i < columns; i++) {
@@ -173,7 +173,8 @@ bool comparison_aggregate(struct comparison *comparison, struct error *err)
     }
     EACH (row, comparison->rows)
         EACH (pair, comparison->pairs)
-            if (row->heading.is_emulated && !isnan(row->estimates[INDEX_OF(pair, comparison->pairs)].cost))
+            if (row->heading.is_emulated &&
+                !isnan(row_estimate(row, INDEX_OF(pair, comparison->pairs))->cost))
                 pair->emulated = true;
     EACH (row, comparison->rows)
         if (is_rankable(row))

@@ -1,8 +1,6 @@
 /* Lines the columns' results up as rows. */
 #include "steps.h"
 
-#include <math.h>
-
 /* A command that one of the picks ran. */
 struct known_command {
     struct own_command own;
@@ -26,9 +24,6 @@ static struct row *add_row(struct comparison *comparison, const struct heading *
 {
     struct row *row = VECTOR_ADD(&comparison->arena, comparison->rows);
     row->heading = *heading;
-    row->readings = ARENA_ARRAY(&comparison->arena, struct reading, comparison->columns.count);
-    for (int i = 0; i < comparison->columns.count; i++)
-        row->readings[i].value = NAN;
     return row;
 }
 
@@ -41,11 +36,11 @@ static bool has_room(const struct merger *merger, const struct row *row, const s
         return false;
     EACH (entry, result->entries)
         if (merger->columns[entry->configuration] >= 0 &&
-            row->readings[merger->columns[entry->configuration]].result)
+            row_reading(row, merger->columns[entry->configuration])->result)
             return false;
     EACH (column, comparison->columns)
         if (!comparison->options.condense_versions && column->pick == pick &&
-            row->readings[INDEX_OF(column, comparison->columns)].result)
+            row_reading(row, INDEX_OF(column, comparison->columns))->result)
             return false;
     return !headings_name_other_commands(&row->heading, heading);
 }
@@ -91,7 +86,12 @@ static bool merge_result(struct merger *merger, const struct result *result, con
             continue;
         if (!row)
             row = row_for(merger, result, heading, pick);
-        if (row->readings[column].result) /* a repeated entry gets a row of its own */
+        if (!row->present.capacity) { /* growing step by step would take up to four times as much */
+            row->present.capacity = int_min(result->entries.count, comparison->columns.count);
+            row->present.items =
+                ARENA_ARRAY(&merger->comparison->arena, struct reading, row->present.capacity);
+        }
+        if (row_reading(row, column)->result) /* a repeated entry gets a row of its own */
             row = add_row(merger->comparison, heading);
         if (!row->heading.direction)
             row->heading.direction = heading->direction;
@@ -104,8 +104,9 @@ static bool merge_result(struct merger *merger, const struct result *result, con
             row->heading.size = row->heading.size ? "sizes differ" : NULL;
         if (heading->toggle_on && !text_equal(row->heading.toggle_on, heading->toggle_on))
             row->heading.toggle_on = row->heading.toggle_on ? "mixed" : heading->toggle_on;
-        row->readings[column] =
-            (struct reading){result, entry, entry_value(entry), .samples = entry->samples};
+        row_add_reading(
+            &merger->comparison->arena, row,
+            (struct reading){column, result, entry, entry_value(entry), .samples = entry->samples});
         if (merger->rows_by_key && (double)comparison->rows.count * comparison->columns.count > MAX_READINGS)
             return error_refuse(err,
                                 "results times configurations exceed the limit of %d; compare fewer sessions",

@@ -49,8 +49,8 @@ static double seconds_for_row(const struct comparison *comparison, const struct 
 {
     double seconds = 0;
     EACH (pair, comparison->pairs) {
-        const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
-        const int rounds = row->readings[pair->other].samples.count;
+        const struct estimate *estimate = row_estimate(row, INDEX_OF(pair, comparison->pairs));
+        const int rounds = row_reading(row, pair->other)->samples.count;
         if (run->rounds && rounds_would_help(estimate, limit_pct))
             seconds = fmax(seconds, (rounds_needed(pair, estimate, rounds, limit_pct) - rounds) *
                                         workload_run_round_seconds(run));
@@ -118,7 +118,7 @@ static void note_findings(struct comparison *comparison)
     struct strings stalled = {0}, bounded = {0};
     EACH (row, comparison->rows)
         EACH (pair, comparison->pairs) {
-            const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
+            const struct estimate *estimate = row_estimate(row, INDEX_OF(pair, comparison->pairs));
             if (estimate->stalls.state == STALLS_FOUND)
                 strings_add(arena, &stalled,
                             arena_printf(arena, "%s, %s against %s", subject_of(comparison, row, pair),
@@ -140,8 +140,8 @@ static bool has_open_result(const struct comparison *comparison)
 {
     EACH (row, comparison->rows)
         for (int i = 0; i < comparison->pairs.count; i++)
-            if (!row->heading.secondary && is_open(&row->estimates[i], NAN) &&
-                row->estimates[i].stalls.state != STALLS_FOUND)
+            if (!row->heading.secondary && is_open(row_estimate(row, i), NAN) &&
+                row_estimate(row, i)->stalls.state != STALLS_FOUND)
                 return true;
     return false;
 }

@@ -33,7 +33,7 @@ static int most_boots(struct comparison *comparison, int column)
     struct arena scratch = {0};
     int most = 0;
     EACH (row, comparison->rows)
-        most = int_max(most, samples_boots(&scratch, &row->readings[column].samples).count);
+        most = int_max(most, samples_boots(&scratch, &row_reading(row, column)->samples).count);
     arena_free(&scratch);
     return most;
 }
@@ -86,7 +86,7 @@ static void note_missing(struct comparison *comparison, const struct row *row)
     struct strings counts = {0};
     const char *cause = NULL;
     EACH (column, comparison->columns) {
-        const struct entry *entry = row->readings[INDEX_OF(column, comparison->columns)].entry;
+        const struct entry *entry = row_reading(row, INDEX_OF(column, comparison->columns))->entry;
         if (!entry || !entry->missing || entry->error)
             continue;
         strings_add(arena, &counts,
@@ -109,8 +109,8 @@ static void note_coarse_figures(struct comparison *comparison)
     EACH (row, comparison->rows) {
         double step = 0;
         for (int i = 0; i < comparison->pairs.count; i++)
-            if (row->estimates[i].step > row->estimates[i].margin)
-                step = fmax(step, row->estimates[i].step);
+            if (row_estimate(row, i)->step > row_estimate(row, i)->margin)
+                step = fmax(step, row_estimate(row, i)->step);
         if (step > 0)
             strings_add(arena, &coarse,
                         arena_printf(arena, "%s by %.0f%%", row_short_name(arena, row), cost_percent(step)));
@@ -127,7 +127,8 @@ static void note_session(struct comparison *comparison, const struct session *se
     const char *prefix =
         comparison->sessions.count > 1 ? arena_printf(&comparison->arena, "%s: ", session->name) : "";
     if (session->damage)
-        comparison_note(comparison, "Session %d is damaged: %s", session->id, session->damage);
+        comparison_note(comparison, "Session %d %s: %s", session->id,
+                        session_status_complaint(session->status), session->damage);
     if (session->status == STATUS_INTERRUPTED && session->id)
         comparison_note(comparison, "Session %d was interrupted; `mitibench resume %d` finishes it.",
                         session->id, session->id);

@@ -35,8 +35,8 @@ static void mark_row(struct comparison *comparison, struct row *row, const int *
 {
     int known = 0;
     for (int i = 0; i < count; i++)
-        if (!isnan(row->estimates[pairs[i]].cost))
-            costs[known++] = row->estimates[pairs[i]].cost;
+        if (!isnan(row_estimate(row, pairs[i])->cost))
+            costs[known++] = row_estimate(row, pairs[i])->cost;
     if (known < LEAST_PEERS)
         return;
     const double median = statistics_median((struct values){costs, known});
@@ -45,7 +45,9 @@ static void mark_row(struct comparison *comparison, struct row *row, const int *
     const double reach = fmax(DISTANCES * statistics_median((struct values){costs, known}),
                               fmax(LEAST_SHARE * fabs(median), LEAST_DISTANCE));
     for (int i = 0; i < count; i++) {
-        struct estimate *estimate = &row->estimates[pairs[i]];
+        struct estimate *estimate = row_find_estimate(row, pairs[i]);
+        if (!estimate)
+            continue;
         /* A noisy host is not odd: its own interval has to miss the others' median. */
         estimate->is_odd =
             fabs(estimate->cost - median) > reach && (estimate->low > median || estimate->high < median);

@@ -186,7 +186,7 @@ static int find_reference(const struct comparison *comparison, const int *famili
 static bool share_a_row(const struct comparison *comparison, int a, int b)
 {
     EACH (row, comparison->rows)
-        if (row->readings[a].result && row->readings[b].result)
+        if (row_reading(row, a)->result && row_reading(row, b)->result)
             return true;
     return false;
 }

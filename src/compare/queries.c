@@ -55,7 +55,7 @@ bool comparison_is_baseline(const struct comparison *comparison, int column)
 bool comparison_has_costs(const struct comparison *comparison, const struct pair *pair)
 {
     EACH (row, comparison->rows)
-        if (!isnan(row->estimates[INDEX_OF(pair, comparison->pairs)].cost))
+        if (!isnan(row_estimate(row, INDEX_OF(pair, comparison->pairs))->cost))
             return true;
     return false;
 }

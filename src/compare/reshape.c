@@ -23,12 +23,11 @@ static int remove_outliers(struct arena *arena, struct reading *reading)
     return values.count - kept.count;
 }
 
-static void take_series_means(const struct comparison *comparison, struct row *row)
+static void take_series_means(struct row *row)
 {
     row->heading.shape = SHAPE_SCALAR;
-    for (struct reading *reading = row->readings; reading < row->readings + comparison->columns.count;
-         reading++)
-        if (reading->result && reading->entry->series.count) {
+    EACH (reading, row->present)
+        if (reading->entry->series.count) {
             reading->value =
                 statistics_mean((struct values){reading->entry->series.items, reading->entry->series.count});
             reading->reshaped = true;
@@ -41,16 +40,16 @@ void comparison_prepare_readings(struct comparison *comparison)
     int removed = 0, undirected = 0;
     EACH (row, comparison->rows) {
         if (options->scalar && row->heading.shape == SHAPE_SERIES)
-            take_series_means(comparison, row);
+            take_series_means(row);
         if (row->heading.shape != SHAPE_SCALAR)
             continue;
         if (!row->heading.direction)
             row->heading.direction = direction_from_name(options->direction);
         if (!row->heading.direction)
             undirected++;
-        for (int i = 0; options->remove_outliers && i < comparison->columns.count; i++)
-            if (!isnan(row->readings[i].value))
-                removed += remove_outliers(&comparison->arena, &row->readings[i]);
+        EACH (reading, row->present)
+            if (options->remove_outliers && !isnan(reading->value))
+                removed += remove_outliers(&comparison->arena, reading);
     }
     if (options->remove_outliers)
         comparison_note(comparison, "%d outlying sample%s removed. A cost that lost one has no interval.",
@@ -75,9 +74,8 @@ static void divide_by_price(struct comparison *comparison, struct row *row)
     const bool is_rate = row->heading.direction == DIRECTION_HIGHER;
     row->heading.unit =
         arena_printf(&comparison->arena, "%s %s Dollar", row->heading.unit, is_rate ? "Per" : "x");
-    for (int i = 0; i < comparison->columns.count; i++) {
-        struct reading *reading = &row->readings[i];
-        const double price = comparison->columns.items[i].price;
+    EACH (reading, row->present) {
+        const double price = comparison->columns.items[reading->column].price;
         if (is_rate)
             set_values(reading, reading->value / price, reading->shown / price);
         else
@@ -94,22 +92,23 @@ static double relative_speed(double base, double value, enum direction direction
 /* `baselines` has each column's own, or -1. */
 static void normalize(struct comparison *comparison, struct row *row, const int *baselines)
 {
-    double *values = ARENA_ARRAY(&comparison->arena, double, comparison->columns.count);
-    double *shown = ARENA_ARRAY(&comparison->arena, double, comparison->columns.count);
-    for (int i = 0; i < comparison->columns.count; i++) {
-        if (baselines[i] < 0) {
+    double *values = ARENA_ARRAY(&comparison->arena, double, row->present.count);
+    double *shown = ARENA_ARRAY(&comparison->arena, double, row->present.count);
+    for (int i = 0; i < row->present.count; i++) {
+        const struct reading *reading = &row->present.items[i];
+        if (baselines[reading->column] < 0) {
             values[i] = shown[i] = NAN;
             continue;
         }
-        const struct reading *base = &row->readings[baselines[i]];
-        const int pair = comparison_pair_of(comparison, i);
-        const double own = pair < 0 ? row->readings[i].shown
+        const struct reading *base = row_reading(row, baselines[reading->column]);
+        const int pair = comparison_pair_of(comparison, reading->column);
+        const double own = pair < 0 ? reading->shown
                                     : comparison_other_value(comparison, row, &comparison->pairs.items[pair]);
-        values[i] = relative_speed(base->value, row->readings[i].value, row->heading.direction);
+        values[i] = relative_speed(base->value, reading->value, row->heading.direction);
         shown[i] = relative_speed(base->shown, own, row->heading.direction);
     }
-    for (int i = 0; i < comparison->columns.count; i++)
-        set_values(&row->readings[i], values[i], shown[i]);
+    for (int i = 0; i < row->present.count; i++)
+        set_values(&row->present.items[i], values[i], shown[i]);
     row->heading.unit =
         comparison->options.per_dollar ? "Relative Performance Per Dollar" : "Relative Performance";
     row->heading.direction = DIRECTION_HIGHER;

@@ -37,38 +37,38 @@ static int *find_sources(struct comparison *comparison)
  * circle. */
 static void derive(const struct comparison *comparison, struct row *row, const int *sources, int column)
 {
-    struct reading *reading = &row->readings[column];
-    if (!isnan(reading->shown))
+    struct reading *reading = row_find_reading(row, column);
+    if (!reading || !isnan(reading->shown))
         return;
     reading->shown = reading->value;
     const int source = sources[column];
-    if (source < 0 || isnan(row->estimates[source].cost) || is_quoted(reading))
+    if (source < 0 || isnan(row_estimate(row, source)->cost) || is_quoted(reading))
         return;
     const int baseline = comparison->pairs.items[source].baseline;
     derive(comparison, row, sources, baseline);
-    reading->shown =
-        value_after(row->readings[baseline].shown, row->estimates[source].cost, row->heading.direction);
+    reading->shown = value_after(row_reading(row, baseline)->shown, row_estimate(row, source)->cost,
+                                 row->heading.direction);
 }
 
 void comparison_derive_shown(struct comparison *comparison)
 {
     const int *sources = find_sources(comparison);
     EACH (row, comparison->rows) {
-        for (int i = 0; i < comparison->columns.count; i++)
-            row->readings[i].shown = NAN;
-        for (int i = 0; i < comparison->columns.count; i++)
-            derive(comparison, row, sources, i);
+        EACH (reading, row->present)
+            reading->shown = NAN;
+        EACH (reading, row->present)
+            derive(comparison, row, sources, reading->column);
     }
 }
 
 bool comparison_shows_cost(const struct comparison *comparison, const struct row *row,
                            const struct pair *pair)
 {
-    const double cost = row->estimates[INDEX_OF(pair, comparison->pairs)].cost;
+    const double cost = row_estimate(row, INDEX_OF(pair, comparison->pairs))->cost;
     if (isnan(cost) || row->is_rescaled)
         return true;
-    const double shown = log_time(row->readings[pair->other].shown, row->heading.direction) -
-                         log_time(row->readings[pair->baseline].shown, row->heading.direction);
+    const double shown = log_time(row_reading(row, pair->other)->shown, row->heading.direction) -
+                         log_time(row_reading(row, pair->baseline)->shown, row->heading.direction);
     return fabs(cost_percent(shown) - cost_percent(cost)) < COST_ROUNDING_PCT;
 }
 
@@ -76,7 +76,7 @@ double comparison_other_value(const struct comparison *comparison, const struct 
                               const struct pair *pair)
 {
     if (comparison_shows_cost(comparison, row, pair))
-        return row->readings[pair->other].shown;
-    return value_after(row->readings[pair->baseline].shown,
-                       row->estimates[INDEX_OF(pair, comparison->pairs)].cost, row->heading.direction);
+        return row_reading(row, pair->other)->shown;
+    return value_after(row_reading(row, pair->baseline)->shown,
+                       row_estimate(row, INDEX_OF(pair, comparison->pairs))->cost, row->heading.direction);
 }

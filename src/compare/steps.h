@@ -97,4 +97,11 @@ int configurations_compare_exposure(const struct configuration *a, const struct 
 int tally(json_t *counts, const char *key, int more);
 int tally_of(const json_t *counts, const char *key);
 
+/* For the steps that change a row. Each gives NULL where the row has none. */
+struct reading *row_find_reading(const struct row *row, int column);
+struct estimate *row_find_estimate(const struct row *row, int pair);
+void row_add_reading(struct arena *arena, struct row *row, struct reading reading);
+/* `places` has each column's new index. */
+void row_move_columns(struct row *row, const int *places);
+
 #endif

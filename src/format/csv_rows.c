@@ -49,9 +49,10 @@ static int is_padding(unsigned char c)
 
 static bool check_limits(const struct collector *collector, struct error *err)
 {
-    return (import_check_count(collector->widest, MAX_CELLS_IN_ROW, "cells in a row", err) &&
-            import_check_count(collector->cells, IMPORT_MAX_CELLS, "cells", err)) ||
-           error_prefix(err, "line %d", collector->row.line);
+    if (import_check_count(collector->widest, MAX_CELLS_IN_ROW, "cells in a row", err) &&
+        import_check_count(collector->cells, IMPORT_MAX_CELLS, "cells", err))
+        return true;
+    return error_refuse(err, "line %d: %s", collector->row.line, err->message);
 }
 
 bool csv_rows_read(struct arena *arena, const char *text, char separator, int most_rows,

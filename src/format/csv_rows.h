@@ -16,7 +16,7 @@ struct csv_rows {
 };
 
 /* Leaves out rows whose cells are all empty. Lenient about stray quotes; a quote that never closes is an
- * error. Stops after `most_rows`, unless that is 0. */
+ * error. Stops after `most_rows`, unless that is 0. Only an error for a limit is ERROR_REFUSED. */
 bool csv_rows_read(struct arena *arena, const char *text, char separator, int most_rows,
                    struct csv_rows *rows, struct error *err);
 

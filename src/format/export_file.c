@@ -1,6 +1,7 @@
 /* Where an export is written, and what it may replace there. */
 #include "format.h"
 #include "native/csv_columns.h"
+#include "native/csv_properties.h"
 
 #include "mitibench/file.h"
 #include "mitibench/regex.h"
@@ -45,10 +46,22 @@ static bool starts_with_csv_columns(struct arena *arena, const char *text, int c
     return text_starts(text, arena_printf(arena, "%s\n", strings_join(arena, &columns, ",")));
 }
 
+static bool starts_with_whole_csv_header(struct arena *arena, const char *text)
+{
+    const struct strings cells = text_split(arena, arena_copy_bytes(arena, text, strcspn(text, "\n")), ",");
+    for (int i = 0; i < cells.count; i++) {
+        struct csv_property property;
+        if (i < CSV_COLUMN_COUNT ? !text_equal(cells.items[i], csv_column_names[i])
+                                 : !csv_property_from_header(arena, cells.items[i], &property))
+            return false;
+    }
+    return cells.count >= CSV_COLUMN_COUNT && text[strcspn(text, "\r\n")] == '\n';
+}
+
 /* With or without the last columns, which earlier releases lack. */
 static bool is_our_csv(struct arena *arena, const char *text)
 {
-    return starts_with_csv_columns(arena, text, CSV_COLUMN_COUNT) ||
+    return starts_with_whole_csv_header(arena, text) || starts_with_csv_columns(arena, text, CSV_SCHEDULE) ||
            starts_with_csv_columns(arena, text, CSV_LAYOUT) ||
            starts_with_csv_columns(arena, text, CSV_BASELINE_NUMBER) ||
            starts_with_csv_columns(arena, text, CSV_HOST);

@@ -115,7 +115,8 @@ bool session_has_failure(const struct session *session)
     EACH (subrun, session->subruns)
         if (subrun->state == SUBRUN_FAILED)
             return true;
-    return session->status == STATUS_FAILED || session->status == STATUS_DAMAGED;
+    return session->status == STATUS_FAILED || session->status == STATUS_DAMAGED ||
+           session->status == STATUS_NEWER;
 }
 
 const char *session_status_name(enum session_status status)
@@ -123,8 +124,14 @@ const char *session_status_name(enum session_status status)
     static const char *const names[] = {
         [STATUS_RUNNING] = "running", [STATUS_COMPLETE] = "complete", [STATUS_INTERRUPTED] = "interrupted",
         [STATUS_FAILED] = "failed",   [STATUS_IMPORTED] = "imported", [STATUS_DAMAGED] = "damaged",
+        [STATUS_NEWER] = "newer",
     };
     return names[status];
+}
+
+const char *session_status_complaint(enum session_status status)
+{
+    return status == STATUS_NEWER ? "needs an upgrade" : "is damaged";
 }
 
 const char *workload_run_state_name(enum workload_run_state state)

@@ -153,6 +153,8 @@ json_t *entry_to_json(const struct entry *entry, double value, const struct samp
     }
     if (entry->round_limit)
         json_put_number(object, "round_limit", entry->round_limit);
+    if (entry->unfinished)
+        json_put(object, "unfinished", json_true());
     return object;
 }
 
@@ -179,8 +181,7 @@ static struct sample sample_from_json(struct arena *arena, double value, const j
 
 bool entry_from_json(struct arena *arena, const json_t *object, struct entry *entry, struct error *err)
 {
-    const json_t *value = json_object_get(object, "value"), *item;
-    size_t index;
+    const json_t *value = json_object_get(object, "value");
     if (value && !json_is_null(value) && !json_is_number(value))
         return error_fail(err, "a value is neither a number nor null");
     entry->stated = json_as_number(value);
@@ -190,12 +191,21 @@ bool entry_from_json(struct arena *arena, const json_t *object, struct entry *en
     entry->missing = int_max(json_index(object, "missing", MAX_ROUNDS + 1), 0);
     entry->why_missing = json_copy_text(arena, object, "why_missing");
     entry->round_limit = int_max(json_index(object, "round_limit", MAX_ROUNDS + 1), 0);
+    entry->unfinished = json_flag(object, "unfinished");
+    return entry_figures_from_json(arena, object, entry, err);
+}
+
+bool entry_figures_from_json(struct arena *arena, const json_t *object, struct entry *entry,
+                             struct error *err)
+{
+    size_t index;
+    const json_t *item;
     json_array_foreach (json_object_get(object, "samples"), index, item) {
         if (!json_is_number(item))
             return error_fail(err, "a sample is not a number");
         const struct sample sample = sample_from_json(
             arena, json_number_value(item), json_array_get(json_object_get(object, "trials"), index),
-            index ? &entry->samples.items[index - 1] : NULL);
+            entry->samples.count ? &entry->samples.items[entry->samples.count - 1] : NULL);
         *VECTOR_ADD(arena, entry->samples) = sample;
     }
     json_array_foreach (json_object_get(object, "series"), index, item) {

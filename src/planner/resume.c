@@ -90,7 +90,8 @@ static bool check_same_programs(const struct survey *survey, const struct sessio
 bool planner_check_resume(const struct survey *survey, const struct session *session, struct error *err)
 {
     if (session->damage)
-        return error_fail(err, "session %d is damaged: %s", session->id, session->damage);
+        return error_fail(err, "session %d %s: %s", session->id, session_status_complaint(session->status),
+                          session->damage);
     if (session->status != STATUS_INTERRUPTED || !session_kind_of(session)->is_measured ||
         !session->workload_runs.count)
         return error_refuse(err, "session %d is %s; only an interrupted session can be resumed", session->id,

@@ -67,7 +67,7 @@ double report_largest(const struct comparison *comparison, const struct row *row
 {
     double largest = row->condensed.description ? row->condensed.largest : NAN;
     for (int i = 0; i < comparison->columns.count; i++)
-        largest = fmax(largest, row->readings[i].shown);
+        largest = fmax(largest, row_reading(row, i)->shown);
     return largest;
 }
 
@@ -85,7 +85,7 @@ struct phrase report_row_extent(const struct comparison *comparison, const struc
     int most = 0, boots = 0;
     bool paired = false;
     for (int i = 0; i < comparison->columns.count; i++) {
-        const struct samples *samples = &row->readings[i].samples;
+        const struct samples *samples = &row_reading(row, i)->samples;
         most = int_max(most, samples->count);
         boots = int_max(boots, samples_boots(&scratch, samples).count);
         paired = paired || (samples->count && samples->items[0].round);
@@ -97,8 +97,8 @@ struct phrase report_row_extent(const struct comparison *comparison, const struc
         return phrase_of("%d boots", boots);
     int layouts = 0;
     for (int i = 0; i < comparison->pairs.count; i++)
-        if (row->estimates[i].design == DESIGN_LAYOUTS)
-            layouts = int_max(layouts, row->estimates[i].units);
+        if (row_estimate(row, i)->design == DESIGN_LAYOUTS)
+            layouts = int_max(layouts, row_estimate(row, i)->units);
     if (layouts)
         return phrase_of("%d rounds, %d layouts as units", most, layouts);
     return phrase_of("%d %s%s", most,
@@ -176,9 +176,9 @@ static struct bar_layout lay_out(const struct canvas *canvas, const struct compa
                                 .largest = report_largest(comparison, row)};
     for (int i = 0; i < comparison->columns.count; i++) {
         layout.label_width = int_max(layout.label_width, text_width(comparison->columns.items[i].label));
-        if (row->readings[i].result)
+        if (row_reading(row, i)->result)
             layout.value_width =
-                int_max(layout.value_width, text_width(value_text(&row->readings[i], layout.unit).text));
+                int_max(layout.value_width, text_width(value_text(row_reading(row, i), layout.unit).text));
     }
     layout.label_width = int_min(layout.label_width, canvas->width / 2);
     layout.bar_width = canvas->width - layout.label_width - layout.value_width - 9;
@@ -194,12 +194,12 @@ const char *report_verdict(struct arena *arena, const struct comparison *compari
     const char *why_unavailable = comparison_why_unavailable(row, pair);
     if (why_unavailable)
         return arena_printf(arena, "not compared: %s", why_unavailable);
-    const struct phrase wording = estimate_wording(&row->estimates[INDEX_OF(pair, comparison->pairs)]);
+    const struct phrase wording = estimate_wording(row_estimate(row, INDEX_OF(pair, comparison->pairs)));
     if (comparison_shows_cost(comparison, row, pair))
         return arena_copy(arena, wording.text);
     const double factor = report_unit(comparison, row).factor;
     return arena_printf(arena, "%s, as from %s to %s", wording.text,
-                        number_figure(row->readings[pair->baseline].shown * factor).text,
+                        number_figure(row_reading(row, pair->baseline)->shown * factor).text,
                         number_figure(comparison_other_value(comparison, row, pair) * factor).text);
 }
 
@@ -229,9 +229,9 @@ void report_verdicts(struct canvas *canvas, struct line *beside, const struct co
     if (!count && beside && comparison_is_baseline(comparison, column))
         line_add(beside, ROLE_QUIET, " baseline");
     EACH (pair, comparison->pairs) {
-        if (pair->other != column || isnan(row->readings[column].shown))
+        if (pair->other != column || isnan(row_reading(row, column)->shown))
             continue;
-        const struct estimate *estimate = &row->estimates[INDEX_OF(pair, comparison->pairs)];
+        const struct estimate *estimate = row_estimate(row, INDEX_OF(pair, comparison->pairs));
         const char *text = report_verdict(canvas->arena, comparison, row, pair);
         if (count > 1 || comparison->sessions.count > 1 || !is_baseline_plain(comparison, pair))
             text = arena_printf(canvas->arena, "%s, against %s", text,
@@ -272,7 +272,7 @@ struct line *report_label(struct canvas *canvas, const struct column *column, in
 static void draw_bar(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                      int column, const struct bar_layout *layout)
 {
-    const struct reading *reading = &row->readings[column];
+    const struct reading *reading = row_reading(row, column);
     struct line *line = report_label(canvas, &comparison->columns.items[column], layout->label_width);
     if (reading->entry->error && isnan(reading->shown)) {
         /* A longer cause is left to report_failures(). */
@@ -301,12 +301,12 @@ void report_bars(struct canvas *canvas, const struct comparison *comparison, con
     report_heading(canvas, comparison, row, status);
     bool any = false;
     for (int i = 0; i < comparison->columns.count; i++) {
-        const struct reading *reading = &row->readings[i];
+        const struct reading *reading = row_reading(row, i);
         any = any ||
               (reading->result && (reading->entry->error || reading->entry->text || !isnan(reading->shown)));
     }
     for (int i = 0; any && i < comparison->columns.count; i++)
-        if (row->readings[i].result)
+        if (row_reading(row, i)->result)
             draw_bar(canvas, comparison, row, i, &layout);
 }
 

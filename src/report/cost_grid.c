@@ -56,7 +56,7 @@ static void draw_block(struct canvas *canvas, const struct comparison *compariso
         line_fit(line, 3);
         line_left(line, ROLE_TEXT, report_row_name(canvas->arena, row), name_width - 2);
         for (int i = first; i < first + count; i++)
-            draw_cell(line, &row->estimates[i], width);
+            draw_cell(line, row_estimate(row, i), width);
     }
     if (comparison->pairs.count == 1) {
         line = canvas_line(canvas);

@@ -86,10 +86,10 @@ struct cost_table cost_table_make(struct arena *arena, const struct comparison *
     double lowest = 0, highest = 0;
     EACH (row, comparison->rows) {
         for (int i = 0; i < comparison->pairs.count && !table.has_intervals; i++)
-            table.has_intervals = estimate_has_interval(&row->estimates[i]);
-        if (!row->readings[sides->baseline].result && !row->readings[sides->other].result)
+            table.has_intervals = estimate_has_interval(row_estimate(row, i));
+        if (!row_reading(row, sides->baseline)->result && !row_reading(row, sides->other)->result)
             continue;
-        const struct estimate *estimate = &row->estimates[pair];
+        const struct estimate *estimate = row_estimate(row, pair);
         const int index = INDEX_OF(row, comparison->rows);
         const char *name = report_row_name(arena, row);
         struct sort_key key = {index, isnan(estimate->cost) ? -INFINITY : estimate->cost, name, index};
@@ -217,15 +217,15 @@ void cost_table_row(struct canvas *canvas, const struct cost_table *table, int r
               widths.name - 1);
     line_add(line, ROLE_TEXT, " ");
     line_left(line, ROLE_QUIET, strcasecmp(unit.name, "seconds") == 0 ? "s" : unit.name, widths.unit);
-    line_right(line, ROLE_TEXT, short_value(row->readings[pair->baseline].shown * unit.factor).text,
+    line_right(line, ROLE_TEXT, short_value(row_reading(row, pair->baseline)->shown * unit.factor).text,
                widths.value);
     line_right(line, ROLE_TEXT,
                short_value(comparison_other_value(table->comparison, row, pair) * unit.factor).text,
                widths.value);
-    if (why_unavailable || isnan(row->estimates[table->pair].cost))
+    if (why_unavailable || isnan(row_estimate(row, table->pair)->cost))
         line_printf(line, ROLE_WARNING, "   %s", text_or(why_unavailable, "no round in common"));
     else
-        draw_cost(line, table, &widths, &row->estimates[table->pair]);
+        draw_cost(line, table, &widths, row_estimate(row, table->pair));
 }
 
 void cost_table_overall(struct canvas *canvas, const struct cost_table *table)
@@ -264,7 +264,7 @@ const char *cost_table_summary(struct arena *arena, const struct cost_table *tab
     bool one_boot = false;
     for (int i = 0; i < table->row_count; i++) {
         const struct row *row = &table->comparison->rows.items[table->rows[i]];
-        const struct estimate *estimate = &row->estimates[table->pair];
+        const struct estimate *estimate = row_estimate(row, table->pair);
         if (isnan(estimate->cost) || row->heading.secondary)
             continue;
         counts[estimate_verdict(estimate)]++;

@@ -14,7 +14,7 @@ const char *report_curve_title(struct arena *arena, const struct curve *curve)
 
 static double percent_at(const struct curve *curve, const struct row *row, int point)
 {
-    return cost_percent(row->estimates[curve->points.items[point].pair].cost);
+    return cost_percent(row_estimate(row, curve->points.items[point].pair)->cost);
 }
 
 static struct phrase percent_label(double percent)
@@ -60,7 +60,8 @@ void report_curve_plot(struct canvas *canvas, const struct curve *curve, const s
     if (costs < 2)
         return;
     /* Noise within the margin must not fill the plot. */
-    high = fmax(high, cost_percent(row->estimates[curve->points.items[0].pair].margin));
+    EACH (point, curve->points)
+        high = fmax(high, cost_percent(row_estimate(row, point->pair)->margin));
     const struct plot plot = plot_open(canvas, low, high, percent_label(low).text, percent_label(high).text);
     const int width = int_min(plot.width, WIDEST_SLOT * curve->points.count);
     for (int i = 0; i < curve->points.count; i++) {
@@ -71,7 +72,7 @@ void report_curve_plot(struct canvas *canvas, const struct curve *curve, const s
         const double next = i + 1 < curve->points.count ? percent_at(curve, row, i + 1) : NAN;
         for (int step = 1; !isnan(next) && step < run; step++)
             plot_point(&plot, x + step, percent + (next - percent) * step / run, '.', ROLE_QUIET);
-        const enum role role = report_verdict_role(&row->estimates[curve->points.items[i].pair]);
+        const enum role role = report_verdict_role(row_estimate(row, curve->points.items[i].pair));
         plot_point(&plot, x, percent, role == ROLE_UNCLEAR ? '~' : 'o', role);
     }
     draw_values(canvas, curve, width);
@@ -97,13 +98,13 @@ static void draw_table(struct canvas *canvas, const struct comparison *compariso
     line_right(line, ROLE_QUIET, "with it", VALUE_WIDTH);
     EACH (point, curve->points) {
         const struct pair *pair = &comparison->pairs.items[point->pair];
-        const enum role role = report_verdict_role(&row->estimates[point->pair]);
+        const enum role role = report_verdict_role(row_estimate(row, point->pair));
         const char *verdict = report_verdict(canvas->arena, comparison, row, pair);
         line = canvas_line(canvas);
         line_fit(line, 3);
         line_left(line, ROLE_TEXT, point->value, width);
-        draw_value(line, row->readings[pair->baseline].shown * factor);
-        draw_value(line, row->readings[pair->other].shown * factor);
+        draw_value(line, row_reading(row, pair->baseline)->shown * factor);
+        draw_value(line, row_reading(row, pair->other)->shown * factor);
         if (line->count + 2 + text_width(verdict) <= canvas->width)
             line_printf(line, role, "  %s", verdict);
         else
@@ -115,7 +116,7 @@ static struct phrase status_of(const struct comparison *comparison, const struct
 {
     const struct phrase extent = report_row_extent(comparison, row);
     for (int i = 0; i < comparison->columns.count; i++)
-        if (row->readings[i].is_unfinished)
+        if (row_reading(row, i)->is_unfinished)
             return phrase_of("unfinished%s%s", *extent.text ? ", " : "", extent.text);
     return extent;
 }

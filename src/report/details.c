@@ -13,7 +13,7 @@ static int label_width(const struct canvas *canvas, const struct comparison *com
 
 static bool is_shown(const struct row *row, const struct pair *pair, int column)
 {
-    return row->readings[column].samples.count &&
+    return row_reading(row, column)->samples.count &&
            (!pair || column == pair->baseline || column == pair->other);
 }
 
@@ -51,9 +51,9 @@ void report_samples(struct canvas *canvas, const struct comparison *comparison, 
     const int labels = label_width(canvas, comparison);
     struct strip strip = {NAN, NAN, int_max(canvas->width - labels - 6, 8)};
     for (int i = 0; i < comparison->columns.count; i++)
-        for (int k = 0; is_shown(row, pair, i) && k < row->readings[i].samples.count; k++) {
-            strip.low = fmin(strip.low, row->readings[i].samples.items[k].value);
-            strip.high = fmax(strip.high, row->readings[i].samples.items[k].value);
+        for (int k = 0; is_shown(row, pair, i) && k < row_reading(row, i)->samples.count; k++) {
+            strip.low = fmin(strip.low, row_reading(row, i)->samples.items[k].value);
+            strip.high = fmax(strip.high, row_reading(row, i)->samples.items[k].value);
         }
     if (isnan(strip.low))
         return;
@@ -73,7 +73,7 @@ void report_samples(struct canvas *canvas, const struct comparison *comparison, 
         line_fit(line, 3);
         line_left(line, ROLE_TEXT, comparison->columns.items[i].label, labels);
         line_fit(line, labels + 5);
-        draw_strip(line, &row->readings[i], &strip);
+        draw_strip(line, row_reading(row, i), &strip);
     }
 }
 
@@ -114,7 +114,7 @@ void report_usage(struct canvas *canvas, const struct comparison *comparison, co
     const int width = int_clamp((canvas->width - labels - 4) / COUNT_OF(headings), 7, 11);
     struct line *heading = NULL;
     for (int i = 0; i < comparison->columns.count; i++) {
-        if (!row->readings[i].samples.count)
+        if (!row_reading(row, i)->samples.count)
             continue;
         if (!heading) {
             heading = canvas_line(canvas);
@@ -125,7 +125,7 @@ void report_usage(struct canvas *canvas, const struct comparison *comparison, co
         struct line *line = canvas_line(canvas);
         line_fit(line, 3);
         line_left(line, ROLE_TEXT, comparison->columns.items[i].label, labels);
-        draw_usage(line, &row->readings[i], width);
+        draw_usage(line, row_reading(row, i), width);
     }
     if (heading)
         canvas_wrap(canvas, ROLE_QUIET, "   ",
@@ -137,7 +137,7 @@ void report_failures(struct canvas *canvas, const struct comparison *comparison,
 {
     const char *previous = NULL;
     for (int i = 0; i < comparison->columns.count; i++) {
-        const struct entry *entry = row->readings[i].entry;
+        const struct entry *entry = row_reading(row, i)->entry;
         if (!entry || !entry->error || text_equal(entry->error, previous))
             continue;
         if (!report_failure_is_short(canvas, entry))

@@ -22,10 +22,10 @@ static void draw_series(struct canvas *canvas, const struct comparison *comparis
     double low = INFINITY, high = -INFINITY;
     int longest = 0;
     for (int i = 0; i < comparison->columns.count; i++) {
-        if (!row->readings[i].result)
+        if (!row_reading(row, i)->result)
             continue;
-        longest = int_max(longest, row->readings[i].entry->series.count);
-        EACH (value, row->readings[i].entry->series) {
+        longest = int_max(longest, row_reading(row, i)->entry->series.count);
+        EACH (value, row_reading(row, i)->entry->series) {
             low = fmin(low, *value);
             high = fmax(high, *value);
         }
@@ -34,8 +34,8 @@ static void draw_series(struct canvas *canvas, const struct comparison *comparis
         return;
     const struct plot plot = open_values(canvas, low, high, 1);
     for (int i = 0; i < comparison->columns.count; i++)
-        for (int x = 0; row->readings[i].result && x < plot.width; x++) {
-            const struct entry *entry = row->readings[i].entry;
+        for (int x = 0; row_reading(row, i)->result && x < plot.width; x++) {
+            const struct entry *entry = row_reading(row, i)->entry;
             const int from = (int)((long long)x * longest / plot.width);
             const int to = int_min(int_max((int)((long long)(x + 1) * longest / plot.width), from + 1),
                                    entry->series.count);
@@ -53,8 +53,8 @@ static void draw_columns(struct canvas *canvas, const struct comparison *compari
     const int slot = int_min(plot.width / count, WIDEST_SLOT), thickness = int_max(slot * 2 / 3, 1);
     struct line *names = canvas_line(canvas);
     for (int i = 0; i < count; i++) {
-        const double value = row->readings[first + i].shown;
-        const double next = i + 1 < count ? row->readings[first + i + 1].shown : NAN;
+        const double value = row_reading(row, first + i)->shown;
+        const double next = i + 1 < count ? row_reading(row, first + i + 1)->shown : NAN;
         const enum role role = report_column_role(comparison, first + i);
         const int left = i * slot + 1, middle = left + thickness / 2;
         line_fit(names, PLOT_AXIS_WIDTH + 2 + middle);
@@ -108,14 +108,14 @@ void report_graph(struct canvas *canvas, const struct comparison *comparison, co
             draw_columns(canvas, comparison, row, first, int_min(across, comparison->columns.count - first),
                          text_equal(graph, "line"));
     for (int i = 0; i < comparison->columns.count; i++) {
-        if (!row->readings[i].result)
+        if (!row_reading(row, i)->result)
             continue;
         struct line *line = canvas_line(canvas);
         line_fit(line, 3);
         line_repeat(line, report_column_role(comparison, i), symbol_of(i), 1);
         line_printf(line, ROLE_TEXT, "%c%s: %s", comparison->columns.items[i].highlighted ? '*' : ' ',
                     comparison->columns.items[i].label,
-                    legend_value(canvas->arena, comparison, row, &row->readings[i]));
+                    legend_value(canvas->arena, comparison, row, row_reading(row, i)));
         if (row->heading.shape != SHAPE_SERIES)
             report_verdicts(canvas, NULL, comparison, row, i);
     }

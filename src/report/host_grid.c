@@ -42,7 +42,7 @@ static void draw_host(struct canvas *canvas, const struct comparison *comparison
     for (int i = 0; i < block->count; i++) {
         const struct estimate *estimate = block->rows[i] == OVERALL_ROW
                                               ? &overall
-                                              : &comparison->rows.items[block->rows[i]].estimates[index];
+                                              : row_estimate(&comparison->rows.items[block->rows[i]], index);
         const bool is_odd = block->rows[i] != OVERALL_ROW && estimate->is_odd;
         line_right(line, is_odd ? ROLE_WARNING : report_verdict_role(estimate),
                    report_short_cost(estimate).text, block->widths[i] - 1);

@@ -134,7 +134,7 @@ double report_column_seconds(const struct comparison *comparison, int column)
 {
     double seconds = 0;
     EACH (row, comparison->rows)
-        EACH (sample, row->readings[column].samples)
+        EACH (sample, row_reading(row, column)->samples)
             if (sample->usage && !row->heading.secondary)
                 seconds += sample->usage->elapsed;
     const double stated = comparison->columns.items[column].configuration->seconds;

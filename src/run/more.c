@@ -21,7 +21,8 @@ bool more_check_session(const struct session *session, struct error *err)
 {
     const struct session_kind_info *kind = session_kind_of(session);
     if (session->damage)
-        return error_fail(err, "session %d is damaged: %s", session->id, session->damage);
+        return error_fail(err, "session %d %s: %s", session->id, session_status_complaint(session->status),
+                          session->damage);
     if (!kind->is_measured || !session->workload_runs.count)
         return error_refuse(
             err, "session %d holds no workloads that were run here, so it cannot be continued", session->id);

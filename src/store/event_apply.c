@@ -303,6 +303,19 @@ static bool apply_result(const struct event_context *context, struct error *err)
     return false;
 }
 
+static bool apply_figures(const struct event_context *context, struct error *err)
+{
+    struct session *session = context->session;
+    if (session->workload_runs.count || !session->results.count)
+        return error_fail(err, "imported figures follow no imported result");
+    const struct result *result = &session->results.items[session->results.count - 1];
+    const int index = json_index(context->event, "entry", result->entries.count);
+    if (index < 0)
+        return error_fail(err, "imported figures name no entry of their result");
+    return entry_figures_from_json(&session->arena, json_object_get(context->event, "figures"),
+                                   &result->entries.items[index], err);
+}
+
 static bool apply_direction(const struct event_context *context, struct error *err)
 {
     (void)err;
@@ -384,33 +397,26 @@ static const struct {
     bool names_workload, names_configuration;
     bool (*apply)(const struct event_context *context, struct error *err);
 } kinds[] = {
-    {"trial", true, true, apply_trial},
-    {"round", true, false, apply_round},
-    {"begin", false, false, apply_begin},
-    {"resume", false, false, apply_resume},
-    {"gate", false, false, apply_gate},
-    {"state", false, true, apply_state},
-    {"start", true, false, apply_start},
-    {"failure", true, true, apply_failure},
-    {"finish", true, false, apply_finish},
-    {"note", false, false, apply_note},
-    {"rename", false, false, apply_rename},
-    {"end", false, false, apply_end},
-    {"result", false, false, apply_result},
-    {"part", false, false, apply_subrun},
-    {"activity", true, false, apply_activity},
-    {"direction", false, false, apply_direction},
-    {"files", true, false, apply_files},
-    {"units", true, false, apply_units},
-    {"missing", true, true, apply_missing},
-    {"subject", false, false, apply_subject},
-    {"reschedule", true, false, apply_reschedule},
+    {"trial", true, true, apply_trial},           {"round", true, false, apply_round},
+    {"begin", false, false, apply_begin},         {"resume", false, false, apply_resume},
+    {"gate", false, false, apply_gate},           {"state", false, true, apply_state},
+    {"start", true, false, apply_start},          {"failure", true, true, apply_failure},
+    {"finish", true, false, apply_finish},        {"note", false, false, apply_note},
+    {"rename", false, false, apply_rename},       {"end", false, false, apply_end},
+    {"result", false, false, apply_result},       {"figures", false, false, apply_figures},
+    {"part", false, false, apply_subrun},         {"activity", true, false, apply_activity},
+    {"direction", false, false, apply_direction}, {"files", true, false, apply_files},
+    {"units", true, false, apply_units},          {"missing", true, true, apply_missing},
+    {"subject", false, false, apply_subject},     {"reschedule", true, false, apply_reschedule},
     {"more", false, false, apply_more},
 };
 
 bool event_apply_own(struct session *session, const json_t *event, struct error *err)
 {
     const char *kind = json_text(event, "event");
+    if (!session->started && json_number(event, "format") > JOURNAL_FORMAT) /* whatever else it has changed */
+        return error_refuse(err, "it was written by a newer mitibench (format %g); upgrade to read it",
+                            json_number(event, "format"));
     if (text_equal(kind, "begin") == (session->started != NULL))
         return error_fail(err, "a journal must have one \"begin\" event, at its start");
     for (int i = 0; i < COUNT_OF(kinds); i++) {

@@ -123,11 +123,7 @@ static bool read_begin(struct session *session, const json_t *event, struct erro
 
 bool event_apply_begin(struct session *session, const json_t *event, struct error *err)
 {
-    const double format = json_number(event, "format");
-    if (format > JOURNAL_FORMAT)
-        return error_refuse(err, "it was written by a newer mitibench (format %g); upgrade to read it",
-                            format);
-    if (format == JOURNAL_FORMAT)
+    if (json_number(event, "format") == JOURNAL_FORMAT)
         return read_begin(session, event, err);
     json_t *migrated = event_migrate_begin(event);
     const bool read = read_begin(session, migrated, err);

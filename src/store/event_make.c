@@ -3,6 +3,8 @@
 
 #include "mitibench/subrun_state.h"
 
+#include <math.h>
+
 static json_t *event_of(const char *kind)
 {
     return json_pack("{ss}", "event", kind);
@@ -167,15 +169,54 @@ json_t *event_finish(int workload_run, enum workload_run_state state, double sec
         "seconds", seconds);
 }
 
-json_t *event_result(const struct result *result)
+/* Keeps a line far below its limit, even where each sample has a trial's usage. */
+enum { FIGURES_IN_AN_EVENT = 10000 };
+
+static json_t *event_result(const struct result *result, bool with_figures)
 {
     json_t *event = event_of("result"), *entries = json_array();
-    EACH (entry, result->entries)
-        json_array_append_new(entries, with_number(entry_to_json(entry, entry->stated, &entry->samples),
+    EACH (entry, result->entries) {
+        struct entry written = *entry;
+        if (!with_figures)
+            written.samples.count = written.series.count = 0;
+        json_array_append_new(entries, with_number(entry_to_json(&written, written.stated, &written.samples),
                                                    "configuration", entry->configuration));
+    }
     json_put(event, "heading", heading_to_json(&result->heading));
     json_put(event, "entries", entries);
     return with_number(event, "round_limit", result->round_limit);
+}
+
+/* Its samples and series from number `first` on, as far as one event holds them. */
+static json_t *event_figures(const struct entry *entry, int index, int first)
+{
+    struct entry part = {0};
+    if (first < entry->samples.count) {
+        part.samples.items = entry->samples.items + first;
+        part.samples.count = int_min(entry->samples.count - first, FIGURES_IN_AN_EVENT);
+    }
+    if (first < entry->series.count) {
+        part.series.items = entry->series.items + first;
+        part.series.count = int_min(entry->series.count - first, FIGURES_IN_AN_EVENT);
+    }
+    json_t *event = with_number(event_of("figures"), "entry", index);
+    json_put(event, "figures", entry_to_json(&part, NAN, &part.samples));
+    return event;
+}
+
+void events_add_result(json_t *events, const struct result *result)
+{
+    int figures = 0;
+    EACH (entry, result->entries)
+        figures += entry->samples.count + entry->series.count;
+    const bool fits = figures <= FIGURES_IN_AN_EVENT;
+    json_array_append_new(events, event_result(result, fits));
+    if (fits)
+        return;
+    EACH (entry, result->entries)
+        for (int first = 0; first < int_max(entry->samples.count, entry->series.count);
+             first += FIGURES_IN_AN_EVENT)
+            json_array_append_new(events, event_figures(entry, INDEX_OF(entry, result->entries), first));
 }
 
 json_t *event_direction(enum direction direction)

@@ -11,7 +11,7 @@ static struct summaries with_source(struct arena *arena, const struct history *h
     struct error ignored; /* storing will then fail too, and say why */
     history_list(arena, history, &all, &ignored);
     EACH (summary, all)
-        if (summary->status != STATUS_DAMAGED && text_equal(summary->source, source))
+        if (!*summary->damage && text_equal(summary->source, source))
             *VECTOR_ADD(arena, found) = *summary;
     return found;
 }
@@ -72,7 +72,7 @@ static json_t *events_of(const struct session *session)
     EACH (subject, session->subjects)
         json_array_append_new(events, event_subject(subject));
     EACH (result, session->results)
-        json_array_append_new(events, event_result(result));
+        events_add_result(events, result);
     json_array_append_new(events, event_end(session->status, session->seconds));
     return events;
 }

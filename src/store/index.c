@@ -112,7 +112,7 @@ static void put_texts(FILE *stream, const void *owner, const size_t *offsets, in
 /* A running session can end without a write, and an unreadable one can become readable. */
 static bool is_cacheable(const struct summary *summary)
 {
-    return summary->status != STATUS_RUNNING && summary->status != STATUS_DAMAGED;
+    return summary->status != STATUS_RUNNING && !*summary->damage;
 }
 
 static void cache_save(const char *path, const struct summaries *summaries, const struct stamp *stamps)

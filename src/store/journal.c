@@ -26,8 +26,10 @@ bool journal_append(int fd, json_t *event, struct error *err)
     const size_t length = json_dumpb(event, small, sizeof small, JSON_COMPACT);
     if (length >= (size_t)JOURNAL_MAX_LINE_MIB * MIB) {
         json_decref(event);
-        return error_fail(err, "one event is larger than the limit of %d MiB; split the file",
-                          JOURNAL_MAX_LINE_MIB);
+        return error_refuse(err,
+                            "the texts of one result, or of the configurations, are larger than the limit of "
+                            "%d MiB for a line of a journal; shorten them, or split the file",
+                            JOURNAL_MAX_LINE_MIB);
     }
     if (length >= sizeof small) {
         line = memory_resize(NULL, length + 1);
@@ -162,8 +164,10 @@ static void apply_line(struct journal_reader *reader, const char *line, size_t l
     const bool applied = event_apply_line(reader->session, line, length, &err);
     if (!applied)
         mark_damaged(reader, err.message);
-    if (!applied && err.kind == ERROR_REFUSED) /* it is whole, and there is nothing to mend */
+    if (!applied && err.kind == ERROR_REFUSED) { /* it is whole, and there is nothing to mend */
+        reader->session->status = STATUS_NEWER;
         reader->session->damage = arena_printf(&reader->session->arena, "%s.", err.message);
+    }
     reader->lines++;
     reader->offset += (off_t)length + 1;
 }

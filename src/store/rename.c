@@ -8,8 +8,9 @@
 static bool check_whole(const struct history *history, int id, struct error *err)
 {
     struct session *session = history_load(history, id, err);
-    const bool whole =
-        session && (!session->damage || error_fail(err, "session %d is damaged: %s", id, session->damage));
+    const bool whole = session && (!session->damage ||
+                                   error_fail(err, "session %d %s: %s", id,
+                                              session_status_complaint(session->status), session->damage));
     session_free(session);
     return whole;
 }

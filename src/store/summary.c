@@ -55,6 +55,8 @@ static const char *session_outcome(struct arena *arena, const struct session *se
             done++;
     if (session->status == STATUS_DAMAGED)
         return "damaged";
+    if (session->status == STATUS_NEWER)
+        return "needs an upgrade";
     if (session->status == STATUS_IMPORTED)
         return arena_printf(arena, "imported, %d result%s", session->results.count,
                             text_plural(session->results.count));

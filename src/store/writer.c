@@ -94,7 +94,9 @@ static int create_locked(struct arena *arena, const struct history *history, con
     }
     file_adopt(draft);
     json_put_text(json_array_get(events, 0), "added", time_of_adding(arena, history));
-    const bool written = write_draft(fd, events, err) || error_prefix(err, "%s", history->sessions);
+    const bool written = write_draft(fd, events, err);
+    if (!written && err->kind != ERROR_REFUSED)
+        error_prefix(err, "%s", history->sessions);
     *id = written ? writer_take_id(arena, history, err) : 0;
     if (*id && (rename(draft, history_journal_path(arena, history, *id)) == 0 ||
                 error_system(err, "cannot rename %s", draft)))
@@ -128,7 +130,7 @@ int writer_create(const struct history *history, json_t *events, int *id, struct
 {
     struct arena scratch = {0};
     const int fd = create_locked(&scratch, history, events, id, err);
-    if (fd < 0)
+    if (fd < 0 && err->kind != ERROR_REFUSED) /* what is past a limit is so in any history */
         suggest_elsewhere(err);
     json_decref(events);
     arena_free(&scratch);

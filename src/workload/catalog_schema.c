@@ -359,12 +359,20 @@ static json_t *check_text(struct checker *checker, const struct key *key, const 
     return json_of_text(text);
 }
 
+static json_t *check_amount(struct checker *checker, const json_t *value, const char *where)
+{
+    double amount = json_as_number(value);
+    if (json_is_string(value))
+        number_parse(text_trim(arena_copy(&checker->arena, json_string_value(value))), &amount);
+    return amount >= 0 ? json_real(amount)
+                       : wrong(checker, where, "expected a number from 0, such as 2 or 0.5");
+}
+
 static json_t *check_value(struct checker *checker, const struct key *key, const json_t *value,
                            const char *where)
 {
     if (key->kind == KIND_AMOUNT)
-        return json_as_number(value) >= 0 ? json_real(json_as_number(value))
-                                          : wrong(checker, where, "expected a number from 0, without quotes");
+        return check_amount(checker, value, where);
     if (key->kind == KIND_FLAG) {
         if (!json_is_boolean(value))
             return wrong(checker, where, "expected true or false");

@@ -149,9 +149,9 @@ def test_csv_names_each_host(mitibench):
 
 def test_csv_without_a_host_column_names_machines_in_its_labels(mitibench, two_machines):
     header, *rows = csv.reader(io.StringIO(export(mitibench, "csv", two_machines)))
-    assert header[-4:] == ["host", "baseline_number", "layout", "build"]
+    assert header[header.index("host"):][:4] == ["host", "baseline_number", "layout", "build"]
     with open(mitibench.cwd / "old.csv", "w", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(row[:-4] for row in [header, *rows])
+        csv.writer(file, lineterminator="\n").writerows(row[:header.index("host")] for row in [header, *rows])
     assert compared(mitibench.json("show", "old.csv")) == BY_MACHINE
     mitibench("export", two_machines, "-o", "old.csv")  # it is still known as an earlier export
 

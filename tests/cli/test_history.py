@@ -41,7 +41,6 @@ def test_writers_share_a_history(mitibench):
         (lambda text: b"", "line 1"),
         (lambda text: text[:50], "line 1"),
         (lambda text: text.replace(b'"round":2', b"\0\xff", 1), "not valid JSON"),
-        (lambda text: text.replace(b'"format":2', b'"format":3', 1), "newer mitibench"),
     ],
 )
 def test_damage_is_named_and_hides_nothing(mitibench, spoil, cause):

@@ -39,11 +39,17 @@ def test_an_option_of_a_later_release_is_shown_but_not_resumed(mitibench):
     assert "--from-the-future" in mitibench("resume", 1, status=2).stderr
 
 
-@pytest.mark.parametrize("newer", [{"format": 3}, {"kind": "unheard-of"}])
+@pytest.mark.parametrize("newer", [{"format": 3}, {"format": 3, "event": "opening"}, {"kind": "unheard-of"}])
 def test_a_newer_journal_asks_for_an_upgrade_and_not_for_deletion(mitibench, newer):
     install(mitibench, lambda begin: begin.update(newer))
-    message = mitibench("history").stderr
-    assert "upgrade" in message and "delete" not in message
+    before = journal(mitibench).read_bytes()
+    for words in (["history"], ["show", 1], ["compare", 1, 1], ["show", 1, "--fail-above", 5], ["export", 1, "--format", "markdown"],
+                  ["resume", 1], ["resume", 1, "--more", "1s"], ["rename", 1, "x"], ["trend", "alu"]):
+        done = mitibench(*words, status=(0, 1, 2) if words[0] in ("history", "trend") else 1)
+        said = (done.stdout + done.stderr).lower()
+        assert "upgrade" in said and "delete" not in said and "damaged" not in said, words
+    assert [session["status"] for session in mitibench.json("history")] == ["newer"]
+    assert journal(mitibench).read_bytes() == before
 
 
 def test_a_session_without_arms_opens_everywhere(mitibench):

@@ -91,6 +91,52 @@ def test_xml_opens_no_external_entity(capped, tmp_path, doctype):
     assert "DOCTYPE that can declare entities is refused" in capped(text, status=1, timeout=30).stderr
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("line", [1, 2])
+def test_a_wide_row_at_the_top_names_the_limit(capped, separator, line):
+    rows = [["benchmark", "off", "on"], ["x", "1", "2"]]
+    rows[line - 1] += ["3"] * 9998
+    said = capped("\n".join(map(separator.join, rows)), status=1).stderr
+    assert f"line {line}: more than the limit of 10000 cells in a row" in said
+
+
+def test_too_many_figures_are_refused_before_they_are_read(capped):
+    text = "benchmark" + numbered(",c{}", 100) + "\nfirst,1,1,oops" + ",1" * 97 + "\n" + ("x" + ",1" * 100 + "\n") * 10_000
+    assert "line 10002: more than the limit of 1000000 figures" in capped(text, status=1).stderr
+
+
+@pytest.mark.skipif(SANITIZED, reason="ASan needs more memory than the cap")
+@pytest.mark.parametrize("words", [["import"], ["export", "-o", "out.csv", "--normalize", "--order", "c7"]])
+def test_memory_follows_the_values_present(mitibench, words):
+    (mitibench.cwd / "sparse.csv").write_text("benchmark,configuration,seconds\n" + numbered("b{0},c{0},1\n", 1000))
+    mitibench(words[0], "sparse.csv", *words[1:], preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (40 * MIB, 40 * MIB)))
+
+
+def stored_times(mitibench, count):
+    times = [1 + index % 9973 / 7919 for index in range(count)]
+    (mitibench.cwd / "many.json").write_text(json.dumps({"results": [{"command": "a", "mean": 1.5, "times": times},
+                                                                     {"command": "b", "mean": 2, "times": [2, 3]}]}))
+    mitibench("import", "many.json")
+    assert [entry["samples"] for entry in mitibench.json("show", 1)["results"][0]["entries"]] == [times, [2, 3]]
+
+
+def test_a_long_result_is_stored_in_several_lines(mitibench):
+    stored_times(mitibench, 45_001)
+    assert max(map(len, (mitibench.history / "sessions/1.jsonl").read_text().splitlines())) < 250_000
+
+
+@pytest.mark.long
+def test_millions_of_times_are_imported(mitibench):
+    stored_times(mitibench, 3_600_000)
+
+
+@pytest.mark.long
+def test_a_text_past_the_limit_of_a_line_does_not_blame_the_history(mitibench):
+    (mitibench.cwd / "long.json").write_text(report(labels(1), [row(entry(0, output="x" * 65 * MIB))]))
+    said = mitibench("import", "long.json", status=(1, 2)).stderr
+    assert "limit of 64 MiB" in said and "MITIBENCH_HOME" not in said
+
+
 def test_one_long_xml_token(capped):
     assert "Packer" in capped(composite(f"<!--{'x' * 24 * MIB}-->", result("Packer", ("a", 1)))).stdout
 

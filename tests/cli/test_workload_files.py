@@ -59,6 +59,8 @@ MISTAKES = [
     ({"trial": ["a", 3]}, '"trial": expected a shell command'),
     ({"title": 3}, '"title": expected a text'),
     ({"format": 2}, '"format": '),
+    ({"seconds": "1,5"}, '"seconds": expected a number'),
+    ({"format": "2"}, "upgrade"),
     ({"seconds": -1}, '"seconds": expected a number'),
     ({"own_input": "yes"}, '"own_input": expected true or false'),
     ({"server": "x"}, '"server": expected an object'),
@@ -229,3 +231,10 @@ def test_every_shipped_file_passes_the_checks_of_a_users_file(mitibench):
     assert [item["reason"] for item in copied.values() if item["summary"] == "A file with a mistake"] == []
     assert copied == shipped
     assert {path.stem for path in CATALOG.glob("*.json")} <= {name.split("/")[0] for name in copied}
+
+
+def test_numbers_may_be_given_as_text(mitibench):
+    amounts = dict.fromkeys(("format", "seconds", "setup_seconds", "prepare_seconds", "space_mib", "cache_mib"), "1")
+    write_workload(mitibench, **amounts, ok_exit=["0", "3"], figures=[{**FIGURE, "scale": " 0.5"}], trial="echo =7; exit 3",
+                   progress={"pattern": "=", "total": "1"}, sizes={"quick": {"seconds": "0.1"}})
+    assert first_figures(mitibench, "mine") == {"mine": [3.5]}

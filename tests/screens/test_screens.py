@@ -138,7 +138,7 @@ def test_the_history_filter_is_a_regular_expression(play):
 def test_a_damaged_session_is_named_beside_the_others(play, mitibench):
     (mitibench.history / "sessions" / "5.jsonl").write_text("garbage\n")
     screen = play("3")
-    assert "Damaged: line 1" in screen and "no-pti" in screen
+    assert "is damaged: line 1" in screen and "no-pti" in screen
 
 
 def test_the_help_lists_the_key_bar_and_a_plain_twin_for_each_function_key(play):

@@ -40,7 +40,7 @@ static void expect_pairs(struct session *a, struct session *b, const char *basel
     require(comparison);
     EACH (pair, comparison->pairs) {
         const struct estimate *estimate =
-            &comparison->rows.items[0].estimates[INDEX_OF(pair, comparison->pairs)];
+            row_estimate(&comparison->rows.items[0], INDEX_OF(pair, comparison->pairs));
         strings_add(&a->arena, &found,
                     arena_printf(&a->arena, "%d>%d %s %s %.0f", pair->baseline, pair->other,
                                  designs[estimate->design], verdict_name(estimate_verdict(estimate)),

@@ -58,7 +58,8 @@ enum exit_status command_history(struct invocation *invocation)
     fflush(stdout);
     EACH (summary, summaries)
         if (*summary->damage)
-            output_message("session %d is damaged: %s", summary->id, summary->damage);
+            output_message("session %d %s: %s", summary->id, session_status_complaint(summary->status),
+                           summary->damage);
     return EXIT_DONE;
 }
 

@@ -28,6 +28,11 @@ static bool check_name(struct arena *arena, const struct summaries *summaries, c
     struct strings known = summaries_workloads(arena, summaries);
     if (strings_find(&known, name) >= 0)
         return true;
+    EACH (summary, *summaries)
+        if (summary->status == STATUS_NEWER)
+            return error_refuse(err, "no session that can be read has measured '%s', but session %d %s: %s",
+                                name, summary->id, session_status_complaint(summary->status),
+                                summary->damage);
     if (!known.count)
         return error_refuse(err, "the history holds no run yet; start with: mitibench run --vary ssbd");
     const bool has_more = known.count > MOST_SUGGESTED;

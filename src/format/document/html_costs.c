@@ -11,7 +11,7 @@ static struct axis cost_axis(const struct comparison *comparison, int pair)
 {
     double low = 0, high = 0, reach = LEAST_REACH_PCT;
     EACH (row, comparison->rows) {
-        const struct estimate *estimate = &row->estimates[pair];
+        const struct estimate *estimate = row_estimate(row, pair);
         low = fmin(low, cost_percent(fmin(estimate->cost, estimate->low)));
         high = fmax(high, cost_percent(fmax(estimate->cost, estimate->high)));
         reach = fmax(reach, FURTHEST_REACH * fabs(cost_percent(estimate->cost)));
@@ -67,7 +67,7 @@ void html_cost_chart(const struct page *page, int pair)
         const struct row *row = &comparison->rows.items[table.rows[i]];
         html_put(page, "<div class='cost'><a href='#result-%d'>%s</a>", table.rows[i] + 1,
                  report_row_name(page->arena, row));
-        put_cost(page, &axis, &row->estimates[pair], page_verdict(page->arena, comparison, row, sides));
+        put_cost(page, &axis, row_estimate(row, pair), page_verdict(page->arena, comparison, row, sides));
     }
     if (sides->results > 1) {
         html_put(page, "<div class='cost total'><span>Geometric mean</span>");

@@ -30,7 +30,7 @@ static void put_chart(const struct page *page, const struct curve *curve, const 
     double low = 0, high = 0;
     int costs = 0;
     EACH (point, curve->points) {
-        const struct estimate *estimate = &row->estimates[point->pair];
+        const struct estimate *estimate = row_estimate(row, point->pair);
         low = fmin(low, cost_percent(fmin(estimate->cost, estimate->low)));
         high = fmax(high, cost_percent(fmax(estimate->cost, estimate->high)));
         if (!isnan(estimate->cost))
@@ -44,9 +44,9 @@ static void put_chart(const struct page *page, const struct curve *curve, const 
     html_open_chart(page, &axis, "%");
     EACH (point, curve->points) {
         const int index = INDEX_OF(point, curve->points);
-        const struct estimate *estimate = &row->estimates[point->pair];
+        const struct estimate *estimate = row_estimate(row, point->pair);
         const double x = place_of(curve, point);
-        const double next = index + 1 < curve->points.count ? row->estimates[point[1].pair].cost : NAN;
+        const double next = index + 1 < curve->points.count ? row_estimate(row, point[1].pair)->cost : NAN;
         if (index % stride == 0)
             html_put(page, "<text x='%f%%' y='100%%' dy='18' text-anchor='middle'>%s</text>", x,
                      point->value);

@@ -75,7 +75,7 @@ void html_verdicts(const struct page *page, const struct row *row, int column)
     EACH (pair, comparison->pairs)
         if (pair->other == column)
             html_put(page, "<span class='%s'>%s</span>",
-                     html_verdict_class(&row->estimates[INDEX_OF(pair, comparison->pairs)]),
+                     html_verdict_class(row_estimate(row, INDEX_OF(pair, comparison->pairs))),
                      page_verdict(page->arena, comparison, row, pair));
     html_put(page, "</span>");
 }

@@ -8,7 +8,7 @@ enum { MOST_STRETCHES = 1000 };
 
 static struct values points_of(struct arena *arena, const struct row *row, int column)
 {
-    const struct reading *reading = &row->readings[column];
+    const struct reading *reading = row_reading(row, column);
     if (!reading->result || reading->entry->error)
         return (struct values){0};
     if (row->heading.shape == SHAPE_SERIES)
@@ -38,11 +38,11 @@ static void put_line(const struct page *page, int column, struct values points, 
 static void put_legend(const struct page *page, const struct row *row, struct shown_unit unit)
 {
     for (int i = 0; i < page->comparison->columns.count; i++) {
-        if (!row->readings[i].result)
+        if (!row_reading(row, i)->result)
             continue;
         html_put(page, "<div class='legend %s'><span class='label'>%s</span><span>%s</span>",
                  html_column_class(page, i).text, page->comparison->columns.items[i].label,
-                 page_value(page->arena, &row->readings[i], unit));
+                 page_value(page->arena, row_reading(row, i), unit));
         if (row->heading.shape == SHAPE_SCALAR)
             html_verdicts(page, row, i);
         html_put(page, "</div>\n");

@@ -11,12 +11,11 @@ static bool has_bar(const struct reading *reading)
 }
 
 /* Rows that are drawn together share one axis. */
-static struct axis bar_axis(const struct comparison *comparison, const struct row *rows, int count)
+static struct axis bar_axis(const struct row *rows, int count)
 {
     struct axis axis = {0};
     for (const struct row *row = rows; row < rows + count; row++)
-        for (const struct reading *reading = row->readings;
-             reading < row->readings + comparison->columns.count; reading++) {
+        EACH (reading, row->present) {
             if (!has_bar(reading))
                 continue;
             axis.low = fmin(axis.low, reading->shown);
@@ -56,7 +55,7 @@ static void put_bars(const struct page *page, const struct row *row, const struc
     const struct shown_unit unit = report_unit(comparison, row);
     html_put(page, "<div class='%s'>\n", upright ? "upright" : "bars");
     for (int i = 0; i < comparison->columns.count; i++) {
-        const struct reading *reading = &row->readings[i];
+        const struct reading *reading = row_reading(row, i);
         if (!reading->result)
             continue;
         html_put(page, "<div class='bar %s'><span class='label'>%s</span>", html_column_class(page, i).text,
@@ -78,7 +77,7 @@ static bool is_line_graph(const struct comparison *comparison, const struct row 
 {
     const bool wanted = text_equal(comparison->options.graph, "line");
     for (int i = 0; i < comparison->columns.count; i++) {
-        const struct reading *reading = &row->readings[i];
+        const struct reading *reading = row_reading(row, i);
         if (reading->result && ((row->heading.shape == SHAPE_SERIES && reading->entry->series.count) ||
                                 (wanted && reading->samples.count > 1)))
             return true;
@@ -90,7 +89,7 @@ static void put_result(const struct page *page, int first, int count)
 {
     const struct comparison *comparison = page->comparison;
     const struct row *rows = &comparison->rows.items[first];
-    const struct axis axis = bar_axis(comparison, rows, count);
+    const struct axis axis = bar_axis(rows, count);
     struct row shared = *rows;
     if (rows->condensed.description)
         shared.heading.description = rows->condensed.description;

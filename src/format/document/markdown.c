@@ -91,7 +91,7 @@ static struct page_table table_of_result(struct arena *arena, const struct compa
     TABLE_ADD(arena, &table, "Configuration", "Value", "Verdict");
     EACH (column, comparison->columns) {
         const int index = INDEX_OF(column, comparison->columns);
-        if (!row->readings[index].result)
+        if (!row_reading(row, index)->result)
             continue;
         struct strings verdicts = {0};
         EACH (pair, comparison->pairs)
@@ -101,7 +101,7 @@ static struct page_table table_of_result(struct arena *arena, const struct compa
             strings_add(arena, &verdicts, "baseline");
         TABLE_ADD(arena, &table,
                   arena_printf(arena, "%s%s", column->highlighted ? "\u25B6 " : "", column->label),
-                  page_value(arena, &row->readings[index], unit), strings_join(arena, &verdicts, "; "));
+                  page_value(arena, row_reading(row, index), unit), strings_join(arena, &verdicts, "; "));
     }
     return table;
 }

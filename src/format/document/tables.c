@@ -37,8 +37,8 @@ struct page_table table_of_curve(struct arena *arena, const struct comparison *c
     TABLE_ADD(arena, &table, curve->parameter, "Baseline", "With it", "Verdict");
     EACH (point, curve->points) {
         const struct pair *pair = &comparison->pairs.items[point->pair];
-        TABLE_ADD(arena, &table, point->value, page_value(arena, &row->readings[pair->baseline], unit),
-                  page_value(arena, &row->readings[pair->other], unit),
+        TABLE_ADD(arena, &table, point->value, page_value(arena, row_reading(row, pair->baseline), unit),
+                  page_value(arena, row_reading(row, pair->other), unit),
                   report_verdict(arena, comparison, row, pair));
     }
     return table;

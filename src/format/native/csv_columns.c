@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const char *const csv_column_names[CSV_COLUMN_COUNT] = {
     [CSV_SESSION] = "session",
@@ -46,6 +47,17 @@ const char *const csv_column_names[CSV_COLUMN_COUNT] = {
     [CSV_BASELINE_NUMBER] = "baseline_number",
     [CSV_LAYOUT] = "layout",
     [CSV_BUILD] = "build",
+    [CSV_SCHEDULE] = "schedule",
+    [CSV_SIZE] = "size",
+    [CSV_STAND_IN] = "stand_in",
+    [CSV_SHELL] = "shell",
+    [CSV_TOGGLE_ON] = "toggle_on",
+    [CSV_UNFINISHED] = "unfinished",
+    [CSV_BOOTS_UNFINISHED] = "boots_unfinished",
+    [CSV_MISSING] = "missing",
+    [CSV_WHY_MISSING] = "why_missing",
+    [CSV_LEFT_OUT] = "left_out",
+    [CSV_WARNINGS] = "warnings",
 };
 
 const char *const csv_shape_names[SHAPE_TEXT + 1] = {"scalar", "series", "text"};
@@ -121,4 +133,25 @@ const char *csv_unguard(struct arena *arena, const char *cell)
         }
     }
     return text_valid(arena, text, (size_t)(end - text));
+}
+
+const char *csv_guard_list(struct arena *arena, const struct strings *texts)
+{
+    struct strings guarded = {0};
+    EACH (text, *texts)
+        strings_add(arena, &guarded, text_replace(arena, csv_guard(arena, *text), "|", "\\x7c"));
+    return guarded.count ? strings_join(arena, &guarded, " | ") : NULL;
+}
+
+void csv_split_list(struct arena *arena, const char *cell, struct strings *texts)
+{
+    const struct strings guarded = text_split(arena, cell, "|");
+    EACH (text, guarded)
+        if (**text)
+            strings_add(arena, texts, csv_unguard(arena, *text));
+}
+
+bool csv_is_yes(const char *cell)
+{
+    return strcasecmp(cell, "yes") == 0 || strcasecmp(cell, "true") == 0;
 }

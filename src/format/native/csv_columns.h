@@ -50,7 +50,18 @@ enum csv_column {
     CSV_BASELINE_NUMBER, /* the configuration_number that this one is compared with */
     CSV_LAYOUT,
     CSV_BUILD,
-    CSV_COLUMN_COUNT,
+    CSV_SCHEDULE,
+    CSV_SIZE,
+    CSV_STAND_IN,
+    CSV_SHELL,
+    CSV_TOGGLE_ON,
+    CSV_UNFINISHED,
+    CSV_BOOTS_UNFINISHED,
+    CSV_MISSING,
+    CSV_WHY_MISSING,
+    CSV_LEFT_OUT,
+    CSV_WARNINGS,
+    CSV_COLUMN_COUNT, /* those of csv_properties.h follow */
 };
 
 extern const char *const csv_column_names[CSV_COLUMN_COUNT];
@@ -68,5 +79,10 @@ double *csv_usage_member(struct usage *usage, enum csv_column column);
  * formula, control characters become \xNN, and a backslash is doubled. */
 const char *csv_guard(struct arena *arena, const char *text);
 const char *csv_unguard(struct arena *arena, const char *cell);
+/* Several texts in one cell, guarded, with " | " between them. NULL for none. */
+const char *csv_guard_list(struct arena *arena, const struct strings *texts);
+/* Appends the texts of such a cell. */
+void csv_split_list(struct arena *arena, const char *cell, struct strings *texts);
+bool csv_is_yes(const char *cell);
 
 #endif

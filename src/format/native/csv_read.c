@@ -1,8 +1,7 @@
 /* Our own CSV, also after a spreadsheet has sorted it, moved its columns or saved it in another locale. */
 #include "../baselines.h"
-#include "../csv_rows.h"
 #include "../import_builder.h"
-#include "csv_columns.h"
+#include "csv_parser.h"
 
 #include <limits.h>
 #include <math.h>
@@ -11,30 +10,6 @@
 #include <strings.h>
 
 enum { HEADER_WITHIN_BYTES = 16384, HEADER_WITHIN_ROWS = 30 };
-
-struct header {
-    char separator;
-    int row;                      /* its index among the rows */
-    int width;                    /* in cells */
-    int places[CSV_COLUMN_COUNT]; /* -1 for a column that the file lacks */
-    const char *repeated;         /* a name that heads two columns */
-};
-
-struct record {
-    const struct csv_row *row;
-    int result, configuration, sample; /* the file's numbers; 0 for none */
-    int configuration_index;           /* in the session */
-};
-
-struct parser {
-    struct arena scratch;
-    struct session *session;
-    struct header header;
-    enum decimal_mark decimal;
-    VECTOR(struct record) records;
-    bool keeps_rounds; /* all rows are of one session */
-    struct error *err;
-};
 
 static bool match_header(struct arena *arena, const struct csv_row *row, struct header *header)
 {
@@ -98,12 +73,6 @@ static bool check_header(const struct header *header, int line, struct error *er
            error_fail(err, "line %d: two columns are named '%s'; rename one", line, header->repeated);
 }
 
-static const char *cell_of(const struct parser *parser, const struct csv_row *row, enum csv_column column)
-{
-    const int place = parser->header.places[column];
-    return place >= 0 && place < row->cells.count ? row->cells.items[place] : "";
-}
-
 static const char *text_of(const struct parser *parser, const struct csv_row *row, enum csv_column column)
 {
     const char *cell = cell_of(parser, row, column);
@@ -112,8 +81,7 @@ static const char *text_of(const struct parser *parser, const struct csv_row *ro
 
 static bool flag_of(const struct parser *parser, const struct csv_row *row, enum csv_column column)
 {
-    const char *cell = cell_of(parser, row, column);
-    return strcasecmp(cell, "yes") == 0 || strcasecmp(cell, "true") == 0;
+    return csv_is_yes(cell_of(parser, row, column));
 }
 
 /* NAN for an empty cell; check_row() has refused all else that is no number. */
@@ -132,8 +100,10 @@ static int count_of(const struct parser *parser, const struct csv_row *row, enum
 
 static int largest_count(enum csv_column column)
 {
-    if (column == CSV_ROUND_LIMIT || column == CSV_COMPARISONS)
-        return column == CSV_ROUND_LIMIT ? MAX_ROUNDS : MAX_READINGS;
+    if (column == CSV_ROUND_LIMIT || column == CSV_MISSING)
+        return MAX_ROUNDS;
+    if (column == CSV_COMPARISONS)
+        return MAX_READINGS;
     return column == CSV_ROUND || column >= CSV_SESSION_NUMBER ? INT_MAX : 0;
 }
 
@@ -164,8 +134,10 @@ static bool check_row(const struct parser *parser, const struct csv_row *row)
     for (enum csv_column column = CSV_VALUE; csv_is_number(column); column++)
         if (*cell_of(parser, row, column) && !check_number(parser, cell_of(parser, row, column), column))
             return false;
-    for (enum csv_column column = CSV_BASELINE_NUMBER; column <= CSV_LAYOUT; column++)
-        if (*cell_of(parser, row, column) && !check_number(parser, cell_of(parser, row, column), column))
+    static const enum csv_column counts[] = {CSV_BASELINE_NUMBER, CSV_LAYOUT, CSV_MISSING};
+    for (int i = 0; i < COUNT_OF(counts); i++)
+        if (*cell_of(parser, row, counts[i]) &&
+            !check_number(parser, cell_of(parser, row, counts[i]), counts[i]))
             return false;
     if (*cell_of(parser, row, CSV_LAYOUT) && parser->header.places[CSV_BUILD] < 0)
         return error_fail(parser->err,
@@ -282,6 +254,7 @@ static bool read_configurations(struct parser *parser)
             struct configuration *configuration = session_add_configuration(
                 session, text_or(text_of(parser, record->row, CSV_CONFIGURATION), ""));
             configuration->host = text_of(parser, record->row, CSV_HOST);
+            configuration->unfinished = flag_of(parser, record->row, CSV_BOOTS_UNFINISHED);
         }
         if (!import_check_limits(session, parser->err))
             return error_prefix(parser->err, "line %d", record->row->line);
@@ -313,6 +286,10 @@ static struct result *add_result(struct parser *parser, const struct csv_row *ro
         .version = text_of(parser, row, CSV_VERSION),
         .arguments = text_of(parser, row, CSV_ARGUMENTS),
         .clock = text_of(parser, row, CSV_CLOCK),
+        .size = text_of(parser, row, CSV_SIZE),
+        .stand_in = text_of(parser, row, CSV_STAND_IN),
+        .shell = text_of(parser, row, CSV_SHELL),
+        .toggle_on = text_of(parser, row, CSV_TOGGLE_ON),
         .direction = direction_from_name(text_lower(&parser->scratch, cell_of(parser, row, CSV_DIRECTION))),
         .secondary = flag_of(parser, row, CSV_SECONDARY),
     };
@@ -334,6 +311,9 @@ static struct entry *add_entry(const struct parser *parser, struct result *resul
     entry->text = text_of(parser, record->row, CSV_TEXT);
     entry->error = text_of(parser, record->row, CSV_ERROR);
     entry->output = text_of(parser, record->row, CSV_OUTPUT);
+    entry->unfinished = flag_of(parser, record->row, CSV_UNFINISHED);
+    entry->missing = count_of(parser, record->row, CSV_MISSING);
+    entry->why_missing = text_of(parser, record->row, CSV_WHY_MISSING);
     const char *version = text_of(parser, record->row, CSV_VERSION);
     if (version && result->heading.version && !text_equal(version, result->heading.version))
         session_note(parser->session, "%s was measured in different versions: %s and %s.",
@@ -364,6 +344,7 @@ static void add_figures(const struct parser *parser, struct entry *entry, const 
             .layout = count_of(parser, row, CSV_LAYOUT),
             .build = text_of(parser, row, CSV_BUILD),
             .boot = text_of(parser, row, CSV_BOOT_ID),
+            .schedule = text_of(parser, row, CSV_SCHEDULE),
             .usage = usage_of(parser, row),
         };
 }
@@ -403,12 +384,16 @@ static bool read_file(const struct source *source, struct session *session, stru
 {
     struct parser parser = {.session = session, .decimal = source->decimal, .err = err};
     struct csv_rows rows;
-    bool read = find_header(source, &parser.header) &&
-                csv_rows_read(&parser.scratch, source->text, parser.header.separator, 0, &rows, err) &&
-                check_header(&parser.header, rows.items[parser.header.row].line, err);
+    bool read =
+        find_header(source, &parser.header) &&
+        csv_rows_read(&parser.scratch, source->text, parser.header.separator, 0, &rows, err) &&
+        match_header(&parser.scratch, &rows.items[parser.header.row], &parser.header) && /* now whole */
+        check_header(&parser.header, rows.items[parser.header.row].line, err);
     if (read && parser.decimal == DECIMAL_UNKNOWN)
         parser.decimal = find_decimal_mark(&parser, &rows);
-    read = read && collect_records(&parser, &rows) && read_configurations(&parser) && read_results(&parser);
+    read = read && collect_records(&parser, &rows) && read_configurations(&parser) &&
+           csv_read_properties(&parser, &rows.items[parser.header.row]) && read_results(&parser) &&
+           csv_read_caveats(&parser);
     arena_free(&parser.scratch);
     return read;
 }

@@ -82,7 +82,7 @@ static void read_left_out(struct session *session, const json_t *sessions)
         EACH (name, names)
             strings_add(&session->arena, &session->left_out, *name);
         if (!names.count &&
-            text_has_word("running interrupted damaged", text_or(json_text(about, "status"), "?")))
+            text_has_word("running interrupted damaged newer", text_or(json_text(about, "status"), "?")))
             strings_add(&session->arena, &session->left_out, "the end");
     }
 }

@@ -106,15 +106,16 @@ static json_t *result_json(const struct comparison *comparison, const struct row
     json_t *object = heading_to_json(&row->heading), *entries = json_array(), *comparisons = json_array();
     int round_limit = 0;
     for (int i = 0; i < comparison->columns.count; i++)
-        if (row->readings[i].result) {
-            json_array_append_new(entries, entry_json(&row->readings[i], comparison->columns.items[i].label));
-            round_limit = int_max(round_limit, row->readings[i].result->round_limit);
+        if (row_reading(row, i)->result) {
+            json_array_append_new(entries,
+                                  entry_json(row_reading(row, i), comparison->columns.items[i].label));
+            round_limit = int_max(round_limit, row_reading(row, i)->result->round_limit);
         }
     EACH (pair, comparison->pairs)
         if (!comparison_why_unavailable(row, pair))
             json_array_append_new(
                 comparisons,
-                estimate_json(comparison, pair, &row->estimates[INDEX_OF(pair, comparison->pairs)]));
+                estimate_json(comparison, pair, row_estimate(row, INDEX_OF(pair, comparison->pairs))));
     json_put_number(object, "round_limit", round_limit ? (double)round_limit : NAN);
     json_put(object, "entries", entries);
     json_put(object, "comparisons", comparisons);

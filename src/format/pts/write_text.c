@@ -109,9 +109,9 @@ static void put_result(FILE *stream, const struct comparison *comparison, const 
     struct bar *bars = ARENA_ARRAY(&arena, struct bar, comparison->columns.count);
     int count = 0;
     for (int i = 0; i < comparison->columns.count; i++) {
-        if (!row->readings[i].result)
+        if (!row_reading(row, i)->result)
             continue;
-        bars[count] = bar_of(&arena, row, &row->readings[i]);
+        bars[count] = bar_of(&arena, row, row_reading(row, i));
         bars[count].identifier = systems[i].identifier;
         if (bars[count].text)
             count++;

@@ -263,8 +263,8 @@ static void put_result(struct xml_export *out, const struct row *row, const stru
     put_element(out, RECORD_INDENT, "DisplayFormat", formats[heading->shape]);
     fputs("    <Data>\n", out->stream);
     for (int i = 0; i < out->comparison->columns.count; i++)
-        if (row->readings[i].result)
-            put_entry(out, row, &row->readings[i], identifier, systems[i].identifier);
+        if (row_reading(row, i)->result)
+            put_entry(out, row, row_reading(row, i), identifier, systems[i].identifier);
     fputs("    </Data>\n  </Result>\n", out->stream);
 }
 

@@ -227,7 +227,8 @@ static struct result copy_result(struct redactor *redactor, const struct result 
                            .error = copy_error(redactor, entry->error),
                            .missing = entry->missing,
                            .why_missing = copy_error(redactor, entry->why_missing),
-                           .round_limit = entry->round_limit};
+                           .round_limit = entry->round_limit,
+                           .unfinished = entry->unfinished};
     return result;
 }
 

@@ -246,7 +246,8 @@ static bool read_table(struct reading_state *state, struct table *table, struct 
 {
     struct arena *arena = &state->builder.scratch;
     state->table = table;
-    if (!keep_data_rows(state, table, err) || !table_assign_roles(arena, table, err))
+    if (!keep_data_rows(state, table, err) || !table_check_size(arena, table, err) ||
+        !table_assign_roles(arena, table, err))
         return false;
     EACH (row, table->rows) {
         const struct row_facts facts = facts_of(arena, table, row);

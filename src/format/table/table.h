@@ -50,6 +50,7 @@ struct tables {
 /* The tables that hold figures. */
 bool table_find(struct arena *arena, const char *text, struct tables *tables, struct error *err);
 bool table_assign_roles(struct arena *arena, struct table *table, struct error *err);
+bool table_check_size(struct arena *arena, const struct table *table, struct error *err);
 /* The settings of a row as a label, such as "STIBP on, jobs 5". */
 const char *table_row_setting(struct arena *arena, const struct table *table, const struct csv_row *row);
 /* Fails on a figure such as 1.050 that may be 1050. `seen` is a JSON object in which it keeps the table's

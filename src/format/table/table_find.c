@@ -158,19 +158,23 @@ static void find_barred(struct arena *arena, const char *text, struct tables *ta
 /* The separator that gives the most rows one width; commas lose a draw, being decimal marks too. */
 static char find_separator(struct arena *arena, const char *text)
 {
-    char best = '\0';
+    char best = '\0', past_limit = '\0';
     int most_votes = 0;
     for (const char *separator = "\t;,"; *separator; separator++) {
         struct csv_rows rows;
-        struct error ignored; /* the full reading reports it */
+        struct error err; /* the full reading reports it */
         int votes;
-        csv_rows_read(arena, text, *separator, ROWS_TO_JUDGE_BY, &rows, &ignored);
+        if (!csv_rows_read(arena, text, *separator, ROWS_TO_JUDGE_BY, &rows, &err) &&
+            err.kind == ERROR_REFUSED)
+            past_limit = *separator;
         usual_width(&rows, &votes);
         if (votes > most_votes + (best ? 1 : 0) && find_header(&rows) >= 0) {
             most_votes = votes;
             best = *separator;
         }
     }
+    if (!best)
+        return past_limit;
     return best;
 }
 

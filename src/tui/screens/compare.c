@@ -140,7 +140,7 @@ static struct canvas row_details(struct app *app)
     const struct pair *pair = selected_pair(app);
     struct canvas canvas = frame_canvas(&app->frame);
     const struct estimate *estimate =
-        row ? &row->estimates[INDEX_OF(pair, comparison->pairs)] : &pair->overall;
+        row ? row_estimate(row, INDEX_OF(pair, comparison->pairs)) : &pair->overall;
     canvas_rule(&canvas,
                 row ? report_row_title(canvas.arena, row)
                     : arena_printf(canvas.arena, "Geometric mean of %s", report_coverage(pair).text),
@@ -150,7 +150,7 @@ static struct canvas row_details(struct app *app)
     if (row && !isnan(estimate->cost) && row->heading.direction == DIRECTION_LOWER) {
         const struct shown_unit unit = report_unit(comparison, row);
         const double change =
-            (comparison_other_value(comparison, row, pair) - row->readings[pair->baseline].shown) *
+            (comparison_other_value(comparison, row, pair) - row_reading(row, pair->baseline)->shown) *
             unit.factor;
         line_printf(verdict, ROLE_TEXT, "; %s%s %s", change < 0 ? "" : "+", number_figure(change).text,
                     unit.name);

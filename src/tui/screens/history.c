@@ -152,7 +152,9 @@ static void describe(const struct app *app, struct canvas *canvas, const struct 
     canvas_rule(canvas, arena_printf(canvas->arena, "Session %d: %s", summary->id, summary->name),
                 summary->seconds > 0 ? number_duration(summary->seconds).text : NULL);
     if (*summary->damage)
-        canvas_wrap(canvas, ROLE_ERROR, " ", arena_printf(canvas->arena, "Damaged: %s", summary->damage));
+        canvas_wrap(canvas, ROLE_ERROR, " ",
+                    arena_printf(canvas->arena, "This session %s: %s",
+                                 session_status_complaint(summary->status), summary->damage));
     if (session && session->configurations.count) {
         const struct machine *machine = session->configurations.items[0].machine;
         const char *const texts[] = {machine_headline(canvas->arena, machine), machine->facts[FACT_BOOT_LINE],

@@ -120,7 +120,7 @@ static bool read_toggle(const struct scan *scan, const struct toggle *toggle, co
 {
     struct arena *arena = scan->arena;
     struct arm_build *own = &scan->builds->arms[scan->arm];
-    struct code_counts opposite;
+    struct code_counts opposite = {0};
     struct error unreadable;
     const int other = opposite_arm(scan, setting);
     const bool has_opposite = other >= 0 && scan_in(scan, other, &opposite, &unreadable);
@@ -149,7 +149,7 @@ static bool check_differs(const struct scan *scan, struct error *err)
     struct arm_builds *builds = scan->builds;
     const struct configuration *all = builds->configurations->items;
     for (int arm = 0; arm < scan->arm; arm++) {
-        struct code_counts other;
+        struct code_counts other = {0};
         struct error unreadable;
         if (text_equal(builds->arms[arm].flags, builds->arms[scan->arm].flags) ||
             !scan_in(scan, arm, &other, &unreadable))

@@ -341,7 +341,7 @@ bool catalog_read_commands(struct arena *arena, const struct plan *plan, struct 
             return false;
     if (!name_apart(arena, plan, &own, err))
         return false;
-    if (plan_compares_commands(plan)) {
+    if (own.count && plan_compares_commands(plan)) {
         *VECTOR_ADD(arena, *workloads) = as_alternatives(arena, plan, &own);
         return true;
     }

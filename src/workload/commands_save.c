@@ -135,7 +135,7 @@ bool catalog_check_save(const struct session *session, struct error *err)
 bool catalog_save(const struct session *session, struct error *err)
 {
     struct arena scratch = {0};
-    struct saved_file saved = {0};
+    struct saved_file saved = {"", ""};
     /* Private, since a command or a variable may hold a password. */
     const bool is_saved = prepare_save(&scratch, session, &saved, err) &&
                           file_make_folder(path_parent(&scratch, saved.path), err) &&

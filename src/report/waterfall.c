@@ -101,9 +101,14 @@ static void draw_waterfall(struct canvas *canvas, const struct breakdown *breakd
         draw_remainder(canvas, &axis, breakdown, sum);
         draw_step(canvas, &axis, "all together", breakdown->together, 0);
     }
-    EACH (share, breakdown->shares)
+    bool has_apart = false;
+    EACH (share, breakdown->shares) {
+        if (share->is_apart && !has_apart)
+            line_add(canvas_line(canvas), ROLE_QUIET, "   Apart, since they conflict with one above:");
         if (share->is_apart)
-            draw_step(canvas, &axis, phrase_of("%s, apart", share->name).text, share->estimate, 0);
+            draw_step(canvas, &axis, share->name, share->estimate, 0);
+        has_apart = has_apart || share->is_apart;
+    }
     if (breakdown->largest)
         line_printf(canvas_line(canvas), ROLE_TITLE, "   The largest part is %s.", breakdown->largest->name);
     else if (breakdown->shares.count)

@@ -41,6 +41,7 @@ struct executor {
     const char **build_keys;       /* each one's fingerprint, equal for equal builds; NULL without a build */
     struct arm_builds builds;
     struct server server;
+    struct pts_run *pts;              /* while a test of Phoronix Test Suite is prepared */
     const char *failure_output;       /* of the latest trial, where later steps have replaced it; else NULL */
     const char *version;              /* of its program, or NULL */
     struct trial_state latest;        /* what the latest timed process ran as, and under */
@@ -70,6 +71,8 @@ enum outcome executor_open(struct executor *executor, struct error *err);
 enum outcome executor_trial(struct executor *executor, struct trial *trial, struct error *err);
 /* The last lines that the latest trial printed. */
 const char *executor_last_output(struct executor *executor);
+/* After the last trial. If it fails, no trial counts. */
+bool executor_conclude(struct executor *executor, struct error *err);
 void executor_close(struct executor *executor);
 
 struct sliced_trial {
@@ -110,5 +113,14 @@ enum outcome recipe_prepare(struct executor *executor, struct error *err);
 enum outcome recipe_launch(struct executor *executor, struct timed_process *process, struct error *err);
 enum outcome recipe_finish(struct executor *executor, const struct timed_process *process,
                            enum outcome outcome, struct error *err);
+
+/* pts_trial.c: the same for a test of Phoronix Test Suite. */
+enum outcome pts_test_prepare(struct executor *executor, struct error *err);
+enum outcome pts_test_launch(struct executor *executor, struct timed_process *process, struct error *err);
+bool pts_test_read_figures(struct executor *executor, struct trial *trial, struct error *err);
+enum outcome pts_test_finish(struct executor *executor, const struct timed_process *process,
+                             enum outcome outcome, struct error *err);
+bool pts_test_conclude(struct executor *executor, struct error *err);
+void pts_test_close(struct executor *executor);
 
 #endif

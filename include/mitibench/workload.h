@@ -21,7 +21,7 @@ enum figure_source {
 struct figure {
     struct heading heading;
     enum figure_source source;
-    const char *pattern; /* its first group, in its last match */
+    const char *pattern; /* its first group, in its last match; NULL where the kind reads the figure */
     const char *per;     /* the pattern of a count that it is divided by, or NULL */
     double scale;        /* a factor */
 };
@@ -52,6 +52,7 @@ struct workload {
 
     struct strings command;      /* the words that identify a command */
     const struct recipe *recipe; /* NULL for a built-in loop */
+    const struct pts_test *pts;  /* of a test of Phoronix Test Suite, else NULL; see pts_test.h */
     /* Where commands are the configurations: each one's recipe, and its value of COMMAND_PARAMETER. */
     VECTOR(struct alternative) alternatives;
 };
@@ -127,6 +128,8 @@ struct server_usage {
  * with the cause in its match. */
 bool extractor_read(struct extractor *extractor, const char *output, size_t length, const struct usage *usage,
                     const struct server_usage *server, double values[MAX_FIGURES], struct error *err);
+/* Records why the present trial lacks a figure that its kind of workload reads. */
+void extractor_lose_figure(struct extractor *extractor, int index, const struct error *cause);
 /* Puts the cause before a failed trial's error, where its output shows one that the workload knows. */
 void extractor_explain(const struct extractor *extractor, const char *output, size_t length,
                        struct error *err);

@@ -20,13 +20,17 @@ struct dependencies {
 
 /* Any function but `launch` may be NULL. */
 struct workload_kind {
-    const char *name;     /* in the journal */
-    bool is_built_by_us;  /* so a build toggle reaches it, and a 32-bit guest can run it */
-    bool is_slow_to_list; /* it is listed only for a plan that may name one */
+    const char *name;           /* in the journal */
+    bool is_built_by_us;        /* so a build toggle reaches it, and a 32-bit guest can run it */
+    bool is_slow_to_list;       /* it is listed only for a plan that may name one */
+    const char *prefix;         /* of all its names, where `select` finds them; or NULL */
+    const char *why_not_sliced; /* NULL where that depends on the workload */
 
     /* Appends the workloads that a name can select. `taken` holds the names that already mean something else.
      */
     void (*list)(struct arena *arena, const struct strings *taken, struct workloads *workloads);
+    /* Appends those that a name with its prefix selects, which may be more than it lists. */
+    bool (*select)(struct arena *arena, const char *name, struct workloads *workloads, struct error *err);
     /* Appends the workloads that the plan itself describes. */
     bool (*list_own)(struct arena *arena, const struct plan *plan, struct workloads *workloads,
                      struct error *err);
@@ -60,9 +64,15 @@ struct workload_kind {
     enum outcome (*prepare)(struct executor *executor, struct error *err);
     /* Does all that comes before a trial's timed process, and describes that process. */
     enum outcome (*launch)(struct executor *executor, struct timed_process *process, struct error *err);
+    /* Takes the figures of a timed process that succeeded, where they are not in its output. */
+    bool (*read_figures)(struct executor *executor, struct trial *trial, struct error *err);
     /* Does all that comes after it. It is called whatever the outcome so far, and returns the trial's. */
     enum outcome (*finish)(struct executor *executor, const struct timed_process *process,
                            enum outcome outcome, struct error *err);
+    /* Once, after the trials, which all fail if this does. */
+    bool (*conclude)(struct executor *executor, struct error *err);
+    /* Releases what `prepare` took, if that has run. */
+    void (*close)(struct executor *executor);
 };
 
 #endif

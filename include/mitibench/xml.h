@@ -13,15 +13,16 @@ struct xml_element {
 };
 
 enum xml_step {
-    XML_STEP_ENTER,     /* report the elements inside this one */
-    XML_STEP_READ_TEXT, /* report none of them, and give all their text to `close` */
+    XML_STEP_ENTER,           /* report the elements inside this one */
+    XML_STEP_READ_TEXT,       /* report none of them, and give all their text to `close` */
+    XML_STEP_READ_EXACT_TEXT, /* the same, with the white space around it */
     XML_STEP_FAIL,
 };
 
 struct xml_handler {
     /* Its error gets "line N: " put before it. */
     enum xml_step (*open)(void *context, const struct xml_element *element, struct error *err);
-    /* `text` is NULL unless it was asked for. It is trimmed, and lasts for the call. */
+    /* `text` is NULL unless it was asked for. It is trimmed unless exact, and lasts for the call. */
     bool (*close)(void *context, int depth, const char *text, struct error *err);
 };
 

@@ -3,6 +3,7 @@
 
 #include "mitibench/environment.h"
 #include "mitibench/file.h"
+#include "mitibench/pts_test.h"
 #include "mitibench/registry.h"
 #include "mitibench/toggle.h"
 
@@ -95,6 +96,17 @@ static void show_workload(struct view *view, const struct workload *workload,
     show_code_of_environment(view, workload_variables(arena, workload, configurations));
 }
 
+/* The guest finds the test as the host did, among the others, and writes in a copy of its folder. */
+static void show_pts_test(struct view *view, const struct pts_place *place)
+{
+    struct arena *arena = view->arena;
+    show(view, place->home);
+    show(view, pts_installed_root(arena, place));
+    const char *installed = show(view, place->installed);
+    if (installed)
+        strings_add_once(arena, &view->copied, installed);
+}
+
 static bool inherits_environment(const struct workloads *workloads)
 {
     EACH (workload, *workloads)
@@ -121,6 +133,9 @@ static void show_programs(struct view *view, const struct guest_boot *boot, cons
     EACH (workload, boot->workloads)
         if (workload->recipe)
             show_workload(view, workload, boot->configurations);
+    EACH (workload, boot->workloads)
+        if (workload->pts)
+            show_pts_test(view, &workload->pts->profile->place);
     if (inherits_environment(&boot->workloads))
         show_code_of_environment(view, environment_lasting(arena));
 }
@@ -166,6 +181,18 @@ static struct strings environment_in_guest(struct arena *arena, bool is_inherite
     add_variable(arena, &variables, "XDG_CACHE_HOME", path_parent(arena, cache));
     add_variable(arena, &variables, "XDG_CONFIG_HOME", config ? path_parent(arena, config) : NULL);
     return variables;
+}
+
+/* The guest's user is root, and has none of the host's settings. */
+static void add_pts_folders(struct arena *arena, const struct workloads *workloads, struct strings *variables)
+{
+    EACH (workload, *workloads)
+        if (workload->pts) {
+            const struct pts_place *place = &workload->pts->profile->place;
+            add_variable(arena, variables, PTS_HOME_VARIABLE, place->home);
+            add_variable(arena, variables, PTS_INSTALLED_VARIABLE, pts_installed_root(arena, place));
+            return;
+        }
 }
 
 /* A command expects these to be there, though the guest shows nothing of the host's. */
@@ -219,7 +246,8 @@ struct guest_script guest_script_of(struct arena *arena, const struct guest_boot
                                  text_shell_quote(arena, link->name)));
     if (is_inherited)
         add_own_folders(arena, &script);
-    const struct strings variables = environment_in_guest(arena, is_inherited, cache, config);
+    struct strings variables = environment_in_guest(arena, is_inherited, cache, config);
+    add_pts_folders(arena, &boot->workloads, &variables);
     strings_add(arena, &script.lines,
                 command_line(arena,
                              plan->architecture ? guest_kit(arena, plan->architecture, "bin/mitibench")

@@ -147,6 +147,13 @@ static void run_rounds(struct measurement *measurement)
         measurement->schedule->conclude(measurement);
 }
 
+static void fail_every_arm(struct measurement *measurement, const struct error *err)
+{
+    for (int arm = 0; arm < measurement->runner->session->configurations.count; arm++)
+        runner_emit(measurement->runner, event_failure(measurement->index, arm, err->message,
+                                                       executor_last_output(&measurement->executor)));
+}
+
 static void run_trials(struct measurement *measurement)
 {
     struct runner *runner = measurement->runner;
@@ -159,15 +166,16 @@ static void run_trials(struct measurement *measurement)
         outcome = executor_open(executor, &err);
         runner->origin += executor->builds.seconds; /* building does not use up the budget */
     }
-    for (int arm = 0; outcome == OUTCOME_FAILED && arm < runner->session->configurations.count; arm++)
-        runner_emit(runner,
-                    event_failure(measurement->index, arm, err.message, executor_last_output(executor)));
+    if (outcome == OUTCOME_FAILED)
+        fail_every_arm(measurement, &err);
     if (outcome != OUTCOME_DONE)
         return;
     figures_recall_units(measurement);
     run_rounds(measurement);
     if (runner->session->plan.explain && !main_result(measurement)->entries.items[0].error)
         activity_count(runner, executor, measurement->index);
+    if (!runner->stopping && !executor_conclude(executor, &err))
+        fail_every_arm(measurement, &err);
 }
 
 void measure_workload(struct runner *runner, int index, const struct workload *workload,

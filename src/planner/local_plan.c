@@ -1,6 +1,8 @@
 /* A session whose trials all run here, in this boot. */
 #include "steps.h"
 
+#include "mitibench/pts_test.h"
+
 #include <math.h>
 
 static const char *describe(struct arena *arena, const struct session *session)
@@ -11,6 +13,15 @@ static const char *describe(struct arena *arena, const struct session *session)
         return arena_printf(arena, "in %.0f %sround%s", rounds, compares ? "shuffled " : "",
                             text_plural((int)rounds));
     return compares ? "in shuffled rounds until each is clear" : "for a later comparison";
+}
+
+/* Nothing tells how long one of their trials takes. */
+static bool has_pts_tests(const struct session *session)
+{
+    EACH (run, session->workload_runs)
+        if (text_starts(run->workload, PTS_PREFIX))
+            return true;
+    return false;
 }
 
 struct phrase local_duration(const struct session *session, double least)
@@ -27,6 +38,9 @@ struct phrase local_duration(const struct session *session, double least)
     if (isnan(plan->budget) && plan_command_count(plan))
         return phrase_of("%d s, or %d rounds of a slower command", DEFAULT_BUDGET_SECONDS,
                          statistics_fewest_rounds(session->method.comparisons));
+    if (has_pts_tests(session))
+        return phrase_of("%s, or %d round%s of a slower test", number_duration(plan_budget(plan)).text,
+                         session_least_rounds(session), text_plural(session_least_rounds(session)));
     return phrase_of("at most %s", number_duration(plan_budget(plan)).text);
 }
 

@@ -31,6 +31,8 @@ const char *planner_why_not_sliced(struct arena *arena, const struct session *se
                             toggle);
     if (!session->pairs.count)
         return "it has only one configuration, and so nothing to take turns with";
+    if (workload->kind->why_not_sliced)
+        return workload->kind->why_not_sliced;
     if (workload->recipe && workload->recipe->server.start)
         return "it waits for a server";
     EACH (figure, workload->figures) {

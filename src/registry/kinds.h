@@ -8,6 +8,7 @@
 #define WORKLOAD_KINDS(X) \
     X(loop_workloads) \
     X(file_workloads) \
+    X(pts_workloads) \
     X(command_workloads)
 /* clang-format on */
 

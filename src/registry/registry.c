@@ -65,27 +65,38 @@ static void add_kind(struct arena *arena, struct registry *registry, const struc
         }
 }
 
-static struct registry load(struct arena *arena, bool with_slow_kinds)
+enum listing { LIST_QUICK_KINDS, LIST_FOR_NAMES, LIST_ALL };
+
+/* A kind that selects its own workloads is listed only to be shown. */
+static bool is_listed(const struct workload_kind *kind, enum listing listing)
+{
+    if (kind->select)
+        return listing == LIST_ALL;
+    return kind->list && (listing != LIST_QUICK_KINDS || !kind->is_slow_to_list);
+}
+
+static struct registry load(struct arena *arena, enum listing listing)
 {
     struct registry registry = {0};
     for (int i = 0; i < COUNT_OF(suite_summaries); i++)
         *VECTOR_ADD(arena, registry.suites) =
             (struct suite){.name = suite_summaries[i].name, .summary = suite_summaries[i].text};
     for (int i = 0; i < workload_kind_count; i++)
-        if (workload_kinds[i]->list && (with_slow_kinds || !workload_kinds[i]->is_slow_to_list))
+        if (is_listed(workload_kinds[i], listing))
             add_kind(arena, &registry, workload_kinds[i]);
     return registry;
 }
 
 struct registry registry_load(struct arena *arena)
 {
-    return load(arena, true);
+    return load(arena, LIST_ALL);
 }
 
 struct registry registry_load_for(struct arena *arena, const struct plan *plan)
 {
     /* A campaign adds boot-time by itself. */
-    return load(arena, plan->workloads.count || plan->save_as || plan_kind(plan) != SESSION_LOCAL);
+    const bool may_name_one = plan->workloads.count || plan->save_as || plan_kind(plan) != SESSION_LOCAL;
+    return load(arena, may_name_one ? LIST_FOR_NAMES : LIST_QUICK_KINDS);
 }
 
 const struct workload *registry_find(const struct registry *registry, const char *name)

@@ -52,8 +52,35 @@ static bool answers_to(const struct workload *workload, const char *name)
            (workload->family && strcasecmp(workload->family, name) == 0);
 }
 
+/* NULL for a name that is looked up in the registry. */
+static const struct workload_kind *kind_of_prefix(const char *name)
+{
+    for (int i = 0; i < workload_kind_count; i++) {
+        const char *prefix = workload_kinds[i]->prefix;
+        if (prefix && strncasecmp(name, prefix, strlen(prefix)) == 0)
+            return workload_kinds[i];
+    }
+    return NULL;
+}
+
+static bool select_of_kind(const struct selection *selection, const struct workload_kind *kind,
+                           const char *name)
+{
+    struct workloads found = {0};
+    if (!kind->select(selection->arena, name, &found, selection->err))
+        return false;
+    EACH (workload, found) {
+        workload->kind = kind;
+        if (!select_workload(selection, workload))
+            return false;
+    }
+    return true;
+}
+
 static bool select_name(const struct selection *selection, const char *name)
 {
+    if (kind_of_prefix(name))
+        return select_of_kind(selection, kind_of_prefix(name), name);
     bool found = false;
     EACH (workload, selection->registry->workloads)
         if (answers_to(workload, name)) {
@@ -122,6 +149,8 @@ static bool recreate(const struct selection *selection, const struct workloads *
             *VECTOR_ADD(selection->arena, *selection->selected) = *workload;
             return true;
         }
+    if (kind_of_prefix(recorded->workload))
+        return select_name(selection, recorded->workload);
     const struct workload *listed = registry_find(selection->registry, recorded->workload);
     if (!listed)
         return error_fail(selection->err, "there is no longer a workload %s", recorded->workload);
@@ -142,7 +171,7 @@ bool registry_recreate(struct arena *arena, const struct registry *registry, con
             return false;
         if (workloads->count > index)
             workload_keep_recorded_figures(&workloads->items[index], recorded);
-        if (workloads->count == index || workloads->items[index].figures.count != recorded->result_count)
+        if (workloads->count != index + 1 || workloads->items[index].figures.count != recorded->result_count)
             return error_fail(err, "the figures of %s have changed", recorded->workload);
     }
     return true;

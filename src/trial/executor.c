@@ -161,6 +161,8 @@ static enum outcome time_process(struct executor *executor, const struct timed_p
 static bool read_figures(struct executor *executor, struct trial *trial, struct error *err)
 {
     const struct capture *capture = &executor->supervisor->capture;
+    if (executor->workload->kind->read_figures)
+        return executor->workload->kind->read_figures(executor, trial, err);
     return extractor_read(&executor->extractor, capture->text + capture->unsifted,
                           capture->length - capture->unsifted, &trial->usage, &executor->server_usage,
                           trial->values, err);
@@ -197,8 +199,16 @@ const char *executor_last_output(struct executor *executor)
                                     : capture_tail(&executor->arena, &executor->supervisor->capture);
 }
 
+bool executor_conclude(struct executor *executor, struct error *err)
+{
+    const struct workload_kind *kind = executor->workload->kind;
+    return !kind->conclude || kind->conclude(executor, err);
+}
+
 void executor_close(struct executor *executor)
 {
+    if (executor->workload && executor->workload->kind->close)
+        executor->workload->kind->close(executor);
     extractor_close(&executor->extractor);
     executor->failure_output = NULL;
     arm_builds_close(&executor->builds);

@@ -18,6 +18,7 @@ struct walk {
     unsigned long skipped_lines; /* that expat was not given */
     int depth;                   /* of the open element */
     int text_depth;              /* of the element whose text is being collected, or 0 */
+    bool keeps_space;            /* around that text */
     char *text;                  /* on the heap */
     size_t length, capacity;     /* of the text, in bytes */
 };
@@ -68,7 +69,8 @@ static void open_element(void *data, const char *name, const char **attributes)
     if (step == XML_STEP_FAIL) {
         error_prefix(walk->err, "line %lu", element.line);
         stop(walk);
-    } else if (step == XML_STEP_READ_TEXT) {
+    } else if (step != XML_STEP_ENTER) {
+        walk->keeps_space = step == XML_STEP_READ_EXACT_TEXT;
         walk->text_depth = walk->depth;
         walk->length = 0;
     }
@@ -82,7 +84,9 @@ static void close_element(void *data, const char *name)
     const char *text = NULL;
     walk->depth--;
     if (depth == walk->text_depth) {
-        text = walk->length ? text_trim(walk->text) : "";
+        text = "";
+        if (walk->length)
+            text = walk->keeps_space ? walk->text : text_trim(walk->text);
         walk->text_depth = 0;
     }
     if (walk->failed || walk->text_depth)

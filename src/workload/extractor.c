@@ -94,6 +94,11 @@ static void keep_cause(struct figure_match *match, const struct error *cause)
     *match->cause = *cause;
 }
 
+void extractor_lose_figure(struct extractor *extractor, int index, const struct error *cause)
+{
+    keep_cause(&extractor->matches[index], cause);
+}
+
 static void take_match(struct figure_match *match, const struct regex *regex, const char *pattern,
                        const char *output, size_t length)
 {

@@ -10,6 +10,7 @@ SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|:\d+:\d+: runtime error: ")
 FOLDERS = {
     "HOME": "home",
     "MITIBENCH_HOME": "history",
+    "PTS_USER_PATH_OVERRIDE": "pts",
     "TMPDIR": "tmp",
     "XDG_CACHE_HOME": "cache",
     "XDG_CONFIG_HOME": "config",

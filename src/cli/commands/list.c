@@ -25,7 +25,7 @@ enum exit_status command_list(struct invocation *invocation)
         if (!text_equal(group, workload->group))
             line_printf(canvas_line(&canvas), ROLE_TITLE, " %s", workload->group);
         group = workload->group;
-        canvas_wrap(&canvas, ROLE_TEXT, phrase_of("   %-*s ", NAME_WIDTH, workload->name).text,
+        canvas_wrap(&canvas, ROLE_TEXT, arena_printf(arena, "   %-*s ", NAME_WIDTH, workload->name),
                     workload->summary);
         if (why_unavailable && !text_equal(why_unavailable, said))
             canvas_wrap(&canvas, ROLE_WARNING, "     ! ", why_unavailable);

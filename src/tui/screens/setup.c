@@ -67,6 +67,16 @@ static int draw_toggle(const struct app *app, struct canvas *canvas, int item)
     return canvas->count - first - 1;
 }
 
+static const char *describe_trial(struct arena *arena, const struct workload *workload)
+{
+    if (workload->pts)
+        return " A trial is one whole run of the test.";
+    if (workload->trial_seconds > 0)
+        return arena_printf(arena, " A quick trial takes about %s.",
+                            number_duration(workload->trial_seconds).text);
+    return " A built-in loop: each trial is the same work, about 10 ms on one CPU.";
+}
+
 static void describe_workload(const struct app *app, struct canvas *canvas, int index)
 {
     if (index == setup_command_index(app)) {
@@ -88,12 +98,7 @@ static void describe_workload(const struct app *app, struct canvas *canvas, int 
     canvas_wrap(canvas, ROLE_TEXT, " ",
                 arena_printf(canvas->arena, "%s. %s, in %s; %s is better.%s", workload->summary,
                              text_or(heading->description, heading->title), heading->unit,
-                             direction_name(heading->direction),
-                             workload->trial_seconds > 0
-                                 ? phrase_of(" A quick trial takes about %s.",
-                                             number_duration(workload->trial_seconds).text)
-                                       .text
-                                 : " A built-in loop: each trial is the same work, about 10 ms on one CPU."));
+                             direction_name(heading->direction), describe_trial(canvas->arena, workload)));
     if (heading->stand_in)
         canvas_wrap(canvas, ROLE_WARNING, " The original is not installed. Its stand-in is ",
                     heading->stand_in);

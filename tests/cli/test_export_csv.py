@@ -94,6 +94,20 @@ def test_warnings_survive_a_filter_and_a_sort(mitibench):
     assert set(NOTES) <= set(mitibench.json("show", save(mitibench, kept))["warnings"])
 
 
+def test_a_count_with_thousands_is_a_number(mitibench):
+    write_session(mitibench.history, 1, "s", FIGURES)
+    rows = [{**row, "machine.memory_mib": "24,102", "machine.cpus": "2.0"} for row in rows_of(mitibench, 1)]
+    machine = mitibench.json("show", save(mitibench, rows))["configurations"][0]["machine"]
+    assert (machine["memory_mib"], machine["cpus"]) == (24102, 2)
+
+
+def test_the_advice_in_an_export_names_no_gate_that_was_not_set(mitibench):
+    write_session(mitibench.history, 1, "s", {"alu": (1, 1.01)}, rounds=3)
+    warnings = mitibench.json("show", 1)["warnings"]
+    assert any("--more" in warning for warning in warnings)
+    assert rows_of(mitibench, 1)[0]["warnings"].split(" | ") == warnings
+
+
 def test_the_gate_does_not_pass_an_unfinished_file(mitibench):
     SESSIONS["unfinished"](mitibench.history)
     mitibench("export", 1, "-o", "out.csv")

@@ -112,22 +112,22 @@ def test_memory_follows_the_values_present(mitibench, words):
     mitibench(words[0], "sparse.csv", *words[1:], preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (40 * MIB, 40 * MIB)))
 
 
-def stored_times(mitibench, count):
-    times = [1 + index % 9973 / 7919 for index in range(count)]
+def test_a_long_result_is_stored_in_several_lines(mitibench):
+    times = [1 + index % 9973 / 7919 for index in range(45_001)]
     (mitibench.cwd / "many.json").write_text(json.dumps({"results": [{"command": "a", "mean": 1.5, "times": times},
                                                                      {"command": "b", "mean": 2, "times": [2, 3]}]}))
     mitibench("import", "many.json")
     assert [entry["samples"] for entry in mitibench.json("show", 1)["results"][0]["entries"]] == [times, [2, 3]]
-
-
-def test_a_long_result_is_stored_in_several_lines(mitibench):
-    stored_times(mitibench, 45_001)
     assert max(map(len, (mitibench.history / "sessions/1.jsonl").read_text().splitlines())) < 250_000
 
 
 @pytest.mark.long
 def test_millions_of_times_are_imported(mitibench):
-    stored_times(mitibench, 3_600_000)
+    times = "0.0012," * 3_500_000  # with 17 digits each, more than a line of a journal holds
+    (mitibench.cwd / "many.json").write_text(f'{{"results":[{{"command":"a","mean":0.0012,"times":[{times}1]}}]}}')
+    mitibench("import", "many.json")
+    assert [session["status"] for session in mitibench.json("history")] == ["imported"]
+    assert (mitibench.history / "sessions/1.jsonl").stat().st_size > 64 * MIB
 
 
 @pytest.mark.long

@@ -164,3 +164,10 @@ def test_the_trend(play, mitibench, size):
     journals.write_session(mitibench.history, 5, "later", {"syscall": (212, 260)}, machine={"kernel": "6.13"})
     screen = play(f"size:{size}", "4", "v", "v", "v")
     assert "syscall: cost of ssbd=on in 3 sessions" in screen and "-K-" in screen and "Kernel: 6.12.9 -> 6.13" in screen
+
+
+def test_a_newer_session_asks_for_an_upgrade(play, mitibench):
+    (mitibench.history / "sessions" / "5.jsonl").write_text('{"event": "begin", "format": 3}\n')
+    for keys in (["3"], ["3", "Enter"]):
+        screen = play(*keys)
+        assert "needs an upgrade" in screen and "amaged" not in screen

@@ -73,6 +73,11 @@ bool csv_property_from_header(struct arena *arena, const char *header, struct cs
     return false;
 }
 
+bool csv_property_is_count(const struct csv_property *property)
+{
+    return property->kind == CSV_MACHINE && fact_infos[fact_named(property->name)].type == FACT_NUMBER;
+}
+
 static struct setting *setting_named(struct arena *arena, struct configuration *configuration,
                                      const char *name)
 {

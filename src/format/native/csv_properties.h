@@ -35,6 +35,8 @@ struct csv_properties csv_properties_of(struct arena *arena, const struct config
 const char *csv_property_header(struct arena *arena, const struct csv_property *property);
 /* Sets the kind and name. False for any other header, such as a column that the user added. */
 bool csv_property_from_header(struct arena *arena, const char *header, struct csv_property *property);
+/* Whether its cells are whole numbers, such as a machine's memory. */
+bool csv_property_is_count(const struct csv_property *property);
 /* Stores the pointers, not copies. `machine` is the configuration's own. */
 void csv_property_apply(struct arena *arena, const struct csv_property *property,
                         struct configuration *configuration, struct machine *machine);

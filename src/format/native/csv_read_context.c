@@ -8,6 +8,17 @@
 #include <string.h>
 #include <strings.h>
 
+/* A spreadsheet may have set off a count's thousands. */
+static const char *property_text(const struct parser *parser, const struct csv_property *property,
+                                 const char *cell)
+{
+    struct arena *arena = &parser->session->arena;
+    double count;
+    if (csv_property_is_count(property) && decimal_parse(cell, parser->decimal, &count) == DECIMAL_READ)
+        return arena_copy(arena, number_exact(count).text);
+    return csv_unguard(arena, cell);
+}
+
 /* One column. Any row of a configuration may give its cell, and those that do must agree. */
 static bool read_property(struct parser *parser, struct csv_property property, int place,
                           struct machine *machines)
@@ -21,7 +32,7 @@ static bool read_property(struct parser *parser, struct csv_property property, i
         const int index = record->configuration_index;
         if (!first || first->configuration_index != index) {
             first = record;
-            property.text = csv_unguard(&session->arena, cell);
+            property.text = property_text(parser, &property, cell);
             csv_property_apply(&session->arena, &property, &session->configurations.items[index],
                                &machines[index]);
         } else if (strcasecmp(cell, cell_at(first->row, place)) != 0) {

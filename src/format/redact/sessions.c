@@ -294,6 +294,7 @@ static const struct session *copy_session(struct redactor *redactor, const struc
                                 .seconds = from->seconds,
                                 .plan = copy_plan(redactor, from),
                                 .method = from->method,
+                                .gate = {from->gate.limit_pct, redact_text(redactor, from->gate.baseline)},
                                 .boot = redact_boot_id(arena, from->boot),
                                 .trials = from->trials};
     EACH (result, from->results)

@@ -24,6 +24,9 @@ static const struct usage unknown_usage = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NA
 bool time_lines_found(const char *text)
 {
     static struct regex *any;
+    /* Each form has one of these words. The pattern itself takes a second over a large table. */
+    if (!strcasestr(text, "real") && !strcasestr(text, "user") && !strcasestr(text, "wall clock"))
+        return false;
     return regex_matches(regex_fixed(&any, "^[>\\h]*+real:?\\h++" SPACED_TIME "\\h*+$|" VERBOSE_ELAPSED
                                            "|" GNU_LINE "|" ZSH_LINE "|" BSD_LINE "|" JOINED_LINE),
                          text);

@@ -13,6 +13,9 @@ bool catalog_read(struct arena *arena, const char *path, const char *size, struc
  * machine does. */
 bool catalog_read_for(struct arena *arena, const char *path, const struct plan *plan,
                       struct workloads *workloads, struct error *err);
+/* Its variants without its `otherwise`, and with that if it has one, whatever this machine has installed. */
+bool catalog_read_both(struct arena *arena, const char *path, struct workloads *own,
+                       struct workloads *otherwise, struct error *err);
 /* The family that a file's name gives. */
 const char *catalog_family(struct arena *arena, const char *path);
 

@@ -19,6 +19,7 @@ enum {
 
 struct import_options {
     enum decimal_mark decimal; /* for numbers that the file leaves ambiguous */
+    const char *workload;      /* whose patterns read the file as its saved output; NULL for none */
 };
 
 /* Returns a session to release with session_free(), or NULL with the file, line and cause in err. */

@@ -65,6 +65,7 @@ struct cli_options {
     bool trash, forever, stay;
     const char *format, *output;
     bool force, identify;
+    const char *read_as;
     const char *decimal;
     double fail_above_pct;
     const char *view;

@@ -15,6 +15,7 @@ struct session *operands_read_file(struct invocation *invocation, const char *pa
 {
     const char *decimal = invocation->options.decimal;
     struct import_options options = {DECIMAL_UNKNOWN};
+    options.workload = invocation->options.read_as;
     if (decimal)
         options.decimal = text_equal(decimal, "comma") ? DECIMAL_COMMA : DECIMAL_POINT;
     return invocation_keep(invocation, import_file(path, &options, err));
@@ -29,7 +30,8 @@ static bool is_outdated_import(const struct invocation *invocation, const struct
     if (session->kind != SESSION_IMPORT || !text_equal(session->name, reference) ||
         stat(reference, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    return invocation->options.decimal || !import_is_source(reference, session);
+    return invocation->options.decimal || invocation->options.read_as ||
+           !import_is_source(reference, session);
 }
 
 /* Any other session wins over a file of the same name, which ./ then reaches. */

@@ -14,6 +14,8 @@ struct source {
     size_t length;             /* in bytes */
     const json_t *json;        /* parsed, when the text is JSON */
     enum decimal_mark decimal; /* as the user gave it */
+    const char *name;          /* of the file */
+    const char *workload;      /* as in struct import_options */
 };
 
 /* The first reader that recognises a source reads it. `read` adds configurations, results and entries to an
@@ -27,6 +29,8 @@ struct reader {
 
 extern const struct reader pts_xml_reader, pts_json_reader, pts_text_reader, pts_csv_reader;
 extern const struct reader own_json_reader, own_csv_reader, hyperfine_reader, time_log_reader, table_reader;
+extern const struct reader perf_stat_reader, go_bench_reader, benchstat_reader, google_benchmark_reader;
+extern const struct reader pyperf_reader, redis_benchmark_reader, saved_output_reader;
 
 /* import_bytes() with only these readers; NULL ends the list. */
 struct session *import_by(const struct reader *const *readers, const char *name, const char *bytes,

@@ -3,6 +3,7 @@
 
 #include "mitibench/clock.h"
 #include "mitibench/file.h"
+#include "mitibench/regex.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,8 +11,10 @@
 
 /* From the most particular signs to the least. */
 static const struct reader *const all_readers[] = {
-    &own_json_reader, &pts_json_reader, &hyperfine_reader, &pts_xml_reader, &own_csv_reader,
-    &pts_text_reader, &pts_csv_reader,  &time_log_reader,  &table_reader,   NULL,
+    &own_json_reader,  &pts_json_reader,         &hyperfine_reader, &pts_xml_reader,
+    &own_csv_reader,   &pts_text_reader,         &perf_stat_reader, &go_bench_reader,
+    &benchstat_reader, &google_benchmark_reader, &pyperf_reader,    &redis_benchmark_reader,
+    &pts_csv_reader,   &time_log_reader,         &table_reader,     NULL,
 };
 
 static bool read_source(const struct reader *const *readers, const struct source *source,
@@ -35,6 +38,14 @@ static bool starts_json_object(const char *text)
     return next == '"' || next == '}' || next == '\0';
 }
 
+/* Their readers parse these: perf and Go write an object on each line, and Google Benchmark writes NaN. */
+static bool is_loose_json(const char *text)
+{
+    static struct regex *start;
+    return regex_matches(
+        regex_fixed(&start, "\\A\\{(?:.{0,200}\"(?-i:counter-value|Action)\" ?:|\\s*\"context\")"), text);
+}
+
 static bool decode_and_read(const struct reader *const *readers, struct source source,
                             struct session *session, struct error *err)
 {
@@ -50,7 +61,7 @@ static bool decode_and_read(const struct reader *const *readers, struct source s
         (strlen(source.text) != source.length || mbstowcs(NULL, source.text, 0) == (size_t)-1))
         return error_fail(err, "not UTF-8 text; unpack it if it is an archive, or convert it with iconv");
     json_t *json = NULL;
-    if (starts_json_object(start)) {
+    if (starts_json_object(start) && !is_loose_json(start) && !source.workload) {
         json = import_check_json(source.text, err) ? json_parse(source.text, err) : NULL;
         if (!json)
             return false;
@@ -76,8 +87,11 @@ struct session *import_by(const struct reader *const *readers, const char *name,
     session->kind = SESSION_IMPORT;
     session->status = STATUS_IMPORTED;
     session->labels_name_machines = true;
-    if (!decode_and_read(readers, (struct source){bytes, length, NULL, options->decimal}, session, err)) {
-        err->kind = ERROR_FAILED;
+    if (!decode_and_read(readers,
+                         (struct source){bytes, length, NULL, options->decimal, name, options->workload},
+                         session, err)) {
+        if (!options->workload) /* where the name itself may be wrong */
+            err->kind = ERROR_FAILED;
         session_free(session);
         return NULL;
     }
@@ -91,6 +105,9 @@ struct session *import_by(const struct reader *const *readers, const char *name,
 struct session *import_bytes(const char *name, const char *bytes, size_t length,
                              const struct import_options *options, struct error *err)
 {
+    static const struct reader *const saved_output[] = {&saved_output_reader, NULL};
+    if (options->workload)
+        return import_by(saved_output, name, bytes, length, options, err);
     return import_by(all_readers, name, bytes, length, options, err);
 }
 

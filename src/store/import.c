@@ -32,10 +32,13 @@ static bool is_same_number(double a, double b)
 
 static bool have_same_entries(const struct result *a, const struct result *b)
 {
-    bool same = a->entries.count == b->entries.count;
+    bool same = a->entries.count == b->entries.count && text_equal(a->heading.title, b->heading.title) &&
+                text_equal(a->heading.description, b->heading.description) &&
+                text_equal(a->heading.unit, b->heading.unit);
     for (int i = 0; same && i < a->entries.count; i++) {
         const struct entry *x = &a->entries.items[i], *y = &b->entries.items[i];
-        same = is_same_number(x->stated, y->stated) && x->samples.count == y->samples.count;
+        same = x->configuration == y->configuration && is_same_number(x->stated, y->stated) &&
+               x->samples.count == y->samples.count;
         for (int j = 0; same && j < x->samples.count; j++)
             same = is_same_number(x->samples.items[j].value, y->samples.items[j].value);
     }
@@ -46,14 +49,17 @@ static bool holds_same_figures(const struct history *history, int id, const stru
 {
     struct error ignored; /* one that cannot be read is no reason to refuse the file */
     struct session *stored = history_load(history, id, &ignored);
-    bool same = stored && stored->results.count == session->results.count;
+    bool same = stored && stored->results.count == session->results.count &&
+                stored->configurations.count == session->configurations.count;
+    for (int i = 0; same && i < session->configurations.count; i++)
+        same = text_equal(stored->configurations.items[i].label, session->configurations.items[i].label);
     for (int i = 0; same && i < session->results.count; i++)
         same = have_same_entries(&stored->results.items[i], &session->results.items[i]);
     session_free(stored);
     return same;
 }
 
-/* The same bytes give other figures under another decimal mark. Returns the oldest such session, or 0. */
+/* The same bytes give another reading under other options. Returns the oldest such session, or 0. */
 static int find_same_import(const struct history *history, const struct session *session)
 {
     struct arena scratch = {0};

@@ -33,12 +33,17 @@ static bool add_variant(struct arena *arena, const json_t *family, const json_t 
     return added;
 }
 
+/* Which of a file and its `otherwise` is read. */
+enum form { FORM_FOR_HERE, FORM_FOR_ELSEWHERE, FORM_OWN, FORM_OTHERWISE };
+
 /* Whether the file's `otherwise` applies. */
-static bool falls_back(struct arena *arena, const json_t *file, bool runs_elsewhere)
+static bool falls_back(struct arena *arena, const json_t *file, enum form form)
 {
     struct error refusal;
+    if (form == FORM_OWN || form == FORM_OTHERWISE)
+        return form == FORM_OTHERWISE;
     if (json_flag(file, "private_network"))
-        return !runs_elsewhere && !network_private(&refusal);
+        return form == FORM_FOR_HERE && !network_private(&refusal);
     const struct needs needs = description_needs(arena, file);
     EACH (need, needs)
         if (!need_find(arena, need))
@@ -46,11 +51,13 @@ static bool falls_back(struct arena *arena, const json_t *file, bool runs_elsewh
     return false;
 }
 
-static bool add_family(struct arena *arena, const json_t *file, struct origin origin,
+static bool add_family(struct arena *arena, const json_t *file, struct origin origin, enum form form,
                        struct workloads *workloads, struct error *err)
 {
     const json_t *otherwise = json_object_get(file, "otherwise");
-    const bool uses_otherwise = otherwise && falls_back(arena, file, origin.runs_elsewhere);
+    if (!otherwise && form == FORM_OTHERWISE)
+        return true;
+    const bool uses_otherwise = otherwise && falls_back(arena, file, form);
     json_t *family = overlaid(file, uses_otherwise ? otherwise : NULL), *variant;
     bool added = true;
     const char *name;
@@ -71,7 +78,7 @@ const char *catalog_family(struct arena *arena, const char *path)
     return name;
 }
 
-static bool read_file(struct arena *arena, const char *path, const char *size, bool runs_elsewhere,
+static bool read_file(struct arena *arena, const char *path, const char *size, enum form form,
                       struct workloads *workloads, struct error *err)
 {
     json_t *file = json_read_object(path, err);
@@ -82,9 +89,8 @@ static bool read_file(struct arena *arena, const char *path, const char *size, b
     json_t *checked = catalog_check(file, !ships, err);
     const int before = workloads->count;
     const bool read =
-        checked && add_family(arena, checked,
-                              (struct origin){path, catalog_family(arena, path), NULL, size, runs_elsewhere},
-                              workloads, err);
+        checked && add_family(arena, checked, (struct origin){path, catalog_family(arena, path), NULL, size},
+                              form, workloads, err);
     if (!read)
         workloads->count = before;
     json_decref(checked);
@@ -95,12 +101,20 @@ static bool read_file(struct arena *arena, const char *path, const char *size, b
 bool catalog_read(struct arena *arena, const char *path, const char *size, struct workloads *workloads,
                   struct error *err)
 {
-    return read_file(arena, path, size, false, workloads, err);
+    return read_file(arena, path, size, FORM_FOR_HERE, workloads, err);
 }
 
 bool catalog_read_for(struct arena *arena, const char *path, const struct plan *plan,
                       struct workloads *workloads, struct error *err)
 {
-    return read_file(arena, path, text_or(plan->size, "quick"), session_kinds[plan_kind(plan)].is_elsewhere,
+    return read_file(arena, path, text_or(plan->size, "quick"),
+                     session_kinds[plan_kind(plan)].is_elsewhere ? FORM_FOR_ELSEWHERE : FORM_FOR_HERE,
                      workloads, err);
+}
+
+bool catalog_read_both(struct arena *arena, const char *path, struct workloads *own,
+                       struct workloads *otherwise, struct error *err)
+{
+    return read_file(arena, path, "quick", FORM_OWN, own, err) &&
+           read_file(arena, path, "quick", FORM_OTHERWISE, otherwise, err);
 }

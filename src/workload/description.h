@@ -10,7 +10,6 @@ struct origin {
     const char *family;
     const char *variant; /* NULL without variants */
     const char *size;
-    bool runs_elsewhere;
 };
 
 struct needs description_needs(struct arena *arena, const json_t *object);

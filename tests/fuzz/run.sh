@@ -19,6 +19,7 @@ for target in "${@##*/}"; do
     seeds=("$here/seeds/$target")
     case $target in
     json) reference=hyperfine ;;
+    tools) reference=$target seeds+=("$here/../fixtures/tools") ;;
     time-log | table) reference=time-logs ;;
     small-files) reference=machines seeds+=("$here/../fixtures/formats") ;;
     *) reference=$target ;;

@@ -26,7 +26,7 @@ struct input {
 static const struct target {
     const char *name;
     void (*take)(struct input *input);
-    const struct reader *readers[4]; /* ends with NULL */
+    const struct reader *readers[7]; /* ends with NULL */
 } * target;
 
 /* For the readers that want a file. */
@@ -48,7 +48,11 @@ static void take_results(struct input *input)
 {
     static const enum decimal_mark marks[] = {DECIMAL_UNKNOWN, DECIMAL_UNKNOWN, DECIMAL_POINT, DECIMAL_COMMA};
     struct error err;
-    const struct import_options options = {marks[input->choices >> 62]};
+    static const char *const workloads[] = {"redis", "pgbench", "netperf",     "fio",
+                                            "go",    "apache",  "build-linux", "hackbench/thread-2"};
+    struct import_options options = {marks[input->choices >> 62]};
+    if (target->readers[0] == &saved_output_reader)
+        options.workload = workloads[input->choices % COUNT_OF(workloads)];
     struct session *session = import_by(target->readers, "input", input->text, input->length, &options, &err);
     if (session) {
         json_decref(event_begin(session));
@@ -124,6 +128,11 @@ static const struct target targets[] = {
     {"json", take_results, {&own_json_reader, &pts_json_reader, &hyperfine_reader}},
     {"time-log", take_results, {&time_log_reader}},
     {"table", take_results, {&own_csv_reader, &table_reader}},
+    {"tools",
+     take_results,
+     {&perf_stat_reader, &go_bench_reader, &benchstat_reader, &google_benchmark_reader, &pyperf_reader,
+      &redis_benchmark_reader}},
+    {"saved-output", take_results, {&saved_output_reader}},
     {"journal", take_journal, {NULL}},
     {"small-files", take_small_files, {NULL}},
 };

@@ -1,8 +1,10 @@
-/* Reads saved lscpu and grep output. Both are "key: value" lines, among prompts and other text. */
+/* Reads saved lscpu and grep output. Both are "key: value" lines, among prompts and other text;
+ * `lscpu --json` has the same keys. */
 #include "internal.h"
 
 #include "mitibench/file.h"
 #include "mitibench/host.h"
+#include "mitibench/json.h"
 #include "mitibench/number.h"
 #include "mitibench/regex.h"
 
@@ -36,6 +38,13 @@ static void continue_entry(struct arena *arena, struct dump *dump, struct entry 
 
 static struct entry *start_entry(struct arena *arena, struct dump *dump, char *line, int indent)
 {
+    /* `echo $f $(cat $f)` puts only a space after the file's name. */
+    static struct regex *spaced;
+    if (regex_matches(regex_fixed(&spaced,
+                                  "\\A\\h*+(?-i:(?:[^\\s:]*/)?[a-z0-9_]++(?=\\h++(?:Not affected|Mitigation|"
+                                  "Vulnerable|Processor vulnerable|Unknown|KVM:)))"),
+                      line))
+        line[regex_end(spaced)] = ':';
     char *colon = strchr(line, ':');
     if (!colon)
         return NULL;
@@ -97,6 +106,37 @@ static struct dump split_entries(struct arena *arena, const char *text)
     return dump;
 }
 
+/* Newer releases of `lscpu --json` nest their fields. */
+static void add_json_entries(struct arena *arena, const json_t *fields, int depth, struct dump *dump)
+{
+    for (size_t i = 0; i < json_array_size(fields); i++) {
+        const json_t *field = json_array_get(fields, i);
+        char *key =
+            text_lower(arena, text_replace(arena, text_or(json_text(field, "field"), ""), "\u00a0", " "));
+        key[strcspn(key, ":")] = '\0';
+        struct entry *entry = VECTOR_ADD(arena, dump->entries);
+        *entry = (struct entry){.key = text_trim(key), .indent = depth};
+        strings_add(arena, &entry->pieces, arena_copy(arena, text_or(json_text(field, "data"), "")));
+        add_json_entries(arena, json_object_get(field, "children"), depth + 1, dump);
+    }
+}
+
+static bool read_entries(struct arena *arena, const char *text, struct dump *dump, struct error *err)
+{
+    static struct regex *lscpu_json;
+    if (!regex_matches(regex_fixed(&lscpu_json, "\\{\\s*+\"lscpu\""), text)) {
+        *dump = split_entries(arena, text);
+        return true;
+    }
+    json_t *json = json_parse(text + regex_start(lscpu_json), err);
+    if (!json)
+        return false;
+    *dump = (struct dump){0};
+    add_json_entries(arena, json_object_get(json, "lscpu"), 0, dump);
+    json_decref(json);
+    return true;
+}
+
 static const char *join_pieces(struct arena *arena, const struct dump *dump, const struct entry *entry)
 {
     struct strings texts = {0};
@@ -142,6 +182,34 @@ static void set_fact(struct arena *arena, enum fact fact, const char *value, str
     }
 }
 
+/* Of a list such as "0-3,8"; 0 for any other text. */
+static int count_cpus(struct arena *arena, const char *list)
+{
+    static struct regex *range;
+    const struct strings ranges = text_split(arena, list, ",");
+    int count = 0;
+    EACH (text, ranges) {
+        long long first, last;
+        if (!regex_matches(regex_fixed(&range, "\\A(\\d{1,4})(?:-(\\d{1,4}))?\\z"), *text) ||
+            !number_parse_integer(regex_group(arena, range, 1), &first) ||
+            !number_parse_integer(text_or(regex_group(arena, range, 2), *text), &last) || last < first)
+            return 0;
+        count += (int)(last - first + 1);
+    }
+    return count;
+}
+
+/* A machine with two kinds of cores lists a model for each. */
+static void add_model(struct arena *arena, const char *model, struct machine *machine)
+{
+    enum { MOST_MODELS = 8 };
+    struct strings models = text_split(arena, machine->facts[FACT_CPU], " + ");
+    if (models.count >= MOST_MODELS || text_equal(model, "-") || text_equal(model, machine->facts[FACT_CPU]))
+        return;
+    strings_add_once(arena, &models, model);
+    machine->facts[FACT_CPU] = strings_join(arena, &models, " + ");
+}
+
 static void take_fact(struct arena *arena, const char *key, const char *value, struct machine *machine)
 {
     static struct {
@@ -157,11 +225,20 @@ static void take_fact(struct arena *arena, const char *key, const char *value, s
         {FACT_MICROCODE, "^microcode(?: version)?$", NULL},
         {FACT_CPU_FLAGS, "^(?:flags|drape?aux|markierungen|indicadores)$", NULL},
     };
+    static struct regex *online;
+    if (regex_matches(
+            regex_fixed(&online, "^on-line cpu.*list$|^liste? .*(?:en ligne|online-cpu)|^lista .*en línea"),
+            key) &&
+        count_cpus(arena, value))
+        machine->facts[FACT_CPUS] = arena_printf(arena, "%d", count_cpus(arena, value));
     for (int i = 0; i < COUNT_OF(labels); i++) {
         const enum fact fact = labels[i].fact;
-        if (machine->facts[fact] || !regex_matches(regex_fixed(&labels[i].compiled, labels[i].pattern), key))
+        if (!regex_matches(regex_fixed(&labels[i].compiled, labels[i].pattern), key))
             continue;
-        set_fact(arena, fact, value, machine);
+        if (!machine->facts[fact])
+            set_fact(arena, fact, value, machine);
+        else if (fact == FACT_CPU)
+            add_model(arena, value, machine);
     }
 }
 
@@ -204,9 +281,9 @@ bool host_read_dump(struct arena *arena, const char *path, struct machine *machi
     const char *text = file_read_text(arena, path, MIB, err);
     if (!text)
         return false;
-    const struct dump dump = split_entries(arena, text);
+    struct dump dump;
     struct machine read = {0};
-    if (!take_entries(arena, &dump, &read, err))
+    if (!read_entries(arena, text, &dump, err) || !take_entries(arena, &dump, &read, err))
         return error_prefix(err, "%s", path);
     if (!read.vulnerabilities.count && !read.facts[FACT_CPU] && !read.facts[FACT_CPU_FLAGS])
         return error_fail(err,

@@ -5,8 +5,6 @@
  * one, or else the first. */
 #include "steps.h"
 
-#include "mitibench/regex.h"
-
 static void add_pair(struct comparison *comparison, int baseline, int other)
 {
     if (baseline != other)
@@ -43,18 +41,20 @@ static int *find_families(struct comparison *comparison)
  */
 static int unprotected_signs(const struct column *column)
 {
-    static struct regex *words;
     if (column->session->status != STATUS_IMPORTED)
         return 0;
     int signs = 0;
     EACH (setting, column->configuration->toggles)
         if (setting_is_unprotected(setting))
-            signs++;
-    if (column->configuration->toggles.count)
-        return signs;
-    return regex_matches(regex_fixed(&words, "(?<![a-z])(?:off|disabled|stock)(?![a-z])"), column->setting)
-               ? 1
-               : 0;
+            signs += WEIGHT_UNPROTECTED;
+    return signs + side_words_weight(column->setting);
+}
+
+/* An import is called after its file, as in "redis-off.csv". */
+static bool has_less_protected_name(const struct column *column, const struct column *rival)
+{
+    return column->session->status == STATUS_IMPORTED && rival->session->status == STATUS_IMPORTED &&
+           side_words_weight(column->session->name) > side_words_weight(rival->session->name);
 }
 
 /* Between picks, the recorded states decide before any label does, so that the order of operands turns no
@@ -64,7 +64,12 @@ static bool is_better_baseline(const struct column *column, const struct column 
     const int exposure = column->pick == best->pick
                              ? 0
                              : configurations_compare_exposure(column->configuration, best->configuration);
-    return exposure ? exposure > 0 : unprotected_signs(column) > unprotected_signs(best);
+    if (exposure)
+        return exposure > 0;
+    const int signs = unprotected_signs(column), best_signs = unprotected_signs(best);
+    if (signs != best_signs)
+        return signs > best_signs;
+    return column->pick != best->pick && has_less_protected_name(column, best);
 }
 
 /* The family's column with the wanted setting, else the first of the least protected. Returns -1 when no
@@ -177,7 +182,9 @@ static int find_reference(const struct comparison *comparison, const int *famili
         const int baseline = family_baseline(comparison, families, start, NULL);
         const int namesake = namesake_in_pick(comparison, columns[reference].pick, &columns[baseline]);
         const struct column *rival = &columns[namesake >= 0 ? namesake : reference];
-        if (configurations_compare_exposure(columns[baseline].configuration, rival->configuration) > 0)
+        const int exposure =
+            configurations_compare_exposure(columns[baseline].configuration, rival->configuration);
+        if (exposure ? exposure > 0 : has_less_protected_name(&columns[baseline], rival))
             reference = baseline;
     }
     return reference;

@@ -93,6 +93,11 @@ void toggled_sides_compare(struct arena *arena, const struct session *a, const s
 /* By the recorded states: above 0 when `a` lacks more mitigations that `b` has than the other way round. */
 int configurations_compare_exposure(const struct configuration *a, const struct configuration *b);
 
+/* side_words.c */
+enum { WEIGHT_UNPROTECTED = 10 }; /* of one mitigation that is off; "before" and "stock" weigh less */
+/* Above 0 for "nopti" or "before", below 0 for "after" or "nosmt", and 0 for a text that takes no side. */
+int side_words_weight(const char *text);
+
 /* A JSON object serves as a hash table of counts. tally() adds to a key's count, and returns the sum. */
 int tally(json_t *counts, const char *key, int more);
 int tally_of(const json_t *counts, const char *key);

@@ -95,7 +95,9 @@ struct entry *pts_add_entry(struct pts_import *pts, const char *label, struct er
     const int result = pts->result + tally->entries;
     tally->entries++;
     if (result == session->results.count) {
-        session_add_result(session, session->results.items[pts->result].heading);
+        struct heading repeated = session->results.items[pts->result].heading;
+        repeated.secondary = true; /* a test that ran in a loop counts once in overall figures */
+        session_add_result(session, repeated);
         if (!import_check_limits(session, err))
             return NULL;
     }

@@ -174,6 +174,17 @@ static bool read_systems(struct pts_import *pts, struct table table, struct erro
     return true;
 }
 
+/* PTS may write no cell for a system that lacks a result. A gap between values shows that it did write them,
+ * but empty cells at the end may be a spreadsheet's. */
+static bool may_be_shifted(const struct csv_row *header, const struct csv_row *row, int first)
+{
+    const int length = row_length(row);
+    for (int i = first; i < length; i++)
+        if (!*cell(row, i))
+            return false;
+    return length > first && length < row_length(header);
+}
+
 static bool read_values(struct pts_import *pts, const struct csv_row *header, const struct csv_row *row,
                         int first, struct error *err)
 {
@@ -181,6 +192,11 @@ static bool read_values(struct pts_import *pts, const struct csv_row *header, co
     if (length > row_length(header))
         return error_fail(err,
                           "more values than systems; put quotes round any cell that holds the separator");
+    if (may_be_shifted(header, row, first))
+        session_note(pts->builder.session,
+                     "\"%.200s\" has fewer values than there are systems, so they could be any system's. "
+                     "They were given to the first; the XML export says whose they are.",
+                     cell(row, 0));
     for (int i = first; i < length; i++) {
         if (!*cell(row, i))
             continue;

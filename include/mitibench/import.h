@@ -17,10 +17,24 @@ enum {
     IMPORT_MAX_JSON_VALUES = 10000000,
 };
 
+/* The columns of a table that the user named, each text a header, a number from 1, or a list of those. */
+struct column_choice {
+    struct strings configurations, results, values;
+};
+
+static inline bool column_choice_is_given(const struct column_choice *choice)
+{
+    return choice->configurations.count || choice->results.count || choice->values.count;
+}
+
 struct import_options {
     enum decimal_mark decimal; /* for numbers that the file leaves ambiguous */
     const char *workload;      /* whose patterns read the file as its saved output; NULL for none */
+    const char *format;        /* the only one to try, from import_format_names(); NULL tries them all */
+    struct column_choice columns;
 };
+
+struct strings import_format_names(struct arena *arena);
 
 /* Returns a session to release with session_free(), or NULL with the file, line and cause in err. */
 struct session *import_file(const char *path, const struct import_options *options, struct error *err);

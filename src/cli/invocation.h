@@ -4,6 +4,7 @@
 
 #include "mitibench/comparison.h"
 #include "mitibench/history.h"
+#include "mitibench/import.h"
 #include "mitibench/theme.h"
 
 enum exit_status {
@@ -35,6 +36,7 @@ enum option_group {
     GROUP_FILTER = 1 << 15,
     GROUP_TOP = 1 << 16,
     GROUP_RESUME = 1 << 17,
+    GROUP_READ_FORMAT = 1 << 18, /* apart from GROUP_READ, since the --format of `export` is what it writes */
 };
 
 struct invocation;
@@ -66,7 +68,8 @@ struct cli_options {
     const char *format, *output;
     bool force, identify;
     const char *read_as;
-    const char *decimal;
+    const char *decimal, *read_format;
+    struct column_choice columns;
     double fail_above_pct;
     const char *view;
     struct strings pids, services, cgroups; /* of `top`, as are the next two lines */

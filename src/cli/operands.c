@@ -14,15 +14,15 @@
 struct session *operands_read_file(struct invocation *invocation, const char *path, struct error *err)
 {
     const char *decimal = invocation->options.decimal;
-    struct import_options options = {DECIMAL_UNKNOWN};
+    struct import_options options = {.format = invocation->options.read_format,
+                                     .columns = invocation->options.columns};
     options.workload = invocation->options.read_as;
     if (decimal)
         options.decimal = text_equal(decimal, "comma") ? DECIMAL_COMMA : DECIMAL_POINT;
     return invocation_keep(invocation, import_file(path, &options, err));
 }
 
-/* An import is called after its file, which may have been edited since, or be meant with another decimal
- * mark. */
+/* An import is called after its file, which may have been edited since, or be meant with other options. */
 static bool is_outdated_import(const struct invocation *invocation, const struct session *session,
                                const char *reference)
 {
@@ -30,8 +30,9 @@ static bool is_outdated_import(const struct invocation *invocation, const struct
     if (session->kind != SESSION_IMPORT || !text_equal(session->name, reference) ||
         stat(reference, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    return invocation->options.decimal || invocation->options.read_as ||
-           !import_is_source(reference, session);
+    const struct cli_options *options = &invocation->options;
+    return options->decimal || options->read_as || options->read_format ||
+           column_choice_is_given(&options->columns) || !import_is_source(reference, session);
 }
 
 /* Any other session wins over a file of the same name, which ./ then reaches. */

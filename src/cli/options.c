@@ -65,6 +65,16 @@ static const struct option_info own_options[] = {
     {{"decimal", FIELD_CHOICE, "point|comma", "the decimal mark, where a file leaves it ambiguous",
       AT(decimal), 0, 0},
      .group = GROUP_READ},
+    {{"configurations", FIELD_LIST, "COLUMNS",
+      "in a table: the columns that name configurations, or that each hold one's figures",
+      AT(columns.configurations), 0, 0},
+     .group = GROUP_READ},
+    {{"results", FIELD_LIST, "COLUMNS", "in a table: the columns that name results", AT(columns.results), 0,
+      0},
+     .group = GROUP_READ},
+    {{"values", FIELD_LIST, "COLUMNS", "in a table: the columns that hold the measured figures",
+      AT(columns.values), 0, 0},
+     .group = GROUP_READ},
     {{"fail-above", FIELD_NUMBER, "PERCENT",
       "exit with 3 when a cost is confirmed above this, and with 4 when that cannot be told",
       AT(fail_above_pct), 0, 1e6},
@@ -112,6 +122,16 @@ const struct command *command_find(const struct command_table *commands, const c
     return NULL;
 }
 
+/* Its help lists the readers. */
+static struct option_info read_format_option(struct arena *arena)
+{
+    const struct strings names = import_format_names(arena);
+    const char *help =
+        arena_printf(arena, "read files only as one of: %s", strings_join(arena, &names, ", "));
+    return (struct option_info){{"format", FIELD_TEXT, "FORMAT", help, AT(read_format), 0, 0},
+                                .group = GROUP_READ_FORMAT};
+}
+
 struct option_table options_of(struct arena *arena, const struct command *command)
 {
     struct option_table table = {0};
@@ -123,6 +143,8 @@ struct option_table options_of(struct arena *arena, const struct command *comman
         for (int i = 0; i < comparison_field_count; i++)
             *VECTOR_ADD(arena, table) =
                 (struct option_info){comparison_fields[i], GROUP_VIEW, OWNER_COMPARISON, 0};
+    if (command->groups & GROUP_READ_FORMAT)
+        *VECTOR_ADD(arena, table) = read_format_option(arena);
     for (int i = 0; i < COUNT_OF(own_options); i++)
         if (own_options[i].group & (command->groups | GROUP_COMMON))
             *VECTOR_ADD(arena, table) = own_options[i];

@@ -16,13 +16,14 @@ struct source {
     enum decimal_mark decimal; /* as the user gave it */
     const char *name;          /* of the file */
     const char *workload;      /* as in struct import_options */
+    struct column_choice columns;
 };
 
 /* The first reader that recognises a source reads it. `read` adds configurations, results and entries to an
  * empty session, with every text in the session's arena, and may set its name and description. Whatever it
  * passes over, it counts in a session_note(). Its errors start with "line N: ". */
 struct reader {
-    const char *name;
+    const char *name; /* as messages say it; --format takes it in lower case, with dashes for spaces */
     bool (*recognises)(const struct source *source);
     bool (*read)(const struct source *source, struct session *session, struct error *err);
 };

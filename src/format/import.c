@@ -17,17 +17,51 @@ static const struct reader *const all_readers[] = {
     &pts_csv_reader,   &time_log_reader,         &table_reader,     NULL,
 };
 
+static const char *format_name(struct arena *arena, const struct reader *reader)
+{
+    return text_replace(arena, text_lower(arena, reader->name), " ", "-");
+}
+
+struct strings import_format_names(struct arena *arena)
+{
+    struct strings names = {0};
+    for (int i = 0; all_readers[i]; i++)
+        strings_add(arena, &names, format_name(arena, all_readers[i]));
+    return names;
+}
+
+static bool refuse_unknown(const struct reader *const *readers, struct error *err)
+{
+    if (!readers[1])
+        return error_fail(err,
+                          "line 1: no results in the format '%s'; without --format, every format is tried",
+                          readers[0]->name);
+    struct arena scratch = {0};
+    struct strings names = {0};
+    for (int i = 0; readers[i]; i++)
+        strings_add(&scratch, &names, readers[i]->name);
+    error_fail(err,
+               "line 1: no results in a format that mitibench reads: %s. A table needs a header, and a "
+               "workload's own output needs --as WORKLOAD",
+               strings_join(&scratch, &names, ", "));
+    arena_free(&scratch);
+    return false;
+}
+
 static bool read_source(const struct reader *const *readers, const struct source *source,
                         struct session *session, struct error *err)
 {
     for (int i = 0; readers[i]; i++) {
         if (!readers[i]->recognises(source))
             continue;
+        if (readers[i] != &table_reader && column_choice_is_given(&source->columns))
+            session_note(session,
+                         "The file was read as %s, which has no columns to choose; --format table reads it "
+                         "as a table.",
+                         readers[i]->name);
         return readers[i]->read(source, session, err) && import_check_whole(session, err);
     }
-    return error_fail(err, "line 1: no results in a format that mitibench reads: Phoronix Test Suite XML, "
-                           "text, CSV or JSON, hyperfine JSON, "
-                           "output of `time`, a table with a header, or its own JSON and CSV");
+    return refuse_unknown(readers, err);
 }
 
 static bool starts_json_object(const char *text)
@@ -87,9 +121,10 @@ struct session *import_by(const struct reader *const *readers, const char *name,
     session->kind = SESSION_IMPORT;
     session->status = STATUS_IMPORTED;
     session->labels_name_machines = true;
-    if (!decode_and_read(readers,
-                         (struct source){bytes, length, NULL, options->decimal, name, options->workload},
-                         session, err)) {
+    if (!decode_and_read(
+            readers,
+            (struct source){bytes, length, NULL, options->decimal, name, options->workload, options->columns},
+            session, err)) {
         if (!options->workload) /* where the name itself may be wrong */
             err->kind = ERROR_FAILED;
         session_free(session);
@@ -106,9 +141,25 @@ struct session *import_bytes(const char *name, const char *bytes, size_t length,
                              const struct import_options *options, struct error *err)
 {
     static const struct reader *const saved_output[] = {&saved_output_reader, NULL};
+    if (options->workload && options->format) {
+        error_refuse(err, "--as and --format each choose how a file is read; give one of them");
+        return NULL;
+    }
     if (options->workload)
         return import_by(saved_output, name, bytes, length, options, err);
-    return import_by(all_readers, name, bytes, length, options, err);
+    if (!options->format)
+        return import_by(all_readers, name, bytes, length, options, err);
+    struct arena scratch = {0};
+    const struct strings names = import_format_names(&scratch);
+    const int index = strings_find(&names, options->format);
+    if (index < 0)
+        error_refuse(err, "--format takes one of %s, not '%s'", strings_join(&scratch, &names, ", "),
+                     options->format);
+    arena_free(&scratch);
+    if (index < 0)
+        return NULL;
+    const struct reader *const only[] = {all_readers[index], NULL};
+    return import_by(only, name, bytes, length, options, err);
 }
 
 struct session *import_file(const char *path, const struct import_options *options, struct error *err)

@@ -34,6 +34,16 @@ bool setting_is_described(const char *text)
         text);
 }
 
+bool setting_names_side(const char *text)
+{
+    static struct regex *words;
+    return setting_is_described(text) ||
+           regex_matches(regex_fixed(&words,
+                                     "\\A(?:old|new|base|default|vanilla|original|(?:un)?protected)\\z|"
+                                     "(?<![a-z])(?:(?:no)?mitigations?|nospec\\w*|retpolines?)(?![a-z])"),
+                         text);
+}
+
 void setting_add(struct session *session, struct configuration *configuration, const char *toggle,
                  const char *state)
 {

@@ -21,7 +21,7 @@ static bool open_file(struct app *app, const char *path, struct error *err)
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return error_refuse(err, "%s is not a plain file; `mitibench import` reads pipes", path);
     bool known;
-    struct session *session = import_file(path, &(struct import_options){DECIMAL_UNKNOWN}, err);
+    struct session *session = import_file(path, &(struct import_options){.decimal = DECIMAL_UNKNOWN}, err);
     const bool stored = session && history_import(&app->history, session, DIRECTION_UNKNOWN, &known, err);
     if (stored) {
         if (app->mark_count && app->mark_count < MAX_MARKS)

@@ -47,12 +47,12 @@ def test_every_spelling_reads_as_the_clean_file(mitibench, text):
     }
 
 
-def test_repeated_rows_are_samples_and_direction_is_not_guessed(mitibench):
+def test_repeated_rows_are_samples_and_a_rate_is_better_higher(mitibench):
     text = "KPTI,run,time (ms),read (MB/s),score (higher is better)\nno,1,500,7,1\nno,2,250,8,2\nyes,1,750,6,3\n"
     report = mitibench.json("show", "-", input=text)
     assert figures(report) == {
         ("elapsed time", "seconds", "lower"): {"kpti no": [0.5, 0.25], "kpti yes": 0.75},
-        ("read", "mb/s", None): {"kpti no": [7, 8], "kpti yes": 6},
+        ("read", "mb/s", "higher"): {"kpti no": [7, 8], "kpti yes": 6},
         ("score", "", "higher"): {"kpti no": [1, 2], "kpti yes": 3},
     }
     toggle = report["configurations"][0]["toggles"]["pti"]
@@ -106,10 +106,10 @@ def test_the_user_settles_an_ambiguous_comma(mitibench, mark, value):
     [
         ("name,time\na,1,5\nb,2,5\n", "line 2: 3 cells, but the header on line 1 has 2"),
         ("name,x,y\na,1,2\nb,1\n", "line 3: 2 cells"),
-        ("name,time\na,1.5\nb,slow\n", "line 3: 'slow' under 'time' is not a number"),
+        ("config,time\na,1.5\nb,slow\n", "line 3: 'slow' under 'time' is not a number"),
         ('name,time\na,1.5\n"b,2\n', "line 3: a quote opens"),
         ("a,1.5\nb,2.5\n", "line 1: the table starts with figures"),
-        pytest.param("name,time\n" + "".join(f"c{i},1\n" for i in range(5000)), "line 4098: more than the limit", id="limit"),
+        pytest.param("config,time\n" + "".join(f"c{i},1\n" for i in range(5000)), "line 4098: more than the limit", id="limit"),
     ],
 )
 def test_a_broken_table_gets_its_line_and_cause(mitibench, text, message):

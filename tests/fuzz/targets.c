@@ -50,7 +50,7 @@ static void take_results(struct input *input)
     struct error err;
     static const char *const workloads[] = {"redis", "pgbench", "netperf",     "fio",
                                             "go",    "apache",  "build-linux", "hackbench/thread-2"};
-    struct import_options options = {marks[input->choices >> 62]};
+    struct import_options options = {.decimal = marks[input->choices >> 62]};
     if (target->readers[0] == &saved_output_reader)
         options.workload = workloads[input->choices % COUNT_OF(workloads)];
     struct session *session = import_by(target->readers, "input", input->text, input->length, &options, &err);

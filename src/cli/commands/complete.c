@@ -171,6 +171,10 @@ static void offer_values(struct completion *completion, const struct option_info
         offer_settings(completion);
     } else if (text_equal(option->field.name, "service")) {
         offer_cgroups(completion, true);
+    } else if (option->group == GROUP_READ_FORMAT) {
+        const struct strings names = import_format_names(completion->arena);
+        EACH (name, names)
+            offer(completion, *name, NULL);
     } else if (text_equal(option->field.name, "theme")) {
         const struct strings names = theme_names(completion->arena);
         EACH (name, names)

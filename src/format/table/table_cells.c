@@ -5,6 +5,7 @@
 #include "mitibench/unit.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_FIGURE = 80, LONGEST_CAPTION = 300 };
@@ -17,7 +18,7 @@ const char *cell_text(const struct csv_row *row, int column)
     return column < row->cells.count ? row->cells.items[column] : "";
 }
 
-/* "12.5", "12,5 MB/s", "26.5 ± 9.3 ms", "12.5 s (+3%)". */
+/* "12.5", "12,5 MB/s", "26.5 ± 9.3 ms", "12.5 s (+3%)", "1.14 ms: 1.20x slower". */
 static bool parse_quantity(struct arena *arena, const char *text, enum decimal_mark convention,
                            struct cell *cell)
 {
@@ -25,7 +26,8 @@ static bool parse_quantity(struct arena *arena, const char *text, enum decimal_m
     struct regex *quantity = regex_fixed(
         &slot,
         "\\A([-+]?[.,]?\\d(?:[\\d.,']|(?: |\\xC2\\xA0|\\xE2\\x80\\xAF)(?=\\d))*+(?:e[-+]?\\d+)?+) *" UNIT
-        "?(?: *(?:\\xC2\\xB1|\\+/?-) *[\\d.,]+%? *" UNIT "?)?(?: *[(\\[].*[)\\]])?\\z");
+        "?(?: *(?:\\xC2\\xB1|\\+/?-) *[\\d.,]+%? *" UNIT
+        "?)?(?:: [\\d.,]+x (?:slower|faster))?(?: *[(\\[].*[)\\]])?\\z");
     if (!regex_matches(quantity, text))
         return false;
     const char *number = regex_group(arena, quantity, 1);
@@ -35,6 +37,10 @@ static bool parse_quantity(struct arena *arena, const char *text, enum decimal_m
         return false;
     cell->kind = outcome == DECIMAL_READ ? CELL_FIGURE : CELL_AMBIGUOUS;
     cell->mark = decimal_mark_of(number);
+    if (*unit && strchr("kKMGT", *unit) && unit[1] == ' ') { /* "1.2k req/s" */
+        cell->value = cell_scaled(cell->value, unit_factor(arena_copy_bytes(arena, unit, 1), ""));
+        unit += 1 + strspn(unit + 1, " ");
+    }
     const double in_a_second = unit_in_a_second(unit);
     cell->unit = phrase_of("%s", isnan(in_a_second) ? unit : "seconds");
     if (!isnan(in_a_second))
@@ -55,7 +61,9 @@ static bool parse_duration(struct arena *arena, const char *text, struct cell *c
 static enum cell_kind kind_of_word(const char *text)
 {
     static struct regex *missing, *failed;
-    if (regex_matches(regex_fixed(&missing, "\\A(?:-*|\\?|#?n/?a|nan|null|\\xE2\\x80[\\x93\\x94])\\z"), text))
+    if (regex_matches(
+            regex_fixed(&missing, "\\A(?:-*|\\?|#?n/?a|nan|null|not significant|\\xE2\\x80[\\x93\\x94])\\z"),
+            text))
         return CELL_MISSING;
     return regex_matches(
                regex_fixed(&failed, "\\A(?:fail(?:ed|ure)?|error|crash(?:ed)?|timeout|timed out|dnf|oom)\\z"),
@@ -73,6 +81,11 @@ struct cell cell_parse(const char *text, enum decimal_mark convention)
         parse_duration(&scratch, text, &cell);
     arena_free(&scratch);
     return cell;
+}
+
+double cell_scaled(double value, double factor)
+{
+    return factor == 1 ? value : strtod(phrase_of("%.15g", value * factor).text, NULL);
 }
 
 enum cell_kind cell_kind_of(const char *text)
@@ -94,14 +107,41 @@ enum direction direction_stated(const char *text)
 static bool is_unit(const char *text)
 {
     static struct regex *known;
-    return !isnan(unit_in_a_second(text)) ||
-           regex_matches(
-               regex_fixed(
-                   &known,
-                   "\\A(?:\\S+ ?(?:/| per "
-                   ")(?:s|sec|second|min|op|iter|call|req)|[kmgt]?i?b|bytes|[kmg]?(?:bps|hz|flops|ops)|"
-                   "[fqrt]ps|iops|mips|cycles|points|score|w|watts|j|joules|%)\\z"),
-               text);
+    if (!isnan(unit_in_a_second(text)))
+        return true;
+    return regex_matches(regex_fixed(&known,
+                                     "\\A(?:\\S+ ?(?:/| per )(?:s|secs?|second|min|minute|op|iter|call|req)|"
+                                     "[kmgt]?i?b|bytes|[kmg]?(?:bps|hz|flops|ops|iops)|[fpqrt]ps|mips|"
+                                     "cycles|points|score|w|watts|j|joules|%)\\z"),
+                         text);
+}
+
+const char *cell_as_unit(struct arena *arena, const char *text)
+{
+    const size_t length = strlen(text);
+    if (length > 2 && strchr("([", *text) && strchr(")]", text[length - 1]))
+        text = arena_copy_bytes(arena, text + 1, length - 2);
+    return is_unit(text) ? text : NULL;
+}
+
+bool row_holds_units(const struct csv_row *row)
+{
+    static struct regex *corner;
+    struct arena scratch = {0};
+    bool only_units =
+        row_width(row) > 1 && regex_matches(regex_fixed(&corner, "\\A(?:units?|-)?\\z"), cell_text(row, 0));
+    for (int i = 1; only_units && i < row->cells.count; i++)
+        only_units = !*cell_text(row, i) || cell_as_unit(&scratch, cell_text(row, i));
+    arena_free(&scratch);
+    return only_units;
+}
+
+bool row_has_figure(const struct csv_row *row)
+{
+    EACH (cell, row->cells)
+        if (cell_kind_of(*cell) >= CELL_FAILED)
+            return true;
+    return false;
 }
 
 struct caption caption_parse(struct arena *arena, const char *text)

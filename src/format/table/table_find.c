@@ -1,4 +1,4 @@
-/* Finds tables in a file: `|` tables amid prose, or delimited rows below title rows. */
+/* Finds tables in a file: `|` tables or aligned ones amid prose, or delimited rows below title rows. */
 #include "../pasted_text.h"
 #include "table.h"
 
@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { ROWS_TO_JUDGE_BY = 60, LONGEST_TITLE = 200 };
+enum { ROWS_TO_JUDGE_BY = 60 };
 
 int row_width(const struct csv_row *row)
 {
@@ -23,14 +23,6 @@ static int filled_cells(const struct csv_row *row)
         if (**cell)
             filled++;
     return filled;
-}
-
-static bool has_figure(const struct csv_row *row)
-{
-    EACH (cell, row->cells)
-        if (cell_kind_of(*cell) >= CELL_FAILED)
-            return true;
-    return false;
 }
 
 /* The commonest width above one cell, and in `votes` how many rows have it. */
@@ -58,6 +50,8 @@ static bool is_better_header(const struct csv_row *row, const struct csv_row *he
 {
     if (row_width(row) != row_width(header))
         return filled_cells(row) > filled_cells(header);
+    if (row_holds_units(row))
+        return false;
     EACH (cell, row->cells)
         if (**cell && cell_kind_of(*cell) != CELL_TEXT)
             return false;
@@ -75,7 +69,7 @@ static int find_header(const struct csv_rows *rows)
     const int usual = usual_width(rows, &votes);
     for (int i = 0; i < int_min(rows->count, ROWS_TO_JUDGE_BY); i++) {
         const struct csv_row *row = &rows->items[i];
-        if (header >= 0 && row_width(row) >= usual && has_figure(row))
+        if (header >= 0 && row_width(row) >= usual && row_has_figure(row))
             return header;
         if (row_width(row) > 1 && (header < 0 || is_better_header(row, &rows->items[header])))
             header = i;
@@ -139,7 +133,7 @@ static void find_barred(struct arena *arena, const char *text, struct tables *ta
         }
         const bool barred = strchr(line, '|') || strstr(line, "\xE2\x94\x82");
         const struct csv_row row = barred ? split_at_bars(arena, line, number) : (struct csv_row){0};
-        if (rows.count && (!barred || (after_gap && !has_figure(&row)))) {
+        if (rows.count && (!barred || (after_gap && !row_has_figure(&row)))) {
             add_table(arena, tables, &rows, title);
             rows = (struct csv_rows){0};
             title = NULL;
@@ -156,7 +150,7 @@ static void find_barred(struct arena *arena, const char *text, struct tables *ta
 }
 
 /* The separator that gives the most rows one width; commas lose a draw, being decimal marks too. */
-static char find_separator(struct arena *arena, const char *text)
+static char find_separator(struct arena *arena, const char *text, int *rows_alike)
 {
     char best = '\0', past_limit = '\0';
     int most_votes = 0;
@@ -173,9 +167,39 @@ static char find_separator(struct arena *arena, const char *text)
             best = *separator;
         }
     }
+    *rows_alike = most_votes;
     if (!best)
         return past_limit;
     return best;
+}
+
+/* Output that lines its figures up like a table, and is none. */
+static bool check_other_output(const char *text, struct error *err)
+{
+    static const struct named_text outputs[] = {
+        {"^\\h*+Time \\((?:mean|abs) [^)\\n]{1,12}\\):",
+         "hyperfine's console output, which lacks the runs; save them with `hyperfine --export-json FILE`"},
+        {"^\\h*+Executed in\\h++\\d", "the output of fish's `time`; time the command with /usr/bin/time"},
+    };
+    static struct regex *patterns[COUNT_OF(outputs)];
+    for (int i = 0; i < COUNT_OF(outputs); i++) {
+        if (!regex_matches(regex_fixed(&patterns[i], outputs[i].name), text))
+            continue;
+        int line = 1;
+        for (size_t at = 0; at < regex_start(patterns[i]); at++)
+            if (text[at] == '\n')
+                line++;
+        return error_fail(err, "line %d: this is %s", line, outputs[i].text);
+    }
+    return true;
+}
+
+static int count_lines(const struct tables *tables)
+{
+    int lines = 0;
+    EACH (table, *tables)
+        lines += 1 + table->rows.count;
+    return lines;
 }
 
 bool table_find(struct arena *arena, const char *text, struct tables *tables, struct error *err)
@@ -187,7 +211,16 @@ bool table_find(struct arena *arena, const char *text, struct tables *tables, st
     if (tables->count)
         return true;
     *tables = (struct tables){0};
-    const char separator = find_separator(arena, text);
+    if (!check_other_output(text, err))
+        return false;
+    int delimited_rows;
+    const char separator = find_separator(arena, text, &delimited_rows);
+    if (strstr(text, "  "))
+        table_find_aligned(arena, text, tables);
+    /* Decimal commas make an aligned table look delimited too. */
+    if (tables->count && count_lines(tables) >= delimited_rows)
+        return true;
+    *tables = (struct tables){0};
     struct csv_rows rows = {0};
     if (separator && !csv_rows_read(arena, text, separator, 0, &rows, err))
         return false;

@@ -5,7 +5,8 @@
 
 enum { CELLS_TO_JUDGE_BY = 10000, LEAST_ROWS_TO_JUDGE_BY = 10 };
 
-bool table_check_size(struct arena *arena, const struct table *table, struct error *err)
+bool table_check_size(struct arena *arena, const struct table *table, const struct column_choice *choice,
+                      struct error *err)
 {
     const int width = table->header.cells.count;
     if ((double)table->rows.count * width <= IMPORT_MAX_FIGURES)
@@ -13,7 +14,7 @@ bool table_check_size(struct arena *arena, const struct table *table, struct err
     struct table top = *table;
     top.rows.count = int_min(table->rows.count, int_max(CELLS_TO_JUDGE_BY / width, LEAST_ROWS_TO_JUDGE_BY));
     struct error ignored; /* the whole table may have roles all the same; its reader counts exactly */
-    if (!table_assign_roles(arena, &top, &ignored))
+    if (!table_assign_roles(arena, &top, choice, &ignored))
         return true;
     int figures = 0;
     EACH (row, table->rows) {

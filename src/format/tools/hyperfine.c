@@ -1,5 +1,6 @@
 /* hyperfine's --export-json: the first schema has arrays of times, the second a list of measurements. */
 #include "../import_builder.h"
+#include "../setting_words.h"
 
 #include "mitibench/unit.h"
 
@@ -72,7 +73,9 @@ static int add_configuration(struct import_builder *builder, const json_t *comma
     json_t *value;
     json_object_foreach (json_object_get(command, "parameters"), key, value) {
         const json_t *plain = json_is_object(value) ? json_object_get(value, "value") : value;
-        if (json_is_string(plain))
+        if (json_is_string(plain) && setting_toggle_named(key))
+            setting_add(session, configuration, setting_toggle_named(key), json_string_value(plain));
+        else if (json_is_string(plain))
             import_add_parameter(builder, configuration, key, json_string_value(plain));
         else
             import_add_parameter(builder, configuration, key, number_exact(json_as_number(plain)).text);

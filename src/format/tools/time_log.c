@@ -186,4 +186,4 @@ static bool recognises(const struct source *source)
     return found;
 }
 
-const struct reader time_log_reader = {"time_log", recognises, read_log};
+const struct reader time_log_reader = {"time", recognises, read_log};

@@ -35,7 +35,8 @@ def saved_copies(folder, names):
 
 
 def first_results(report):
-    return {result["title"]: result for result in reversed(report["results"])}
+    """By title, and by description."""
+    return {result[key]: result for result in reversed(report["results"]) for key in ("description", "title")}
 
 
 # The files, a part of the baseline's label, and the cost in percent of each result's first figure.
@@ -45,7 +46,7 @@ COSTS = [
     ("pyperf-table.txt", "off", {"spawn": 20, "pipes": 10}),
     ("hyperfine-same-name.md", "make", {"Elapsed time": 50}),
     ("rate-direction.md", "Mitigations OFF", {"Latency": 25, "Throughput": 25}),
-    ("redis-on.csv redis-off.csv", "redis-off.csv", {"SET": 25, "GET": 25}),
+    ("redis-on.csv redis-off.csv", "redis-off", {"Test: SET": 25, "Test: GET": 25}),
     ("scaled-units.md", "off", {"net": 15.8}),
     ("unit-case.csv", "mitigations=off", {"Build site": 11.2, "Pack logs": 4.9}),
     ("units-row.csv", "KPTI off", {"Elapsed time": 11.2}),

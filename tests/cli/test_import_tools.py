@@ -38,6 +38,12 @@ def test_perf_stat_with_either_decimal_mark(mitibench, name, expected):
         assert samples(report) == {title: approx(values) for title, values in expected.items()}
         assert list(samples(report)) == list(expected)
         assert "that perf did not count" in " ".join(report["warnings"])
+        assert "scaled up" not in " ".join(report["warnings"])
+
+
+def test_perfs_lines_as_a_spreadsheet_saves_them(mitibench):
+    text = '1.5E+09, , "cycles", 1.04E+06, 1.0E+02, 0.18\r7,,software/config=2,period=1/,5,100,0.5,/sec\r'
+    assert samples(shown(mitibench, text)) == {"cycles": [1.5e9], "software/config=2,period=1/": [7]}
 
 
 def test_perfs_grouped_digits_in_any_locale(mitibench):
@@ -76,6 +82,9 @@ def test_perfs_commands_are_configurations_or_else_results(mitibench):
     ("S0,2,602,,cs,1385030,100.00,,\n", "line 1: these counts are not totals"),
     ("#   time   counts unit events\n 1.000000001   2   cs\n", "line 1: these counts are not totals"),
     ('{"cpu" : "0", "counter-value" : "2.0", "event" : "cs"}\n', "line 1: these counts are not totals"),
+    ("5,,cs,1,100.00,,\n5,,cycles,1,n/a,,\n", "line 2: this is not a count"),
+    (",,,,\n,x,,x,\n,sec/op,CI,sec/op,CI\nA,1,1%,2,1%\n", "line 3: the row above does not give each column"),
+    ("".join(f"k{key}: 1\nk{key}: 2\n" for key in range(17)) + "BenchmarkA 1 5 ns/op\n", "more than 16 kinds"),
     ("./a: Segmentation fault\n" + perf_run("1.0"), "line 1: the command failed"),
     ("BenchmarkA-2  10  5 ns/op  7\n", "line 1: '7' is not a figure with its unit"),
     ('{"version": "2.0", "benchmarks": [{"runs": []}]}', "version 1 of pyperf's JSON"),

@@ -1,5 +1,4 @@
 /* benchstat's summaries of Go benchmarks: its present text and CSV, and its earlier text with old and new. */
-#include "../csv_rows.h"
 #include "go_bench.h"
 
 #include <math.h>
@@ -32,9 +31,9 @@ static double suffix_factor(const char *suffix)
     static const struct {
         const char *prefix;
         double factor;
-    } prefixes[] = {{"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40}, {"p", 1e-12}, {"n", 1e-9},
-                    {"\xC2\xB5", 1e-6}, {"\xCE\xBC", 1e-6}, {"u", 1e-6}, {"m", 1e-3}, {"k", 1e3}, {"M", 1e6},
-                    {"G", 1e9}, {"T", 1e12}, {"", 1}};
+    } prefixes[] = {{"Ki", 0x1p10}, {"Mi", 0x1p20},     {"Gi", 0x1p30},     {"Ti", 0x1p40}, {"p", 1e-12},
+                    {"n", 1e-9},    {"\xC2\xB5", 1e-6}, {"\xCE\xBC", 1e-6}, {"u", 1e-6},    {"m", 1e-3},
+                    {"k", 1e3},     {"M", 1e6},         {"G", 1e9},         {"T", 1e12},    {"", 1}};
     for (int i = 0; i < COUNT_OF(prefixes); i++) {
         if (!text_starts(suffix, prefixes[i].prefix))
             continue;
@@ -48,7 +47,8 @@ static double suffix_factor(const char *suffix)
 /* In the units of `go test`, so that a summary stands beside raw results. */
 static void add_figure(struct benchstat *stat, const char *name, int column, double value)
 {
-    struct heading heading = {.title = name, .description = stat->package, .unit = stat->unit, .secondary = true};
+    struct heading heading = {
+        .title = name, .description = stat->package, .unit = stat->unit, .secondary = true};
     if (text_equal(stat->unit, "sec/op")) {
         heading.unit = "ns/op";
         heading.secondary = false;
@@ -76,7 +76,7 @@ static struct regex *units_header(void)
 static struct regex *csv_header(void)
 {
     static struct regex *slot;
-    return regex_fixed(&slot, "\\A(?:\"\")?[,;\\t]?\"?[\\w-]+/(?:op|s)\"?([,;\\t])\"?CI\"?(?:\\1|\\z)");
+    return regex_fixed(&slot, "\\A[\",;\\h]*+[\\w-]+/(?:op|s)[\" ]*+[,;\\t][\" ]*+CI[\" ]*+(?:[,;\\t]|\\z)");
 }
 
 static void take_labels(struct benchstat *stat, const char *line)
@@ -103,17 +103,30 @@ static bool read_text_row(struct benchstat *stat, const char *line, struct error
     for (size_t at = 0; regex_search(cell, line, length, at) == REGEX_HIT; at = regex_end(cell))
         count++;
     if (count != stat->labels.count && (!stat->ends.count || count > stat->labels.count))
-        return error_fail(err, "line %d: it is unclear which columns these figures are in; import the output of `go test` itself", log->line);
+        return error_fail(err,
+                          "line %d: it is unclear which columns these figures are in; import the output of "
+                          "`go test` itself",
+                          log->line);
     int column = 0;
     for (size_t at = 0; regex_search(cell, line, length, at) == REGEX_HIT; at = regex_end(cell), column++) {
         const int position = text_width(arena_copy_bytes(&log->arena, line, regex_start(cell)));
         while (count < stat->labels.count && column < stat->ends.count && position > stat->ends.items[column])
             column++;
         if (column >= stat->labels.count)
-            return error_fail(err, "line %d: a figure stands outside the columns; save the output again", log->line);
-        add_figure(stat, name, column, tool_number(tool_group(log, cell, 1)) * suffix_factor(tool_group(log, cell, 2)));
+            return error_fail(err, "line %d: a figure stands outside the columns; save the output again",
+                              log->line);
+        add_figure(stat, name, column,
+                   tool_number(tool_group(log, cell, 1)) * suffix_factor(tool_group(log, cell, 2)));
     }
     return true;
+}
+
+static bool has_repeats(const struct strings *labels)
+{
+    EACH (label, *labels)
+        if (strings_find(labels, *label) != INDEX_OF(label, *labels))
+            return true;
+    return false;
 }
 
 static bool collect_text(struct benchstat *stat, struct error *err)
@@ -132,6 +145,12 @@ static bool collect_text(struct benchstat *stat, struct error *err)
             stat->labels = text_words(&log->arena, "old new");
             stat->ends.count = 0;
         } else if (stat->awaits_units && regex_matches(units_header(), start)) {
+            if (text_split(&log->arena, start, BAR).count != stat->labels.count + 2 ||
+                has_repeats(&stat->labels))
+                return error_fail(err,
+                                  "line %d: the line above does not give each column a name of its own; "
+                                  "import the output of `go test` itself",
+                                  log->line);
             start_table(stat, tool_group(log, units_header(), 1));
             stat->awaits_units = false;
         } else if (text_starts(start, BAR)) {
@@ -145,12 +164,25 @@ static bool collect_text(struct benchstat *stat, struct error *err)
     return true;
 }
 
+static bool check_csv_labels(const struct benchstat *stat, const struct strings *header, struct error *err)
+{
+    const struct strings *labels = &stat->labels;
+    for (int i = 1; i + 1 < header->count; i++)
+        if (text_equal(header->items[i + 1], "CI") &&
+            (i >= labels->count || strings_find(labels, labels->items[i]) != i || !*labels->items[i]))
+            return error_fail(err,
+                              "line %d: the row above does not give each column of figures a name of its "
+                              "own; save benchstat's output again",
+                              stat->log->line);
+    return true;
+}
+
 /* A column of figures is one that a column of intervals follows. Its label is in the row above. */
-static bool collect_csv(struct benchstat *stat, char separator, struct error *err)
+static bool collect_csv(struct benchstat *stat, struct error *err)
 {
     struct tool_log *log = stat->log;
     struct csv_rows rows = {0};
-    if (!csv_rows_read(&log->arena, log->text, separator, 0, &rows, err))
+    if (!tool_csv_rows(log, "CI", &rows, err))
         return false;
     const struct strings *header = NULL;
     EACH (row, rows) {
@@ -159,6 +191,8 @@ static bool collect_csv(struct benchstat *stat, char separator, struct error *er
         if (cells->count > 2 && text_equal(cells->items[2], "CI") && row > rows.items) {
             header = cells;
             stat->labels = row[-1].cells;
+            if (!check_csv_labels(stat, header, err))
+                return false;
             start_table(stat, cells->items[1]);
         } else if (text_starts(cells->items[0], "pkg: ")) {
             stat->package = cells->items[0] + strlen("pkg: ");
@@ -174,10 +208,11 @@ static bool collect_csv(struct benchstat *stat, char separator, struct error *er
 static bool collect(struct tool_log *log, struct error *err)
 {
     struct benchstat stat = {.log = log};
-    const bool read = tool_has_line(log->source, "CI", csv_header())
-                          ? collect_csv(&stat, tool_separator_before(log->text, "CI"), err) : collect_text(&stat, err);
+    const bool read =
+        tool_has_line(log->source, "CI", csv_header()) ? collect_csv(&stat, err) : collect_text(&stat, err);
     go_take_processors(log);
-    session_note(log->session, "benchstat gives summaries without their runs; for intervals, import the output of `go test` itself.");
+    session_note(log->session, "benchstat gives summaries without their runs; for intervals, import the "
+                               "output of `go test` itself.");
     return read;
 }
 
@@ -189,7 +224,8 @@ static bool recognises(const struct source *source)
 
 static bool read_summary(const struct source *source, struct session *session, struct error *err)
 {
-    return tool_read(source, session, collect, "figure from benchstat; import the output of `go test` itself", err);
+    return tool_read(source, session, collect, "figure from benchstat; import the output of `go test` itself",
+                     err);
 }
 
 const struct reader benchstat_reader = {"benchstat", recognises, read_summary};

@@ -7,14 +7,16 @@
 #define NAME "Benchmark(?-i:(?![a-z]))(\\S*+)"
 #define MEASURES "\\d++\\h++([-\\d][\\d.e+-]*+\\h++\\S+/\\S.*)\\z"
 
+enum { MOST_VARYING_KEYS = 16 };
+
 struct go {
     struct tool_log *log;
     const char *package;
-    const char *waiting;  /* a name whose figures the benchmark's own output has pushed to a later line */
-    json_t *keys;         /* the latest value of each configuration line, by key */
-    json_t *varying;      /* a set of the keys that have several values in the file */
-    json_t *directions;   /* that `Unit` lines give, by unit */
-    const char *keyed;    /* the varying keys with their present values */
+    const char *waiting; /* a name whose figures the benchmark's own output has pushed to a later line */
+    json_t *keys;        /* the latest value of each configuration line, by key */
+    json_t *varying;     /* a set of the keys that have several values in the file */
+    json_t *directions;  /* that `Unit` lines give, by unit */
+    const char *keyed;   /* the varying keys with their present values */
 };
 
 enum direction go_unit_direction(const char *unit)
@@ -37,8 +39,7 @@ static void find_varying_keys(struct go *go)
             continue;
         const char *key = tool_group(&scan, key_line(), 1), *value = tool_group(&scan, key_line(), 2);
         const char *before = json_text(go->keys, key);
-        if (before && !text_equal(before, value) && !text_has_word("pkg date runstamp", key) &&
-            json_object_size(go->varying) < MAX_PROPERTIES)
+        if (before && !text_equal(before, value) && !text_has_word("pkg date runstamp", key))
             json_object_set_new_nocheck(go->varying, key, json_null());
         json_object_set_new_nocheck(go->keys, key, json_string_nocheck(value));
     }
@@ -67,7 +68,8 @@ static const char *present_setting(struct go *go)
         json_t *unused;
         json_object_foreach (go->varying, key, unused)
             if (json_text(go->keys, key))
-                strings_add(&log->arena, &pairs, arena_printf(&log->arena, "%s=%s", key, json_text(go->keys, key)));
+                strings_add(&log->arena, &pairs,
+                            arena_printf(&log->arena, "%s=%s", key, json_text(go->keys, key)));
         go->keyed = tool_join(log, log->setting, strings_join(&log->arena, &pairs, ", "));
     }
     return go->keyed;
@@ -75,7 +77,9 @@ static const char *present_setting(struct go *go)
 
 static struct tool_figure *add_figure(struct go *go, const char *name, const char *unit, double value)
 {
-    const struct heading heading = {.title = text_or(name, "Benchmark"), .description = go->package, .unit = unit,
+    const struct heading heading = {.title = text_or(name, "Benchmark"),
+                                    .description = go->package,
+                                    .unit = unit,
                                     .direction = go_unit_direction(unit)};
     const char *setting = present_setting(go);
     struct tool_figure *figure = tool_add(go->log, heading, value);
@@ -90,7 +94,8 @@ static bool read_measures(struct go *go, const char *name, const char *text, str
     for (int i = 0; i < words.count; i += 2) {
         double value;
         if (i + 1 == words.count || !number_parse(words.items[i], &value))
-            return error_fail(err, "line %d: '%s' is not a figure with its unit; save the output again", go->log->line, words.items[i]);
+            return error_fail(err, "line %d: '%s' is not a figure with its unit; save the output again",
+                              go->log->line, words.items[i]);
         add_figure(go, name, words.items[i + 1], value)->heading.secondary = i > 0;
     }
     return true;
@@ -116,8 +121,11 @@ static bool read_line(struct go *go, const char *line, struct error *err)
     } else if (regex_matches(regex_fixed(&name, "\\A" NAME), line)) {
         go->waiting = tool_group(log, name, 1);
     } else if (regex_matches(regex_fixed(&unit, "\\AUnit (\\S+) .*\\bbetter=(higher|lower)"), line)) {
-        json_object_set_new_nocheck(go->directions, tool_group(log, unit, 1), json_string_nocheck(tool_group(log, unit, 2)));
-    } else if (regex_matches(regex_fixed(&own, "\\A(?:PASS|FAIL|ok\\h|\\?\\h|exit status|--- [A-Z]+:|=== [A-Z]+ +(?:Test|Bench)|Unit )"), line)) {
+        json_object_set_new_nocheck(go->directions, tool_group(log, unit, 1),
+                                    json_string_nocheck(tool_group(log, unit, 2)));
+    } else if (regex_matches(regex_fixed(&own, "\\A(?:PASS|FAIL|ok\\h|\\?\\h|exit status|--- [A-Z]+:|=== "
+                                               "[A-Z]+ +(?:Test|Bench)|Unit )"),
+                             line)) {
         go->waiting = NULL;
     } else if (go->waiting && *line) {
         log->unread++;
@@ -141,9 +149,11 @@ void go_take_processors(struct tool_log *log)
 {
     json_t *shared = json_object();
     EACH (figure, log->figures) {
-        const char *suffix = processors_suffix(figure->heading.title), *before = json_text(shared, figure->setting);
+        const char *suffix = processors_suffix(figure->heading.title),
+                   *before = json_text(shared, figure->setting);
         if (!figure->error)
-            json_object_set_new_nocheck(shared, figure->setting, json_string(!before || text_equal(before, suffix) ? suffix : ""));
+            json_object_set_new_nocheck(shared, figure->setting,
+                                        json_string(!before || text_equal(before, suffix) ? suffix : ""));
     }
     EACH (figure, log->figures) {
         const char *title = figure->heading.title, *suffix = processors_suffix(title);
@@ -171,7 +181,8 @@ static bool unwrap_events(struct tool_log *log, struct error *err)
             continue;
         json_t *event = import_check_json(line, err) ? json_parse(line, err) : NULL;
         if (!event)
-            return error_fail(err, "line %d: not a whole event of `go test -json`; save the output again", number);
+            return error_fail(err, "line %d: not a whole event of `go test -json`; save the output again",
+                              number);
         strings_add(&log->arena, &outputs, text_or(json_copy_text(&log->arena, event, "Output"), ""));
         json_decref(event);
     }
@@ -185,7 +196,11 @@ static bool collect(struct tool_log *log, struct error *err)
         return false;
     struct go go = {.log = log, .keys = json_object(), .varying = json_object(), .directions = json_object()};
     find_varying_keys(&go);
-    bool read = true;
+    bool read = json_object_size(go.varying) <= MOST_VARYING_KEYS ||
+                error_fail(err,
+                           "line 1: more than %d kinds of `key: value` line change within the file; save "
+                           "each configuration in a file of its own",
+                           MOST_VARYING_KEYS);
     for (const char *line = tool_next_line(log); line && read; line = tool_next_line(log))
         read = read_line(&go, line, err);
     EACH (figure, log->figures)
@@ -201,8 +216,10 @@ static bool collect(struct tool_log *log, struct error *err)
 static bool recognises(const struct source *source)
 {
     static struct regex *pushed_down;
-    return tool_has_line(source, "Benchmark", result_line()) || tool_has_line(source, "\"Action\"", event_line()) ||
-           (strstr(source->text, "goos: ") && tool_has_line(source, " ns/op", regex_fixed(&pushed_down, "\\A" MEASURES)));
+    return tool_has_line(source, "Benchmark", result_line()) ||
+           tool_has_line(source, "\"Action\"", event_line()) ||
+           (strstr(source->text, "goos: ") &&
+            tool_has_line(source, " ns/op", regex_fixed(&pushed_down, "\\A" MEASURES)));
 }
 
 static bool read_output(const struct source *source, struct session *session, struct error *err)

@@ -1,5 +1,4 @@
 /* Google Benchmark's JSON, CSV and console output. */
-#include "../csv_rows.h"
 #include "tool_log.h"
 
 #include "mitibench/unit.h"
@@ -84,7 +83,8 @@ static bool read_json(struct tool_log *log, struct report_rows *rows, struct err
 static struct regex *csv_header(void)
 {
     static struct regex *slot;
-    return regex_fixed(&slot, "\\A\"?name\"?([,;\\t])\"?iterations\"?\\1\"?real_time\"?\\1\"?cpu_time");
+    return regex_fixed(
+        &slot, "\\A(?=.*\\bname\\b)(?=.*\\biterations\\b)(?=.*\\bcpu_time\\b).*\\breal_time[\" ]*+[,;\\t]");
 }
 
 static struct regex *console_header(void)
@@ -98,7 +98,7 @@ static void take_other(struct tool_log *log, const char *line)
     static struct regex *own;
     if (!regex_matches(
             regex_fixed(&own, "\\A(?:-{20}|\\d{4}-\\d\\d-\\d\\d[T ]|Running |Run on \\(|CPU Caches:|L\\d |"
-                              "Load Average:|\\*\\*\\*WARNING)|_(?:BigO|RMS|cv)\\h"),
+                              "Load Average:|\\*\\*\\*WARNING)|_(?:BigO|RMS|cv)\\b"),
             line))
         tool_take_other(log, line);
 }
@@ -112,8 +112,7 @@ static const char *cell_of(const struct strings *header, const struct strings *c
 static bool read_csv(struct tool_log *log, struct report_rows *rows, struct error *err)
 {
     struct csv_rows table = {0};
-    if (!csv_rows_read(&log->arena, log->text, tool_separator_before(log->text, "iterations"), 0, &table,
-                       err))
+    if (!tool_csv_rows(log, "real_time", &table, err))
         return false;
     const struct strings *header = NULL;
     EACH (record, table) {
@@ -125,11 +124,13 @@ static bool read_csv(struct tool_log *log, struct report_rows *rows, struct erro
         }
         const bool has_failed =
             header && text_equal(text_lower(&log->arena, cell_of(header, cells, "error_occurred")), "true");
-        if (!header || (!has_failed && !*cell_of(header, cells, "cpu_time"))) {
+        if (!header || (!has_failed && !*cell_of(header, cells, "time_unit"))) {
             take_other(log, cells->items[0]);
             continue;
         }
-        struct report_row *row = add_row(log, rows, cells->items[0]);
+        struct report_row *row = add_row(log, rows, cell_of(header, cells, "name"));
+        if (!*row->name)
+            return error_fail(err, "line %d: the benchmark has no name; save the output again", log->line);
         row->unit = cell_of(header, cells, "time_unit");
         row->iterations = tool_number(cell_of(header, cells, "iterations"));
         if (has_failed)

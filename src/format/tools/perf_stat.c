@@ -1,5 +1,6 @@
 /* The output of `perf stat`: its text, and the lines of -x and -j. */
 #include "../import_builder.h"
+#include "../pasted_text.h"
 #include "tool_log.h"
 
 #include "mitibench/unit.h"
@@ -12,10 +13,13 @@
 #define GROUPED_COUNT "\\d++(?:(?:[., ']|\\xE2\\x80[\\xAF\\x99])\\d++)*+"
 /* What -A, --per-socket and their like, or -I, put before a count. */
 #define PART "(?:CPU\\d+|[SN]\\d+(?:-\\w+)*|\\S+-\\d+|\\d+[.,]\\d{9})"
+/* As a spreadsheet may save it. */
+#define EXPONENT "(?:[.,]\\d++)?e[-+]?\\d++"
 /* Its groups are the count, the separator, the unit, the event, the spread of -r and the time counted. */
-#define SEPARATED_LINE \
-    "(" TOOL_NUMBER "|" NO_COUNT ")([,;:|\\t])([a-z]*+)\\2([a-z][\\w.:=-]*?(?:/[^/]*+/\\w*+)?)\\2" \
-    "(\\d+[.,]?\\d*%\\2)?" TOOL_NUMBER "\\2(100(?:[.,]0+)?|\\d\\d?(?:[.,]\\d\\d?)?)(?:\\2|\\z)"
+#define SEPARATED_LINE                                                                                       \
+    "(" TOOL_NUMBER "|" NO_COUNT ")([,;:|\\t])([a-z]*+)\\2([a-z][\\w.:=-]*?(?:/[^/]*+/\\w*+)?)\\2"           \
+    "(\\d+[.,]?\\d*%\\2)?\\d++(?:" EXPONENT ")?\\2(\\d(?:" EXPONENT                                          \
+    ")|100(?:[.,]0+)?|\\d\\d?(?:[.,]\\d\\d?)?)(?:\\2|\\z)"
 /* Events of which the same work is better done with fewer. */
 #define COSTLY_EVENT "clock|cycles|instructions|faults|miss|switches|migrations|branches|references|\\bcs\\b"
 
@@ -115,14 +119,18 @@ static double grouped_count(const char *text)
 
 static bool refuse_parts(const struct perf *perf, struct error *err)
 {
-    return error_fail(err, "line %d: these counts are not totals of a whole run; run perf stat without -I, -A, -G, "
-                           "--metric-only and the --per options", perf->log->line);
+    return error_fail(
+        err,
+        "line %d: these counts are not totals of a whole run; run perf stat without -I, -A, -G, "
+        "--metric-only and the --per options",
+        perf->log->line);
 }
 
 static bool take_header(struct perf *perf, const char *line)
 {
     static struct regex *slot;
-    struct regex *header = regex_fixed(&slot, "\\APerformance counter stats for (?|'(.*)'|(.*?))( \\(\\d+ runs\\))?:\\z");
+    struct regex *header =
+        regex_fixed(&slot, "\\APerformance counter stats for (?|'(.*)'|(.*?))( \\(\\d+ runs\\))?:\\z");
     if (!regex_matches(header, line))
         return false;
     end_run(perf);
@@ -136,7 +144,8 @@ static bool take_header(struct perf *perf, const char *line)
 static struct regex *time_line(void)
 {
     static struct regex *slot;
-    return regex_fixed(&slot, "\\A(\\d+[.,]\\d+)\\h+(\\+- [\\d.,]+\\h+)?seconds (?:time elapsed|(user)|(sys))\\b");
+    return regex_fixed(&slot,
+                       "\\A(\\d+[.,]\\d+)\\h+(\\+- [\\d.,]+\\h+)?seconds (?:time elapsed|(user)|(sys))\\b");
 }
 
 static bool take_time(struct perf *perf, const char *line)
@@ -168,15 +177,17 @@ static bool take_text_count(struct perf *perf, const char *line)
 {
     static struct regex *slot, *share;
     struct tool_log *log = perf->log;
-    struct regex *counted = regex_fixed(
-        &slot, "\\A(" GROUPED_COUNT "|" NO_COUNT ")\\h++(?:(msec|[mun]s|Joules|[KMG]i?B|Bytes)\\h++)?([a-z]\\S*+)"
-               "(?: \\((msec)\\))?\\h*+(?:[#(\\[].*)?\\z");
+    struct regex *counted =
+        regex_fixed(&slot, "\\A(" GROUPED_COUNT "|" NO_COUNT
+                           ")\\h++(?:(msec|[mun]s|Joules|[KMG]i?B|Bytes)\\h++)?([a-z]\\S*+)"
+                           "(?: \\((msec)\\))?\\h*+(?:[#(\\[].*)?\\z");
     if ((perf->has_headers && !perf->in_counts) || !regex_matches(counted, line))
         return false;
     if (!perf->in_counts)
         end_run(perf);
     perf->in_counts = true;
-    struct count count = {tool_group(log, counted, 3), text_or(tool_group(log, counted, 2), tool_group(log, counted, 4)),
+    struct count count = {tool_group(log, counted, 3),
+                          text_or(tool_group(log, counted, 2), tool_group(log, counted, 4)),
                           grouped_count(tool_group(log, counted, 1)), NAN};
     if (regex_matches(regex_fixed(&share, "[(\\[] ?([\\d.,]+)%[)\\]]\\z"), line))
         count.running_pct = tool_number(tool_group(log, share, 1));
@@ -192,7 +203,8 @@ static const char *json_member(struct tool_log *log, const char *line, const cha
 {
     static struct regex *value;
     const char *found = strstr(line, phrase_of("\"%s\"", key).text);
-    if (!found || !regex_matches(regex_fixed(&value, "\\A\"[^\"]+\" ?: ?(?|\"([^\"]*)\"|(" TOOL_NUMBER "))"), found))
+    if (!found ||
+        !regex_matches(regex_fixed(&value, "\\A\"[^\"]+\" ?: ?(?|\"([^\"]*)\"|(" TOOL_NUMBER "))"), found))
         return NULL;
     return tool_group(log, value, 1);
 }
@@ -202,12 +214,16 @@ static bool read_json_count(struct perf *perf, const char *line, struct error *e
     static struct regex *part;
     struct tool_log *log = perf->log;
     const char *value = json_member(log, line, "counter-value"), *event = json_member(log, line, "event");
-    if (regex_matches(regex_fixed(&part, "\"(?:interval|cpu|core|die|socket|node|cache|cluster|thread|cgroup)\" ?:"), line))
+    if (regex_matches(
+            regex_fixed(&part, "\"(?:interval|cpu|core|die|socket|node|cache|cluster|thread|cgroup)\" ?:"),
+            line))
         return refuse_parts(perf, err);
     if (!value || text_empty(event) || (isnan(tool_number(value)) && *value != '<'))
-        return error_fail(err, "line %d: the count or its event is missing; save perf's output again", log->line);
-    add_listed_count(perf, (struct count){event, json_member(log, line, "unit"), tool_number(value),
-                                          tool_number(text_or(json_member(log, line, "pcnt-running"), ""))},
+        return error_fail(err, "line %d: the count or its event is missing; save perf's output again",
+                          log->line);
+    add_listed_count(perf,
+                     (struct count){event, json_member(log, line, "unit"), tool_number(value),
+                                    tool_number(text_or(json_member(log, line, "pcnt-running"), ""))},
                      json_member(log, line, "variance") != NULL);
     return true;
 }
@@ -232,20 +248,28 @@ static struct regex *interval_header(void)
     return regex_fixed(&slot, "\\A#\\h+time\\h.*counts\\h+(?:unit\\h+)?events");
 }
 
+/* Without the quotes and spaces that a spreadsheet or a person adds. */
+static char *bare_cells(struct arena *arena, const char *text)
+{
+    return text_replace(arena, text_replace(arena, text_replace(arena, text, "\"", ""), ", ", ","), "; ",
+                        ";");
+}
+
 static bool read_line(struct perf *perf, const char *line, struct error *err)
 {
-    static struct regex *own, *part, *failure;
+    static struct regex *own, *part, *failure, *damaged;
     struct tool_log *log = perf->log;
     if (take_header(perf, line) || take_time(perf, line) || take_text_count(perf, line))
         return true;
     if (strstr(line, "\"counter-value\""))
         return read_json_count(perf, line, err);
-    const char *unquoted = strchr(line, '"') ? text_replace(&log->arena, line, "\"", "") : line;
+    const char *unquoted = bare_cells(&log->arena, line);
     struct regex *separated = separated_line();
     if (regex_matches(separated, unquoted)) {
-        add_listed_count(perf, (struct count){tool_group(log, separated, 4), tool_group(log, separated, 3),
-                                              tool_number(tool_group(log, separated, 1)),
-                                              tool_number(tool_group(log, separated, 6))},
+        add_listed_count(perf,
+                         (struct count){tool_group(log, separated, 4), tool_group(log, separated, 3),
+                                        tool_number(tool_group(log, separated, 1)),
+                                        tool_number(tool_group(log, separated, 6))},
                          tool_group(log, separated, 5) != NULL);
         return true;
     }
@@ -255,11 +279,24 @@ static bool read_line(struct perf *perf, const char *line, struct error *err)
         regex_matches(regex_fixed(&part, "\\A(?:" PART "\\h+[\\d<]|\\d)"), line))
         return refuse_parts(perf, err);
     /* Further metrics of the count above, and perf's remarks. */
-    if (regex_matches(regex_fixed(&own, "\\A(?:# started on |# Table of|# Final result|#\\h+[\\d-]|[,;:|\\t]{2}|"
-                                        "\\{\"metric-|Some events weren't|echo [01] > /proc|perf stat \\.\\.\\.)"), line))
+    if (regex_matches(regex_fixed(&own,
+                                  "\\A(?:# started on |# Table of|# Final result|#\\h+[\\d-]|[,;:|\\t]{2}|"
+                                  "\\{\"metric-|Some events weren't|echo [01] > /proc|perf stat \\.\\.\\.)"),
+                      line))
         return true;
-    if (regex_matches(regex_fixed(&failure, "\\A\\S.*: (?:Segmentation fault|Killed|Aborted|Terminated|Bus error|Illegal instruction)\\z|\\AWorkload failed: "), line))
-        return error_fail(err, "line %d: the command failed (%s), so its counts are not those of its work; remove that run", log->line, line);
+    if (regex_matches(regex_fixed(&failure, "\\A\\S.*: (?:Segmentation fault|Killed|Aborted|Terminated|Bus "
+                                            "error|Illegal instruction)\\z|\\AWorkload failed: "),
+                      line))
+        return error_fail(
+            err, "line %d: the command failed (%s), so its counts are not those of its work; remove that run",
+            log->line, line);
+    if (!perf->has_headers &&
+        regex_matches(regex_fixed(&damaged, "\\A[\\d<].*?([,;\\t])[\\w.:/ -]*(?:" COSTLY_EVENT
+                                            "|_time)[\\w.:/ -]*\\1.*\\1"),
+                      unquoted))
+        return error_fail(
+            err, "line %d: this is not a count as `perf stat -x` writes it; save perf's output again",
+            log->line);
     tool_take_other(log, line);
     return true;
 }
@@ -270,7 +307,8 @@ static void separate_commands(struct tool_log *log)
     json_t *commands = json_object();
     bool share_a_setting = false;
     EACH (figure, log->figures) {
-        const char *command = text_or(figure->parameter.text, ""), *first = json_text(commands, figure->setting);
+        const char *command = text_or(figure->parameter.text, ""),
+                   *first = json_text(commands, figure->setting);
         if (!first)
             json_object_set_new_nocheck(commands, figure->setting, json_string_nocheck(command));
         else if (!text_equal(first, command))
@@ -292,7 +330,8 @@ static void separate_commands(struct tool_log *log)
 /* perf prints the elapsed time last, but the main figure leads a session. */
 static void put_main_figures_first(struct tool_log *log)
 {
-    struct tool_figure *sorted = ARENA_ARRAY(&log->arena, struct tool_figure, log->figures.count), *end = sorted;
+    struct tool_figure *sorted = ARENA_ARRAY(&log->arena, struct tool_figure, log->figures.count),
+                       *end = sorted;
     EACH (figure, log->figures)
         if (!figure->heading.secondary)
             *end++ = *figure;
@@ -307,17 +346,22 @@ static void note_counts(const struct perf *perf)
 {
     struct session *session = perf->log->session;
     if (perf->uncounted)
-        session_note(session, "Passed over %d event%s that perf did not count.", perf->uncounted, text_plural(perf->uncounted));
+        session_note(session, "Passed over %d event%s that perf did not count.", perf->uncounted,
+                     text_plural(perf->uncounted));
     if (perf->repeats)
-        session_note(session, "Passed over %d further count%s of an event within one run.", perf->repeats, text_plural(perf->repeats));
+        session_note(session, "Passed over %d further count%s of an event within one run.", perf->repeats,
+                     text_plural(perf->repeats));
     if (perf->estimated)
-        session_note(session, "perf scaled up %d count%s from a part of the run, as events had to share counters.",
+        session_note(session,
+                     "perf scaled up %d count%s from a part of the run, as events had to share counters.",
                      perf->estimated, text_plural(perf->estimated));
 }
 
 static bool collect(struct tool_log *log, struct error *err)
 {
-    struct perf perf = {.log = log, .events = json_object(), .has_headers = strstr(log->text, "Performance counter stats") != NULL};
+    struct perf perf = {.log = log,
+                        .events = json_object(),
+                        .has_headers = strstr(log->text, "Performance counter stats") != NULL};
     bool read = true;
     for (const char *line = tool_next_line(log); line && read; line = tool_next_line(log))
         read = read_line(&perf, line, err);
@@ -336,10 +380,12 @@ static bool has_separated_counts(const struct source *source)
     static struct regex *known;
     enum { LINES_SEARCHED = 200, BYTES_SEARCHED = 65536 };
     struct tool_log log = {0};
-    const char *start = arena_copy_bytes(&log.arena, source->text, source->length < BYTES_SEARCHED ? source->length : BYTES_SEARCHED);
-    log.text = text_replace(&log.arena, start, "\"", "");
+    const char *start = arena_copy_bytes(&log.arena, source->text,
+                                         source->length < BYTES_SEARCHED ? source->length : BYTES_SEARCHED);
+    log.text = bare_cells(&log.arena, pasted_text_clean(&log.arena, start));
     bool found = false, is_first = true;
-    for (const char *line = tool_next_line(&log); line && !found && log.line <= LINES_SEARCHED; line = tool_next_line(&log)) {
+    for (const char *line = tool_next_line(&log); line && !found && log.line <= LINES_SEARCHED;
+         line = tool_next_line(&log)) {
         found = (regex_matches(separated_line(), line) || regex_matches(parts_line(), line)) &&
                 (is_first || regex_matches(regex_fixed(&known, COSTLY_EVENT "|duration_time"), line));
         is_first = is_first && (!*line || *line == '#');
@@ -351,7 +397,8 @@ static bool has_separated_counts(const struct source *source)
 static bool recognises(const struct source *source)
 {
     static struct regex *header, *json;
-    return tool_has_line(source, "Performance counter stats", regex_fixed(&header, "\\APerformance counter stats for ")) ||
+    return tool_has_line(source, "Performance counter stats",
+                         regex_fixed(&header, "\\APerformance counter stats for ")) ||
            tool_has_line(source, "seconds time elapsed", time_line()) ||
            tool_has_line(source, "\"counter-value\"", regex_fixed(&json, "\\A\\{")) ||
            tool_has_line(source, "counts", interval_header()) ||

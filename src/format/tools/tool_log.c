@@ -58,13 +58,19 @@ double tool_number(const char *text)
     return strlen(text) < sizeof plain.text && number_parse(plain.text, &value) ? value : NAN;
 }
 
-char tool_separator_before(const char *text, const char *name)
+bool tool_csv_rows(struct tool_log *log, const char *name, struct csv_rows *rows, struct error *err)
 {
-    for (const char *separator = ";\t"; *separator; separator++)
-        if (strstr(text, phrase_of("%c%s", *separator, name).text) ||
-            strstr(text, phrase_of("%c\"%s", *separator, name).text))
-            return *separator;
-    return ',';
+    const char *found = strstr(log->text, name), *after = found ? found + strlen(name) : "";
+    after += strspn(after, "\" ");
+    char separator = ',';
+    if (*after == ';' || *after == '\t')
+        separator = *after;
+    if (!csv_rows_read(&log->arena, log->text, separator, 0, rows, err))
+        return false;
+    EACH (row, *rows)
+        EACH (cell, row->cells)
+            *cell = text_trim(arena_copy(&log->arena, *cell));
+    return true;
 }
 
 /* Without its marks and its run number. Empty where nothing else is left. */
@@ -86,13 +92,17 @@ bool tool_line_states_setting(const char *line)
     if (regex_matches(regex_fixed(&switching, "\\becho \\S+ .*/sys/\\S*(?:smt|_enabled)"), line))
         return true;
     /* A sentence, a command, a path or a measurement. */
-    if (regex_matches(regex_fixed(&unlike, "[.!?]\\z|\\A[$\\[]|(?:\\A| )\\.?/\\w|\\d ?(?:[mun]?s|secs?|seconds)\\b"), line))
+    if (regex_matches(
+            regex_fixed(&unlike, "[.!?]\\z|\\A[$\\[]|(?:\\A| )\\.?/\\w|\\d ?(?:[mun]?s|secs?|seconds)\\b"),
+            line))
         return false;
     struct arena scratch = {0};
     const char *text = heading_text(&scratch, line);
-    regex_fixed(&named, "\\A(?:(?:no )?mitigations?\\b|(?:spectre\\w*|retbleed|mds|l1tf)=|(?:linux|kernel)[ =:]+\\d|(?:old|new|default)\\z)");
-    const bool states = text_words(&scratch, text).count <= MOST_SETTING_WORDS &&
-                        (setting_is_described(text) || setting_toggle_named(text) || regex_matches(named, text));
+    regex_fixed(&named, "\\A(?:(?:no )?mitigations?\\b|(?:spectre\\w*|retbleed|mds|l1tf)=|(?:linux|kernel)[ "
+                        "=:]+\\d|(?:old|new|default)\\z)");
+    const bool states =
+        text_words(&scratch, text).count <= MOST_SETTING_WORDS &&
+        (setting_is_described(text) || setting_toggle_named(text) || regex_matches(named, text));
     arena_free(&scratch);
     return states;
 }
@@ -109,7 +119,8 @@ static enum heading_kind heading_kind_of(const char *line)
         return HEADING_SETTING;
     if (regex_matches(regex_fixed(&marked, "\\A(?:#+ |==|\\*\\*\\w)"), line))
         return HEADING_MARKED;
-    return regex_matches(regex_fixed(&plain, ":\\z|\\A[\\w.-]+=[\\w,]+\\z"), line) ? HEADING_PLAIN : HEADING_KINDS;
+    return regex_matches(regex_fixed(&plain, ":\\z|\\A[\\w.-]+=[\\w,]+\\z"), line) ? HEADING_PLAIN
+                                                                                   : HEADING_KINDS;
 }
 
 void tool_take_other(struct tool_log *log, const char *line)
@@ -132,7 +143,8 @@ struct tool_figure *tool_add(struct tool_log *log, struct heading heading, doubl
     /* One past the limit is enough for the refusal, so later ones take its place. */
     log->figures.count = int_min(log->figures.count, IMPORT_MAX_FIGURES);
     struct tool_figure *figure = VECTOR_ADD(&log->arena, log->figures);
-    *figure = (struct tool_figure){.line = log->line, .setting = log->setting, .heading = heading, .value = value};
+    *figure =
+        (struct tool_figure){.line = log->line, .setting = log->setting, .heading = heading, .value = value};
     return figure;
 }
 
@@ -143,7 +155,8 @@ static const char *file_label(struct tool_log *log)
     if (text_equal(log->source->name, "-"))
         return text_or(log->figures.items[0].setting, "input");
     char *name = text_valid(&log->arena, log->source->name, strlen(log->source->name));
-    if (regex_matches(regex_fixed(&extension, "(?<=.)\\.(?:txt|log|out|err|stdout|stderr|[ct]sv|jsonl?|md)\\z"), name))
+    if (regex_matches(
+            regex_fixed(&extension, "(?<=.)\\.(?:txt|log|out|err|stdout|stderr|[ct]sv|jsonl?|md)\\z"), name))
         name[regex_start(extension)] = '\0';
     return name;
 }
@@ -153,7 +166,8 @@ static bool add_figure(struct tool_log *log, struct import_builder *builder, con
 {
     struct session *session = log->session;
     if (!figure->error && !(isfinite(figure->value) && figure->value >= 0))
-        return error_fail(err, "line %d: the figure of %s is not a number from zero up; save the output again",
+        return error_fail(err,
+                          "line %d: the figure of %s is not a number from zero up; save the output again",
                           figure->line, figure->heading.title);
     const char *label = import_label(builder, name, NULL);
     const bool is_new = !import_knows_label(builder, label);
@@ -164,7 +178,8 @@ static bool add_figure(struct tool_log *log, struct import_builder *builder, con
     }
     if (figure->parameter.text && !named_get(&configuration->parameters, figure->parameter.name))
         import_add_parameter(builder, configuration, figure->parameter.name, figure->parameter.text);
-    struct entry *entry = import_entry(builder, figure->heading, INDEX_OF(configuration, session->configurations));
+    struct entry *entry =
+        import_entry(builder, figure->heading, INDEX_OF(configuration, session->configurations));
     if (!figure->error)
         *VECTOR_ADD(&session->arena, entry->samples) = (struct sample){.value = figure->value};
     else if (!entry->error)
@@ -193,12 +208,14 @@ static bool build_session(struct tool_log *log, struct error *err)
     struct import_builder builder = import_builder_open(log->session);
     bool built = true;
     EACH (figure, log->figures)
-        built = built && add_figure(log, &builder, figure, has_several ? text_or(figure->setting, own_label) : own_label, err);
+        built = built && add_figure(log, &builder, figure,
+                                    has_several ? text_or(figure->setting, own_label) : own_label, err);
     import_builder_close(&builder);
     if (log->shows_means)
         state_means(log->session);
     if (log->means)
-        session_note(log->session, "The file gives %d mean%s without the runs behind %s; a mean counts as one sample.",
+        session_note(log->session,
+                     "The file gives %d mean%s without the runs behind %s; a mean counts as one sample.",
                      log->means, text_plural(log->means), log->means == 1 ? "it" : "them");
     if (log->unread)
         session_note(log->session, "Passed over %d line%s of other text in the log.", log->unread,

@@ -3,6 +3,7 @@
 #ifndef MITIBENCH_TOOL_LOG_H
 #define MITIBENCH_TOOL_LOG_H
 
+#include "../csv_rows.h"
 #include "../format.h"
 
 #include "mitibench/regex.h"
@@ -27,17 +28,18 @@ struct tool_log {
     struct arena arena;
     const struct source *source;
     struct session *session;
-    char *text;              /* the source without colours and CRs; tool_next_line() cuts it up */
-    int line;                /* the present one */
+    char *text;                          /* the source without colours and CRs; tool_next_line() cuts it up */
+    int line;                            /* the present one */
     const char *headings[HEADING_KINDS]; /* the latest of each kind, or NULL */
-    const char *setting; /* all of them together; never NULL */
-    const char *host, *cpu, *kernel; /* or NULL */
-    bool shows_means;        /* as the tool does; otherwise a value is its samples' median */
-    int unread, means;       /* lines of other text, and figures that stand for several runs */
+    const char *setting;                 /* all of them together; never NULL */
+    const char *host, *cpu, *kernel;     /* or NULL */
+    bool shows_means;                    /* as the tool does; otherwise a value is its samples' median */
+    int unread, means;                   /* lines of other text, and figures that stand for several runs */
     VECTOR(struct tool_figure) figures;
 };
 
-/* The body of a reader's `read`. `collect` adds the figures; `expected` names them, for a file without any. */
+/* The body of a reader's `read`. `collect` adds the figures; `expected` names them, for a file without any.
+ */
 bool tool_read(const struct source *source, struct session *session,
                bool (*collect)(struct tool_log *log, struct error *err), const char *expected,
                struct error *err);
@@ -57,8 +59,8 @@ struct tool_figure *tool_add(struct tool_log *log, struct heading heading, doubl
 double tool_number(const char *text);
 /* A group of the latest hit, in the log's arena. */
 char *tool_group(struct tool_log *log, const struct regex *regex, int group);
-/* What separates the cells of delimited text, from what stands before the header's cell `name`. */
-char tool_separator_before(const char *text, const char *name);
+/* Reads the text as rows of trimmed cells. Their separator is what stands beside the header's cell `name`. */
+bool tool_csv_rows(struct tool_log *log, const char *name, struct csv_rows *rows, struct error *err);
 /* "a, b", or whichever is not empty. */
 const char *tool_join(struct tool_log *log, const char *a, const char *b);
 

@@ -92,7 +92,7 @@ def test_an_export_gives_the_same_verdict(mitibench, tmp_path, kind, layouts):
 def test_a_csv_that_lost_its_builds_is_refused(mitibench, tmp_path):
     write(mitibench, 2)
     path = tmp_path / "out.csv"
-    path.write_text("".join(line.rpartition(",")[0] + "\n" for line in mitibench("export", 1, "--format", "csv").stdout.splitlines()))
+    path.write_text(mitibench("export", 1, "--format", "csv").stdout.replace(",build,", ",other,", 1))
     assert "needs the column 'build'" in mitibench("import", path, status=(1, 2)).stderr
 
 

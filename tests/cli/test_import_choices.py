@@ -20,6 +20,7 @@ def figures(report):
     ("test,off time,on time,off mem,on mem\na,1,2,3,4\n", "--configurations 'off time,on time',"),
     ("test,ops/s,ops/s\na,1,2\n", "columns 2 and 3 are both headed 'ops/s'"),
     ("test,off,on\na,12 MB/s,13 Mb/s\n", "in MB/s and in Mb/s"),
+    ("test,config,value,unit\na,off,1,ms\na,off,2,msx\na,on,3,ms\n", "in ms and in msx"),
     ("test,off,on\na,12,13 ms\n", "figures without a unit"),
     ("test,off,on\na,1 ms,2 ms: odd\n", "'2 ms: odd' under 'on' is not a number"),
     ("test,off (s),on (s)\n,ms,ms\na,1,2\n", "the unit 'ms' contradicts"),

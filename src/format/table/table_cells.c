@@ -13,6 +13,14 @@ enum { LONGEST_FIGURE = 80, LONGEST_CAPTION = 300 };
 #define UNIT "((?:[a-z%/]|\\xC2\\xB5|\\xCE\\xBC)(?:[a-z%/ ]|\\xC2\\xB5|\\xCE\\xBC)*?)"
 #define DIRECTION "\\b(?:(lower|less|fewer|smaller)|higher|more|bigger|larger)(?: is)? better\\b"
 
+int row_width(const struct csv_row *row)
+{
+    int width = row->cells.count;
+    while (width && !*row->cells.items[width - 1])
+        width--;
+    return width;
+}
+
 const char *cell_text(const struct csv_row *row, int column)
 {
     return column < row->cells.count ? row->cells.items[column] : "";

@@ -8,14 +8,6 @@
 
 enum { ROWS_TO_JUDGE_BY = 60 };
 
-int row_width(const struct csv_row *row)
-{
-    int width = row->cells.count;
-    while (width && !*row->cells.items[width - 1])
-        width--;
-    return width;
-}
-
 static int filled_cells(const struct csv_row *row)
 {
     int filled = 0;

@@ -102,15 +102,15 @@ static bool share_a_configuration(const struct session *session, const struct re
     return shared;
 }
 
-/* One benchmark may give a time and a size, and then a configuration has both. A unit that was left off some
- * samples shows in their number. */
-static bool are_two_measures(const struct session *session, const struct result *a, const struct result *b)
+/* One benchmark may give a time and a size, and then a configuration has both. A unit that was left off or
+ * misspelled in some samples shows in their number. */
+static bool are_two_measures(struct arena *arena, const struct session *session, const struct result *a,
+                             const struct result *b)
 {
-    if ((!*a->heading.unit || !*b->heading.unit) &&
-        (a->entries.count != b->entries.count ||
-         a->entries.items[0].samples.count != b->entries.items[0].samples.count))
-        return false;
-    return share_a_configuration(session, a, b);
+    const bool are_known = cell_as_unit(arena, a->heading.unit) && cell_as_unit(arena, b->heading.unit);
+    const bool are_alike = a->entries.count == b->entries.count &&
+                           a->entries.items[0].samples.count == b->entries.items[0].samples.count;
+    return (are_known || are_alike) && share_a_configuration(session, a, b);
 }
 
 bool table_check_units(const struct session *session, struct error *err)
@@ -128,7 +128,7 @@ bool table_check_units(const struct session *session, struct error *err)
         const struct result *first =
             &session->results.items[json_integer_value(json_object_get(firsts, name))];
         if (!text_equal(first->heading.unit, result->heading.unit) &&
-            !are_two_measures(session, first, result))
+            !are_two_measures(&scratch, session, first, result))
             checked = refuse(result->heading.title, first->heading.unit, result->heading.unit, err);
     }
     json_decref(firsts);

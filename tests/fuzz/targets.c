@@ -55,9 +55,10 @@ static void take_results(struct input *input)
         options.workload = workloads[input->choices % COUNT_OF(workloads)];
     struct session *session = import_by(target->readers, "input", input->text, input->length, &options, &err);
     if (session) {
-        json_decref(event_begin(session));
+        json_t *events = json_pack("[o]", event_begin(session));
         EACH (result, session->results)
-            json_decref(event_result(result));
+            events_add_result(events, result);
+        json_decref(events);
         views_exercise(session, input->choices);
     }
     session_free(session);

@@ -74,7 +74,7 @@ bool table_unify_unit(struct import_builder *builder, json_t *seen, struct headi
         heading->unit = first;
         return true;
     }
-    if (json_array_size(units) == MOST_UNITS)
+    if (first && json_array_size(units) == MOST_UNITS)
         return refuse(heading->title, first, heading->unit, err);
     if (!isnan(*value))
         json_array_append_new(units, json_string_nocheck(heading->unit));

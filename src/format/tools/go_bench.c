@@ -227,4 +227,4 @@ static bool read_output(const struct source *source, struct session *session, st
     return tool_read(source, session, collect, "result of a Go benchmark; run `go test -bench .`", err);
 }
 
-const struct reader go_bench_reader = {"go", recognises, read_output};
+const struct reader go_bench_reader = {"Go", recognises, read_output};

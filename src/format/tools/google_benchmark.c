@@ -277,4 +277,4 @@ static bool read_output(const struct source *source, struct session *session, st
     return tool_read(source, session, collect, "result of Google Benchmark", err);
 }
 
-const struct reader google_benchmark_reader = {"google-benchmark", recognises, read_output};
+const struct reader google_benchmark_reader = {"Google Benchmark", recognises, read_output};

@@ -410,4 +410,4 @@ static bool read_output(const struct source *source, struct session *session, st
     return tool_read(source, session, collect, "time or count from perf stat", err);
 }
 
-const struct reader perf_stat_reader = {"perf-stat", recognises, read_output};
+const struct reader perf_stat_reader = {"perf stat", recognises, read_output};

@@ -45,11 +45,13 @@ static bool is_timed(const struct workload *workload)
 
 static bool is_named(const struct workload *workload, const char *name)
 {
-    return strcasecmp(workload->name, name) == 0 || (workload->family && strcasecmp(workload->family, name) == 0);
+    return strcasecmp(workload->name, name) == 0 ||
+           (workload->family && strcasecmp(workload->family, name) == 0);
 }
 
 /* Both the program's and its stand-in's, since the output need not be from this machine. */
-static bool find_variants(struct arena *arena, const char *name, struct workloads *own, struct workloads *stand_ins, struct error *err)
+static bool find_variants(struct arena *arena, const char *name, struct workloads *own,
+                          struct workloads *stand_ins, struct error *err)
 {
     const struct registry registry = registry_load(arena);
     struct workloads all[2] = {{0}}, *named[2] = {own, stand_ins};
@@ -58,7 +60,8 @@ static bool find_variants(struct arena *arena, const char *name, struct workload
             continue;
         if (workload->mistake)
             return error_fail(err, "%s", workload->mistake);
-        if (!workload->recipe || !workload->recipe->path || !text_ends(text_lower(arena, workload->recipe->path), ".json"))
+        if (!workload->recipe || !workload->recipe->path ||
+            !text_ends(text_lower(arena, workload->recipe->path), ".json"))
             return error_refuse(err, "--as takes a workload that has a workload file, and %s has none", name);
         if (!catalog_read_both(arena, workload->recipe->path, &all[0], &all[1], err))
             return false;
@@ -68,7 +71,7 @@ static bool find_variants(struct arena *arena, const char *name, struct workload
         EACH (variant, all[i])
             if (is_named(variant, name))
                 *VECTOR_ADD(arena, *named[i]) = *variant;
-    return own->count || stand_ins->count || error_refuse(err, "--as: there is no workload '%s'; `mitibench list` names them", name);
+    return true;
 }
 
 static void find_sections(struct saved *saved)
@@ -115,7 +118,8 @@ static bool check_output(const struct workload *workload, const char *text, bool
         if (!is_decided)
             return false;
         if (matches == rejects)
-            return error_fail(err, "line %d: %s does not accept this output: %s", line, workload->family, check->cause);
+            return error_fail(err, "line %d: %s does not accept this output: %s", line, workload->family,
+                              check->cause);
     }
     return true;
 }
@@ -138,24 +142,31 @@ static struct stretches find_matches(struct arena *arena, struct regex *regex, c
          outcome == REGEX_HIT && matches.count <= IMPORT_MAX_FIGURES; outcome = regex_next(regex)) {
         if (matches.count && regex_start(regex) < matches.items[matches.count - 1].end)
             continue;
-        const char *newline = memchr(section->text + regex_end(regex), '\n', section->length - regex_end(regex));
-        *VECTOR_ADD(arena, matches) = (struct stretch){regex_start(regex), newline ? (size_t)(newline - section->text) : section->length};
+        const char *newline =
+            memchr(section->text + regex_end(regex), '\n', section->length - regex_end(regex));
+        *VECTOR_ADD(arena, matches) = (struct stretch){
+            regex_start(regex), newline ? (size_t)(newline - section->text) : section->length};
     }
     return matches;
 }
 
 /* A saved output has no clocks, so the figures that need one are NAN. */
-static bool extract(struct saved *saved, struct extractor *extractor, struct stretch stretch, struct run *run, struct error *err)
+static bool extract(struct saved *saved, struct extractor *extractor, struct stretch stretch, struct run *run,
+                    struct error *err)
 {
     const struct usage usage = usage_from_json(NULL);
     const struct server_usage server = {NAN, NAN, NAN};
     extractor_reset(extractor);
-    if (!extractor_read(extractor, run->section->text + stretch.start, stretch.end - stretch.start, &usage, &server, run->values, err))
+    if (!extractor_read(extractor, run->section->text + stretch.start, stretch.end - stretch.start, &usage,
+                        &server, run->values, err))
         return false;
     if (isnan(run->values[0]))
-        return error_fail(err, "%s", extractor->matches[0].cause ? extractor->matches[0].cause->message : "its figure is not a number");
+        return error_fail(err, "%s",
+                          extractor->matches[0].cause ? extractor->matches[0].cause->message
+                                                      : "its figure is not a number");
     for (int i = 0; i < run->workload->figures.count; i++)
-        run->units[i] = text_or(run->workload->figures.items[i].heading.unit, arena_copy(&saved->log->arena, extractor->units[i].common));
+        run->units[i] = text_or(run->workload->figures.items[i].heading.unit,
+                                arena_copy(&saved->log->arena, extractor->units[i].common));
     return true;
 }
 
@@ -165,20 +176,27 @@ static bool find_runs_in(struct saved *saved, const struct workload *workload, s
     struct arena *arena = &saved->log->arena;
     const struct stretches matches = find_matches(arena, extractor->patterns[0], section);
     const bool repeats = saved_runs_repeat(workload) && matches.count > 1;
-    if (!regex_check(extractor->patterns[0], err) || !import_check_count(saved->runs.count + matches.count, IMPORT_MAX_FIGURES, "figures", err))
+    if (!regex_check(extractor->patterns[0], err) ||
+        !import_check_count(saved->runs.count + matches.count, IMPORT_MAX_FIGURES, "figures", err))
         return false;
     if (matches.count > 1 && !repeats)
-        session_note(saved->log->session, "The pattern of %s matches several times, and only the last is read, as in a trial.", workload->family);
+        session_note(saved->log->session,
+                     "The pattern of %s matches several times, and only the last is read, as in a trial.",
+                     workload->family);
     size_t after_last = 0;
     int line = section->line;
     for (int i = repeats ? 0 : int_max(0, matches.count - 1); i < matches.count; i++) {
         const struct stretch match = matches.items[i];
         line += count_lines(section->text + after_last, match.end - after_last);
-        struct run run = {.workload = workload, .section = section, .line = line,
-                          .test = saved_run_test(arena, workload, section->text + after_last, match.end - after_last)};
+        struct run run = {
+            .workload = workload,
+            .section = section,
+            .line = line,
+            .test = saved_run_test(arena, workload, section->text + after_last, match.end - after_last)};
         after_last = match.end;
         /* A run's further figures come after its main one. */
-        const struct stretch own = {repeats ? match.start : 0, i + 1 < matches.count ? matches.items[i + 1].start : section->length};
+        const struct stretch own = {repeats ? match.start : 0,
+                                    i + 1 < matches.count ? matches.items[i + 1].start : section->length};
         run.values[0] = NAN;
         if (extract(saved, extractor, own, &run, err)) {
             *VECTOR_ADD(arena, saved->runs) = run;
@@ -187,7 +205,10 @@ static bool find_runs_in(struct saved *saved, const struct workload *workload, s
         if (run.values[0] != 0 || repeats)
             return error_prefix(err, "line %d", line);
         /* fio, for one, prints zero for the variants that it did not run. */
-        error_fail(&saved->missing, "line %d: the figure of %s is zero; the output is from another variant, or the program did no work", line, workload->name);
+        error_fail(&saved->missing,
+                   "line %d: the figure of %s is zero; the output is from another variant, or the program "
+                   "did no work",
+                   line, workload->name);
     }
     return true;
 }
@@ -244,7 +265,9 @@ static bool check_same_test(struct saved *saved, const struct run *run, struct e
     if (run->test && !first)
         json_object_set_new_nocheck(saved->tests, key, json_string_nocheck(run->test));
     return !run->test || !first || text_equal(first, run->test) ||
-           error_fail(err, "line %d: this run (%s) is not like an earlier one (%s); save them in separate files", run->line, run->test, first);
+           error_fail(err,
+                      "line %d: this run (%s) is not like an earlier one (%s); save them in separate files",
+                      run->line, run->test, first);
 }
 
 static bool read_alike(const struct run *a, const struct run *b)
@@ -276,10 +299,15 @@ static bool add_run(struct saved *saved, const struct run *readings, int count, 
     }
     const char *listed = strings_join(arena, &names, " or ");
     if (!agree)
-        return error_fail(err, "line %d: the output does not say whether it is from %s, which read it differently; name one, as in --as %s",
+        return error_fail(err,
+                          "line %d: the output does not say whether it is from %s, which read it "
+                          "differently; name one, as in --as %s",
                           chosen->line, listed, chosen->workload->name);
     if (names.count > 1)
-        session_note(saved->log->session, "The output does not say which variant ran. To set it beside a run of ours, name one, as in --as %s.", chosen->workload->name);
+        session_note(saved->log->session,
+                     "The output does not say which variant ran. To set it beside a run of ours, name one, "
+                     "as in --as %s.",
+                     chosen->workload->name);
     if (names.count == 1 && !check_same_test(saved, chosen, err))
         return false;
     add_figures(saved, chosen ? chosen : readings, names.count == 1, chosen ? listed : readings->test);
@@ -310,24 +338,30 @@ static bool add_runs(struct saved *saved, struct error *err)
     strings_drop_repeats(&saved->other_tests);
     const char *others = strings_join(&saved->log->arena, &saved->other_tests, "; ");
     if (!saved->log->figures.count)
-        return error_fail(err, "line %d: the output is from another test than %s: %.200s; give --as %s", runs->line, saved->name, others, runs->workload->family);
+        return error_fail(err, "line %d: the output is from another test than %s: %.200s; give --as %s",
+                          runs->line, saved->name, others, runs->workload->family);
     session_note(saved->log->session, "Passed over the other tests in the output: %.200s.", others);
     return true;
 }
 
-static void add_times(struct saved *saved, const struct workload *workload, bool is_told, const struct session *timed)
+static void add_times(struct saved *saved, const struct workload *workload, bool is_told,
+                      const struct session *timed)
 {
     static const enum figure_source sources[CLOCK_FIGURES] = {FIGURE_ELAPSED, FIGURE_USER, FIGURE_SYSTEM};
     EACH (figure, workload->figures)
         EACH (result, timed->results)
             for (enum clock_figure clock = 0; clock < CLOCK_FIGURES; clock++) {
-                if (figure->source != sources[clock] || figure->per || !text_equal(result->heading.title, import_clock_heading(clock, NULL).title))
+                if (figure->source != sources[clock] || figure->per ||
+                    !text_equal(result->heading.title, import_clock_heading(clock, NULL).title))
                     continue;
-                const struct heading heading = heading_of(workload, INDEX_OF(figure, workload->figures), is_told, NULL);
+                const struct heading heading =
+                    heading_of(workload, INDEX_OF(figure, workload->figures), is_told, NULL);
                 EACH (entry, result->entries)
                     EACH (sample, entry->samples) {
-                        struct tool_figure *added = tool_add(saved->log, heading, sample->value * figure->scale);
-                        added->setting = arena_copy(&saved->log->arena, timed->configurations.items[entry->configuration].label);
+                        struct tool_figure *added =
+                            tool_add(saved->log, heading, sample->value * figure->scale);
+                        added->setting = arena_copy(&saved->log->arena,
+                                                    timed->configurations.items[entry->configuration].label);
                         added->error = arena_copy(&saved->log->arena, entry->error);
                     }
             }
@@ -337,7 +371,10 @@ static void add_times(struct saved *saved, const struct workload *workload, bool
 static bool read_timed(struct saved *saved, const struct workload *workload, bool is_told, struct error *err)
 {
     if (!time_log_reader.recognises(saved->log->source))
-        return error_fail(err, "line 1: the figure of %s is the time that it takes, which this output does not hold; run the program under `time`, and save both", workload->name);
+        return error_fail(err,
+                          "line 1: the figure of %s is the time that it takes, which this output does not "
+                          "hold; run the program under `time`, and save both",
+                          workload->name);
     struct session *timed = session_new();
     bool read = time_log_reader.read(saved->log->source, timed, err);
     EACH (result, timed->results)
@@ -352,12 +389,14 @@ static bool read_timed(struct saved *saved, const struct workload *workload, boo
 static bool search_variants(struct saved *saved, const struct workloads *variants, struct error *err)
 {
     EACH (variant, *variants)
-        if (!check_output(variant, saved->log->text, true, err) || (!is_timed(variant) && !find_runs(saved, variant, err)))
+        if (!check_output(variant, saved->log->text, true, err) ||
+            (!is_timed(variant) && !find_runs(saved, variant, err)))
             return false;
     return true;
 }
 
-static bool read_variants(struct saved *saved, const struct workloads *own, const struct workloads *stand_ins, struct error *err)
+static bool read_variants(struct saved *saved, const struct workloads *own, const struct workloads *stand_ins,
+                          struct error *err)
 {
     if (!search_variants(saved, own, err) || (!saved->runs.count && !search_variants(saved, stand_ins, err)))
         return false;
@@ -365,11 +404,13 @@ static bool read_variants(struct saved *saved, const struct workloads *own, cons
         return add_runs(saved, err);
     if (*saved->missing.message)
         return error_fail(err, "%s", saved->missing.message);
-    const struct workload *first = own->count ? own->items : stand_ins->items;
+    const struct workload *first = own->items ? own->items : stand_ins->items;
     if (is_timed(first))
         return read_timed(saved, first, own->count <= 1, err);
     return check_output(first, saved->log->text, false, err) &&
-           error_fail(err, "line 1: the output has no match for the pattern of %s, '%s'; save both standard output and standard error, with the options that the workload gives its program",
+           error_fail(err,
+                      "line 1: the output has no match for the pattern of %s, '%s'; save both standard "
+                      "output and standard error, with the options that the workload gives its program",
                       first->name, first->figures.items[0].pattern);
 }
 
@@ -379,11 +420,14 @@ static bool collect(struct tool_log *log, struct error *err)
     struct workloads own = {0}, stand_ins = {0};
     if (!find_variants(&log->arena, saved.name, &own, &stand_ins, err))
         return false;
+    if (!own.items && !stand_ins.items)
+        return error_refuse(err, "--as: there is no workload '%s'; `mitibench list` names them", saved.name);
     find_sections(&saved);
     saved.tests = json_object();
     const bool read = read_variants(&saved, &own, &stand_ins, err);
     json_decref(saved.tests);
-    session_note(log->session, "This is saved output: its program may have had other options and inputs than the workload gives it.");
+    session_note(log->session, "This is saved output: its program may have had other options and inputs than "
+                               "the workload gives it.");
     return read;
 }
 

@@ -80,7 +80,7 @@ static bool start_table(struct search *search, const char *line, struct csv_row 
     if (!width)
         return false;
     split_tight_row(search->arena, line, width, &row);
-    if (!row_has_figure(&row) || text_ends(row.cells.items[0], ":"))
+    if (!row_has_figure(&row) || text_ends(cell_text(&row, 0), ":"))
         return false;
     if (row.cells.count == width + 1 && !search->has_corner)
         add_corner(search->arena, &next->header);

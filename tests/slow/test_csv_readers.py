@@ -9,6 +9,8 @@ import pytest
 
 from support.journals import write_session
 
+pytestmark = pytest.mark.workloads
+
 PANDAS = """import pandas
 rows = pandas.read_csv("out.csv")
 print(len(rows), *rows.groupby("toggle.ssbd")["sample"].median().round(), rows["warnings"][0])

@@ -33,7 +33,8 @@ static bool collect_json(struct tool_log *log, struct error *err)
     static struct regex *release;
     const json_t *file = log->source->json, *benchmarks = json_object_get(file, "benchmarks");
     if (!text_starts(text_or(json_text(file, "version"), ""), "1."))
-        return error_fail(err, "line 1: this release reads version 1 of pyperf's JSON; rewrite the file with `pyperf convert`, or update mitibench");
+        return error_fail(err, "line 1: this release reads version 1 of pyperf's JSON; rewrite the file with "
+                               "`pyperf convert`, or update mitibench");
     log->line = 1;
     log->shows_means = true;
     log->host = metadata_of(log, NULL, "hostname");
@@ -58,7 +59,8 @@ static bool collect_json(struct tool_log *log, struct error *err)
 }
 
 /* From a QUANTITY whose number is that group. pyperf's sizes go in steps of 1,024, however it spells them. */
-static struct tool_figure *add_quantity(struct tool_log *log, const char *name, const struct regex *regex, int group)
+static struct tool_figure *add_quantity(struct tool_log *log, const char *name, const struct regex *regex,
+                                        int group)
 {
     const double number = tool_number(tool_group(log, regex, group));
     const char *unit = text_lower(&log->arena, tool_group(log, regex, group + 1));
@@ -74,21 +76,27 @@ static struct tool_figure *add_quantity(struct tool_log *log, const char *name, 
 }
 
 /* `labels` are the header's cells. A row's first cell is the empty one before its first bar. */
-static bool read_table_row(struct tool_log *log, const struct strings *labels, const struct strings *cells, struct error *err)
+static bool read_table_row(struct tool_log *log, const struct strings *labels, const struct strings *cells,
+                           struct error *err)
 {
     static struct regex *slot;
     struct regex *quantity = regex_fixed(&slot, "\\A" QUANTITY "(?::|\\z)");
-    if (cells->count < 2 || text_equal(cells->items[1], "Geometric mean") || strspn(cells->items[1], ":-") == strlen(cells->items[1]))
+    if (cells->count < 2 || text_equal(cells->items[1], "Geometric mean") ||
+        strspn(cells->items[1], ":-") == strlen(cells->items[1]))
         return true;
     if (cells->count != labels->count)
-        return error_fail(err, "line %d: the row has other cells than its header; import pyperf's JSON files", log->line);
+        return error_fail(err, "line %d: the row has other cells than its header; import pyperf's JSON files",
+                          log->line);
     for (int i = 2; i < cells->count; i++) {
         if (regex_matches(quantity, cells->items[i]))
             add_quantity(log, cells->items[1], quantity, 1)->setting = labels->items[i];
         else if (text_equal(cells->items[i], "not significant"))
-            session_note(log->session, "pyperf left out the figures that it found not significant; its JSON files have them.");
+            session_note(
+                log->session,
+                "pyperf left out the figures that it found not significant; its JSON files have them.");
         else if (*cells->items[i])
-            return error_fail(err, "line %d: '%s' is not a time or a size; import pyperf's JSON files", log->line, cells->items[i]);
+            return error_fail(err, "line %d: '%s' is not a time or a size; import pyperf's JSON files",
+                              log->line, cells->items[i]);
     }
     return true;
 }
@@ -100,12 +108,15 @@ static bool take_mean(struct tool_log *log, const char *line, const char *titled
         add_quantity(log, text_or(tool_group(log, single, 1), titled), single, 2);
         return true;
     }
-    if (!regex_matches(regex_fixed(&compared, "\\A(?:(.+): )?" MEAN "\\[(.+?)\\] " QUANTITY ".* -> \\[(.+?)\\] " QUANTITY), line))
+    if (!regex_matches(regex_fixed(&compared, "\\A(?:(.+): )?" MEAN "\\[(.+?)\\] " QUANTITY
+                                              ".* -> \\[(.+?)\\] " QUANTITY),
+                       line))
         return false;
     const char *name = text_or(tool_group(log, compared, 1), titled);
     const char *reference = tool_group(log, compared, 2);
     /* Against several files, each line repeats the reference's mean. */
-    const struct tool_figure *earlier = log->figures.count ? &log->figures.items[log->figures.count - 1] : NULL;
+    const struct tool_figure *earlier =
+        log->figures.count ? &log->figures.items[log->figures.count - 1] : NULL;
     if (!earlier || !text_equal(earlier->heading.title, name))
         add_quantity(log, name, compared, 3)->setting = reference;
     add_quantity(log, name, compared, 6)->setting = tool_group(log, compared, 5);
@@ -131,8 +142,15 @@ static bool collect_text(struct tool_log *log, struct error *err)
         } else if (take_mean(log, line, titled)) {
             continue;
         } else if (strstr(line, MEAN)) {
-            return error_fail(err, "line %d: this mean is in a form that mitibench does not read; import pyperf's JSON files", log->line);
-        } else if (!regex_matches(regex_fixed(&own, "\\A(?:[.+=-]+\\z|\\* |WARNING: the|Try to rerun|Run '|Use (?:pyperf|--quiet)|Benchmarks with tag|All benchmarks|Geometric mean)"), line)) {
+            return error_fail(
+                err,
+                "line %d: this mean is in a form that mitibench does not read; import pyperf's JSON files",
+                log->line);
+        } else if (!regex_matches(
+                       regex_fixed(&own,
+                                   "\\A(?:[.+=-]+\\z|\\* |WARNING: the|Try to rerun|Run '|Use "
+                                   "(?:pyperf|--quiet)|Benchmarks with tag|All benchmarks|Geometric mean)"),
+                       line)) {
             tool_take_other(log, line);
         }
     }
@@ -149,7 +167,9 @@ static bool recognises(const struct source *source)
     static struct regex *mean, *row;
     return json_object_get(json_array_get(json_object_get(source->json, "benchmarks"), 0), "runs") ||
            tool_has_line(source, "Mean +- std dev: ", regex_fixed(&mean, MEAN)) ||
-           tool_has_line(source, "x ", regex_fixed(&row, "\\A\\|.*\\| " QUANTITY ": [\\d.]+x (?:slower|faster|larger|smaller)"));
+           tool_has_line(
+               source, "x ",
+               regex_fixed(&row, "\\A\\|.*\\| " QUANTITY ": [\\d.]+x (?:slower|faster|larger|smaller)"));
 }
 
 static bool read_output(const struct source *source, struct session *session, struct error *err)

@@ -7,8 +7,9 @@
 #include <string.h>
 
 /* The other programs may print several figures in one run: for each job, stream or size. */
-static const char REPEATING_FAMILIES[] = "apache compilebench cryptsetup darktable ebizzy fs-mark go graphicsmagick "
-                                         "hackbench luajit nginx pgbench redis stress-ng";
+static const char REPEATING_FAMILIES[] =
+    "apache compilebench cryptsetup darktable ebizzy fs-mark go graphicsmagick "
+    "hackbench luajit nginx pgbench redis stress-ng";
 
 /* A pattern's groups name the test. */
 static const struct {
@@ -71,7 +72,8 @@ bool saved_runs_repeat(const struct workload *workload)
     return ships(workload) && text_has_word(REPEATING_FAMILIES, workload->family);
 }
 
-const char *saved_run_test(struct arena *arena, const struct workload *workload, const char *output, size_t length)
+const char *saved_run_test(struct arena *arena, const struct workload *workload, const char *output,
+                           size_t length)
 {
     static struct regex *patterns[COUNT_OF(tests)];
     const char *test = NULL;
@@ -79,7 +81,8 @@ const char *saved_run_test(struct arena *arena, const struct workload *workload,
         if (!text_equal(tests[i].family, workload->family))
             continue;
         struct regex *regex = regex_fixed(&patterns[i], tests[i].pattern);
-        for (enum regex_outcome outcome = regex_search(regex, output, length, 0); outcome == REGEX_HIT; outcome = regex_next(regex)) {
+        for (enum regex_outcome outcome = regex_search(regex, output, length, 0); outcome == REGEX_HIT;
+             outcome = regex_next(regex)) {
             struct strings groups = {0};
             for (int group = 1; group <= regex_group_count(regex); group++)
                 strings_add(arena, &groups, regex_group(arena, regex, group));
@@ -94,6 +97,7 @@ bool saved_test_fits(const struct workload *workload, const char *test)
     static struct regex *patterns[COUNT_OF(variants)];
     for (int i = 0; test && i < COUNT_OF(variants); i++)
         if (text_equal(variants[i].workload, workload->name))
-            return regex_matches(regex_fixed(&patterns[i], phrase_of("\\A%s\\z", variants[i].pattern).text), test);
+            return regex_matches(regex_fixed(&patterns[i], phrase_of("\\A%s\\z", variants[i].pattern).text),
+                                 test);
     return true;
 }

@@ -31,6 +31,16 @@ def listed(mitibench):
     return {item["name"]: item["reason"] for item in mitibench.json("list") if item["name"].startswith("pts:")}
 
 
+def test_an_ordinary_user_runs_a_test_of_their_own():
+    with mitibench_as("ordinary") as mitibench:
+        pts = PtsHome(mitibench)
+        pts.add("mine")
+        owner = mitibench.cwd.stat()
+        for path in (pts.folder, *pts.folder.rglob("*")):
+            os.chown(path, owner.st_uid, owner.st_gid)
+        assert list(figures(mitibench.json("run", "pts:mine", *ONCE)).values()) == [5]
+
+
 def test_each_saved_log_gives_what_phoronix_test_suite_read(mitibench, pts, shared, tmp_path):
     tests = {
         "system/compress-7zip-1.0.0": "compress-7zip",

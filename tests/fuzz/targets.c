@@ -1,4 +1,5 @@
 /* libFuzzer's entry points. --target=NAME picks the parser; its seeds are in seeds/NAME. */
+#include "pts_profile.h"
 #include "views.h"
 
 #include "../../src/format/format.h"
@@ -122,6 +123,11 @@ static void take_small_files(struct input *input)
         report_machine(&canvas, &machine);
 }
 
+static void take_pts_profile(struct input *input)
+{
+    pts_profile_exercise(&input->arena, input->text);
+}
+
 static const struct target targets[] = {
     {"pts-xml", take_results, {&pts_xml_reader}},
     {"pts-text", take_results, {&pts_text_reader}},
@@ -134,6 +140,7 @@ static const struct target targets[] = {
      {&perf_stat_reader, &go_bench_reader, &benchstat_reader, &google_benchmark_reader, &pyperf_reader,
       &redis_benchmark_reader}},
     {"saved-output", take_results, {&saved_output_reader}},
+    {"pts-profile", take_pts_profile, {NULL}},
     {"journal", take_journal, {NULL}},
     {"small-files", take_small_files, {NULL}},
 };

@@ -126,7 +126,8 @@ TEST(a_failure_gives_the_first_error_and_is_not_cached)
 TEST(gcc_by_its_full_path_is_refused)
 {
     const char *gcc = need("gcc");
-    assert_fails(arena_printf(&arena, "%s -DARM=0 -c part.c; make", text_or(gcc, "")), "flags do not reach part.c");
+    assert_fails(arena_printf(&arena, "%s -DARM=0 -c part.c; make", text_or(gcc, "")),
+                 "flags do not reach part.c");
     assert_contains(err.message, gcc);
     make(arena_printf(&arena, "%s -E part.c && %s -v && cc -v && make", gcc, gcc));
 }

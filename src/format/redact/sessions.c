@@ -301,7 +301,7 @@ static const struct session *copy_session(struct redactor *redactor, const struc
         *VECTOR_ADD(arena, session->results) = copy_result(redactor, result);
     EACH (subject, from->subjects)
         *VECTOR_ADD(arena, session->subjects) = redact_subject(redactor, subject);
-    for (int i = 0; from->kind == SESSION_TOP && i < from->results.count; i++)
+    for (int i = 0; from->kind == SESSION_TOP && i < session->results.count; i++)
         session->results.items[i].heading.title =
             redact_subject_name(redactor, from->results.items[i].heading.title);
     session->machine = copy_machine(redactor, &from->machine);

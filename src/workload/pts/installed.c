@@ -114,10 +114,9 @@ static int compare_places(const void *first, const void *second)
 static const char *family_of(struct arena *arena, const struct pts_places *places,
                              const struct pts_place *place)
 {
-    const struct pts_place *before = place > places->items ? place - 1 : NULL;
-    if (!before || !text_equal(before->name, place->name))
+    if (place == places->items || !text_equal(place[-1].name, place->name))
         return arena_printf(arena, PTS_PREFIX "%s", place->name);
-    if (!text_equal(before->repository, place->repository))
+    if (!text_equal(place[-1].repository, place->repository))
         return arena_printf(arena, PTS_PREFIX "%s/%s", place->repository, place->name);
     return arena_printf(arena, PTS_PREFIX "%s", pts_identifier(arena, place));
 }

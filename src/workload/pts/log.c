@@ -49,8 +49,9 @@ static struct layout read_layout(struct arena *arena, const struct pts_template 
         before[strlen(before) - 1] = ' ';
     /* A letter stands for the marker, which may hold separators where the arguments make it. */
     const struct strings words = split_words(arena, arena_printf(arena, "%sX", before), layout.separators);
-    layout.index = words.count - 1;
-    layout.prefix = arena_copy_bytes(arena, words.items[layout.index], strlen(words.items[layout.index]) - 1);
+    layout.index = int_max(words.count - 1, 0);
+    const char *last = words.items ? words.items[layout.index] : "X";
+    layout.prefix = arena_copy_bytes(arena, last, strlen(last) - 1);
     layout.postfix = arena_copy_bytes(arena, after, strcspn(after, layout.separators));
     return layout;
 }
@@ -121,6 +122,8 @@ static const char *pick_word(struct arena *arena, const struct layout *layout, c
     if (template->to_space)
         line = text_replace(arena, line, template->to_space, " ");
     struct strings words = split_words(arena, line, layout->separators);
+    if (!words.items)
+        return NULL;
     if (template->word_after) {
         const int found = strings_find(&words, template->word_after);
         return found > 0 ? words.items[found - 1] : NULL;
@@ -129,7 +132,7 @@ static const char *pick_word(struct arena *arena, const struct layout *layout, c
         return word_after(&words, template->word_before);
     if (words.count <= layout->index)
         words = split_words(arena, text_replace(arena, line, ":", ": "), layout->separators);
-    return layout->index < words.count ? words.items[layout->index] : NULL;
+    return words.items && layout->index < words.count ? words.items[layout->index] : NULL;
 }
 
 static const char *without_postfix(struct arena *arena, const char *word, const char *postfix)

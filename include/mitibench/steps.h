@@ -21,6 +21,8 @@ struct step_context {
 
 /* What the placeholders stand for. */
 struct named_texts step_values(struct arena *arena, const struct step_context *context);
+/* A text with those values filled in; NULL counts as empty. */
+const char *step_fill(struct arena *arena, const struct step_context *context, const char *text);
 /* Fills in a path, and takes a relative one from the steps' directory. */
 const char *step_path(struct arena *arena, const struct step_context *context, const char *path);
 /* The file that a step executes, or NULL when it cannot be found. */

@@ -46,12 +46,6 @@ static bool check_lines(struct arena *arena, const struct step_context *context,
     return true;
 }
 
-static const char *filled(struct arena *arena, const struct step_context *context, const char *text)
-{
-    const struct named_texts values = step_values(arena, context);
-    return placeholders_fill(arena, text_or(text, ""), &values);
-}
-
 /* All that a configuration does in a trial, as one text. */
 static const char *trial_text(struct arena *arena, const struct step_context *context)
 {
@@ -59,9 +53,9 @@ static const char *trial_text(struct arena *arena, const struct step_context *co
     const char *const parts[] = {recipe->before, recipe->server.start, recipe->trial, recipe->input};
     struct strings texts = {0};
     for (int i = 0; i < COUNT_OF(parts); i++)
-        strings_add(arena, &texts, filled(arena, context, parts[i]));
+        strings_add(arena, &texts, step_fill(arena, context, parts[i]));
     EACH (variable, recipe->environment)
-        strings_add(arena, &texts, filled(arena, context, variable->text));
+        strings_add(arena, &texts, step_fill(arena, context, variable->text));
     return strings_join(arena, &texts, "\n");
 }
 
@@ -71,7 +65,7 @@ static bool check_setups_apart(struct arena *arena, const struct step_context *a
 {
     const char *trial = trial_text(arena, a);
     if (!a->recipe->has_command_steps ||
-        text_equal(filled(arena, a, a->recipe->setup_each), filled(arena, b, b->recipe->setup_each)) ||
+        text_equal(step_fill(arena, a, a->recipe->setup_each), step_fill(arena, b, b->recipe->setup_each)) ||
         !text_equal(trial, trial_text(arena, b)) || placeholders_include(trial, SCRATCH_PLACEHOLDER))
         return true;
     return error_refuse(err,
@@ -141,7 +135,7 @@ void recipes_add_dependencies(struct arena *arena, const struct workload *worklo
         const struct step_context context = recipes_context(workload, configuration);
         const char *own = named_get(&context.recipe->environment, "PATH");
         const struct strings folders =
-            own ? text_split(arena, filled(arena, &context, own), ":") : (struct strings){0};
+            own ? text_split(arena, step_fill(arena, &context, own), ":") : (struct strings){0};
         EACH (folder, folders)
             *VECTOR_ADD(arena, *found) = (struct dependency){
                 .path = step_path(arena, &context, text_or(*folder, ".")), .remedy = "take it off the PATH"};

@@ -7,16 +7,10 @@
 
 #include <string.h>
 
-static const char *filled(struct arena *arena, const struct step_context *context, const char *text)
-{
-    const struct named_texts values = step_values(arena, context);
-    return text ? placeholders_fill(arena, text, &values) : NULL;
-}
-
 bool arm_builds_compiler(struct arena *arena, const struct step_context *context, struct compiler *compiler,
                          struct error *err)
 {
-    return compiler_find(arena, text_or(filled(arena, context, context->recipe->build.cc), NULL), compiler,
+    return compiler_find(arena, text_or(step_fill(arena, context, context->recipe->build.cc), NULL), compiler,
                          err);
 }
 
@@ -30,7 +24,7 @@ const char *arm_builds_source(struct arena *arena, const struct step_context *co
 static struct strings flags_of(struct arena *arena, const struct step_context *context,
                                const struct hardening_flags *hardening)
 {
-    const char *own = text_or(filled(arena, context, context->recipe->build.cflags), "");
+    const char *own = step_fill(arena, context, context->recipe->build.cflags);
     struct strings flags = command_line_flags(arena, own);
     EACH (word, hardening->words)
         strings_add(arena, &flags, *word);
@@ -43,7 +37,7 @@ static const char *build_variables(struct arena *arena, const struct step_contex
     const struct recipe *recipe = context->recipe;
     struct strings values = {0};
     EACH (variable, recipe->environment)
-        strings_add(arena, &values, filled(arena, context, variable->text));
+        strings_add(arena, &values, step_fill(arena, context, variable->text));
     EACH (parameter, recipe->parameters)
         if (!recipe->has_command_steps && step_mentions(recipe->build.step, parameter->name))
             strings_add(arena, &values, recipe_parameter(recipe, context->parameters, parameter->name));

@@ -160,8 +160,7 @@ struct set_up_files {
 
 static const char *filled_setup(struct arena *arena, const struct step_context *context)
 {
-    const struct named_texts values = step_values(arena, context);
-    return placeholders_fill(arena, text_or(context->recipe->setup_each, ""), &values);
+    return step_fill(arena, context, context->recipe->setup_each);
 }
 
 static bool setups_differ(struct executor *executor)

@@ -25,6 +25,12 @@ struct named_texts step_values(struct arena *arena, const struct step_context *c
     return values;
 }
 
+const char *step_fill(struct arena *arena, const struct step_context *context, const char *text)
+{
+    const struct named_texts values = step_values(arena, context);
+    return placeholders_fill(arena, text_or(text, ""), &values);
+}
+
 static const char *directory_of(const struct step_context *context)
 {
     if (context->build)

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MACHINE_TEST(name) cmocka_unit_test_setup_teardown(name, make_machine, remove_machine)
+#define cmocka_unit_test_on_machine(name) cmocka_unit_test_setup_teardown(name, make_machine, remove_machine)
 
 #define GRUBENV "# GRUB Environment Block\nsaved_entry=0\n####"
 #define ENTRY "/boot/loader/entries/A-mitibench.conf"

@@ -199,18 +199,18 @@ TEST(a_later_reboot_that_does_not_happen_keeps_the_way_back)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        MACHINE_TEST(each_boot_has_exactly_the_users_environment),
-        MACHINE_TEST(a_token_serves_once_and_the_boots_run_out),
-        MACHINE_TEST(the_default_boot_only_cleans_up),
-        MACHINE_TEST(a_dead_runner_leads_back_to_the_default_boot),
-        MACHINE_TEST(an_armed_boot_stays_only_while_its_reboot_is_coming),
-        MACHINE_TEST(a_stop_returns_unless_told_to_stay),
-        MACHINE_TEST(a_stop_before_the_unit_starts_is_final),
-        MACHINE_TEST(a_return_that_cannot_be_scheduled_is_an_error),
-        MACHINE_TEST(parameters_that_stick_cause_no_loop_of_reboots),
-        MACHINE_TEST(only_a_lock_that_blocks_shutdown_is_refused),
-        MACHINE_TEST(a_first_reboot_that_does_not_happen_leaves_nothing),
-        MACHINE_TEST(a_later_reboot_that_does_not_happen_keeps_the_way_back),
+        cmocka_unit_test_on_machine(each_boot_has_exactly_the_users_environment),
+        cmocka_unit_test_on_machine(a_token_serves_once_and_the_boots_run_out),
+        cmocka_unit_test_on_machine(the_default_boot_only_cleans_up),
+        cmocka_unit_test_on_machine(a_dead_runner_leads_back_to_the_default_boot),
+        cmocka_unit_test_on_machine(an_armed_boot_stays_only_while_its_reboot_is_coming),
+        cmocka_unit_test_on_machine(a_stop_returns_unless_told_to_stay),
+        cmocka_unit_test_on_machine(a_stop_before_the_unit_starts_is_final),
+        cmocka_unit_test_on_machine(a_return_that_cannot_be_scheduled_is_an_error),
+        cmocka_unit_test_on_machine(parameters_that_stick_cause_no_loop_of_reboots),
+        cmocka_unit_test_on_machine(only_a_lock_that_blocks_shutdown_is_refused),
+        cmocka_unit_test_on_machine(a_first_reboot_that_does_not_happen_leaves_nothing),
+        cmocka_unit_test_on_machine(a_later_reboot_that_does_not_happen_keeps_the_way_back),
     };
     text_init();
     return cmocka_run_group_tests(tests, NULL, NULL);

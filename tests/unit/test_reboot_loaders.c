@@ -107,13 +107,13 @@ TEST(kexec_loads_and_unloads)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        MACHINE_TEST(the_steps_are_told_and_nothing_is_changed),
-        MACHINE_TEST(a_choice_that_would_stick_is_refused),
-        MACHINE_TEST(an_unfit_machine_is_refused),
-        MACHINE_TEST(grub_keeps_the_owners_entries),
-        MACHINE_TEST(grubby_copies_the_entry_and_guards_the_default),
-        MACHINE_TEST(systemd_boot_sets_and_clears_its_variable),
-        MACHINE_TEST(kexec_loads_and_unloads),
+        cmocka_unit_test_on_machine(the_steps_are_told_and_nothing_is_changed),
+        cmocka_unit_test_on_machine(a_choice_that_would_stick_is_refused),
+        cmocka_unit_test_on_machine(an_unfit_machine_is_refused),
+        cmocka_unit_test_on_machine(grub_keeps_the_owners_entries),
+        cmocka_unit_test_on_machine(grubby_copies_the_entry_and_guards_the_default),
+        cmocka_unit_test_on_machine(systemd_boot_sets_and_clears_its_variable),
+        cmocka_unit_test_on_machine(kexec_loads_and_unloads),
     };
     text_init();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -130,11 +130,11 @@ TEST(explain_takes_only_what_a_boot_can_switch)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        MACHINE_TEST(only_conflicting_parameters_go),
-        MACHINE_TEST(the_on_side_keeps_the_hosts_own_protection),
-        MACHINE_TEST(kexec_is_refused_where_automatic_ibrs_would_stay),
-        MACHINE_TEST(what_stays_under_off_is_refused_before_a_reboot),
-        MACHINE_TEST(explain_takes_only_what_a_boot_can_switch),
+        cmocka_unit_test_on_machine(only_conflicting_parameters_go),
+        cmocka_unit_test_on_machine(the_on_side_keeps_the_hosts_own_protection),
+        cmocka_unit_test_on_machine(kexec_is_refused_where_automatic_ibrs_would_stay),
+        cmocka_unit_test_on_machine(what_stays_under_off_is_refused_before_a_reboot),
+        cmocka_unit_test_on_machine(explain_takes_only_what_a_boot_can_switch),
     };
     text_init();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -71,9 +71,9 @@ TEST(a_variable_that_leads_to_another_users_file_is_refused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        MACHINE_TEST(what_another_user_can_change_is_refused),
-        MACHINE_TEST(links_are_followed_and_sticky_folders_serve_only_as_scratch),
-        MACHINE_TEST(a_variable_that_leads_to_another_users_file_is_refused),
+        cmocka_unit_test_on_machine(what_another_user_can_change_is_refused),
+        cmocka_unit_test_on_machine(links_are_followed_and_sticky_folders_serve_only_as_scratch),
+        cmocka_unit_test_on_machine(a_variable_that_leads_to_another_users_file_is_refused),
     };
     text_init();
     return cmocka_run_group_tests(tests, NULL, NULL);

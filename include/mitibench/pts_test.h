@@ -126,6 +126,8 @@ struct strings pts_files(struct arena *arena, const struct pts_profile *profile)
 struct named_texts pts_variables(struct arena *arena, const struct pts_profile *profile, bool is_pinned);
 
 /* log.c */
+/* Whether its text says where the figure stands. One that does not reads nothing. */
+bool pts_template_has_marker(const struct pts_template *template);
 /* NAN when the log has no such figure. */
 double pts_log_figure(const struct pts_template *template, const char *text);
 /* "PASS", "FAIL", a list of those with commas, or NULL. */

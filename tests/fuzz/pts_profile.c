@@ -45,8 +45,6 @@ void pts_profile_exercise(struct arena *arena, const char *text)
     if (!pts_profile_read(arena, &place, &profile, &err))
         return;
     EACH (template, profile.templates) {
-        if (!template->marker || template->lack)
-            continue;
         pts_log_figure(template, log);
         pts_log_passes(arena, template, log);
     }

@@ -28,7 +28,7 @@ static bool fit_template(struct arena *arena, const char *arguments, struct pts_
     if (!template->marker)
         template->marker = arena_printf(arena, "#_%s_#", text_replace(arena, arguments, " ", ""));
     return (!template->for_arguments || strstr(arguments, template->for_arguments)) &&
-           (template->lack || strstr(template->text, template->marker));
+           (template->lack || pts_template_has_marker(template));
 }
 
 static void add_template(struct arena *arena, struct heading heading, struct pts_template template,

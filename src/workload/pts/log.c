@@ -32,6 +32,11 @@ static struct strings split_words(struct arena *arena, const char *line, const c
     return words;
 }
 
+bool pts_template_has_marker(const struct pts_template *template)
+{
+    return template->marker && strstr(template->text, template->marker);
+}
+
 static struct layout read_layout(struct arena *arena, const struct pts_template *template)
 {
     const char *marker = find_last(template->text, template->marker), *start = marker;
@@ -212,6 +217,8 @@ static double mean_of(const struct sums *sums, enum pts_mean mean)
 
 double pts_log_figure(const struct pts_template *template, const char *text)
 {
+    if (!pts_template_has_marker(template))
+        return NAN;
     struct arena arena = {0};
     const struct layout layout = read_layout(&arena, template);
     const struct strings lines = candidate_lines(&arena, &layout, text);
@@ -231,6 +238,8 @@ double pts_log_figure(const struct pts_template *template, const char *text)
 const char *pts_log_passes(struct arena *arena, const struct pts_template *template, const char *log)
 {
     static struct regex *list;
+    if (!pts_template_has_marker(template))
+        return NULL;
     const struct layout layout = read_layout(arena, template);
     const struct strings lines = candidate_lines(arena, &layout, log);
     const char *word = lines.count ? pick_word(arena, &layout, lines.items[lines.count - 1]) : NULL;

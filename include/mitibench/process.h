@@ -30,6 +30,13 @@ struct launch {
     bool excludes_setup_cpu; /* measure what setting the controls took, to leave it out of the CPU time */
 };
 
+/* The same launch, which sets no control and reads none back. */
+static inline struct launch launch_without_controls(struct launch launch)
+{
+    launch.controls = launch.expected = (struct controls){0};
+    return launch;
+}
+
 /* A process that was started. */
 struct child {
     pid_t pid;

@@ -74,6 +74,8 @@ const struct recipe *workload_recipe_in(const struct workload *workload,
 /* pattern.c: the unit that a pattern spells out after its number, as "ops/s" in `(\S+) ops/s`; empty without
  * one. */
 const char *pattern_unit(struct arena *arena, const char *pattern);
+/* Whether it has a group that captures the unit. Fails on a pattern that does not compile. */
+bool pattern_captures_unit(const char *pattern, bool *captures, struct error *err);
 /* The whole number at the group that `regex` has just matched in `text`, though the pattern may have taken
  * only some of it. */
 bool pattern_read_number(const struct regex *regex, int group, const char *pattern, const char *text,

@@ -79,12 +79,6 @@ static bool use_private_network(struct executor *executor, struct error *err)
     return network != NULL;
 }
 
-static struct launch without_controls(struct launch launch)
-{
-    launch.controls = launch.expected = (struct controls){0};
-    return launch;
-}
-
 static bool make_contexts(struct executor *executor, struct error *err)
 {
     const struct recipe *recipe = executor->workload->recipe;
@@ -100,7 +94,8 @@ static bool make_contexts(struct executor *executor, struct error *err)
     const bool spares_client = recipe->server.start && recipe->toggled == TOGGLED_SERVER;
     for (int arm = 0; arm < count_arms(executor); arm++) {
         struct step_context *context = &executor->contexts[arm];
-        context->base = spares_client ? without_controls(executor->launches[arm]) : executor->launches[arm];
+        context->base =
+            spares_client ? launch_without_controls(executor->launches[arm]) : executor->launches[arm];
         if (recipe_sets_up_port(context->recipe) && !server_choose_port(&context->port, err))
             return false;
     }
@@ -125,7 +120,7 @@ static enum outcome find_version(struct executor *executor, const struct step_co
 static struct step_context untoggled_context(const struct executor *executor, int arm)
 {
     struct step_context context = executor->contexts[arm];
-    context.base = without_controls(context.base);
+    context.base = launch_without_controls(context.base);
     return context;
 }
 

@@ -27,7 +27,7 @@ static enum outcome start_server(struct executor *executor, int arm, struct erro
     const struct recipe *recipe = context->recipe;
     struct launch base = executor->launches[arm];
     if (recipe->toggled == TOGGLED_CLIENT)
-        base.controls = base.expected = (struct controls){0};
+        base = launch_without_controls(base);
     const double limit =
         recipe->has_command_steps ? executor_timeout(executor, SERVER_READY_SECONDS) : SERVER_READY_SECONDS;
     return server_start(context, &base, limit, &executor->server, err);

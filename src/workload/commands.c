@@ -35,14 +35,6 @@ static json_t *main_figure(const struct plan *plan)
     return figure;
 }
 
-static bool captures_unit(const char *pattern, bool *captures, struct error *err)
-{
-    struct regex *regex = regex_compile(pattern, REGEX_EXACT_CASE, err);
-    *captures = regex && regex_group_named(regex, UNIT_GROUP);
-    regex_free(regex);
-    return regex != NULL;
-}
-
 static json_t *refuse_figure(const char *spec, struct error *err)
 {
     error_refuse(err, "--figure takes cpu, server-cpu, memory or NAME[:UNIT[:higher]]=REGEX, not '%s'", spec);
@@ -61,7 +53,7 @@ static json_t *pattern_figure(struct arena *arena, const char *spec, struct erro
     if (!*name || !*pattern || parts.count > 3 || (parts.count == 3 && !direction) ||
         (unit && direction_from_name(unit)))
         return refuse_figure(spec, err);
-    if (!captures_unit(pattern, &captures, err))
+    if (!pattern_captures_unit(pattern, &captures, err))
         return NULL;
     const char *spelled = captures ? "" : pattern_unit(arena, pattern);
     if (!unit && direction_of_unit(spelled))
@@ -201,7 +193,7 @@ static bool check_direction(const struct plan *plan, struct error *err)
     bool captures;
     if (plan->higher_is_better && plan->lower_is_better)
         return error_refuse(err, "--higher-is-better and --lower-is-better contradict each other; give one");
-    if (!captures_unit(plan->pattern, &captures, err))
+    if (!pattern_captures_unit(plan->pattern, &captures, err))
         return false;
     struct arena scratch = {0};
     const bool is_known =

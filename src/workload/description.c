@@ -104,15 +104,6 @@ static enum figure_source clock_source(const char *clock)
     return FIGURE_ELAPSED;
 }
 
-static bool captures_unit(const char *pattern)
-{
-    struct error reported_when_compiled;
-    struct regex *regex = regex_compile(pattern, REGEX_EXACT_CASE, &reported_when_compiled);
-    const bool captures = !regex || regex_group_named(regex, UNIT_GROUP);
-    regex_free(regex);
-    return captures;
-}
-
 static bool has_group(const char *pattern)
 {
     struct error reported_when_compiled;
@@ -161,7 +152,10 @@ static bool add_figure(struct arena *arena, struct workload *workload, struct he
     heading.secondary = workload->figures.count > 0;
     if (figure.pattern && clock)
         return error_refuse(err, "key \"figures\": a figure has a pattern or a clock, not both");
-    if (!heading.direction && (*heading.unit || !captures_unit(figure.pattern)))
+    bool captures_unit = false;
+    if (!heading.direction && !*heading.unit && !pattern_captures_unit(figure.pattern, &captures_unit, err))
+        return error_prefix(err, "key \"figures\"");
+    if (!heading.direction && !captures_unit)
         return error_refuse(err, "key \"figures\": a figure with a pattern needs its direction, lower or "
                                  "higher, unless its unit tells");
     if (!(figure.scale > 0))

@@ -29,6 +29,14 @@ static const char *skip_group(const char *at)
     return at;
 }
 
+bool pattern_captures_unit(const char *pattern, bool *captures, struct error *err)
+{
+    struct regex *regex = regex_compile(pattern, REGEX_EXACT_CASE, err);
+    *captures = regex && regex_group_named(regex, UNIT_GROUP);
+    regex_free(regex);
+    return regex != NULL;
+}
+
 const char *pattern_unit(struct arena *arena, const char *pattern)
 {
     static struct regex *first_group, *unit;

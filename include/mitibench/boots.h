@@ -8,11 +8,15 @@
 bool boots_plan(struct session *planned_session, struct error *err);
 /* Draws the order of the sides anew for each turn, from the plan's seed. */
 void boots_shuffle(struct session *planned_session);
+/* How many more turns the session can hold. */
+int boots_room(const struct session *session);
+/* The parts of that many more turns, shuffled likewise, as a new reference. */
+json_t *boots_more(const struct session *session, int turns);
 /* What to add to the kernel's command line; it may be empty. */
 const char *boot_parameters(struct arena *arena, const struct session *session, const struct subrun *subrun);
 /* The kernel's file, or NULL for the usual one. */
 const char *boot_kernel(const struct session *session, const struct subrun *subrun);
-/* The time that one boot may spend on trials. */
+/* The time that one boot may spend on trials. An added boot gets as much as a planned one. */
 double boot_budget(const struct session *session);
 
 /* Seconds of silence after which a boot counts as hung. */

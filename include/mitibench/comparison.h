@@ -138,6 +138,7 @@ struct comparison {
     VECTOR(struct aggregate) aggregates; /* as the options ask */
     struct strings notes;                /* what a reader should know before trusting the figures */
     int more_seconds; /* roughly what `resume --more` needs to settle its one session; else 0 */
+    int more_boots;   /* likewise a side, for a session of boots */
 };
 
 /* Returns a comparison to release with comparison_free(), or NULL with the reason in err. */
@@ -155,7 +156,7 @@ const struct estimate *row_estimate(const struct row *row, int pair);
 const char *heading_test(struct arena *arena, const struct heading *heading);
 const char *heading_version(const struct heading *heading);
 
-/* Its more_seconds as one would type them, such as "2m"; empty for none. */
+/* Its more_seconds or more_boots as one would type them, such as "2m" or "4"; empty for none. */
 struct phrase comparison_more_text(const struct comparison *comparison);
 /* Whether all its sessions are of `top`. */
 bool comparison_is_of_top(const struct comparison *comparison);

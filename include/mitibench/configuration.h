@@ -33,7 +33,7 @@ struct configuration {
     const char *date; /* as an imported file gives it */
     double seconds;   /* how long its tests ran, or NAN */
     double price;     /* dollars, or NAN */
-    int subruns;      /* that run it */
+    int subruns;      /* that were planned to run it */
     bool unfinished;  /* some of its boots are still to come */
 };
 

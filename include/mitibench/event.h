@@ -13,6 +13,8 @@ json_t *event_begin(const struct session *planned_session);
 json_t *event_resume(const char *boot_id);
 /* Reopens the workloads whose indexes are in `workloads`, which it takes over, for `more_seconds`. */
 json_t *event_more(double more_seconds, json_t *workloads, const struct gate *gate);
+/* Adds the boots in `parts`, which it takes over, and reopens those that failed. */
+json_t *event_more_boots(json_t *parts, const struct gate *gate);
 json_t *event_gate(const struct gate *gate);
 /* `mechanism` replaces the planned one, unless it is NULL. */
 json_t *event_state(int configuration, const char *toggle, const char *read_back, const char *mechanism);

@@ -35,6 +35,7 @@ struct entry {
     int missing;             /* trials that counted, and did not give this figure */
     const char *why_missing; /* from the first such trial, or NULL */
     int round_limit;         /* where a part has its own; else 0 */
+    int planned_boots;       /* those before the first that `resume --more` added; 0 if it added none */
     bool unfinished;         /* an imported file says that its workload was cut short */
 };
 

@@ -20,28 +20,33 @@ struct run {
 
 /* What `resume --more` asks for. Without a limit in its gate, the session's own gate holds. */
 struct more {
-    double seconds;
+    double seconds; /* for a session of rounds */
+    int boots;      /* a side, for a session of boots */
     struct gate gate;
 };
 
-bool more_parse_time(const char *text, double *seconds, struct error *err);
-/* Refuses a session of a kind, or in a state, that cannot be given more time. */
+/* Refuses a session of a kind, or in a state, that cannot go on. */
 bool more_check_session(const struct session *session, struct error *err);
-/* Whether any workload is unsettled, skipped or unfinished. */
-bool more_has_work(const struct session *session, struct more more);
-/* The event that reopens those, as a new reference; NULL without any. */
-json_t *more_event(const struct session *session, struct more more);
+/* Reads a time or a number of boots, whichever the session takes. */
+bool more_parse(const struct session *session, const char *text, struct more *more, struct error *err);
+/* Whether a workload is unsettled, skipped or unfinished, or there is a boot to run. If not, it says so. */
+bool more_has_work(const struct session *session, struct more more, struct error *err);
+/* Reopens that work in memory only. Returns the event that does so, as a new reference, or NULL. */
+json_t *more_reopen(struct session *session, struct more more, struct error *err);
 
 /* Appends what running the planned session would change outside its own processes, a sentence each. If there
  * is any, ask first. */
 bool run_changes(struct arena *arena, const struct history *history, const struct session *planned_session,
                  struct strings *changes, struct error *err);
+/* The same for what run_continue() would run. */
+bool run_more_changes(struct arena *arena, const struct history *history, int id, struct more more,
+                      struct strings *changes, struct error *err);
 /* Seals and stores the planned session, and starts its runner. A detached runner goes on alone, and the run
  * has no link. */
 bool run_start(const struct history *history, const struct survey *survey, struct session *planned_session,
                bool detach, struct run *run, struct error *err);
 bool run_resume(const struct history *history, int id, bool detach, struct run *run, struct error *err);
-/* The same for a complete or interrupted session, which goes on for the given time. */
+/* The same for a complete or interrupted session, which goes on for the given time or boots. */
 bool run_continue(const struct history *history, int id, struct more more, bool detach, struct run *run,
                   struct error *err);
 /* Call when the link has input: brings the session and the progress up to date. After showing them, call

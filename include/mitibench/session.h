@@ -93,6 +93,7 @@ struct subrun {
     const char *label;
     const char *host;           /* NULL for a boot */
     VECTOR(int) configurations; /* indexes into the whole's, in the order of its own */
+    bool is_added;              /* by `resume --more` */
     enum subrun_state state;
     const char *cause, *output; /* of a failure or loss */
     struct session *session;    /* its latest attempt, which the whole owns; NULL before the first */

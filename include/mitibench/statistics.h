@@ -59,16 +59,20 @@ double statistics_mean(struct values values);
 /* The sample deviation; NAN below two values. */
 double statistics_deviation(struct values values);
 
+/* One comparison's share of the 5% chance of a miss. */
+double statistics_alpha(int comparisons);
 /* The first round with an interval that holds whenever it is looked at. A plan of fewer is a short plan. */
 int statistics_fewest_rounds(int comparisons);
 
 /* No cost and no interval. */
 struct estimate estimate_none(struct method method);
+/* Gives the cost an interval of this half-width; one of next to none means that it never varies. */
+void estimate_set_reach(struct estimate *estimate, double reach);
 /* From paired rounds of y = ln(time), in the order in which they ran. `planned` is the number that was fixed
  * at the start, or 0 if that is unknown. Any number of rounds may follow those. */
 struct estimate estimate_rounds(struct values baseline, struct values other, int planned,
                                 struct method method);
-/* Welch's interval on unpaired units of y. */
+/* Welch's interval on unpaired units of y, for one look. Boots have estimate_boots(). */
 struct estimate estimate_unpaired(struct values baseline, struct values other, enum design design,
                                   struct method method);
 /* Student's interval for the mean of two or more independent costs. The caller names their design. */

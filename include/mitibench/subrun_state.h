@@ -25,5 +25,7 @@ void subrun_settle(struct session *whole, const struct subrun *subrun);
 /* The share of its workloads, or of its own subruns, that is over. */
 double subrun_fraction(const struct subrun *subrun);
 int subruns_count(const struct session *session, enum subrun_state state);
+/* Of those that run one configuration. */
+int subruns_count_of(const struct session *session, int configuration, enum subrun_state state);
 
 #endif

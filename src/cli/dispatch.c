@@ -38,7 +38,7 @@ static const struct command commands[] = {
     {"top", "", 0, 0, GROUP_TOP | GROUP_CONSOLE, "see what mitigations can be costing the programs that run",
      command_top},
     {"resume", "SESSION", 1, 1, GROUP_RESUME | GROUP_ASKS | GROUP_DETACH | GROUP_COMPARE,
-     "finish an interrupted session, or give one more time", command_resume},
+     "finish an interrupted session, or give one more time or boots", command_resume},
     {"stop", "SESSION", 1, 1, GROUP_STOP, "stop a running session, and keep its results", command_stop},
     {"show", "SESSION", 1, 1, GROUP_COMPARE | GROUP_VIEW | GROUP_READ | GROUP_READ_FORMAT, "show a session",
      command_compare},

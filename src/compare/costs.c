@@ -57,6 +57,14 @@ static struct values boot_units(struct arena *arena, const struct samples *sampl
     return (struct values){units, boots->count};
 }
 
+struct boot_side reading_boot_side(struct arena *arena, const struct reading *reading,
+                                   enum direction direction, int sign)
+{
+    const struct strings boots = samples_boots(arena, &reading->samples);
+    return (struct boot_side){boot_units(arena, &reading->samples, direction, &boots),
+                              reading->entry->planned_boots, sign};
+}
+
 static struct estimate estimate_apart(struct arena *arena, const struct reading *a, const struct reading *b,
                                       enum direction direction, struct method method, bool may_judge)
 {
@@ -66,11 +74,10 @@ static struct estimate estimate_apart(struct arena *arena, const struct reading 
         estimate.cost = log_time(b->value, direction) - log_time(a->value, direction);
         return estimate;
     }
-    const struct strings a_boots = samples_boots(arena, &a->samples),
-                         b_boots = samples_boots(arena, &b->samples);
-    if (a_boots.count >= 2 && b_boots.count >= 2)
-        return estimate_unpaired(boot_units(arena, &a->samples, direction, &a_boots),
-                                 boot_units(arena, &b->samples, direction, &b_boots), DESIGN_BOOTS, method);
+    const struct boot_side sides[] = {reading_boot_side(arena, a, direction, -1),
+                                      reading_boot_side(arena, b, direction, 1)};
+    if (sides[0].units.count >= LEAST_BOOTS && sides[1].units.count >= LEAST_BOOTS)
+        return estimate_boots(sides, COUNT_OF(sides), method);
     return estimate_unpaired(log_times(arena, &a->samples, direction),
                              log_times(arena, &b->samples, direction), DESIGN_RUNS, method);
 }
@@ -99,7 +106,7 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
                                        reading_round_limit(a),
                                        comparison->columns.items[pair->baseline].session->method);
     struct arena scratch = {0};
-    /* Welch's interval does not hold under repeated looks, so it waits for the last boot. */
+    /* The planned boots get one look, and a boot that is under way is no whole unit yet. */
     const bool is_final = !comparison->columns.items[pair->baseline].configuration->unfinished &&
                           !comparison->columns.items[pair->other].configuration->unfinished;
     struct estimate estimate = estimate_apart(&scratch, a, b, row->heading.direction, method, is_final);
@@ -112,8 +119,8 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
 }
 
 /* Each boot's units averaged over the rows; a boot that lacks a row gives NAN, and so no interval. */
-static struct values average_boot_units(struct arena *arena, const struct row *const *rows, int count,
-                                        int column)
+static struct boot_side average_boot_side(struct arena *arena, const struct row *const *rows, int count,
+                                          int column, int sign)
 {
     const struct strings boots = samples_boots(arena, &row_reading(rows[0], column)->samples);
     double *averages = ARENA_ARRAY(arena, double, boots.count);
@@ -123,7 +130,8 @@ static struct values average_boot_units(struct arena *arena, const struct row *c
         for (int i = 0; i < units.count; i++)
             averages[i] += units.items[i] / count;
     }
-    return (struct values){averages, boots.count};
+    return (struct boot_side){
+        {averages, boots.count}, row_reading(rows[0], column)->entry->planned_boots, sign};
 }
 
 struct estimate comparison_estimate_overall(const struct comparison *comparison, int index,
@@ -148,9 +156,9 @@ struct estimate comparison_estimate_overall(const struct comparison *comparison,
     struct estimate overall = estimate_overall(counted, *results, pair->method);
     estimate_gather_stalls(&overall, counted, *results);
     if (*results && all_boots) {
-        struct estimate by_boots = estimate_unpaired(
-            average_boot_units(&scratch, rows, *results, pair->baseline),
-            average_boot_units(&scratch, rows, *results, pair->other), DESIGN_BOOTS, pair->method);
+        const struct boot_side sides[] = {average_boot_side(&scratch, rows, *results, pair->baseline, -1),
+                                          average_boot_side(&scratch, rows, *results, pair->other, 1)};
+        struct estimate by_boots = estimate_boots(sides, COUNT_OF(sides), pair->method);
         by_boots.placement = overall.placement;
         if (estimate_has_interval(&by_boots))
             overall = by_boots;

@@ -1,6 +1,8 @@
 /* The gate passes only on evidence: whatever is unfinished, missing or unclear keeps it from passing. */
 #include "mitibench/gate.h"
 
+#include "steps.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -97,6 +99,10 @@ static const char *remedy_for(struct arena *arena, const struct comparison *comp
             "--fail-above %g`",
             cost_percent(estimate->high) < limit_pct ? "rare stalls could put it above the limit, and " : "",
             session->id, text_or(comparison_more_text(comparison).text, "1m"), limit_pct);
+    if (comparison->sessions.count == 1 && session_takes_more_boots(session))
+        return arena_printf(
+            arena, "more boots a side would settle it: `mitibench resume %d --more %s --fail-above %g`",
+            session->id, text_or(comparison_more_text(comparison).text, "4"), limit_pct);
     if (is_of_rounds)
         return "more rounds would settle it: run again with a larger --budget and without --rounds, or on a "
                "quieter machine";

@@ -1,7 +1,9 @@
-/* Notes what the unsettled results rule out, and how much more time would settle them. */
+/* Notes what the unsettled results rule out, and how much more time or how many more boots would settle them.
+ */
 #include "steps.h"
 
 #include "mitibench/stalls.h"
+#include "mitibench/subrun_state.h"
 
 #include <math.h>
 
@@ -28,17 +30,22 @@ static bool rounds_would_help(const struct estimate *estimate, double limit_pct)
     return !estimate_is_settled(estimate) && !estimate->needs_more_layouts && !(estimate->placement > 0);
 }
 
+/* The half-width that would settle it, if the cost stays where it is. */
+static double reach_needed(const struct estimate *estimate, double limit_pct)
+{
+    const double size = fabs(estimate->cost);
+    if (isnan(limit_pct))
+        return fmax(size, estimate->margin - size);
+    return fmax(fabs(log1p(limit_pct / 100) - estimate->cost), estimate->margin / 2);
+}
+
 /* In all, if the cost stays where it is. */
 static double rounds_needed(const struct pair *pair, const struct estimate *estimate, int rounds,
                             double limit_pct)
 {
     if (!estimate_has_interval(estimate))
         return 2 * fmax(statistics_fewest_rounds(pair->method.comparisons), rounds);
-    const double size = fabs(estimate->cost);
-    const double reach = isnan(limit_pct)
-                             ? fmax(size, estimate->margin - size)
-                             : fmax(fabs(log1p(limit_pct / 100) - estimate->cost), estimate->margin / 2);
-    const double growth = pow((estimate->high - estimate->low) / 2 / reach, 2);
+    const double growth = pow((estimate->high - estimate->low) / 2 / reach_needed(estimate, limit_pct), 2);
     if (growth >= 1)
         return ALLOWANCE * growth * rounds;
     return fmax(ALLOWANCE * STALL_LEAST_ROUNDS, 2 * rounds);
@@ -85,6 +92,8 @@ static int round_up(double seconds)
 struct phrase comparison_more_text(const struct comparison *comparison)
 {
     const int seconds = comparison->more_seconds;
+    if (comparison->more_boots)
+        return phrase_of("%d", comparison->more_boots);
     if (!seconds)
         return (struct phrase){""};
     if (seconds >= HOUR)
@@ -164,6 +173,86 @@ static void note_more_time(struct comparison *comparison, const struct session *
         for_gate > 0 ? phrase_of(" --fail-above %g", limit_pct).text : "");
 }
 
+/* To add to each side; 0 when one `resume --more` would not do. */
+static int boots_needed(const struct row *row, const struct pair *pair, const struct estimate *estimate,
+                        double limit_pct)
+{
+    struct arena scratch = {0};
+    const struct reading *a = row_reading(row, pair->baseline), *b = row_reading(row, pair->other);
+    const struct boot_side sides[] = {reading_boot_side(&scratch, a, row->heading.direction, -1),
+                                      reading_boot_side(&scratch, b, row->heading.direction, 1)};
+    double boots;
+    if (estimate->design == DESIGN_BOOTS) {
+        boots = boots_to_reach(sides, COUNT_OF(sides), reach_needed(estimate, limit_pct) / sqrt(ALLOWANCE),
+                               pair->method);
+    } else { /* the sides share their boots, and each of those brings more rounds */
+        const int rounds = b->samples.count;
+        boots = ceil((rounds_needed(pair, estimate, rounds, limit_pct) / rounds - 1) * sides[1].units.count);
+    }
+    arena_free(&scratch);
+    return boots <= MAX_MORE_BOOTS ? (int)boots : 0;
+}
+
+struct boot_forecast {
+    int open, in_reach; /* costs */
+    int boots;          /* a side, for all that are in reach */
+};
+
+/* A cost that lacks the boots for any interval has a note of its own. */
+static struct boot_forecast forecast_boots(const struct comparison *comparison, double limit_pct)
+{
+    struct boot_forecast forecast = {0};
+    EACH (row, comparison->rows)
+        EACH (pair, comparison->pairs) {
+            const struct estimate *estimate = row_estimate(row, INDEX_OF(pair, comparison->pairs));
+            if (row->heading.secondary || estimate->design == DESIGN_NONE ||
+                estimate->design == DESIGN_RUNS || !rounds_would_help(estimate, limit_pct))
+                continue;
+            const int boots = boots_needed(row, pair, estimate, limit_pct);
+            forecast.open++;
+            if (boots)
+                forecast.in_reach++;
+            forecast.boots = int_max(forecast.boots, boots);
+        }
+    return forecast;
+}
+
+static void note_more_boots(struct comparison *comparison, const struct session *session)
+{
+    const double limit_pct = session->gate.limit_pct;
+    const struct boot_forecast for_gate =
+        isnan(limit_pct) ? (struct boot_forecast){0} : forecast_boots(comparison, limit_pct);
+    const struct boot_forecast forecast = for_gate.open ? for_gate : forecast_boots(comparison, NAN);
+    const int out_of_reach = forecast.open - forecast.in_reach;
+    comparison->more_boots = int_max(comparison->more_boots, forecast.boots);
+    if (forecast.in_reach)
+        comparison_note(
+            comparison, "Roughly %d more boot%s a side should settle %s: `mitibench resume %d --more %d%s`",
+            forecast.boots, text_plural(forecast.boots),
+            out_of_reach ? phrase_of("%d of the %d open costs", forecast.in_reach, forecast.open).text
+                         : "what is open",
+            session->id, forecast.boots, for_gate.open ? phrase_of(" --fail-above %g", limit_pct).text : "");
+    else if (out_of_reach)
+        comparison_note(comparison,
+                        "The noise is too large for %d more boots a side to settle what is open. `mitibench "
+                        "resume %d --more N` narrows the intervals; a quieter machine, or a new run with a "
+                        "wider --margin, would be quicker.",
+                        MAX_MORE_BOOTS, session->id);
+}
+
+static void note_failed_boots(struct comparison *comparison, const struct session *session)
+{
+    const int failed = subruns_count(session, SUBRUN_FAILED);
+    if (failed)
+        comparison_note(comparison, "`mitibench resume %d --more 0` tries the %s again.", session->id,
+                        failed == 1 ? "failed boot" : phrase_of("%d failed boots", failed).text);
+}
+
+bool session_takes_more_boots(const struct session *session)
+{
+    return session_kind_of(session)->boots_kernels && session->id && !session->source && !session->damage;
+}
+
 static const char *larger_plan(const struct session *session)
 {
     if (session_kinds[plan_kind_on_each_machine(&session->plan)].boots_kernels)
@@ -177,10 +266,14 @@ void comparison_note_next_step(struct comparison *comparison)
     if (session && session->status == STATUS_RUNNING)
         return;
     note_findings(comparison);
+    if (session && session_takes_more_boots(session))
+        note_failed_boots(comparison, session);
     if (!session || !session->id || session->status != STATUS_COMPLETE)
         return;
     if (session->kind == SESSION_LOCAL)
         note_more_time(comparison, session);
+    else if (session_takes_more_boots(session))
+        note_more_boots(comparison, session);
     else if (session_kind_of(session)->subrun && has_open_result(comparison))
         comparison_note(comparison, "To settle what is open, run it again with %s.", larger_plan(session));
 }

@@ -1,6 +1,8 @@
 /* Writes the notes of a comparison: whatever weakens a figure. */
 #include "steps.h"
 
+#include "mitibench/subrun_state.h"
+
 #include <math.h>
 
 static bool is_boot_pair(const struct comparison *comparison, const struct pair *pair)
@@ -38,28 +40,45 @@ static int most_boots(struct comparison *comparison, int column)
     return most;
 }
 
+/* The boots that `resume --more` must add, beyond the failed ones that it tries again. */
+static int boots_to_add(const struct column *column, int lacking)
+{
+    const int configuration = INDEX_OF(column->configuration, column->session->configurations);
+    return int_max(lacking - subruns_count_of(column->session, configuration, SUBRUN_FAILED), 0);
+}
+
 static void note_missing_boots(struct comparison *comparison, const struct pair *pair)
 {
-    enum { LEAST_BOOTS = 2 };
     const struct column *a = &comparison->columns.items[pair->baseline],
                         *b = &comparison->columns.items[pair->other];
     const int a_lacks = int_max(LEAST_BOOTS - most_boots(comparison, pair->baseline), 0);
     const int b_lacks = int_max(LEAST_BOOTS - most_boots(comparison, pair->other), 0);
     const int lacking = a_lacks + b_lacks;
-    if (a->configuration->unfinished || b->configuration->unfinished)
+    if (a->configuration->unfinished || b->configuration->unfinished) {
         comparison_note(comparison, "Costs between boots get their intervals after the last boot.");
-    else if (comparison_has_costs(comparison, pair) && lacking)
-        comparison_note(comparison,
-                        "A verdict needs %d more boot%s: %d as in %s, and %d as in %s. Decide on the number "
-                        "first; 4 a side is usual.",
-                        lacking, text_plural(lacking), a_lacks, a->label, b_lacks, b->label);
+        return;
+    }
+    if (!comparison_has_costs(comparison, pair) || !lacking)
+        return;
+    const char *remedy = "Decide on the number first; 4 a side is usual.";
+    if (a->session == b->session && session_takes_more_boots(a->session)) {
+        const int more = int_max(boots_to_add(a, a_lacks), boots_to_add(b, b_lacks));
+        comparison->more_boots = int_max(comparison->more_boots, more);
+        remedy = arena_printf(
+            &comparison->arena,
+            "`mitibench resume %d --more %d` gives the first interval, and more boots narrow it.",
+            a->session->id, more);
+    }
+    comparison_note(comparison, "A verdict needs %d more boot%s: %d as in %s, and %d as in %s. %s", lacking,
+                    text_plural(lacking), a_lacks, a->label, b_lacks, b->label, remedy);
 }
 
 static void note_confounders(struct comparison *comparison, const struct pair *pair)
 {
     const struct column *a = &comparison->columns.items[pair->baseline],
                         *b = &comparison->columns.items[pair->other];
-    if (is_boot_pair(comparison, pair) && pair->differences.count)
+    if (is_boot_pair(comparison, pair) &&
+        (pair->differences.count || (a->session == b->session && session_kind_of(a->session)->boots_kernels)))
         note_missing_boots(comparison, pair);
     if (is_boot_pair(comparison, pair) && a->session == b->session && session_kind_of(a->session)->subrun)
         note_moved(comparison, pair);

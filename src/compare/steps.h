@@ -2,6 +2,7 @@
 #ifndef MITIBENCH_COMPARISON_STEPS_H
 #define MITIBENCH_COMPARISON_STEPS_H
 
+#include "mitibench/boot_interval.h"
 #include "mitibench/comparison.h"
 
 /* Lists the sessions, and writes the picks to `pooled`, fewer where some became one. Returns how many. */
@@ -24,6 +25,8 @@ void comparison_find_differences(struct comparison *comparison);
 void comparison_annotate(struct comparison *comparison);
 /* Parts of the above. */
 void comparison_note_next_step(struct comparison *comparison);
+/* Whether `resume --more N` can add boots to it. */
+bool session_takes_more_boots(const struct session *session);
 void comparison_note_layouts(struct comparison *comparison);
 /* The options that only change how values are shown. */
 bool comparison_rescale(struct comparison *comparison, struct error *err);
@@ -38,6 +41,10 @@ void comparison_find_coverage(struct comparison *comparison, struct pair *pair);
 /* A pair's geometric mean over the rows that `included` marks, or over all when that is NULL. */
 struct estimate comparison_estimate_overall(const struct comparison *comparison, int index,
                                             const bool *included, int *results);
+
+/* A reading's boots, for estimate_boots(). */
+struct boot_side reading_boot_side(struct arena *arena, const struct reading *reading,
+                                   enum direction direction, int sign);
 
 /* Equal for results that differ at most in their version. */
 const char *heading_key(struct arena *arena, const struct heading *heading);

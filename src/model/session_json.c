@@ -153,6 +153,8 @@ json_t *entry_to_json(const struct entry *entry, double value, const struct samp
     }
     if (entry->round_limit)
         json_put_number(object, "round_limit", entry->round_limit);
+    if (entry->planned_boots)
+        json_put_number(object, "planned_boots", entry->planned_boots);
     if (entry->unfinished)
         json_put(object, "unfinished", json_true());
     return object;
@@ -191,6 +193,7 @@ bool entry_from_json(struct arena *arena, const json_t *object, struct entry *en
     entry->missing = int_max(json_index(object, "missing", MAX_ROUNDS + 1), 0);
     entry->why_missing = json_copy_text(arena, object, "why_missing");
     entry->round_limit = int_max(json_index(object, "round_limit", MAX_ROUNDS + 1), 0);
+    entry->planned_boots = int_max(json_index(object, "planned_boots", MAX_ROUNDS + 1), 0);
     entry->unfinished = json_flag(object, "unfinished");
     return entry_figures_from_json(arena, object, entry, err);
 }

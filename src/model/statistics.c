@@ -33,14 +33,14 @@ double statistics_deviation(struct values values)
     return values.count > 1 ? gsl_stats_sd(values.items, 1, (size_t)values.count) : NAN;
 }
 
-static double alpha_of(int comparisons)
+double statistics_alpha(int comparisons)
 {
     return ALPHA / int_max(comparisons, 1);
 }
 
 int statistics_fewest_rounds(int comparisons)
 {
-    return sequential_fewest_rounds(alpha_of(comparisons));
+    return sequential_fewest_rounds(statistics_alpha(comparisons));
 }
 
 struct estimate estimate_none(struct method method)
@@ -57,6 +57,11 @@ static void set_interval(struct estimate *estimate, double low, double high)
     }
 }
 
+void estimate_set_reach(struct estimate *estimate, double reach)
+{
+    set_interval(estimate, estimate->cost - reach, estimate->cost + reach);
+}
+
 struct estimate estimate_unpaired(struct values baseline, struct values other, enum design design,
                                   struct method method)
 {
@@ -70,8 +75,8 @@ struct estimate estimate_unpaired(struct values baseline, struct values other, e
     if (estimate.never_varies || isnan(a + b))
         return estimate;
     const double freedom = pow(a + b, 2) / (a * a / (baseline.count - 1) + b * b / (other.count - 1));
-    const double reach = gsl_cdf_tdist_Qinv(alpha_of(method.comparisons) / 2, freedom) * sqrt(a + b);
-    set_interval(&estimate, estimate.cost - reach, estimate.cost + reach);
+    const double reach = gsl_cdf_tdist_Qinv(statistics_alpha(method.comparisons) / 2, freedom) * sqrt(a + b);
+    estimate_set_reach(&estimate, reach);
     return estimate;
 }
 
@@ -102,7 +107,7 @@ struct estimate estimate_rounds(struct values baseline, struct values other, int
     estimate.cost = gsl_stats_median(ratios, 1, (size_t)count);
     if (has_interval) {
         const struct bounds bounds =
-            sequential_bounds(rounds, count, estimate.cost, alpha_of(method.comparisons));
+            sequential_bounds(rounds, count, estimate.cost, statistics_alpha(method.comparisons));
         set_interval(&estimate, bounds.low, bounds.high);
     }
     free(ratios);
@@ -114,9 +119,9 @@ struct estimate estimate_mean(struct values costs, struct method method)
 {
     struct estimate estimate = estimate_none(method);
     estimate.cost = statistics_mean(costs);
-    const double reach = gsl_cdf_tdist_Qinv(alpha_of(method.comparisons) / 2, costs.count - 1) *
+    const double reach = gsl_cdf_tdist_Qinv(statistics_alpha(method.comparisons) / 2, costs.count - 1) *
                          statistics_deviation(costs) / sqrt(costs.count);
-    set_interval(&estimate, estimate.cost - reach, estimate.cost + reach);
+    estimate_set_reach(&estimate, reach);
     return estimate;
 }
 

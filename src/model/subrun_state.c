@@ -38,6 +38,8 @@ json_t *subrun_to_json(const struct subrun *subrun)
     json_put_text(object, "label", subrun->label);
     json_put_text(object, "host", subrun->host);
     json_put(object, "configurations", configurations);
+    if (subrun->is_added)
+        json_put(object, "added", json_true());
     return object;
 }
 
@@ -51,12 +53,14 @@ bool subrun_from_json(struct session *session, const json_t *object, struct erro
                           MAX_PLAN_CONFIGURATIONS, MAX_SUBRUNS);
     struct subrun *subrun = subrun_add(session, json_copy_text(&session->arena, object, "label"));
     subrun->host = json_copy_text(&session->arena, object, "host");
+    subrun->is_added = json_flag(object, "added");
     for (size_t i = 0; i < json_array_size(list); i++) {
         const double index = json_as_number(json_array_get(list, i));
         if (!(index >= 0 && index < session->configurations.count))
             return error_fail(err, "a part names no configuration of the session");
         *VECTOR_ADD(&session->arena, subrun->configurations) = (int)index;
-        session->configurations.items[(int)index].subruns++;
+        if (!subrun->is_added) /* a short plan's one look stays where it was planned */
+            session->configurations.items[(int)index].subruns++;
         session->configurations.items[(int)index].unfinished = true;
     }
     return true;
@@ -288,5 +292,15 @@ int subruns_count(const struct session *session, enum subrun_state state)
     EACH (subrun, session->subruns)
         if (subrun->state == state)
             count++;
+    return count;
+}
+
+int subruns_count_of(const struct session *session, int configuration, enum subrun_state state)
+{
+    int count = 0;
+    EACH (subrun, session->subruns)
+        EACH (index, subrun->configurations)
+            if (*index == configuration && subrun->state == state)
+                count++;
     return count;
 }

@@ -144,8 +144,8 @@ static bool add_vary(struct expansion *expansion, const char *text)
     const char *equals = strchr(text, '=');
     struct strings names = text_split(arena, arena_copy_bytes(arena, text, strcspn(text, "=")), "+");
     if (strcasecmp(text, "none") == 0) {
-        *VECTOR_ADD(arena, axis) = (struct level){.label = "same=A"};
-        *VECTOR_ADD(arena, axis) = (struct level){.label = "same=B"};
+        *VECTOR_ADD(arena, axis) = (struct level){.label = FIRST_TWIN_LABEL};
+        *VECTOR_ADD(arena, axis) = (struct level){.label = SECOND_TWIN_LABEL};
     } else if (!equals && strchr(text, ',')) {
         return error_refuse(expansion->err,
                             "'%s' is ambiguous: use --each for each toggle alone, + to switch them together, "

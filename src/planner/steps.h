@@ -4,6 +4,11 @@
 
 #include "mitibench/planner.h"
 
+/* The two identical configurations of --vary none. */
+#define TWIN_NAME "same"
+#define FIRST_TWIN_LABEL TWIN_NAME "=A"
+#define SECOND_TWIN_LABEL TWIN_NAME "=B"
+
 /* What the planner does differently for each kind of session. Any function may be NULL. */
 struct kind_planner {
     /* Adds to the plan, before its workloads are selected. */

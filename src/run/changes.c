@@ -41,3 +41,14 @@ bool run_changes(struct arena *arena, const struct history *history, const struc
         describe_smt(arena, session, changes);
     return !kind->changes || kind->changes(arena, history, session, changes, err);
 }
+
+bool run_more_changes(struct arena *arena, const struct history *history, int id, struct more more,
+                      struct strings *changes, struct error *err)
+{
+    struct session *session = history_load(history, id, err);
+    json_t *event = session ? more_reopen(session, more, err) : NULL;
+    const bool described = event && run_changes(arena, history, session, changes, err);
+    json_decref(event);
+    session_free(session);
+    return described;
+}

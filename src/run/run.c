@@ -122,13 +122,10 @@ bool run_start(const struct history *history, const struct survey *survey, struc
 /* Reopens the workloads in memory first, so that their programs are checked before anything is written. */
 static bool plan_more(struct session *session, struct more more, json_t *events, struct error *err)
 {
-    if (!more_check_session(session, err))
-        return false;
-    json_t *event = more_event(session, more);
-    if (!event)
-        return error_refuse(err, "session %d has nothing left that more time would settle", session->id);
-    json_array_append_new(events, event);
-    return event_apply(session, event, err);
+    json_t *event = more_reopen(session, more, err);
+    if (event)
+        json_array_append_new(events, event);
+    return event != NULL;
 }
 
 /* Returns the locked journal, or -1. */

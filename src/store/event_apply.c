@@ -65,6 +65,11 @@ static bool apply_more(const struct event_context *context, struct error *err)
     return apply_gate(context, err);
 }
 
+static bool apply_more_boots(const struct event_context *context, struct error *err)
+{
+    return event_apply_more_boots(context->session, context->event, err);
+}
+
 static bool apply_state(const struct event_context *context, struct error *err)
 {
     struct session *session = context->session;
@@ -408,7 +413,7 @@ static const struct {
     {"direction", false, false, apply_direction}, {"files", true, false, apply_files},
     {"units", true, false, apply_units},          {"missing", true, true, apply_missing},
     {"subject", false, false, apply_subject},     {"reschedule", true, false, apply_reschedule},
-    {"more", false, false, apply_more},
+    {"more", false, false, apply_more},           {"more_boots", false, false, apply_more_boots},
 };
 
 bool event_apply_own(struct session *session, const json_t *event, struct error *err)

@@ -109,6 +109,14 @@ json_t *event_more(double more_seconds, json_t *workloads, const struct gate *ga
     return event;
 }
 
+json_t *event_more_boots(json_t *parts, const struct gate *gate)
+{
+    json_t *event = event_of("more_boots");
+    json_put(event, "parts", parts);
+    json_put(event, "gate", gate_to_json(gate));
+    return event;
+}
+
 json_t *event_gate(const struct gate *gate)
 {
     json_t *event = event_of("gate");

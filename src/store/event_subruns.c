@@ -74,7 +74,8 @@ static bool apply_in_subrun(struct session *whole, const json_t *event, size_t d
             return false;
         subrun_restart(whole, subrun);
     }
-    if (!subrun->session || subrun->session->notes.count > MOST_NOTES_A_SUBRUN || text_equal(kind, "result"))
+    if (!subrun->session || subrun->session->notes.count > MOST_NOTES_A_SUBRUN ||
+        text_equal(kind, "result") || text_equal(kind, "more_boots"))
         return error_fail(err, "a part's event comes before its \"begin\", or has no place in a run");
     const int trials = subrun->session->trials;
     const bool applied = apply_at(subrun->session, event, depth + 1, err);

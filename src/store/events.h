@@ -10,6 +10,7 @@ enum { DEEPEST_SUBRUN = 2, MOST_NOTES_A_SUBRUN = 200 };
 /* Applies an event to this very session, whatever subrun it names. */
 bool event_apply_own(struct session *session, const json_t *event, struct error *err);
 bool event_apply_begin(struct session *session, const json_t *event, struct error *err);
+bool event_apply_more_boots(struct session *session, const json_t *event, struct error *err);
 /* Returns a new reference. */
 json_t *event_migrate_begin(const json_t *old);
 /* What a "trial" and a "round" event do, once they are read. */

@@ -97,7 +97,7 @@ struct app {
     struct {
         json_t *plan;           /* owned */
         int session;            /* its id */
-        double more_seconds;    /* for which that session is to go on */
+        struct more more;       /* with which that session is to go on */
         struct strings changes; /* that need the consent */
     } pending;
     struct comparison *live; /* of the run's session; owned, and NULL before the first run */

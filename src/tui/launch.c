@@ -6,6 +6,7 @@
 #include "screens/setup_state.h"
 
 #include "mitibench/campaign.h"
+#include "mitibench/subrun_state.h"
 
 #include <math.h>
 
@@ -118,16 +119,11 @@ void launch_resume(struct app *app, int id)
     session_free(session);
 }
 
-static struct more pending_more(const struct app *app)
-{
-    return (struct more){app->pending.more_seconds, {.limit_pct = NAN}};
-}
-
 static void more_agreed(struct app *app)
 {
     struct error err;
     struct run run;
-    if (run_continue(&app->history, app->pending.session, pending_more(app), false, &run, &err))
+    if (run_continue(&app->history, app->pending.session, app->pending.more, false, &run, &err))
         launch_adopt_run(app, run);
     else
         app_fail(app, &err);
@@ -135,15 +131,30 @@ static void more_agreed(struct app *app)
 
 static bool accept_more(struct app *app, const char *text, struct error *err)
 {
-    if (!more_parse_time(text, &app->pending.more_seconds, err))
-        return false;
     struct session *session = history_load(&app->history, app->pending.session, err);
-    if (!session)
-        return false;
-    if (needs_no_consent(app, session, more_agreed))
+    /* What is agreed to includes the boots that are added. */
+    json_t *event = session && more_parse(session, text, &app->pending.more, err)
+                        ? more_reopen(session, app->pending.more, err)
+                        : NULL;
+    const bool is_accepted = event != NULL;
+    if (is_accepted && needs_no_consent(app, session, more_agreed))
         more_agreed(app);
+    json_decref(event);
     session_free(session);
-    return true;
+    return is_accepted;
+}
+
+static void ask_for_more(struct app *app, const struct session *session)
+{
+    struct comparison *comparison = comparison_of(session);
+    const struct phrase needed = comparison_more_text(comparison);
+    app->pending.session = session->id;
+    if (session_kind_of(session)->boots_kernels)
+        dialog_ask(app, "Boots to add a side",
+                   text_or(needed.text, subruns_count(session, SUBRUN_FAILED) ? "0" : "4"), accept_more);
+    else
+        dialog_ask(app, "Go on for", text_or(needed.text, "30s"), accept_more);
+    comparison_free(comparison);
 }
 
 void launch_more(struct app *app, int id)
@@ -152,16 +163,13 @@ void launch_more(struct app *app, int id)
     if (!is_free(app))
         return;
     struct session *session = history_load(&app->history, id, &err);
-    if (!session || !more_check_session(session, &err)) {
+    app->pending.more = (struct more){.gate = {.limit_pct = NAN}};
+    if (!session || !more_check_session(session, &err))
         app_fail(app, &err);
-    } else if (!more_has_work(session, pending_more(app))) {
+    else if (session_kind_of(session)->boots_kernels || more_has_work(session, app->pending.more, &err))
+        ask_for_more(app, session);
+    else
         app_say(app, "Session %d has nothing left that more time would settle.", id);
-    } else {
-        struct comparison *comparison = comparison_of(session);
-        app->pending.session = id;
-        dialog_ask(app, "Go on for", text_or(comparison_more_text(comparison).text, "30s"), accept_more);
-        comparison_free(comparison);
-    }
     session_free(session);
 }
 

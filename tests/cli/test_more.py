@@ -136,8 +136,8 @@ def test_a_bad_time_is_refused(mitibench, time, cause):
     assert cause in mitibench("resume", 1, "--more", time, status=USAGE).stderr
 
 
-def test_boots_and_hosts_say_why_not(mitibench):
+def test_boots_take_no_time_and_hosts_say_why_not(mitibench):
     write_boots(mitibench.history, 1, (100, 104), (101, 103))
     write_fleet(mitibench.history, 2, {"web1": ("EPYC 7302", {"alu": (100, 100)})})
-    assert "--boots" in mitibench("resume", 1, "--more", "1m", status=USAGE).stderr
+    assert "boots to add to each side" in mitibench("resume", 1, "--more", "1m", status=USAGE).stderr
     assert "other hosts" in mitibench("resume", 2, "--more", "1m", status=USAGE).stderr

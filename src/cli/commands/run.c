@@ -204,15 +204,15 @@ static enum exit_status continue_session(struct invocation *invocation, const st
 {
     struct error err;
     struct more more = {.gate = invocation->gate};
-    if (!more_parse_time(invocation->options.more, &more.seconds, &err) ||
-        !more_check_session(session, &err) || !check_baseline(invocation, session, &err))
+    if (!more_check_session(session, &err) || !more_parse(session, invocation->options.more, &more, &err) ||
+        !check_baseline(invocation, session, &err))
         return output_error(&err);
-    if (!more_has_work(session, more)) {
-        output_message("session %d has nothing left that more time would settle", session->id);
+    if (!more_has_work(session, more, &err)) {
+        output_message("%s", err.message);
         return results_print(invocation, &(struct pick){session, WHOLE_SESSION}, 1);
     }
     struct strings changes = {0};
-    if (!run_changes(&invocation->arena, &invocation->history, session, &changes, &err) ||
+    if (!run_more_changes(&invocation->arena, &invocation->history, session->id, more, &changes, &err) ||
         !get_consent(invocation, &changes, &err))
         return output_error(&err);
     struct run run;
@@ -235,7 +235,9 @@ enum exit_status command_resume(struct invocation *invocation)
     if (invocation->options.more)
         return continue_session(invocation, session);
     if (session->status == STATUS_COMPLETE) { /* so that a script may resume without asking first */
-        output_message("session %d is already complete; --more 2m would give it more time", session->id);
+        output_message("session %d is already complete; %s", session->id,
+                       session_kind_of(session)->boots_kernels ? "--more 4 would add 4 boots a side"
+                                                               : "--more 2m would give it more time");
         return results_print(invocation, &(struct pick){session, WHOLE_SESSION}, 1);
     }
     struct strings changes = {0};

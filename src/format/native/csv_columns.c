@@ -58,6 +58,7 @@ const char *const csv_column_names[CSV_COLUMN_COUNT] = {
     [CSV_WHY_MISSING] = "why_missing",
     [CSV_LEFT_OUT] = "left_out",
     [CSV_WARNINGS] = "warnings",
+    [CSV_PLANNED_BOOTS] = "planned_boots",
 };
 
 const char *const csv_shape_names[SHAPE_TEXT + 1] = {"scalar", "series", "text"};

@@ -61,6 +61,7 @@ enum csv_column {
     CSV_WHY_MISSING,
     CSV_LEFT_OUT,
     CSV_WARNINGS,
+    CSV_PLANNED_BOOTS,
     CSV_COLUMN_COUNT, /* those of csv_properties.h follow */
 };
 

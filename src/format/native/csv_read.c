@@ -100,7 +100,7 @@ static int count_of(const struct parser *parser, const struct csv_row *row, enum
 
 static int largest_count(enum csv_column column)
 {
-    if (column == CSV_ROUND_LIMIT || column == CSV_MISSING)
+    if (column == CSV_ROUND_LIMIT || column == CSV_MISSING || column == CSV_PLANNED_BOOTS)
         return MAX_ROUNDS;
     if (column == CSV_COMPARISONS)
         return MAX_READINGS;
@@ -134,7 +134,7 @@ static bool check_row(const struct parser *parser, const struct csv_row *row)
     for (enum csv_column column = CSV_VALUE; csv_is_number(column); column++)
         if (*cell_of(parser, row, column) && !check_number(parser, cell_of(parser, row, column), column))
             return false;
-    static const enum csv_column counts[] = {CSV_BASELINE_NUMBER, CSV_LAYOUT, CSV_MISSING};
+    static const enum csv_column counts[] = {CSV_BASELINE_NUMBER, CSV_LAYOUT, CSV_MISSING, CSV_PLANNED_BOOTS};
     for (int i = 0; i < COUNT_OF(counts); i++)
         if (*cell_of(parser, row, counts[i]) &&
             !check_number(parser, cell_of(parser, row, counts[i]), counts[i]))
@@ -307,6 +307,7 @@ static struct entry *add_entry(const struct parser *parser, struct result *resul
     struct entry *entry = session_add_entry(parser->session, result, record->configuration_index);
     if (parser->keeps_rounds)
         import_round_limit(result, entry, count_of(parser, record->row, CSV_ROUND_LIMIT));
+    entry->planned_boots = count_of(parser, record->row, CSV_PLANNED_BOOTS);
     entry->stated = number_of(parser, record->row, CSV_VALUE);
     entry->text = text_of(parser, record->row, CSV_TEXT);
     entry->error = text_of(parser, record->row, CSV_ERROR);

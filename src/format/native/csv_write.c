@@ -228,6 +228,7 @@ static void write_reading(struct sheet *sheet, struct record shared, const struc
     const struct entry *entry = reading->entry;
     set_number(&shared, CSV_VALUE, reading->value);
     set_count(&shared, CSV_ROUND_LIMIT, reading_round_limit(reading));
+    set_count(&shared, CSV_PLANNED_BOOTS, entry->planned_boots);
     set_text(&shared, CSV_ERROR, entry->error ? text_or(entry->error, "failed") : NULL);
     set_text(&shared, CSV_UNFINISHED, reading->is_unfinished ? "yes" : "no");
     set_count(&shared, CSV_MISSING, entry->missing);

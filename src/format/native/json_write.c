@@ -28,6 +28,8 @@ static json_t *subrun_json(const struct subrun *subrun)
     json_put_text(object, "label", subrun->label);
     json_put_text(object, "host", subrun->host);
     json_put_text(object, "state", subrun_state_name(subrun->state));
+    if (subrun->is_added)
+        json_put(object, "added", json_true());
     json_put_text(object, "boot_id", subrun->session ? subrun->session->boot : NULL);
     json_put_number(object, "trials", subrun->session ? subrun->session->trials : 0);
     json_put_text(object, "error", subrun->cause);

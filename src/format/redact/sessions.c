@@ -228,6 +228,7 @@ static struct result copy_result(struct redactor *redactor, const struct result 
                            .missing = entry->missing,
                            .why_missing = copy_error(redactor, entry->why_missing),
                            .round_limit = entry->round_limit,
+                           .planned_boots = entry->planned_boots,
                            .unfinished = entry->unfinished};
     return result;
 }
@@ -268,6 +269,7 @@ static struct subrun copy_subrun(struct redactor *redactor, const struct subrun 
     struct subrun subrun = {.label = redact_distinct(redactor, from->label, NULL),
                             .host = host_names_neutral(&redactor->hosts, from->host),
                             .configurations = from->configurations,
+                            .is_added = from->is_added,
                             .state = from->state,
                             .cause = copy_error(redactor, from->cause)};
     if (from->session) {

@@ -395,7 +395,7 @@ static const struct binding bindings[] = {
     {{'T'}, NULL, "List the trash, and put a session back", show_trash},
     {{'r'}, NULL, "Run this session's plan again", run_again},
     {{'u'}, NULL, "Resume this interrupted session", resume},
-    {{'m'}, NULL, "Give this session more time", more},
+    {{'m'}, NULL, "Give this session more time or boots", more},
 };
 
 const struct screen_ops history_screen = {.name = "History",

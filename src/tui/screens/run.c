@@ -244,6 +244,10 @@ static const char *hint(struct app *app)
         return arena_printf(&app->frame.arena, "! %d of its %ss failed; Enter shows why.",
                             subruns_count(app->run.reader.session, SUBRUN_FAILED),
                             session_kind_of(app->run.reader.session)->subrun);
+    if (app->live->more_boots)
+        return arena_printf(
+            &app->frame.arena, "! Not settled; m adds boots, roughly %d a side. Enter shows %d note%s.",
+            app->live->more_boots, app->live->notes.count, text_plural(app->live->notes.count));
     if (app->live->more_seconds)
         return arena_printf(&app->frame.arena,
                             "! Not settled; m goes on, and needs roughly %s. Enter shows %d note%s.",
@@ -311,7 +315,7 @@ static const struct binding bindings[] = {
     {{INPUT_F(7), 'p'}, "Pause", "Pause after this trial, or go on", pause_run},
     {{INPUT_F(9), 'K'}, "Stop and keep results", "Stop and keep the results", stop},
     {{'u'}, NULL, "Resume the stopped run", resume},
-    {{'m'}, NULL, "Give what is unsettled more time", more},
+    {{'m'}, NULL, "Give what is unsettled more time or boots", more},
 };
 
 const struct screen_ops run_screen = {.name = "Run",

@@ -14,6 +14,11 @@ int boots_room(const struct session *session);
 json_t *boots_more(const struct session *session, int turns);
 /* What to add to the kernel's command line; it may be empty. */
 const char *boot_parameters(struct arena *arena, const struct session *session, const struct subrun *subrun);
+/* The words of --boot-args for one configuration, with its parameters filled in. */
+struct strings boot_args_of(struct arena *arena, const struct plan *plan,
+                            const struct configuration *configuration);
+/* Whether --boot-args has {parameter}, whose values then need boots of their own. */
+bool boot_args_take(const struct plan *plan, const char *parameter);
 /* The kernel's file, or NULL for the usual one. */
 const char *boot_kernel(const struct session *session, const struct subrun *subrun);
 /* The time that one boot may spend on trials. An added boot gets as much as a planned one. */

@@ -12,13 +12,15 @@ enum { MAX_CONFIGURATIONS = 4096, MAX_PLAN_CONFIGURATIONS = 64 };
 
 /* A mechanism starts with this where a build toggle leaves no sure trace in the code. */
 #define COMMAND_LINE_ONLY "only the compiler's command line was checked"
+/* And with this where no file of the kernel proves a mode. */
+#define BOOT_LINE_ONLY "checked on the boot line alone"
 
 /* One toggle in one configuration. */
 struct setting {
     const char *name;      /* as it was typed, which may be an alias */
-    const char *requested; /* "on" or "off" */
+    const char *requested; /* "on", "off", or a boot toggle's mode */
     const char *read_back; /* what was found in a trial; NULL before the first */
-    const char *mechanism; /* what "on" does on that machine */
+    const char *mechanism; /* what "on" does on that machine; for a mode, what the kernel reported */
     bool inherited;        /* the machine is fixed in this state, so it is read back but not set */
 };
 
@@ -55,7 +57,10 @@ struct arm_pairs {
 /* NULL when it does not name that toggle. */
 struct setting *configuration_setting(const struct configuration *configuration, const char *name);
 bool configuration_switches_smt(const struct configuration *configuration);
+bool configurations_have_same_parameters(const struct configuration *a, const struct configuration *b);
 bool setting_is_unprotected(const struct setting *setting);
+/* Whether it asks for something other than "on" and "off". */
+bool setting_is_mode(const struct setting *setting);
 /* The form that the journal and the report share. Returns a new reference. */
 json_t *configuration_to_json(const struct configuration *configuration);
 

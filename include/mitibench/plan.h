@@ -47,6 +47,7 @@ struct plan {
     double boots;        /* a side */
     double boot_timeout; /* seconds */
     struct strings kernels;
+    struct strings boot_args; /* each may hold several words, and {name} for a parameter */
     const char *architecture, *boot_method;
     const char *hosts; /* a node set */
     const char *host_command;

@@ -37,8 +37,10 @@ struct strings system_switched_off(const struct system *system);
 struct one_shot {
     const struct reboot_method *method;
     const char *kernel;
-    const char *initrd;        /* NULL when none lies beside the kernel */
-    struct named_texts sides;  /* "on" or "off" for boot toggles, by name */
+    const char *initrd;       /* NULL when none lies beside the kernel */
+    struct named_texts sides; /* "on", "off" or a mode for boot toggles, by name */
+    struct strings
+        boot_args; /* the words of --boot-args on any side, so that no side keeps the machine's own */
     struct strings parameters; /* without quotes */
 
     /* What the method found out. */
@@ -67,10 +69,10 @@ bool reboot_check_system(const struct system *system, struct error *err);
 /* By name or, for NULL, by the boot loader. */
 const struct reboot_method *reboot_method_find(const struct system *system, const char *name,
                                                struct error *err);
-/* `sides` gives "on" or "off" for boot toggles, by name. Returns the present parameters, without those that
- * would contradict them; then those of `added` that are not there already, and panic=10. */
+/* `sides` and `boot_args` are as in a shot. Returns the present parameters, without those that would
+ * contradict them; then those of `added` that are not there already, and panic=10. */
 struct strings reboot_parameters(const struct system *system, const struct named_texts *sides,
-                                 const char *added);
+                                 const struct strings *boot_args, const char *added);
 /* As the kernel reads them. */
 const char *reboot_command_line(struct arena *arena, const struct strings *parameters);
 /* Completes a shot that has its method and parameters. Without a kernel, it takes the running one. */

@@ -87,6 +87,8 @@ static struct switched switched_by_plan(struct arena *arena, const struct config
         const struct toggle *toggle = toggle_find(setting->name);
         if (!base || !toggle || text_equal(base->requested, setting->requested))
             continue;
+        if (setting_is_mode(base) || setting_is_mode(setting)) /* a price is that of on against off */
+            return (struct switched){0};
         const bool is_on = text_equal(setting->requested, "on");
         if (switched.toggles.count && is_on != switched.other_is_on)
             return (struct switched){0};
@@ -137,6 +139,8 @@ static struct switched switched_in(struct arena *arena, const struct comparison 
 {
     const struct configuration *baseline = comparison->columns.items[pair->baseline].configuration,
                                *other = comparison->columns.items[pair->other].configuration;
+    if (comparison->columns.items[pair->other].session->plan.boot_args.count) /* nopcid changes a price */
+        return (struct switched){0};
     struct switched switched = switched_by_plan(arena, baseline, other);
     if (!baseline->toggles.count && !other->toggles.count)
         switched = switched_by_hand(arena, baseline->machine, other->machine);

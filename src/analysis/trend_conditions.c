@@ -15,7 +15,7 @@ static const char NO_CONDITION[] =
     "seed "
     "keep-going boots boot-timeout boot-method kernel hosts host-command parallel explain figure save-as "
     "toggle-on schedule";
-static const char CONDITIONS_OF_ANY_WORKLOAD[] = "cpu scratch via arch";
+static const char CONDITIONS_OF_ANY_WORKLOAD[] = "boot-args cpu scratch via arch";
 
 static void add(struct arena *arena, struct trend_line *line, const char *name, const char *text)
 {
@@ -62,6 +62,15 @@ static const char *join_sorted(struct arena *arena, struct strings *list, const 
     return strings_join(arena, list, separator);
 }
 
+/* Among modes, the baseline need not be "off". */
+static const char *switch_text(struct arena *arena, const char *name, const struct setting *before,
+                               const struct setting *after)
+{
+    if (before && !setting_is_unprotected(before) && (setting_is_mode(before) || setting_is_mode(after)))
+        return arena_printf(arena, "%s=%s against %s", name, after->requested, before->requested);
+    return arena_printf(arena, "%s=%s", name, after->requested);
+}
+
 static void add_toggles(struct arena *arena, struct trend_line *line, const struct cost_origin *origin)
 {
     struct strings switched = {0};
@@ -70,7 +79,7 @@ static void add_toggles(struct arena *arena, struct trend_line *line, const stru
         const char *name = toggle ? toggle->name : setting->name;
         const struct setting *before = configuration_setting(origin->baseline, setting->name);
         if (!before || !text_equal(before->requested, setting->requested))
-            strings_add(arena, &switched, arena_printf(arena, "%s=%s", name, setting->requested));
+            strings_add(arena, &switched, switch_text(arena, name, before, setting));
         else if (!is_as_found(toggle, setting, origin->baseline->machine))
             add(arena, line, name, setting->requested);
     }

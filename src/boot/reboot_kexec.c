@@ -1,6 +1,7 @@
 /* kexec: the running kernel starts the next one. The boot loader never hears of it. */
 #include "reboot_methods.h"
 
+#include "mitibench/boot_mode.h"
 #include "mitibench/host.h"
 
 /* "0" or "1"; NULL when the kernel has no kexec. */
@@ -9,13 +10,25 @@ static const char *loaded(const struct system *system)
     return file_value(system->arena, "%s/sys/kernel/kexec_loaded", system->root);
 }
 
+static bool keeps_automatic_ibrs(const struct named_text *side)
+{
+    if (text_equal(side->name, "spectre_v2"))
+        return text_has_word("on auto force", side->text) || text_starts(side->text, "eibrs");
+    if (text_equal(side->name, "mitigations"))
+        return text_has_word("on auto auto,nosmt", side->text);
+    return !text_equal(side->name, "retpoline");
+}
+
 /* What may leave a boot without automatic IBRS, or NULL. An older kernel does not know of it. */
 static const char *rival_of_automatic_ibrs(const struct system *system, const struct one_shot *shot)
 {
     EACH (side, shot->sides)
-        if (text_equal(side->name, "retpoline") ||
-            (text_has_word("spectre_v2 mitigations", side->name) && text_equal(side->text, "off")))
+        if (!keeps_automatic_ibrs(side))
             return arena_printf(system->arena, "%s=%s", side->name, side->text);
+    EACH (word, shot->boot_args)
+        if (boot_word_belongs_to(system->arena, *word, toggle_find("spectre_v2")) ||
+            boot_word_belongs_to(system->arena, *word, toggle_find("mitigations")))
+            return *word;
     return text_equal(shot->kernel, reboot_running_kernel(system)) ? NULL : "another kernel";
 }
 

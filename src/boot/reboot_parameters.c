@@ -1,16 +1,9 @@
 /* The kernel's command line for one boot. */
 #include "mitibench/reboot.h"
 
-#include "mitibench/toggle.h"
+#include "mitibench/boot_mode.h"
 
 #include <string.h>
-
-/* Other parameters that set what a toggle's own does. */
-static const struct named_text synonyms[] = {
-    {"pti", "nopti kpti"},
-    {"spectre_v2", "nospectre_v2 nospectre_bhb"},
-    {"spec_store_bypass_disable", "nospec_store_bypass_disable ssbd"},
-};
 
 /* Parameters that do all that a toggle's own "on" does, also with more after a comma. Others, such as
  * pti=auto or tsa=vm, may leave the toggle off or half on. */
@@ -29,20 +22,9 @@ static const struct named_text at_least_on[] = {
     {"vmscape", "vmscape=force"},
 };
 
-/* As the kernel splits them: double quotes keep spaces, and are dropped. */
 static struct strings present_parameters(const struct system *system)
 {
-    struct strings words = {0};
-    const char *next = text_or(file_value(system->arena, "%s/proc/cmdline", system->root), "");
-    for (next += strspn(next, " \t"); *next; next += strspn(next, " \t")) {
-        const char *start = next;
-        for (bool quoted = false; *next && (quoted || !strchr(" \t", *next)); next++)
-            if (*next == '"')
-                quoted = !quoted;
-        const char *word = arena_copy_bytes(system->arena, start, (size_t)(next - start));
-        strings_add(system->arena, &words, text_replace(system->arena, word, "\"", ""));
-    }
-    return words;
+    return boot_line_words(system->arena, file_value(system->arena, "%s/proc/cmdline", system->root));
 }
 
 const char *system_boot_token(const struct system *system)
@@ -54,12 +36,6 @@ const char *system_boot_token(const struct system *system)
     return "";
 }
 
-/* To the kernel, '-' and '_' in a name are alike. */
-static const char *name_of(struct arena *arena, const char *parameter)
-{
-    return text_replace(arena, arena_copy_bytes(arena, parameter, strcspn(parameter, "=")), "-", "_");
-}
-
 /* "=full" of "l1tf=full,force"; empty without a value. */
 static const char *first_value(struct arena *arena, const char *parameter)
 {
@@ -67,21 +43,10 @@ static const char *first_value(struct arena *arena, const char *parameter)
     return arena_copy_bytes(arena, value, strcspn(value, ","));
 }
 
-static bool belongs_to(struct arena *arena, const char *parameter, const struct toggle *toggle)
-{
-    if (!toggle_kind_of(toggle)->needs_boot)
-        return false;
-    const char *name = name_of(arena, parameter), *own = name_of(arena, toggle->setting);
-    for (int i = 0; i < COUNT_OF(synonyms); i++)
-        if (text_equal(synonyms[i].name, own) && text_has_word(synonyms[i].text, name))
-            return true;
-    return text_equal(name, own);
-}
-
 static bool is_about_mitigations(struct arena *arena, const char *parameter)
 {
     for (int i = 0; i < toggle_count; i++)
-        if (belongs_to(arena, parameter, &toggles[i]))
+        if (boot_word_belongs_to(arena, parameter, &toggles[i]))
             return true;
     return false;
 }
@@ -106,7 +71,8 @@ struct strings system_switched_off(const struct system *system)
 
 static bool is_at_least_on(struct arena *arena, const char *parameter, const char *toggle)
 {
-    const char *start = arena_printf(arena, "%s%s", name_of(arena, parameter), first_value(arena, parameter));
+    const char *start =
+        arena_printf(arena, "%s%s", boot_word_name(arena, parameter), first_value(arena, parameter));
     for (int i = 0; i < COUNT_OF(at_least_on); i++)
         if (text_equal(at_least_on[i].name, toggle))
             return text_has_word(at_least_on[i].text, start);
@@ -117,23 +83,38 @@ static bool is_at_least_on(struct arena *arena, const char *parameter, const cha
 static bool is_kept(struct arena *arena, const char *parameter, const struct named_texts *sides)
 {
     /* The boot loader makes its own additions anew. */
-    if (text_has_word("BOOT_IMAGE initrd panic", name_of(arena, parameter)) ||
+    if (text_has_word("BOOT_IMAGE initrd panic", boot_word_name(arena, parameter)) ||
         text_starts(parameter, REBOOT_TOKEN))
         return false;
     if (!sides->count || !is_about_mitigations(arena, parameter))
         return true;
     EACH (side, *sides)
-        if (!text_equal(side->name, "mitigations") && belongs_to(arena, parameter, toggle_find(side->name)))
+        if (!text_equal(side->name, "mitigations") &&
+            boot_word_belongs_to(arena, parameter, toggle_find(side->name)))
             return text_equal(side->text, "on") && is_at_least_on(arena, parameter, side->name);
     const char *all = named_get(sides, "mitigations");
+    if (all && text_starts(parameter, "mitigations=") && !text_equal(all, "on")) /* the mode replaces it */
+        return false;
     if (all)
-        return text_equal(all, "on") && !switches_off(arena, parameter);
+        return !text_equal(all, "off") && !switches_off(arena, parameter);
     /* Many kernels let mitigations=off win over a single mitigation's "on". */
     return !text_starts(parameter, "mitigations=off");
 }
 
+static bool is_replaced(struct arena *arena, const char *parameter, const struct strings *boot_args)
+{
+    EACH (word, *boot_args) {
+        if (text_equal(boot_word_name(arena, *word), boot_word_name(arena, parameter)))
+            return true;
+        for (const struct toggle *toggle = toggles; toggle < toggles + toggle_count; toggle++)
+            if (boot_word_belongs_to(arena, *word, toggle) && boot_word_belongs_to(arena, parameter, toggle))
+                return true;
+    }
+    return false;
+}
+
 struct strings reboot_parameters(const struct system *system, const struct named_texts *sides,
-                                 const char *added)
+                                 const struct strings *boot_args, const char *added)
 {
     struct arena *arena = system->arena;
     const struct strings present = present_parameters(system);
@@ -141,12 +122,12 @@ struct strings reboot_parameters(const struct system *system, const struct named
     struct strings words = {0}, kept_names = {0};
     int i = 0;
     for (; i < present.count && !text_equal(present.items[i], "--"); i++)
-        if (is_kept(arena, present.items[i], sides)) {
+        if (is_kept(arena, present.items[i], sides) && !is_replaced(arena, present.items[i], boot_args)) {
             strings_add(arena, &words, present.items[i]);
-            strings_add(arena, &kept_names, name_of(arena, present.items[i]));
+            strings_add(arena, &kept_names, boot_word_name(arena, present.items[i]));
         }
     EACH (word, own)
-        if (strings_find(&kept_names, name_of(arena, *word)) < 0) /* the later one would win */
+        if (strings_find(&kept_names, boot_word_name(arena, *word)) < 0) /* the later one would win */
             strings_add(arena, &words, *word);
     for (; i < present.count; i++) /* these are for init */
         strings_add(arena, &words, present.items[i]);

@@ -189,6 +189,8 @@ static void compare_plans(struct arena *arena, const struct plan *from, const st
                           struct differences *list)
 {
     add(arena, list, "--cpu", pinned_cpu(arena, from), pinned_cpu(arena, to));
+    add(arena, list, "--boot-args", text_or(strings_join(arena, &from->boot_args, " "), "none"),
+        text_or(strings_join(arena, &to->boot_args, " "), "none"));
     add(arena, list, "--cc", text_or(from->cc, "default"), text_or(to->cc, "default"));
     add(arena, list, "--cflags", text_or(from->cflags, "none"), text_or(to->cflags, "none"));
     add(arena, list, "--scratch", text_or(from->scratch, "default"), text_or(to->scratch, "default"));

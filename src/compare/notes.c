@@ -172,6 +172,7 @@ void comparison_annotate(struct comparison *comparison)
                             row->heading.title, row->heading.stand_in);
     EACH (row, comparison->rows)
         note_missing(comparison, row);
+    comparison_note_modes(comparison);
     note_coarse_figures(comparison);
     comparison_note_layouts(comparison);
     comparison_note_next_step(comparison);

@@ -28,6 +28,7 @@ void comparison_note_next_step(struct comparison *comparison);
 /* Whether `resume --more N` can add boots to it. */
 bool session_takes_more_boots(const struct session *session);
 void comparison_note_layouts(struct comparison *comparison);
+void comparison_note_modes(struct comparison *comparison);
 /* The options that only change how values are shown. */
 bool comparison_rescale(struct comparison *comparison, struct error *err);
 void comparison_condense(struct comparison *comparison);

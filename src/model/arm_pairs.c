@@ -1,19 +1,11 @@
 /* Gives each arm its baseline. */
 #include "mitibench/session.h"
 
-static bool have_same_parameters(const struct configuration *a, const struct configuration *b)
-{
-    EACH (parameter, a->parameters)
-        if (!text_equal(named_get(&b->parameters, parameter->name), parameter->text))
-            return false;
-    return a->parameters.count == b->parameters.count;
-}
-
 /* The first arm from `first` on that has this one's parameters; it may be the arm itself. */
 static int find_twin(const struct configuration *arms, int first, int arm)
 {
     int twin = first;
-    while (twin < arm && !have_same_parameters(&arms[twin], &arms[arm]))
+    while (twin < arm && !configurations_have_same_parameters(&arms[twin], &arms[arm]))
         twin++;
     return twin;
 }

@@ -15,6 +15,19 @@ bool configuration_switches_smt(const struct configuration *configuration)
     return smt && !smt->inherited;
 }
 
+bool configurations_have_same_parameters(const struct configuration *a, const struct configuration *b)
+{
+    EACH (parameter, a->parameters)
+        if (!text_equal(named_get(&b->parameters, parameter->name), parameter->text))
+            return false;
+    return a->parameters.count == b->parameters.count;
+}
+
+bool setting_is_mode(const struct setting *setting)
+{
+    return setting->requested && !text_has_word("on off", setting->requested);
+}
+
 bool setting_is_unprotected(const struct setting *setting)
 {
     return text_equal(setting->requested, text_equal(setting->name, SMT_TOGGLE) ? "on" : "off");

@@ -1,7 +1,7 @@
 /* Expands --vary, --each and --set, which are shorthand for a list of arms. */
 #include "steps.h"
 
-#include "mitibench/toggle.h"
+#include "mitibench/boot_mode.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -18,6 +18,7 @@ struct axis {
 };
 
 struct expansion {
+    struct session *session;
     struct arena *arena;
     VECTOR(struct axis) axes;
     struct strings claimed; /* the names that some option already decides */
@@ -89,6 +90,25 @@ static struct level side_level(struct arena *arena, const struct strings *names,
     return level;
 }
 
+/* The value as labels spell it; NULL when the toggle lacks it. */
+static const char *toggle_value(struct expansion *expansion, const char *name, const char *typed)
+{
+    struct arena *arena = expansion->arena;
+    const struct toggle *toggle = toggle_find(name);
+    const char *value = toggle_value_find(arena, toggle, typed);
+    const struct strings values = toggle_values(arena, toggle, NULL);
+    if (!value && values.count == 2)
+        error_refuse(expansion->err, "%s takes on or off, not '%s'", name, typed);
+    else if (!value)
+        error_refuse(expansion->err, "%s has no mode '%.80s'; it takes one of: %s", name, typed,
+                     strings_join(arena, &values, " "));
+    else if (text_equal(toggle->name, "spectre_v2") && text_equal(value, "on"))
+        session_note(expansion->session,
+                     "spectre_v2=on is the kernel's default defence. What x86 kernels call "
+                     "on, which also forces spectre_v2_user, is the mode force.");
+    return value;
+}
+
 static bool add_value(struct expansion *expansion, struct axis *axis, const struct strings *names,
                       const char *value)
 {
@@ -98,9 +118,9 @@ static bool add_value(struct expansion *expansion, struct axis *axis, const stru
     EACH (name, *names) {
         const struct toggle *toggle = toggle_find(*name);
         if (toggle)
-            value = text_lower(arena, value);
-        if (toggle && !text_equal(value, "on") && !text_equal(value, "off"))
-            return error_refuse(expansion->err, "%s takes on or off, not '%s'", *name, value);
+            value = toggle_value(expansion, *name, value);
+        if (!value)
+            return false;
         unprotected = unprotected || (toggle && text_equal(value, switch_name(toggle->unprotected)));
         named_set(arena, &level.values, *name, value);
     }
@@ -112,7 +132,7 @@ static bool add_value(struct expansion *expansion, struct axis *axis, const stru
                                 level.label);
     *VECTOR_ADD(arena, *axis) = level;
     if (unprotected) { /* the baseline comes first, in whatever order the values were typed */
-        axis->items[axis->count - 1] = axis->items[0];
+        memmove(axis->items + 1, axis->items, (size_t)(axis->count - 1) * sizeof level);
         axis->items[0] = level;
     }
     return true;
@@ -137,6 +157,23 @@ static struct strings split_values(struct arena *arena, const char *text)
     return values;
 }
 
+/* A word that is no mode by itself continues the one before it, as in "off,full,nosmt". */
+static struct strings join_modes(struct arena *arena, const struct toggle *toggle, struct strings words)
+{
+    struct strings modes = {0};
+    if (!toggle)
+        return words;
+    EACH (word, words) {
+        const char *joined =
+            modes.count ? arena_printf(arena, "%s,%s", modes.items[modes.count - 1], *word) : NULL;
+        if (joined && !toggle_value_find(arena, toggle, *word) && toggle_value_find(arena, toggle, joined))
+            modes.items[modes.count - 1] = joined;
+        else
+            strings_add(arena, &modes, *word);
+    }
+    return modes;
+}
+
 static bool add_vary(struct expansion *expansion, const char *text)
 {
     struct arena *arena = expansion->arena;
@@ -157,7 +194,8 @@ static bool add_vary(struct expansion *expansion, const char *text)
         *VECTOR_ADD(arena, axis) = side_level(arena, &names, false);
         *VECTOR_ADD(arena, axis) = side_level(arena, &names, true);
     } else {
-        const struct strings values = split_values(arena, equals + 1);
+        const struct strings values =
+            join_modes(arena, toggle_find(names.items[0]), split_values(arena, equals + 1));
         if (values.count < 2)
             return error_refuse(expansion->err, "--vary %s has only one value; add another, or use --set",
                                 text);
@@ -301,7 +339,7 @@ static bool check_labels(const struct session *session, struct error *err)
 bool arms_expand(struct session *session, const struct workloads *workloads, struct error *err)
 {
     const struct plan *plan = &session->plan;
-    struct expansion expansion = {.arena = &session->arena, .err = err};
+    struct expansion expansion = {.session = session, .arena = &session->arena, .err = err};
     if (plan_compares_commands(plan) && !add_commands(&expansion, &workloads->items[0]))
         return false;
     if (plan->each.count && !add_each(&expansion, plan))

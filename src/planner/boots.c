@@ -1,6 +1,7 @@
 /* Divides a plan into boots, and gives each its kernel and parameters. */
 #include "mitibench/boots.h"
 
+#include "mitibench/boot_mode.h"
 #include "mitibench/file.h"
 #include "mitibench/subrun_state.h"
 #include "steps.h"
@@ -13,12 +14,16 @@
 #define PLAIN_SIDE "as it is"
 
 /* "pti=off,kernel=a": what only a boot can set. */
-static const char *side_label(struct arena *arena, const struct configuration *configuration)
+static const char *side_label(struct arena *arena, const struct plan *plan,
+                              const struct configuration *configuration)
 {
     struct strings words = {0};
     EACH (setting, configuration->toggles)
         if (toggle_kind_of(toggle_find(setting->name))->needs_boot)
             strings_add(arena, &words, arena_printf(arena, "%s=%s", setting->name, setting->requested));
+    EACH (parameter, configuration->parameters)
+        if (boot_args_take(plan, parameter->name))
+            strings_add(arena, &words, arena_printf(arena, "%s=%s", parameter->name, parameter->text));
     const char *kernel = named_get(&configuration->parameters, KERNEL_PARAMETER);
     if (kernel)
         strings_add(arena, &words, arena_printf(arena, KERNEL_PARAMETER "=%s", kernel));
@@ -43,7 +48,7 @@ static bool check_conflicts(struct arena *arena, const struct configuration *con
 static const char *side_of(struct session *session, const struct configuration *configuration)
 {
     static const char *const twins[] = {FIRST_TWIN_LABEL, SECOND_TWIN_LABEL};
-    const char *side = side_label(&session->arena, configuration);
+    const char *side = side_label(&session->arena, &session->plan, configuration);
     const struct strings words = text_split(&session->arena, configuration->label, ",");
     for (int i = 0; i < COUNT_OF(twins); i++)
         if (strings_find(&words, twins[i]) >= 0 && !named_get(&configuration->parameters, TWIN_NAME))
@@ -127,16 +132,17 @@ json_t *boots_more(const struct session *session, int turns)
 
 const char *boot_parameters(struct arena *arena, const struct session *session, const struct subrun *subrun)
 {
-    struct strings words = {0};
-    EACH (setting, session->configurations.items[subrun->configurations.items[0]].toggles) {
+    const struct configuration *configuration =
+        &session->configurations.items[subrun->configurations.items[0]];
+    struct strings words = boot_args_of(arena, &session->plan, configuration);
+    EACH (setting, configuration->toggles) {
         const struct toggle *toggle = toggle_find(setting->name);
         if (!toggle || !toggle_kind_of(toggle)->needs_boot)
             continue;
         const char *architecture =
             text_or(session->plan.architecture, session->machine.facts[FACT_ARCHITECTURE]);
-        const char *word =
-            toggle_boot_parameter(arena, toggle, switch_parse(setting->requested), architecture);
-        if (*word)
+        const char *word = toggle_value_parameter(arena, toggle, setting->requested, architecture);
+        if (!text_empty(word))
             strings_add(arena, &words, word);
     }
     return strings_join(arena, &words, " ");

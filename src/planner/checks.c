@@ -1,6 +1,8 @@
 /* Whether a planned session's toggles, parameters and workloads can run. */
 #include "steps.h"
 
+#include "mitibench/boot_mode.h"
+#include "mitibench/boots.h"
 #include "mitibench/catalog.h"
 #include "mitibench/host.h"
 #include "mitibench/smt.h"
@@ -30,9 +32,28 @@ static bool is_varied(const struct session *session, const struct setting *asked
     return false;
 }
 
+static bool refuse_mode(const struct toggle_check *check, struct error *err)
+{
+    const struct mode_reading reading = boot_mode_read(&check->session->arena, check->support.toggle,
+                                                       check->asked->requested, &check->survey->machine);
+    if (!check->survey->is_subrun)
+        return error_refuse(err,
+                            "this kernel was not booted with %s=%s, and reports '%s'; add --via guest or "
+                            "--via reboot",
+                            check->asked->name, check->asked->requested, reading.reported);
+    return error_refuse(
+        err,
+        "the kernel was booted for %s=%s, but reports '%s'. This CPU or kernel lacks that mode, or "
+        "another mitigation overrules it; leave it out",
+        check->asked->name, check->asked->requested, reading.reported);
+}
+
 static bool refuse_toggle(const struct toggle_check *check, struct error *err)
 {
     const struct toggle *toggle = check->support.toggle;
+    const bool is_for_later_boots = session_kind_of(check->session)->boots_kernels;
+    if (setting_is_mode(check->asked) && !check->is_varied && !is_for_later_boots)
+        return refuse_mode(check, err);
     if (!check->survey->is_subrun || !toggle_kind_of(toggle)->needs_boot)
         return error_refuse(err, "cannot switch %s here: %s " WITHOUT_SWITCHING, check->asked->name,
                             check->support.reason);
@@ -100,6 +121,40 @@ static bool (*const kind_checks[TOGGLE_KIND_COUNT])(const struct toggle_check *c
     [TOGGLE_BOOT] = check_boot_toggle,
 };
 
+static bool is_already_so(const struct toggle_check *check)
+{
+    if (setting_is_mode(check->asked))
+        return toggle_has_value(check->support.toggle, check->asked->requested, &check->survey->machine);
+    return text_equal(switch_name(check->support.now), check->asked->requested);
+}
+
+static struct mode_traits traits_of(const struct toggle_check *check, const struct setting *setting)
+{
+    return boot_mode_traits(check->support.toggle, setting->requested,
+                            check->survey->machine.facts[FACT_ARCHITECTURE]);
+}
+
+static bool needs_affected_cpu(const struct toggle_check *check)
+{
+    EACH (configuration, check->session->configurations) {
+        const struct setting *setting = configuration_setting(configuration, check->asked->name);
+        if (setting && !traits_of(check, setting).suits_unaffected_cpu)
+            return true;
+    }
+    return false;
+}
+
+static const char *mechanism_of(const struct toggle_check *check, const struct setting *setting)
+{
+    const struct toggle *toggle = check->support.toggle;
+    if (check->is_elsewhere)
+        return traits_of(check, setting).is_boot_line_only ? BOOT_LINE_ONLY : toggle->title;
+    if (setting_is_mode(setting))
+        return boot_mode_read(&check->session->arena, toggle, setting->requested, &check->survey->machine)
+            .mechanism;
+    return check->support.mechanism;
+}
+
 static bool check_toggle(struct toggle_check *check, struct error *err)
 {
     struct session *session = check->session;
@@ -114,11 +169,11 @@ static bool check_toggle(struct toggle_check *check, struct error *err)
     check->is_varied = is_varied(session, check->asked);
     check->is_elsewhere =
         kind->is_elsewhere || (kind->boots_kernels && toggle_kind_of(support->toggle)->needs_boot);
-    check->is_already_so =
-        !check->is_varied && text_equal(switch_name(support->now), check->asked->requested);
+    check->is_already_so = !check->is_varied && is_already_so(check);
     if (!support->available && !check->is_already_so && !check->is_elsewhere)
         return refuse_toggle(check, err);
-    if (kind->boots_kernels && !kind->is_elsewhere && text_equal(support->state, "not affected"))
+    if (kind->boots_kernels && !kind->is_elsewhere && text_equal(support->state, "not affected") &&
+        needs_affected_cpu(check))
         return refuse_toggle(check, err);
     if (kind_checks[support->toggle->kind] && !kind_checks[support->toggle->kind](check, err))
         return false;
@@ -126,7 +181,7 @@ static bool check_toggle(struct toggle_check *check, struct error *err)
         struct setting *setting = configuration_setting(configuration, check->asked->name);
         if (!setting)
             continue;
-        setting->mechanism = check->is_elsewhere ? support->toggle->title : support->mechanism;
+        setting->mechanism = mechanism_of(check, setting);
         setting->inherited = !support->available && !check->is_elsewhere;
     }
     return true;
@@ -154,6 +209,8 @@ static bool is_used(const struct session *session, const struct workloads *workl
     EACH (workload, *workloads)
         if (strings_find(&workload->parameters, parameter) >= 0)
             return true;
+    if (boot_args_take(&session->plan, parameter))
+        return true;
     return session->plan.kernels.count && text_equal(parameter, KERNEL_PARAMETER);
 }
 
@@ -230,6 +287,8 @@ bool checks_pass(const struct survey *survey, struct session *session, const str
                  struct error *err)
 {
     const double cpu = session->plan.cpu;
+    if (!modes_check(survey, session, err) || !boot_args_check(survey, session, err))
+        return false;
     if (!check_toggles(survey, session, workloads, err) || !builds_check(session, workloads, err))
         return false;
     if (!isnan(cpu) && !session_kind_of(session)->is_elsewhere && !host_cpu_is_usable((int)cpu))

@@ -48,6 +48,11 @@ void reactions_probe(struct survey *survey, const struct plan *plan);
 bool checks_pass(const struct survey *survey, struct session *session, const struct workloads *workloads,
                  struct error *err);
 
+/* mode_checks.c */
+bool modes_check(const struct survey *survey, struct session *session, struct error *err);
+/* boot_args.c: before the boots it checks the text, and notes what it adds; in a boot, the boot line. */
+bool boot_args_check(const struct survey *survey, struct session *session, struct error *err);
+
 /* explain_plan.c: gives a plan with --explain its --each, unless it has one. */
 bool explain_plan_complete(const struct survey *survey, struct session *session,
                            const struct workloads *workloads, struct error *err);

@@ -21,12 +21,44 @@ static const char *verified_as(const struct toggle *toggle, const char *mechanis
     return toggle ? toggle_kind_of(toggle)->verified_as : "read back as";
 }
 
+/* Two kernels may choose differently for one mode. */
+static bool is_reported_otherwise(const struct comparison *comparison, const struct setting *setting)
+{
+    EACH (column, comparison->columns) {
+        const struct setting *same = configuration_setting(column->configuration, setting->name);
+        if (same && text_equal(same->read_back, setting->read_back) &&
+            !text_equal(same->mechanism, setting->mechanism))
+            return true;
+    }
+    return false;
+}
+
+static void report_modes(struct canvas *canvas, const struct comparison *comparison)
+{
+    struct arena *arena = canvas->arena;
+    struct strings lines = {0};
+    EACH (column, comparison->columns)
+        EACH (setting, column->configuration->toggles) {
+            if (!setting->read_back || !setting_is_mode(setting))
+                continue;
+            const char *name = is_reported_otherwise(comparison, setting)
+                                   ? column->label
+                                   : arena_printf(arena, "%s=%s", setting->name, setting->read_back);
+            strings_add(
+                arena, &lines,
+                arena_printf(arena, "%s: %s", name, text_or(setting->mechanism, "mechanism unknown")));
+        }
+    strings_drop_repeats(&lines);
+    EACH (line, lines)
+        canvas_wrap(canvas, ROLE_QUIET, "   ", *line);
+}
+
 void report_read_back(struct canvas *canvas, const struct comparison *comparison)
 {
     struct strings seen = {0};
     EACH (column, comparison->columns)
         EACH (setting, column->configuration->toggles) {
-            if (!setting->read_back || strings_find(&seen, setting->name) >= 0)
+            if (!setting->read_back || setting_is_mode(setting) || strings_find(&seen, setting->name) >= 0)
                 continue;
             strings_add(canvas->arena, &seen, setting->name);
             struct strings states = {0};
@@ -34,7 +66,7 @@ void report_read_back(struct canvas *canvas, const struct comparison *comparison
             const struct toggle *toggle = toggle_find(setting->name);
             EACH (other, comparison->columns) {
                 const struct setting *same = configuration_setting(other->configuration, setting->name);
-                if (same && same->read_back)
+                if (same && same->read_back && !setting_is_mode(same))
                     strings_add(canvas->arena, &states, same->read_back);
                 const bool is_first_on =
                     same && text_equal(same->read_back, "on") && mechanism == setting->mechanism;
@@ -48,6 +80,7 @@ void report_read_back(struct canvas *canvas, const struct comparison *comparison
                                      strings_join(canvas->arena, &states, " and "),
                                      text_or(mechanism, "mechanism unknown")));
         }
+    report_modes(canvas, comparison);
     const struct strings conditions = report_conditions(canvas->arena, comparison);
     EACH (sentence, conditions)
         canvas_wrap(canvas, ROLE_TEXT, "   ", *sentence);

@@ -1,7 +1,7 @@
 /* Says which configuration a machine is in daily use, and so whether a cost is being paid or would be. */
 #include "mitibench/report.h"
 
-#include "mitibench/toggle.h"
+#include "mitibench/boot_mode.h"
 
 enum { MOST_NAMED_MACHINES = 3 };
 
@@ -27,6 +27,36 @@ static enum switch_state daily_state(const struct machine *machine, const char *
     return toggle_state(toggle, machine);
 }
 
+/* Beside a mode such as prctl, which protects no process unasked, "off" means no more than it says. */
+static bool has_value_today(const struct session *session, const struct machine *machine,
+                            const struct setting *setting)
+{
+    const struct toggle *toggle = toggle_find(setting->name);
+    if (setting_is_mode(setting))
+        return toggle_has_value(toggle, setting->requested, machine);
+    if (!toggle_kind_of(toggle)->needs_boot)
+        return daily_state(machine, setting->name) == switch_parse(setting->requested);
+    EACH (arm, session->configurations) {
+        const struct setting *rival = configuration_setting(arm, setting->name);
+        if (rival && setting_is_mode(rival) && toggle_has_value(toggle, rival->requested, machine))
+            return false;
+    }
+    return toggle_has_value(toggle, setting->requested, machine);
+}
+
+/* One of the plan's modes, else "on" or "off". */
+static const char *value_today(const struct configurations *arms, const struct machine *machine,
+                               const char *name)
+{
+    EACH (arm, *arms) {
+        const struct setting *setting = configuration_setting(arm, name);
+        if (setting && setting_is_mode(setting) &&
+            toggle_has_value(toggle_find(name), setting->requested, machine))
+            return setting->requested;
+    }
+    return switch_name(daily_state(machine, name));
+}
+
 enum today report_is_today(const struct session *session, const struct configuration *configuration)
 {
     const struct machine *machine = daily_machine(session, configuration);
@@ -35,7 +65,7 @@ enum today report_is_today(const struct session *session, const struct configura
         const enum switch_state state = daily_state(machine, setting->name);
         if (state == SWITCH_UNKNOWN)
             today = TODAY_UNKNOWN;
-        else if (state != switch_parse(setting->requested))
+        else if (!has_value_today(session, machine, setting))
             return TODAY_NO;
     }
     return today;
@@ -85,7 +115,8 @@ static const char *describe(struct arena *arena, const struct session *session,
             return NULL;
         if (!is_varied(arms, setting))
             continue;
-        strings_add(arena, &states, arena_printf(arena, "%s=%s", setting->name, switch_name(state)));
+        strings_add(arena, &states,
+                    arena_printf(arena, "%s=%s", setting->name, value_today(arms, machine, setting->name)));
         strings_add(arena, state == toggle_find(setting->name)->unprotected ? &unpaid : &paid, setting->name);
     }
     if (!states.count)

@@ -1,6 +1,7 @@
 /* Whether a campaign is safe here, and what it will do. */
 #include "mitibench/campaign.h"
 
+#include "mitibench/boot_mode.h"
 #include "mitibench/boots.h"
 #include "mitibench/environment.h"
 #include "mitibench/recipe.h"
@@ -25,11 +26,40 @@ static bool check_sides(const struct machine *machine, const struct named_texts 
     EACH (side, *sides) {
         const struct toggle *toggle = toggle_find(side->name);
         const struct boot_limit limit = toggle_boot_limit(toggle, machine);
-        const bool is_already_so = toggle_state(toggle, machine) == switch_parse(side->text);
+        const bool is_already_so = toggle_has_value(toggle, side->text, machine);
         if (limit.reason && !is_already_so && !(limit.follows_spectre_v2 && sets_spectre_v2))
             return error_refuse(err, "cannot switch %s here: %s", side->name, limit.reason);
     }
     return true;
+}
+
+/* Another kernel may know of a feature that the running one does not list. */
+static bool check_cpu_flags(const struct session *session, const struct named_texts *sides, struct error *err)
+{
+    const char *const *facts = session->machine.facts;
+    if (session->plan.kernels.count || !facts[FACT_CPU_FLAGS])
+        return true;
+    EACH (side, *sides) {
+        const char *flag =
+            boot_mode_traits(toggle_find(side->name), side->text, facts[FACT_ARCHITECTURE]).cpu_flag;
+        if (flag && !text_has_word(facts[FACT_CPU_FLAGS], flag))
+            return error_refuse(err,
+                                "%s=%s needs the CPU flag %s, which this machine lacks, so the kernel would "
+                                "choose another mode; leave it out",
+                                side->name, side->text, flag);
+    }
+    return true;
+}
+
+static struct strings boot_args_of_any_side(struct arena *arena, const struct session *session)
+{
+    struct strings all = {0};
+    EACH (configuration, session->configurations) {
+        const struct strings words = boot_args_of(arena, &session->plan, configuration);
+        EACH (word, words)
+            strings_add_once(arena, &all, *word);
+    }
+    return all;
 }
 
 bool campaign_prepare_boot(const struct system *system, const struct session *session,
@@ -45,11 +75,14 @@ bool campaign_prepare_boot(const struct system *system, const struct session *se
     }
     const char *added =
         arena_printf(arena, "%s " REBOOT_TOKEN "%s", boot_parameters(arena, session, subrun), token);
+    const struct strings boot_args = boot_args_of_any_side(arena, session);
     *shot = (struct one_shot){.method = reboot_method_find(system, session->plan.boot_method, err),
                               .kernel = boot_kernel(session, subrun),
                               .sides = sides,
-                              .parameters = reboot_parameters(system, &sides, added)};
-    return shot->method && check_sides(&session->machine, &sides, err) && reboot_prepare(system, shot, err);
+                              .boot_args = boot_args,
+                              .parameters = reboot_parameters(system, &sides, &boot_args, added)};
+    return shot->method && check_sides(&session->machine, &sides, err) &&
+           check_cpu_flags(session, &sides, err) && reboot_prepare(system, shot, err);
 }
 
 static bool check_dependencies(const struct system *system, const struct session *session,

@@ -1,5 +1,6 @@
 /* The table of how each kind of toggle is switched and read back. */
 #include "mitibench/switches.h"
+#include "mitibench/boot_mode.h"
 #include "mitibench/builder.h"
 #include "mitibench/host.h"
 #include "mitibench/smt.h"
@@ -66,11 +67,26 @@ bool switches_apply(const struct configuration *configuration, struct error *err
     return true;
 }
 
+static const char *verify_mode(const struct toggle *toggle, const struct setting *setting, struct error *err)
+{
+    struct arena scratch = {0};
+    const struct machine machine = host_snapshot(&scratch, "", NULL);
+    const struct mode_reading reading = boot_mode_read(&scratch, toggle, setting->requested, &machine);
+    if (!reading.is_in_force)
+        error_fail(
+            err, "%s=%s was requested, but the kernel now reports '%s'; find what changed it during the run",
+            setting->name, setting->requested, reading.reported);
+    arena_free(&scratch);
+    return reading.is_in_force ? setting->requested : NULL;
+}
+
 const char *switches_verify(const struct setting *setting, const struct trial_state *trial, struct error *err)
 {
     const struct toggle *toggle = toggle_find(setting->name);
     if (trial->findings && named_get(trial->findings, setting->name))
         return setting->requested;
+    if (toggle && setting_is_mode(setting))
+        return verify_mode(toggle, setting, err);
     const char *found = toggle ? switch_name(switchings[toggle->kind].verify(toggle, trial)) : NULL;
     if (text_equal(found, setting->requested))
         return found;

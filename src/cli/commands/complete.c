@@ -5,12 +5,12 @@
 #include "../output.h"
 #include "commands.h"
 
+#include "mitibench/boot_mode.h"
 #include "mitibench/cgroup.h"
 #include "mitibench/file.h"
 #include "mitibench/number.h"
 #include "mitibench/proc.h"
 #include "mitibench/registry.h"
-#include "mitibench/toggle.h"
 #include "mitibench/workload.h"
 
 #include <string.h>
@@ -105,6 +105,23 @@ static void offer_toggles(struct completion *completion)
     }
 }
 
+/* After "TOGGLE=", or after the last comma of a list. A mode's own comma is then written '+'. */
+static void offer_modes(struct completion *completion, bool is_list)
+{
+    struct arena *arena = completion->arena;
+    const char *equals = strchr(completion->typed, '=');
+    const struct toggle *toggle =
+        toggle_find(arena_copy_bytes(arena, completion->typed, strcspn(completion->typed, "+=")));
+    if (!toggle)
+        return;
+    keep_through(completion, equals);
+    if (is_list)
+        keep_through(completion, strrchr(completion->typed, ','));
+    const struct strings values = toggle_values(arena, toggle, NULL);
+    EACH (value, values)
+        offer(completion, is_list ? text_replace(arena, *value, ",", "+") : *value, toggle->title);
+}
+
 static void offer_settings(struct completion *completion)
 {
     for (int i = 0; i < toggle_count; i++)
@@ -161,6 +178,10 @@ static void offer_usage(struct completion *completion, const char *usage)
 
 static void offer_values(struct completion *completion, const struct option_info *option)
 {
+    if (text_has_word("vary set", option->field.name) && strchr(completion->typed, '=')) {
+        offer_modes(completion, text_equal(option->field.name, "vary"));
+        return;
+    }
     if (text_equal(option->field.name, "vary") || text_equal(option->field.name, "each")) {
         const char *joint = strrchr(completion->typed, text_equal(option->field.name, "vary") ? '+' : ',');
         keep_through(completion, joint);

@@ -98,10 +98,13 @@ static enum exit_status print_dry_run(struct invocation *invocation, const struc
                             planned_session->configurations.count > 1
                         ? " (baseline)"
                         : "");
-        EACH (setting, configuration->toggles)
-            strings_add_once(arena, &mechanisms,
-                             arena_printf(arena, "%s: %s", setting->name,
-                                          text_or(setting->mechanism, "mechanism unknown")));
+        EACH (setting, configuration->toggles) {
+            const char *mechanism = text_or(setting->mechanism, "mechanism unknown");
+            const char *name = text_starts(mechanism, BOOT_LINE_ONLY)
+                                   ? arena_printf(arena, "%s=%s", setting->name, setting->requested)
+                                   : setting->name;
+            strings_add_once(arena, &mechanisms, arena_printf(arena, "%s: %s", name, mechanism));
+        }
     }
     EACH (mechanism, mechanisms)
         canvas_wrap(&canvas, ROLE_QUIET, " ", *mechanism);

@@ -2,14 +2,17 @@
 #include "../output.h"
 #include "commands.h"
 
+#include "mitibench/boot_mode.h"
 #include "mitibench/campaign.h"
 #include "mitibench/hardening.h"
 #include "mitibench/host.h"
 #include "mitibench/planner.h"
 #include "mitibench/report.h"
 
-static json_t *support_json(const struct toggle_support *support)
+static json_t *support_json(struct arena *arena, const struct toggle_support *support,
+                            const struct machine *machine)
 {
+    const struct strings values = toggle_values(arena, support->toggle, machine->facts[FACT_ARCHITECTURE]);
     json_t *object = json_object();
     json_put_text(object, "name", support->toggle->name);
     json_put_text(object, "alias", support->toggle->alias);
@@ -22,10 +25,23 @@ static json_t *support_json(const struct toggle_support *support)
     json_put_text(object, "title", support->toggle->title);
     json_put_text(object, "protects", support->toggle->protects);
     json_put_text(object, "setting", support->setting);
+    json_put(object, "values", json_of_strings(&values));
     return object;
 }
 
-static void draw_support(struct canvas *canvas, const struct toggle_support *support, bool live)
+static void draw_modes(struct canvas *canvas, const struct toggle *toggle, const struct machine *machine)
+{
+    const struct strings values = toggle_values(canvas->arena, toggle, machine->facts[FACT_ARCHITECTURE]);
+    struct strings modes = {0};
+    EACH (value, values)
+        if (switch_parse(*value) == SWITCH_UNKNOWN)
+            strings_add(canvas->arena, &modes, *value);
+    if (modes.count)
+        canvas_wrap(canvas, ROLE_QUIET, "       Modes: ", strings_join(canvas->arena, &modes, " "));
+}
+
+static void draw_support(struct canvas *canvas, const struct toggle_support *support,
+                         const struct machine *machine, bool live)
 {
     enum { NAME_WIDTH = 27, STATE_WIDTH = 15 };
     struct line *line = canvas_line(canvas);
@@ -41,6 +57,7 @@ static void draw_support(struct canvas *canvas, const struct toggle_support *sup
                     arena_printf(canvas->arena, "%s. %s", support->mechanism, support->toggle->protects));
     } else if (at_boot) {
         line_add(line, ROLE_QUIET, support->setting);
+        draw_modes(canvas, support->toggle, machine);
     } else {
         line_add(line, ROLE_QUIET, "cannot be switched");
         canvas_wrap(canvas, ROLE_QUIET, "       ", support->reason);
@@ -99,7 +116,7 @@ static void print_status(struct invocation *invocation, const struct survey *sur
                                                           : "");
         for (int i = 0; i < toggle_count; i++)
             if (toggles[i].kind == kind)
-                draw_support(&canvas, &supports[i], live);
+                draw_support(&canvas, &supports[i], &survey->machine, live);
     }
     report_notes(&canvas, warnings);
     output_print(invocation, &canvas, stdout);
@@ -129,7 +146,7 @@ enum exit_status command_status(struct invocation *invocation)
     }
     json_t *machine = machine_to_json(&survey.machine), *list = json_array();
     for (int i = 0; i < toggle_count; i++)
-        json_array_append_new(list, support_json(&supports[i]));
+        json_array_append_new(list, support_json(arena, &supports[i], &survey.machine));
     output_json(json_pack("{si so sO so so so}", "format", 1, "machine", machine, "vulnerabilities",
                           json_object_get(machine, "vulnerabilities"), "toggles", list, "warnings",
                           json_of_strings(&warnings), "unprotected", json_of_text(unprotected)));

@@ -72,6 +72,8 @@ struct page_table table_of_read_back(struct arena *arena, const struct compariso
             if (setting->read_back && toggle && toggle_kind_of(toggle)->needs_our_build &&
                 !text_starts(text_or(setting->mechanism, ""), COMMAND_LINE_ONLY))
                 state = arena_printf(arena, "%s (verified in the code)", state);
+            if (setting->read_back && text_starts(text_or(setting->mechanism, ""), BOOT_LINE_ONLY))
+                state = arena_printf(arena, "%s (on the boot line)", state);
             TABLE_ADD(arena, &table, column->label, setting->name,
                       setting->inherited ? "inherited" : setting->requested, state,
                       text_or(setting->mechanism, "unknown"));

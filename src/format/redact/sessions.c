@@ -87,6 +87,7 @@ static struct plan copy_plan(struct redactor *redactor, const struct session *se
     plan.prepare = copy_distinct(redactor, session->plan.prepare);
     plan.cleanup = copy_distinct(redactor, session->plan.cleanup);
     plan.figures = copy_distinct(redactor, session->plan.figures);
+    plan.boot_args = copy_distinct(redactor, session->plan.boot_args);
     plan.environment = copy_variables(redactor, session->plan.environment);
     /* A node set such as web[1-4] spells no host's name, yet gives them all away. */
     struct strings hosts = {0};

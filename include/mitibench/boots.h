@@ -21,6 +21,10 @@ struct strings boot_args_of(struct arena *arena, const struct plan *plan,
 bool boot_args_take(const struct plan *plan, const char *parameter);
 /* The kernel's file, or NULL for the usual one. */
 const char *boot_kernel(const struct session *session, const struct subrun *subrun);
+/* Refuses a kernel or a QEMU that is not the one which the session recorded. Unless `copy` is NULL, the image
+ * is copied there first and that copy is checked, so that nothing can replace it before it boots. */
+bool boot_check_kernel(struct arena *arena, const struct session *session, const struct subrun *subrun,
+                       const char *copy, struct error *err);
 /* The time that one boot may spend on trials. An added boot gets as much as a planned one. */
 double boot_budget(const struct session *session);
 

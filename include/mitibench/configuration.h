@@ -3,6 +3,7 @@
 #ifndef MITIBENCH_CONFIGURATION_H
 #define MITIBENCH_CONFIGURATION_H
 
+#include "mitibench/kernel_identity.h"
 #include "mitibench/machine.h"
 
 enum { MAX_CONFIGURATIONS = 4096, MAX_PLAN_CONFIGURATIONS = 64 };
@@ -31,6 +32,8 @@ struct configuration {
     const struct machine *machine; /* never NULL */
     VECTOR(struct setting) toggles;
     struct named_texts parameters;
+    const struct kernel_identity *kernel; /* that mitibench boots for it; otherwise NULL */
+    const char *qemu;                     /* the version that runs its guests; otherwise NULL */
 
     const char *date; /* as an imported file gives it */
     double seconds;   /* how long its tests ran, or NAN */

@@ -13,6 +13,11 @@ const char *guest_why_unavailable(struct arena *arena, const struct plan *plan);
 /* False only when the probe of `setup guest` booted under KVM, and this user can still use it. */
 bool guest_is_emulated(void);
 
+/* The image that `setup guest` fetched. */
+const char *guest_usual_kernel(struct arena *arena, const struct plan *plan);
+/* Such as "7.2.19 (Debian 1:7.2+dfsg-7)"; NULL when QEMU does not say. */
+const char *guest_qemu_version(struct arena *arena);
+
 /* Set-up, in this order. `architecture` is the plan's: "i686", or NULL. */
 bool guest_suits_host(struct error *err);
 struct strings guest_missing_packages(struct arena *arena, const char *architecture);
@@ -24,6 +29,7 @@ enum outcome guest_probe_kvm(struct supervisor *supervisor, const char *architec
 struct guest_boot {
     const struct plan *plan;
     const char *kernel;                        /* a file; NULL for the distribution's */
+    const char *image;                         /* a copy of its image, which is what boots; NULL likewise */
     const char *parameters;                    /* to add to its command line */
     bool emulated;                             /* otherwise under KVM */
     const struct configuration *configuration; /* its toggles choose the emulated CPU; may be NULL */

@@ -80,10 +80,12 @@ bool plan_compares_commands(const struct plan *plan);
 
 /* With --explain, the configuration that has all of --each on. */
 #define ALL_ON_LABEL "all-on"
-/* With --kernel, each configuration has this parameter. Its value is the file's name, or its path where two
- * have the same name. */
+/* With --kernel, each configuration has this parameter. Its value is the label of LABEL=FILE, or else the
+ * first of these that no other kernel has: a package's release, the file's name, and its path. */
 #define KERNEL_PARAMETER "kernel"
-const char *plan_kernel_name(const struct plan *plan, int index);
+const char *plan_kernel_name(struct arena *arena, const struct plan *plan, int index);
+/* The end of a value of --kernel, after any label. */
+const char *plan_kernel_path(const char *text);
 
 /* Whether plan_to_json() could write that key. */
 bool plan_has_key(const char *key);

@@ -35,6 +35,8 @@ bool planner_switches_smt(const struct session *session);
 /* Adds what belongs to the moment of starting: the time, a seed, the programs' fingerprints, and noise
  * warnings. */
 void planner_seal(const struct survey *survey, struct session *session);
+/* Also at the start: records which kernel each arm boots, and in which QEMU. */
+bool planner_identify_kernels(struct session *session, struct error *err);
 /* "5 workloads x 2 configurations, in shuffled rounds until each is clear" */
 const char *planner_describe(struct arena *arena, const struct session *session);
 /* "at most 30 s", "about 12 min" */

@@ -92,4 +92,7 @@ bool reboot_is_due(const struct system *system, enum reboot_goal goal);
 bool reboot_call_off(const struct system *system, enum reboot_goal goal, struct error *err);
 bool reboot_has_begun(const struct system *system);
 
+/* The file of the kernel that is running. */
+const char *reboot_running_kernel(const struct system *system);
+
 #endif

@@ -10,7 +10,6 @@
 
 extern const struct reboot_method reboot_grub, reboot_grubby, reboot_systemd_boot, reboot_kexec;
 
-const char *reboot_running_kernel(const struct system *system);
 /* Refuses when the kernel or its initramfs is missing. */
 bool reboot_check_images(const struct system *system, const struct one_shot *shot, struct error *err);
 

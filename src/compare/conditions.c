@@ -209,13 +209,25 @@ static void compare_runs(struct arena *arena, const struct side *a, const struct
         add_unshown(arena, a, b, arena_printf(arena, "environment (%s)", variables), list);
 }
 
+static const char *image_of(struct arena *arena, const struct configuration *configuration)
+{
+    return configuration->kernel
+               ? arena_printf(arena, "%.*s", SHOWN_HASH_DIGITS, configuration->kernel->sha256)
+               : NULL;
+}
+
 void conditions_compare(struct arena *arena, struct pick from, struct pick to, struct differences *list)
 {
     enum { MOST_NAMED = 6 };
     struct side a = {from.session, &from.session->configurations.items[from.configuration], NULL};
     struct side b = {to.session, &to.session->configurations.items[to.configuration], NULL};
     struct strings changed = {0};
-    if (a.session == b.session || !a.session->workload_runs.count || !b.session->workload_runs.count)
+    if (a.session == b.session)
+        return;
+    add(arena, list, KERNEL_IMAGE_CONDITION, image_of(arena, a.configuration),
+        image_of(arena, b.configuration));
+    add(arena, list, "QEMU", a.configuration->qemu, b.configuration->qemu);
+    if (!a.session->workload_runs.count || !b.session->workload_runs.count)
         return;
     compare_plans(arena, &a.session->plan, &b.session->plan, list);
     EACH (run, a.session->workload_runs) {

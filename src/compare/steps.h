@@ -85,6 +85,7 @@ bool own_commands_run_alike(struct arena *arena, const struct own_command *a, co
 bool own_commands_meet(struct arena *arena, const struct own_command *a, const struct own_command *b);
 
 /* conditions.c */
+#define KERNEL_IMAGE_CONDITION "kernel image"
 /* Adds one that is new to the list, and whose two sides are known and unequal. */
 void differences_add(struct arena *arena, struct differences *list, struct difference difference);
 /* The run, in the configuration `in`, of the workload or command that is `wanted` in `of`; or NULL. */

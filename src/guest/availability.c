@@ -4,6 +4,7 @@
 #include "mitibench/file.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -40,9 +41,23 @@ const char *guest_why_unavailable(struct arena *arena, const struct plan *plan)
         return arena_printf(arena, "a guest needs %s. Run: mitibench setup guest%s", missing,
                             plan->architecture ? " --arch i686" : "");
     EACH (kernel, plan->kernels)
-        if (!guest_kernel_modules(arena, *kernel, plan->architecture, &err))
+        if (!guest_kernel_modules(arena, plan_kernel_path(*kernel), plan->architecture, &err))
             return arena_copy(arena, err.message);
     return NULL;
+}
+
+const char *guest_qemu_version(struct arena *arena)
+{
+    static const char BEFORE[] = " version ";
+    struct error unknown;
+    const char *qemu = path_find_program(arena, GUEST_QEMU, getenv("PATH"));
+    const char *said =
+        qemu ? program_output(arena, (const char *const[]){qemu, "--version", NULL}, &unknown) : NULL;
+    const char *version = said ? strstr(said, BEFORE) : NULL;
+    if (!version)
+        return NULL;
+    version += strlen(BEFORE);
+    return arena_copy_bytes(arena, version, strcspn(version, "\n"));
 }
 
 bool guest_is_emulated(void)

@@ -16,6 +16,8 @@ const char *guest_kit(struct arena *arena, const char *architecture, const char 
 const char *guest_cached(struct arena *arena, const char *name);
 /* The command that runs one of the shipped scripts on this machine. The first word is the script's name. */
 struct launch guest_host_command(struct arena *arena, const struct strings *words);
+/* Runs such a command, whose words end with NULL, as program_output() does. */
+const char *guest_script_output(struct arena *arena, const char *const *words, struct error *err);
 
 /* What a guest does once it is up: lines of shell, and QEMU's options for the folders that they mount. */
 struct guest_script {
@@ -28,6 +30,25 @@ bool guest_launch_script(struct arena *arena, const struct guest_boot *boot,
 
 /* script.c */
 struct guest_script guest_script_of(struct arena *arena, const struct guest_boot *boot);
+
+/* kernel_header.c. A text is NULL where the image does not give it. */
+struct kernel_header {
+    const char *release, *builder, *build; /* as in struct kernel_identity */
+    bool suits_guest;                      /* it is a bzImage, or an ELF file for x86 */
+    bool is_64_bit;
+    size_t payload; /* the offset of the compressed kernel, or 0 */
+};
+
+bool kernel_header_read(struct arena *arena, const char *path, struct kernel_header *header,
+                        struct error *err);
+/* Fills in the texts from a decompressed kernel, whose bytes are followed by a NUL. */
+void kernel_header_find_banner(struct arena *arena, const char *bytes, size_t length,
+                               struct kernel_header *header);
+
+/* kernel_package.c. The unpacked "config" or "modules" of a package, or of that of its modules beside it.
+ * Gives "" when neither has it, and NULL when one cannot be unpacked. */
+const char *kernel_package_file(struct arena *arena, const char *package, const char *release,
+                                const char *name, struct error *err);
 
 /* kernel.c. Gives the folder of the image's modules, "" when none is found, or NULL when the file is no
  * kernel for this guest. */

@@ -26,3 +26,12 @@ struct launch guest_host_command(struct arena *arena, const struct strings *word
     return (struct launch){
         .path = "/bin/sh", .argv = strings_argv(arena, &all), .environment = environ, .cpu = ANY_CPU};
 }
+
+const char *guest_script_output(struct arena *arena, const char *const *words, struct error *err)
+{
+    struct strings all = text_words(arena, "/bin/sh");
+    strings_add(arena, &all, path_join(arena, path_data(arena, "guest"), *words));
+    for (words++; *words; words++)
+        strings_add(arena, &all, *words);
+    return program_output(arena, (const char *const *)strings_argv(arena, &all), err);
+}

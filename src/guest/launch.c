@@ -68,7 +68,7 @@ bool guest_launch_script(struct arena *arena, const struct guest_boot *boot,
     if (!modules || !file_replace(arena_printf(arena, "%s/job.sh", boot->folder), text, strlen(text), err))
         return false;
     struct strings words = text_words(arena, "boot.sh");
-    strings_add(arena, &words, text_or(boot->kernel, guest_kit(arena, architecture, "vmlinuz")));
+    strings_add(arena, &words, text_or(boot->image, guest_kit(arena, architecture, "vmlinuz")));
     strings_add(arena, &words, modules);
     strings_add(arena, &words, guest_kit(arena, architecture, "busybox"));
     add_qemu(arena, boot, &words);

@@ -53,6 +53,10 @@ json_t *configuration_to_json(const struct configuration *configuration)
     json_put_number(object, "seconds", configuration->seconds);
     json_put_number(object, "price", configuration->price);
     json_put_text(object, "host", configuration->host);
+    if (configuration->kernel)
+        json_put(object, "kernel", kernel_identity_to_json(configuration->kernel));
+    if (configuration->qemu)
+        json_put_text(object, "qemu", configuration->qemu);
     if (configuration->unfinished)
         json_put(object, "unfinished", json_true());
     return object;

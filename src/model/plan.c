@@ -73,7 +73,8 @@ const struct field plan_fields[] = {
     {"via", FIELD_CHOICE, "guest|reboot", "switch boot toggles in QEMU guests, or by rebooting this machine",
      AT(via), 0, 0},
     {"boots", FIELD_INTEGER, "N", "boots a side (default 4)", AT(boots), 1, 64},
-    {"kernel", FIELD_LIST, "FILE", "boot this kernel; repeat it to compare kernels", AT(kernels), 0, 0},
+    {"kernel", FIELD_LIST, "FILE", "boot this image or .deb, as FILE or LABEL=FILE; repeat it to compare",
+     AT(kernels), 0, 0},
     {"boot-args", FIELD_LIST, "TEXT", "more parameters for each boot's kernel; {name} works", AT(boot_args),
      0, 0},
     {"arch", FIELD_CHOICE, "i686", "boot a 32-bit guest", AT(architecture), 0, 0},
@@ -158,15 +159,6 @@ bool plan_compares_commands(const struct plan *plan)
 {
     const bool varies = plan->vary.count || plan->each.count || plan->kernels.count > 1 || plan->explain;
     return plan_command_count(plan) > 1 && !varies && !plan->workloads.count;
-}
-
-const char *plan_kernel_name(const struct plan *plan, int index)
-{
-    const char *path = plan->kernels.items[index];
-    for (int i = 0; i < plan->kernels.count; i++)
-        if (i != index && text_equal(path_name(plan->kernels.items[i]), path_name(path)))
-            return path;
-    return path_name(path);
 }
 
 bool plan_has_key(const char *key)

@@ -43,6 +43,8 @@ bool configuration_from_json(struct session *session, const json_t *object, stru
             .inherited = json_flag(item, "inherited"),
         };
     configuration->parameters = named_from_json(arena, json_object_get(object, "parameters"));
+    configuration->kernel = kernel_identity_from_json(arena, json_object_get(object, "kernel"));
+    configuration->qemu = json_copy_text(arena, object, "qemu");
     configuration->host = json_copy_text(arena, object, "host");
     configuration->date = json_copy_text(arena, object, "date");
     configuration->seconds = json_number(object, "seconds");

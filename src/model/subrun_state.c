@@ -106,8 +106,11 @@ void subrun_copy_state(struct session *whole, struct subrun *subrun)
         struct configuration *to = &whole->configurations.items[subrun->configurations.items[i]];
         if (subrun->host || !to->machine->facts[FACT_BOOT_ID])
             to->machine = from->machine;
-        if (subrun->host)
+        if (subrun->host) {
             to->unfinished = from->unfinished;
+            to->kernel = from->kernel;
+            to->qemu = from->qemu;
+        }
         EACH (setting, to->toggles) {
             const struct setting *there = configuration_setting(from, setting->name);
             if (there && there->read_back) {

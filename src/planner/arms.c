@@ -257,7 +257,7 @@ static bool add_kernels(struct expansion *expansion, const struct plan *plan)
     if (!claim(expansion, KERNEL_PARAMETER))
         return false;
     for (int i = 0; i < int_min(plan->kernels.count, MAX_PLAN_CONFIGURATIONS + 1); i++)
-        if (!add_value(expansion, &axis, &names, plan_kernel_name(plan, i)))
+        if (!add_value(expansion, &axis, &names, plan_kernel_name(expansion->arena, plan, i)))
             return false;
     *VECTOR_ADD(expansion->arena, expansion->axes) = axis;
     return true;

@@ -24,6 +24,8 @@ static void add_boot_time(const struct survey *survey, struct session *session)
 
 static bool check_guest(struct session *session, struct error *err)
 {
+    if (!kernels_check_present(&session->plan, err))
+        return false;
     const char *reason = guest_why_unavailable(&session->arena, &session->plan);
     return !reason || error_refuse(err, "%s", reason);
 }
@@ -97,6 +99,8 @@ static void request_arms(const struct session *session, const struct subrun *sub
     EACH (index, subrun->configurations) {
         json_t *object = configuration_to_json(&session->configurations.items[*index]);
         json_object_del(object, "machine");
+        json_object_del(object, "kernel");
+        json_object_del(object, "qemu");
         if (session->plan.kernels.count)
             json_object_del(json_object_get(object, "parameters"), KERNEL_PARAMETER);
         json_array_append_new(configurations, object);
@@ -117,6 +121,7 @@ const struct kind_planner guest_planner = {
 
 const struct kind_planner reboot_planner = {
     .complete = add_boot_time,
+    .check = kernels_use_installed,
     .divide = boots_plan,
     .seal = boots_shuffle,
     .describe = describe_reboots,

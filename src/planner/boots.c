@@ -2,7 +2,6 @@
 #include "mitibench/boots.h"
 
 #include "mitibench/boot_mode.h"
-#include "mitibench/file.h"
 #include "mitibench/subrun_state.h"
 #include "steps.h"
 
@@ -72,10 +71,6 @@ bool boots_plan(struct session *session, struct error *err)
                     *VECTOR_ADD(arena, subrun->configurations) =
                         INDEX_OF(configuration, session->configurations);
         }
-    EACH (kernel, session->plan.kernels)
-        if (!file_exists(*kernel))
-            return error_refuse(
-                err, "there is no kernel %s; --kernel takes an image such as /boot/vmlinuz-6.1", *kernel);
     EACH (configuration, session->configurations)
         if (!check_conflicts(arena, configuration, err))
             return false;
@@ -146,17 +141,6 @@ const char *boot_parameters(struct arena *arena, const struct session *session, 
             strings_add(arena, &words, word);
     }
     return strings_join(arena, &words, " ");
-}
-
-const char *boot_kernel(const struct session *session, const struct subrun *subrun)
-{
-    const struct strings *kernels = &session->plan.kernels;
-    const char *name = named_get(&session->configurations.items[subrun->configurations.items[0]].parameters,
-                                 KERNEL_PARAMETER);
-    for (int i = 0; name && i < kernels->count; i++)
-        if (text_equal(plan_kernel_name(&session->plan, i), name))
-            return kernels->items[i];
-    return NULL;
 }
 
 double boot_patience(const struct plan *plan)

@@ -31,10 +31,8 @@ static bool copy_plan(struct session *session, const struct plan *plan, struct e
         anchored.cc = arena_printf(&session->arena, "%s/%s", here, plan->cc);
     if (plan->input && !strchr("/{", plan->input[0]))
         anchored.input = arena_printf(&session->arena, "%s/%s", here, plan->input);
-    anchored.kernels = (struct strings){0};
-    EACH (kernel, plan->kernels)
-        strings_add(&session->arena, &anchored.kernels,
-                    **kernel == '/' ? *kernel : arena_printf(&session->arena, "%s/%s", here, *kernel));
+    if (!kernels_anchor(&session->arena, here, &anchored.kernels, err))
+        return false;
     const char *typed = arena_printf(&session->arena, "%s %s", plan_command_line(&session->arena, &anchored),
                                      plan_command_count(plan) ? anchored.directory : "");
     if (mbstowcs(NULL, typed, 0) == (size_t)-1)

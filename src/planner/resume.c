@@ -1,5 +1,5 @@
 /* Whether an interrupted session can go on, and still measure what it began to. */
-#include "mitibench/planner.h"
+#include "steps.h"
 
 #include "mitibench/file.h"
 
@@ -87,6 +87,13 @@ static bool check_same_programs(const struct survey *survey, const struct sessio
     return same;
 }
 
+static bool check_same_system(struct arena *arena, const struct survey *survey, const struct session *session,
+                              struct error *err)
+{
+    return session_kind_of(session)->boots_kernels ? kernels_check_same(arena, session, err)
+                                                   : check_same_machine(arena, survey, session, err);
+}
+
 bool planner_check_resume(const struct survey *survey, const struct session *session, struct error *err)
 {
     if (session->damage)
@@ -102,8 +109,7 @@ bool planner_check_resume(const struct survey *survey, const struct session *ses
     struct arena scratch = {0};
     const bool same =
         session_kind_of(session)->is_remote ||
-        ((session_kind_of(session)->boots_kernels || check_same_machine(&scratch, survey, session, err)) &&
-         check_same_programs(survey, session, err));
+        (check_same_system(&scratch, survey, session, err) && check_same_programs(survey, session, err));
     if (!same)
         error_refuse(err,
                      "cannot resume session %d: %s. New trials would not be comparable with its old ones; "

@@ -60,6 +60,15 @@ bool explain_plan_complete(const struct survey *survey, struct session *session,
 /* local_plan.c, for a fleet too. */
 struct phrase local_duration(const struct session *session, double least);
 
+/* kernels.c */
+/* Makes the files' paths absolute, and refuses a malformed LABEL=FILE. */
+bool kernels_anchor(struct arena *arena, const char *here, struct strings *kernels, struct error *err);
+bool kernels_check_present(const struct plan *plan, struct error *err);
+/* For a campaign: replaces each package by its installed image, under the same name. */
+bool kernels_use_installed(struct session *session, struct error *err);
+/* Whether each kernel, and QEMU, is still the one that the session recorded. */
+bool kernels_check_same(struct arena *arena, const struct session *session, struct error *err);
+
 /* builds.c */
 /* Why that workload cannot have a build toggle, as sentences with the remedy; NULL when it can. */
 const char *builds_why_unavailable(struct arena *arena, const struct survey *survey,

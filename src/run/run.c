@@ -111,6 +111,8 @@ bool run_start(const struct history *history, const struct survey *survey, struc
     struct survey at_start = *survey;
     if (would_wait(history)) /* the present load is the other run's; the runner looks again afterwards */
         at_start.warnings = (struct strings){0};
+    if (!planner_identify_kernels(planned_session, err))
+        return false;
     if (planned_session->plan.save_as && !catalog_save(planned_session, err))
         return false;
     planned_session->plan.save_as = NULL;

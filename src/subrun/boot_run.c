@@ -17,6 +17,9 @@
 
 enum { KEPT_LINES = 8, CONSOLE_LINES = 40 };
 
+/* In the boot's folder. */
+#define KERNEL_COPY "image"
+
 struct boot {
     struct arena arena;
     struct runner *runner;
@@ -67,6 +70,21 @@ static bool check_like_earlier_boots(struct boot *boot)
                       first->to);
 }
 
+/* A boot loader's entry may lead to another kernel than the file that was checked. */
+static bool check_release(struct boot *boot)
+{
+    const struct session *session = boot->runner->session;
+    const struct subrun *subrun = subrun_of(boot);
+    const struct kernel_identity *kernel =
+        session->configurations.items[subrun->configurations.items[0]].kernel;
+    const char *running = subrun->session->machine.facts[FACT_KERNEL];
+    if (session_kind_of(session)->is_elsewhere || !kernel || !kernel->release ||
+        text_equal(kernel->release, running))
+        return true;
+    return error_fail(&boot->err, "it booted Linux %s, not %s; check the boot loader's entry",
+                      text_or(running, "?"), kernel->release);
+}
+
 static bool on_line(void *context, char *line)
 {
     struct boot *boot = context;
@@ -76,7 +94,7 @@ static bool on_line(void *context, char *line)
         strings_add(&boot->arena, &boot->said, text_valid(&boot->arena, line, strnlen(line, 300)));
     if (heard >= HEARD_REFUSAL)
         boot->trouble = heard;
-    else if (!had_begun && has_begun(boot) && !check_like_earlier_boots(boot))
+    else if (!had_begun && has_begun(boot) && !(check_release(boot) && check_like_earlier_boots(boot)))
         boot->trouble = HEARD_NONSENSE;
     show_progress(boot);
     return boot->trouble == HEARD_TEXT;
@@ -140,6 +158,7 @@ static bool prepare_guest(struct boot *boot, const char *folder, struct launch *
     const struct registry registry = registry_load_for(arena, &session->plan);
     struct guest_boot guest = {.plan = &session->plan,
                                .kernel = boot_kernel(session, subrun_of(boot)),
+                               .image = path_join(arena, folder, KERNEL_COPY),
                                .parameters = boot_parameters(arena, session, subrun_of(boot)),
                                .emulated = session->results.items[0].heading.is_emulated,
                                .configuration = &session->configurations.items[0],
@@ -165,6 +184,20 @@ static bool prepare_launch(struct boot *boot, const char *folder, struct launch 
     return request != NULL;
 }
 
+/* Another kernel is no failure of this boot: the session stops, and can go on once the first one is back. */
+static bool take_kernel(struct boot *boot, const char *folder)
+{
+    const struct session *session = boot->runner->session;
+    if (!session_kind_of(session)->is_elsewhere ||
+        boot_check_kernel(&boot->arena, session, subrun_of(boot),
+                          path_join(&boot->arena, folder, KERNEL_COPY), &boot->err))
+        return true;
+    runner_emit(boot->runner,
+                event_subrun(boot->index, SUBRUN_WAITING, NULL, NULL, runner_seconds(boot->runner)));
+    runner_give_up(boot->runner, boot->err.message);
+    return false;
+}
+
 void boot_run(struct runner *runner, int index)
 {
     const struct plan *plan = &runner->session->plan;
@@ -179,7 +212,7 @@ void boot_run(struct runner *runner, int index)
     runner_emit(runner, event_subrun(index, SUBRUN_RUNNING, NULL, NULL, runner_seconds(runner)));
     show_progress(&boot);
     const bool ready = scratch_make(&boot.arena, scratch_parent(plan), &scratch, &boot.err) &&
-                       prepare_launch(&boot, scratch.path, &launch);
+                       take_kernel(&boot, scratch.path) && prepare_launch(&boot, scratch.path, &launch);
     conclude(&boot, ready ? feed_read(runner, &feed, &boot.err) : FEED_FAILED, feed.patience, scratch.path);
     runner->progress.doing[0] = '\0';
     scratch_remove(&scratch);

@@ -2,6 +2,7 @@
  * ends the campaign. */
 #include "mitibench/campaign.h"
 
+#include "mitibench/boots.h"
 #include "mitibench/subrun.h"
 #include "mitibench/subrun_state.h"
 
@@ -85,6 +86,8 @@ static bool go_on(const struct system *system, struct runner *runner, struct cam
     snprintf(runner->progress.doing, sizeof runner->progress.doing, "preparing to reboot");
     runner_report(runner);
     const bool armed =
+        boot_check_kernel(system->arena, runner->session, &runner->session->subruns.items[campaign->subrun],
+                          NULL, &err) &&
         campaign_prepare_boot(system, runner->session, &runner->session->subruns.items[campaign->subrun],
                               token, &shot, &err) &&
         campaign_arm(system, campaign, &shot, token, &err);

@@ -131,6 +131,23 @@ static struct machine copy_machine(struct redactor *redactor, const struct machi
     return copy;
 }
 
+/* Without its builder, who is a user at a host. */
+static const struct kernel_identity *copy_kernel(struct redactor *redactor,
+                                                 const struct kernel_identity *from)
+{
+    if (!from)
+        return NULL;
+    struct kernel_identity *kernel = ARENA_ARRAY(&redactor->arena, struct kernel_identity, 1);
+    *kernel = (struct kernel_identity){.sha256 = from->sha256,
+                                       .release = redact_distinct(redactor, from->release, NULL),
+                                       .build = redact_text(redactor, from->build),
+                                       .commit = from->commit,
+                                       .config_source = from->config_source,
+                                       .config_sha256 = from->config_sha256,
+                                       .options = from->options};
+    return kernel;
+}
+
 static struct configuration copy_configuration(struct redactor *redactor, const struct configuration *from)
 {
     struct machine *machine = ARENA_ARRAY(&redactor->arena, struct machine, 1);
@@ -140,6 +157,8 @@ static struct configuration copy_configuration(struct redactor *redactor, const 
                                   .machine = machine,
                                   .toggles = from->toggles,
                                   .parameters = copy_named(redactor, from->parameters),
+                                  .kernel = copy_kernel(redactor, from->kernel),
+                                  .qemu = redact_text(redactor, from->qemu),
                                   .date = from->date,
                                   .seconds = from->seconds,
                                   .price = from->price,

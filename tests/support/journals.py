@@ -66,13 +66,17 @@ def configuration(toggle: str, side: str, suffix: str = "") -> dict[str, Any]:
     return {"label": f"{toggle}={side}{suffix}", "toggles": {toggle: {"requested": side, "read_back": side}}}
 
 
-def write_boots(history: Path, number: int, off: tuple[float, ...], on: tuple[float, ...], mark: str = "") -> Path:
-    """A boot with pti off and one with it on for each pair of figures."""
+def write_boots(history: Path, number: int, off: tuple[float, ...], on: tuple[float, ...], mark: str = "", *,
+                machine: Optional[dict[str, Any]] = None, image: Optional[str] = "a") -> Path:
+    """A boot with pti off and one with it on for each pair of figures. The kernel's hash repeats the digit `image`."""
     parts = [({"label": f"pti={'on' if side else 'off'}", "configurations": [side]},
-              {"pti": bool(side), "boot_id": f"boot-{turn}-{side}", "vulnerabilities": {"meltdown": "Mitigation: PTI" if side else "Vulnerable"}},
+              {"pti": bool(side), "boot_id": f"boot-{number}-{turn}-{side}",
+               "vulnerabilities": {"meltdown": "Mitigation: PTI" if side else "Vulnerable"}, **(machine or {})},
               {"syscall": (value,)})
              for turn, pair in enumerate(zip(off, on)) for side, value in enumerate(pair)]
-    return write_parts(history, number, {"vary": ["pti"], "via": "guest"}, [configuration("pti", "off"), configuration("pti", "on")], parts, mark)
+    kernel = {"kernel": {"sha256": image * 64}} if image else {}
+    configurations = [{**configuration("pti", side), **kernel} for side in ("off", "on")]
+    return write_parts(history, number, {"vary": ["pti"], "via": "guest"}, configurations, parts, mark)
 
 
 def write_fleet(history: Path, number: int, hosts: dict[str, tuple[str, dict[str, tuple[float, ...]]]], rounds: int = 12) -> Path:

@@ -234,10 +234,8 @@ static void note_more_boots(struct comparison *comparison, const struct session 
             session->id, forecast.boots, for_gate.open ? phrase_of(" --fail-above %g", limit_pct).text : "");
     else if (out_of_reach)
         comparison_note(comparison,
-                        "The noise is too large for %d more boots a side to settle what is open. `mitibench "
-                        "resume %d --more N` narrows the intervals; a quieter machine, or a new run with a "
-                        "wider --margin, would be quicker.",
-                        MAX_MORE_BOOTS, session->id);
+                        "At this noise, even %d more boots a side would not settle what is open. `mitibench resume %d --more N` still narrows the intervals; a quieter machine, or a new run with a wider --margin, would be quicker.",
+MAX_MORE_BOOTS, session->id);
 }
 
 static void note_failed_boots(struct comparison *comparison, const struct session *session)
@@ -260,14 +258,27 @@ static const char *larger_plan(const struct session *session)
     return session_has_fixed_rounds(session) ? "more --rounds" : "a larger --budget";
 }
 
+/* The pool, where all sessions became one. */
+static const struct session *only_pool(const struct comparison *comparison)
+{
+    EACH (column, comparison->columns)
+        if (!comparison->pools.count || column->session != comparison->pools.items[0])
+            return NULL;
+    return comparison->pools.count ? comparison->pools.items[0] : NULL;
+}
+
 void comparison_note_next_step(struct comparison *comparison)
 {
     const struct session *session = comparison->sessions.count == 1 ? comparison->sessions.items[0] : NULL;
     if (session && session->status == STATUS_RUNNING)
         return;
     note_findings(comparison);
-    if (session && session_takes_more_boots(session))
-        note_failed_boots(comparison, session);
+    EACH (picked, comparison->sessions)
+        if (session_takes_more_boots(*picked) && (*picked)->status != STATUS_RUNNING)
+            note_failed_boots(comparison, *picked);
+    const struct session *pool = only_pool(comparison);
+    if (pool && session_takes_more_boots(pool) && pool->status == STATUS_COMPLETE)
+        note_more_boots(comparison, pool);
     if (!session || !session->id || session->status != STATUS_COMPLETE)
         return;
     if (session->kind == SESSION_LOCAL)

@@ -56,8 +56,12 @@ static const char *other_conditions(struct arena *arena, const struct session *a
 {
     struct differences differences = {0};
     struct strings names = {0};
-    for (int i = 0; i < a->configurations.count; i++)
+    for (int i = 0; i < a->configurations.count; i++) {
         conditions_compare(arena, (struct pick){a, i}, (struct pick){b, i}, &differences);
+        const bool knows_kernels = a->configurations.items[i].kernel && b->configurations.items[i].kernel;
+        if (has_boots(a) && a->id != b->id && !knows_kernels)
+            strings_add_once(arena, &names, KERNEL_IMAGE_CONDITION " (perhaps: its hash is not recorded)");
+    }
     EACH (from, a->results)
         EACH (to, b->results)
             if (text_equal(from->heading.workload, to->heading.workload))

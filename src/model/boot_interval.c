@@ -20,6 +20,7 @@ static const double PLANNED_SHARE = 0.8;
 struct spread {
     double variance;
     double squares; /* of each side's variance, over its degrees of freedom */
+    int sides, fewest_boots;
 };
 
 static void spread_add(struct spread *spread, double deviation, int boots)
@@ -27,11 +28,14 @@ static void spread_add(struct spread *spread, double deviation, int boots)
     const double variance = deviation * deviation / boots;
     spread->variance += variance;
     spread->squares += variance * variance / (boots - 1);
+    spread->fewest_boots = spread->sides ? int_min(spread->fewest_boots, boots) : boots;
+    spread->sides++;
 }
 
+/* A side of few boots that look alike by chance must not borrow the freedom of a side that has many. */
 static double spread_freedom(struct spread spread)
 {
-    return spread.variance * spread.variance / spread.squares;
+    return fmin(spread.variance * spread.variance / spread.squares, spread.sides * (spread.fewest_boots - 1));
 }
 
 static int planned_boots(const struct boot_side *side)

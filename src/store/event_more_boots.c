@@ -17,15 +17,26 @@ static int boots_as_planned(const struct session *session, const struct entry *e
     return int_max(measured + to_come + retried, LEAST_BOOTS);
 }
 
-/* A later event can only lower the number, where planned boots failed and their look was taken without them.
- */
+static bool has_samples(const struct result *result)
+{
+    EACH (entry, result->entries)
+        if (entry->samples.count)
+            return true;
+    return false;
+}
+
+/* Until a result has a figure, all its boots count as planned. A later event can only lower the number, where
+ * planned boots failed and their look was taken without them. */
 static void fix_planned_boots(struct session *session)
 {
-    EACH (result, session->results)
+    EACH (result, session->results) {
+        if (!has_samples(result))
+            continue;
         EACH (entry, result->entries) {
             const int boots = boots_as_planned(session, entry);
             entry->planned_boots = entry->planned_boots ? int_min(entry->planned_boots, boots) : boots;
         }
+    }
 }
 
 static void reopen_failed_boots(struct session *session)

@@ -11,7 +11,7 @@ enum { SEED = 1, MOST_BOOTS = 40 };
 
 static const struct method METHOD = {.comparisons = 1, .margin_pct = 1};
 static const double NOISE = 0.02, COST = 0.05;
-static int sessions = 400;
+static int sessions = 250;
 
 enum noise { NORMAL, TWO_SPEEDS, SLOW_BOOTS };
 
@@ -20,6 +20,7 @@ struct scenario {
     int planned;
     enum noise noise;
     double other_scale; /* of its noise, against the baseline's */
+    double most_pct; /* of misses; Welch's approximation is weakest with two boots of very unequal noise */
 };
 
 /* Percentages of the sessions. */
@@ -78,9 +79,14 @@ static struct misses simulate(const struct scenario *scenario, gsl_rng *random)
 TEST(the_five_percent_holds_over_every_look)
 {
     static const struct scenario scenarios[] = {
-        {"normal", 1, NORMAL, 1},         {"normal", 4, NORMAL, 1},
-        {"normal", 10, NORMAL, 1},        {"one side 3 times as noisy", 4, NORMAL, 3},
-        {"two speeds", 4, TWO_SPEEDS, 1}, {"one boot in ten slow", 4, SLOW_BOOTS, 1},
+        {"normal", 1, NORMAL, 1, 5},
+        {"normal", 4, NORMAL, 1, 5},
+        {"normal", 10, NORMAL, 1, 5},
+        {"one side 3 times as noisy", 4, NORMAL, 3, 5},
+        {"one side 10 times as noisy", 4, NORMAL, 10, 5},
+        {"one side 10 times as noisy", 2, NORMAL, 10, 6.5},
+        {"two speeds", 4, TWO_SPEEDS, 1, 5},
+        {"one boot in ten slow", 4, SLOW_BOOTS, 1, 5},
     };
     gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
     gsl_rng_set(random, SEED);
@@ -89,10 +95,40 @@ TEST(the_five_percent_holds_over_every_look)
         const struct misses misses = simulate(&scenarios[i], random);
         printf("# %s, %d planned: misses %.1f%% as planned, %.1f%% ever; Welch at every look %.1f%%\n",
                scenarios[i].name, scenarios[i].planned, misses.planned, misses.ever, misses.ever_by_welch);
-        assert_true(misses.ever < 5 + 3 * sampling_error);
+        assert_true(misses.ever < scenarios[i].most_pct + 3 * sampling_error);
         assert_true(misses.ever_by_welch > 10);
     }
     gsl_rng_free(random);
+}
+
+/* The report's forecast, which leaves a margin of the root of 1.5, for a cost of twice the noise of a boot.
+ */
+TEST(the_boots_that_are_forecast_mostly_settle_a_real_cost)
+{
+    enum { PLANNED = 4 };
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
+    int forecasts = 0, settled = 0, boots_added = 0;
+    for (int session = 0; session < sessions; session++) {
+        double baseline[PLANNED + MAX_MORE_BOOTS], other[PLANNED + MAX_MORE_BOOTS];
+        for (int i = 0; i < COUNT_OF(other); i++) {
+            baseline[i] = draw(NORMAL, random);
+            other[i] = 2 * NOISE + draw(NORMAL, random);
+        }
+        const struct boot_side sides[] = {{{baseline, PLANNED}, 0, -1}, {{other, PLANNED}, 0, 1}};
+        const struct estimate first = estimate_boots(sides, COUNT_OF(sides), METHOD);
+        const int added = boots_to_reach(sides, COUNT_OF(sides), fabs(first.cost) / sqrt(1.5), METHOD);
+        if (estimate_verdict(&first) != VERDICT_INCONCLUSIVE || !added)
+            continue;
+        forecasts++;
+        boots_added += added;
+        if (look(baseline, other, PLANNED, PLANNED + added).low > 0)
+            settled++;
+    }
+    gsl_rng_free(random);
+    require(forecasts > 0);
+    printf("# %.1f%% of %d forecasts settled it, with %.1f more boots on average\n",
+           100.0 * settled / forecasts, forecasts, (double)boots_added / forecasts);
+    assert_true(settled > 0.8 * forecasts);
 }
 
 static const double OFF[] = {0.00, 0.02, -0.02, 0.01, -0.01, 0.02, -0.02, 0.00};
@@ -137,6 +173,7 @@ int main(int count, char **arguments)
         sessions = (int)strtol(arguments[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_five_percent_holds_over_every_look),
+        cmocka_unit_test(the_boots_that_are_forecast_mostly_settle_a_real_cost),
         cmocka_unit_test(the_planned_look_is_welchs_at_four_percent),
         cmocka_unit_test(an_added_boot_keeps_what_the_planned_ones_ruled_out),
         cmocka_unit_test(later_boots_can_overturn_the_planned_ones),

@@ -2,6 +2,8 @@
 #include "../support/mock_machine.h"
 
 #include "mitibench/environment.h"
+#include "mitibench/run.h"
+#include "mitibench/subrun_state.h"
 
 #define RETURN "/run/due/mitibench-return.timer"
 
@@ -196,6 +198,22 @@ TEST(a_later_reboot_that_does_not_happen_keeps_the_way_back)
     assert_returns();
 }
 
+TEST(more_boots_are_announced_with_the_failed_ones)
+{
+    struct session *session = planned_session;
+    EACH (subrun, session->subruns)
+        subrun->state = SUBRUN_DONE;
+    session->subruns.items[0].state = SUBRUN_FAILED;
+    session->status = STATUS_COMPLETE;
+    session->started = "2026-03-01T14:20:00Z";
+    json_t *event = more_reopen(session, (struct more){.boots = 3, .gate = {.limit_pct = NAN}}, &err);
+    require(event);
+    json_decref(event);
+    assert_contains(steps(), "Reboot this machine 8 times");
+    assert_contains(steps(), arena_printf(&arena, "4 times for %s", session->subruns.items[0].label));
+    assert_contains(steps(), arena_printf(&arena, "3 times for %s", session->subruns.items[1].label));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -211,6 +229,7 @@ int main(void)
         cmocka_unit_test_on_machine(only_a_lock_that_blocks_shutdown_is_refused),
         cmocka_unit_test_on_machine(a_first_reboot_that_does_not_happen_leaves_nothing),
         cmocka_unit_test_on_machine(a_later_reboot_that_does_not_happen_keeps_the_way_back),
+        cmocka_unit_test_on_machine(more_boots_are_announced_with_the_failed_ones),
     };
     text_init();
     return cmocka_run_group_tests(tests, NULL, NULL);

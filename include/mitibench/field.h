@@ -14,6 +14,7 @@ enum field_type {
     FIELD_LIST,
     FIELD_FLAG,
     FIELD_DURATION,
+    FIELD_SIZE, /* in MiB */
     FIELD_INTEGER,
     FIELD_NUMBER
 };

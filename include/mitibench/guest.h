@@ -5,7 +5,7 @@
 #include "mitibench/process.h"
 #include "mitibench/workload.h"
 
-/* In the guest's memory; guest/init.sh makes it. */
+/* On the guest's disk, or else in its memory; guest/init.sh makes it. */
 #define GUEST_SCRATCH "/.guest/scratch"
 
 /* Why the plan's guest cannot boot, with the remedy; NULL when it can. */
@@ -38,6 +38,14 @@ struct guest_boot {
     struct workloads workloads;
     const struct configurations *configurations;
 };
+
+/* hardware.c and disk.c. Each refuses a guest that could not be made or could not hold its workloads, and
+ * adds what a reader of its figures must know to `notes`. The boot needs no kernel or folder. */
+bool guest_check_hardware(struct arena *arena, const struct guest_boot *boot, struct strings *notes,
+                          struct error *err);
+bool guest_check_disk(struct arena *arena, const struct guest_boot *boot, struct strings *notes,
+                      struct error *err);
+bool guest_workload_measures_disk(const struct workload *workload);
 
 #define SUBRUN_COMMAND "internal-part"
 #define GUEST_CONSOLE "console.log"

@@ -49,6 +49,8 @@ struct plan {
     struct strings kernels;
     struct strings boot_args; /* each may hold several words, and {name} for a parameter */
     const char *architecture, *boot_method;
+    const char *guest_cpu; /* a model of QEMU's, and its features */
+    double guest_cpus, guest_memory_mib, guest_disk_mib;
     const char *hosts; /* a node set */
     const char *host_command;
     double parallel; /* hosts at a time */
@@ -66,6 +68,10 @@ const struct field *plan_field_find(const char *name);
 bool plan_set(struct arena *arena, struct plan *plan, const struct field *field, const char *text,
               struct error *err);
 struct strings plan_get(struct arena *arena, const struct plan *plan, const struct field *field);
+
+/* Whether it has one of the options --guest-..., and how to take them all away. */
+bool plan_has_guest_hardware(const struct plan *plan);
+void plan_clear_guest_hardware(struct plan *plan);
 
 /* Those of --command, and the one after --. */
 int plan_command_count(const struct plan *plan);

@@ -197,6 +197,7 @@ static const char *command_for(struct arena *arena, const struct in_force_subjec
     plan.name = plan.save_as = plan.architecture = NULL;
     plan.rounds = plan.budget = plan.seed = plan.boots = plan.boot_timeout = NAN;
     plan.explain = false;
+    plan_clear_guest_hardware(&plan);
     if (needs_boot)
         plan.toggle_on = plan.set.count ? plan.toggle_on : NULL;
     else

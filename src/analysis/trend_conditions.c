@@ -15,7 +15,8 @@ static const char NO_CONDITION[] =
     "seed "
     "keep-going boots boot-timeout boot-method kernel hosts host-command parallel explain figure save-as "
     "toggle-on schedule";
-static const char CONDITIONS_OF_ANY_WORKLOAD[] = "boot-args cpu scratch via arch";
+static const char CONDITIONS_OF_ANY_WORKLOAD[] =
+    "boot-args cpu scratch via arch guest-cpu guest-cpus guest-memory guest-disk";
 
 static void add(struct arena *arena, struct trend_line *line, const char *name, const char *text)
 {

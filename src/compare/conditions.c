@@ -185,6 +185,12 @@ static const char *pinned_cpu(struct arena *arena, const struct plan *plan)
     return isnan(plan->cpu) ? "none" : arena_printf(arena, "%.0f", plan->cpu);
 }
 
+static const char *option_or_default(struct arena *arena, const struct plan *plan, const char *option)
+{
+    const struct strings texts = plan_get(arena, plan, plan_field_find(option));
+    return texts.count ? texts.items[0] : "default";
+}
+
 static void compare_plans(struct arena *arena, const struct plan *from, const struct plan *to,
                           struct differences *list)
 {
@@ -194,6 +200,10 @@ static void compare_plans(struct arena *arena, const struct plan *from, const st
     add(arena, list, "--cc", text_or(from->cc, "default"), text_or(to->cc, "default"));
     add(arena, list, "--cflags", text_or(from->cflags, "none"), text_or(to->cflags, "none"));
     add(arena, list, "--scratch", text_or(from->scratch, "default"), text_or(to->scratch, "default"));
+    const struct strings hardware = text_words(arena, "guest-cpu guest-cpus guest-memory guest-disk");
+    EACH (option, hardware)
+        add(arena, list, arena_printf(arena, "--%s", *option), option_or_default(arena, from, *option),
+            option_or_default(arena, to, *option));
 }
 
 static void compare_runs(struct arena *arena, const struct side *a, const struct side *b,

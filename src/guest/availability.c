@@ -19,8 +19,6 @@ static const char *missing_piece(struct arena *arena, const char *architecture)
 {
     if (!path_find_program(arena, GUEST_QEMU, getenv("PATH")))
         return "QEMU";
-    if (!path_find_program(arena, "cpio", getenv("PATH")))
-        return "cpio";
     if (!file_exists(guest_kit(arena, architecture, "vmlinuz")))
         return "a kernel and busybox";
     if (architecture &&

@@ -24,12 +24,21 @@ struct guest_script {
     struct strings lines, options;
 };
 
+/* hardware.c */
+int guest_memory_mib(const struct plan *plan);
+/* QEMU and its options for the processor and the memory, with no device. */
+struct strings guest_qemu_command(struct arena *arena, const struct guest_boot *boot);
+
+/* disk.c. Makes the disk in the boot's folder, if the boot has one, and has the script mount it. */
+bool guest_add_disk(struct arena *arena, const struct guest_boot *boot, struct guest_script *script,
+                    struct error *err);
+
 /* launch.c */
 bool guest_launch_script(struct arena *arena, const struct guest_boot *boot,
                          const struct guest_script *script, struct launch *launch, struct error *err);
 
-/* script.c */
-struct guest_script guest_script_of(struct arena *arena, const struct guest_boot *boot);
+/* script.c: adds the host's folders, and the command that runs the trials. */
+void guest_add_job(struct arena *arena, const struct guest_boot *boot, struct guest_script *script);
 
 /* kernel_header.c. A text is NULL where the image does not give it. */
 struct kernel_header {

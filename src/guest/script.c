@@ -216,13 +216,12 @@ static const char *command_line(struct arena *arena, const char *program, const 
         text_shell_quote(arena, program), text_shell_join(arena, &words));
 }
 
-struct guest_script guest_script_of(struct arena *arena, const struct guest_boot *boot)
+void guest_add_job(struct arena *arena, const struct guest_boot *boot, struct guest_script *script)
 {
     const struct plan *plan = boot->plan;
     const bool is_inherited = inherits_environment(&boot->workloads);
     struct error homeless;
     struct view view = {.arena = arena};
-    struct guest_script script = {0};
     const char *cache = path_cache(arena, &homeless), *config = path_config(arena, &homeless);
     const char *data = path_parent(arena, path_data(arena, "guest"));
     named_set(arena, &view.links, "/.guest/data", text_or(show(&view, data), data));
@@ -236,22 +235,21 @@ struct guest_script guest_script_of(struct arena *arena, const struct guest_boot
 
     EACH (folder, view.folders)
         if (!is_covered(&view.folders, *folder) && strings_find(&view.copied, *folder) < 0)
-            add_share(arena, &script, "share", *folder);
+            add_share(arena, script, "share", *folder);
     EACH (folder, view.copied)
         if (!is_covered(&view.copied, *folder))
-            add_share(arena, &script, "share_copy", *folder);
+            add_share(arena, script, "share_copy", *folder);
     EACH (link, view.links)
-        strings_add(arena, &script.lines,
+        strings_add(arena, &script->lines,
                     arena_printf(arena, "also_at %s %s", text_shell_quote(arena, link->text),
                                  text_shell_quote(arena, link->name)));
     if (is_inherited)
-        add_own_folders(arena, &script);
+        add_own_folders(arena, script);
     struct strings variables = environment_in_guest(arena, is_inherited, cache, config);
     add_pts_folders(arena, &boot->workloads, &variables);
-    strings_add(arena, &script.lines,
+    strings_add(arena, &script->lines,
                 command_line(arena,
                              plan->architecture ? guest_kit(arena, plan->architecture, "bin/mitibench")
                                                 : path_self(arena),
                              &variables));
-    return script;
 }

@@ -15,10 +15,10 @@ struct strings guest_missing_packages(struct arena *arena, const char *architect
 {
     static const struct need always[] = {
         {.program = GUEST_QEMU, .apt = "qemu-system-x86", .dnf = "qemu-system-x86-core"},
-        {.program = "cpio", .apt = "cpio", .dnf = "cpio"},
-        {.program = "xz", .apt = "xz-utils", .dnf = "xz"},
-        {.program = "zstd", .apt = "zstd", .dnf = "zstd"},
-        {.program = "busybox", .dnf = "busybox"}, /* apt's is unpacked into the cache */
+        /* Where there is apt, these are unpacked into the cache, which needs no root. */
+        {.program = "xz", .dnf = "xz"},
+        {.program = "zstd", .dnf = "zstd"},
+        {.program = "busybox", .dnf = "busybox"},
     };
     struct strings packages = {0};
     for (int i = 0; i < COUNT_OF(always); i++)

@@ -4,6 +4,7 @@
 #include "mitibench/number.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool set_number(double *slot, const struct field *field, const char *text, struct error *err)
 {
@@ -21,6 +22,36 @@ static bool set_number(double *slot, const struct field *field, const char *text
                                 number_exact(field->most).text, text);
     }
     *slot = value;
+    return true;
+}
+
+/* "512M", "2 GiB" or "1.5g". As in QEMU, the units are binary, and a bare number is MiB. */
+static bool parse_mib(struct arena *arena, const char *text, double *mib)
+{
+    static const struct {
+        const char *spellings;
+        double mib;
+    } units[] = {{"m mb mib", 1}, {"g gb gib", 1024}, {"t tb tib", 1024 * 1024}};
+    char *lower = text_trim(text_lower(arena, text));
+    const size_t digits = strspn(lower, "0123456789.");
+    const char *unit = text_or(text_trim(lower + digits), "m");
+    for (int i = 0; i < COUNT_OF(units); i++)
+        if (text_has_word(units[i].spellings, unit) &&
+            number_parse(arena_copy_bytes(arena, lower, digits), mib)) {
+            *mib = ceil(*mib * units[i].mib);
+            return true;
+        }
+    return false;
+}
+
+static bool set_size(struct arena *arena, double *slot, const struct field *field, const char *text,
+                     struct error *err)
+{
+    double mib = NAN;
+    if (text && (!parse_mib(arena, text, &mib) || mib < field->least || mib > field->most))
+        return error_refuse(err, "--%s takes a size from %.0fM to %.0fG, such as 512M or 2G, not '%s'",
+                            field->name, field->least, field->most / 1024, text);
+    *slot = mib;
     return true;
 }
 
@@ -54,6 +85,8 @@ bool field_set(struct arena *arena, void *owner, const struct field *field, cons
     case FIELD_FLAG:
         *(bool *)slot = text != NULL;
         return true;
+    case FIELD_SIZE:
+        return set_size(arena, slot, field, text, err);
     case FIELD_DURATION:
     case FIELD_INTEGER:
     case FIELD_NUMBER:
@@ -72,6 +105,8 @@ struct strings field_get(struct arena *arena, const void *owner, const struct fi
         text = *(const char *const *)slot;
     else if (field->type == FIELD_FLAG)
         text = *(const bool *)slot ? "yes" : NULL;
+    else if (field->type == FIELD_SIZE && !isnan(*(const double *)slot))
+        text = arena_printf(arena, "%.0fM", *(const double *)slot);
     else if (!isnan(*(const double *)slot))
         text = arena_printf(arena, "%s%s", number_exact(*(const double *)slot).text,
                             field->type == FIELD_DURATION ? "s" : "");

@@ -9,7 +9,7 @@
 
 #define AT(member) offsetof(struct plan, member)
 
-enum { MAX_SECONDS = 30 * 86400, MAX_LAYOUTS = 256 };
+enum { MAX_SECONDS = 30 * 86400, MAX_LAYOUTS = 256, MAX_GUEST_MIB = 4 * 1024 * 1024 };
 
 const struct field plan_fields[] = {
     {"command", FIELD_LIST, "TEXT", "a command line to measure; repeat it for several", AT(commands), 0, 0},
@@ -78,6 +78,15 @@ const struct field plan_fields[] = {
     {"boot-args", FIELD_LIST, "TEXT", "more parameters for each boot's kernel; {name} works", AT(boot_args),
      0, 0},
     {"arch", FIELD_CHOICE, "i686", "boot a 32-bit guest", AT(architecture), 0, 0},
+    {"guest-cpu", FIELD_TEXT, "MODEL", "the guest's CPU as QEMU names it, such as EPYC-Rome or host,-pcid",
+     AT(guest_cpu), 0, 0},
+    {"guest-cpus", FIELD_INTEGER, "N", "the guest's CPUs (default: those usable here, or 2 when emulated)",
+     AT(guest_cpus), 1, 255},
+    {"guest-memory", FIELD_SIZE, "SIZE", "the guest's memory (default: half of this machine's, up to 4G)",
+     AT(guest_memory_mib), 256, MAX_GUEST_MIB},
+    {"guest-disk", FIELD_SIZE, "SIZE",
+     "the guest's scratch disk, or 0 for none (default: what the workloads need)", AT(guest_disk_mib), 0,
+     MAX_GUEST_MIB},
     {"boot-method", FIELD_CHOICE, "grub|grubby|systemd-boot|kexec",
      "how this machine is rebooted (default: by its boot loader)", AT(boot_method), 0, 0},
     {"boot-timeout", FIELD_DURATION, "TIME", "silence after which a boot counts as hung (default 5m)",
@@ -143,6 +152,18 @@ bool plan_set(struct arena *arena, struct plan *plan, const struct field *field,
 struct strings plan_get(struct arena *arena, const struct plan *plan, const struct field *field)
 {
     return field_get(arena, plan, field);
+}
+
+bool plan_has_guest_hardware(const struct plan *plan)
+{
+    return plan->guest_cpu || !isnan(plan->guest_cpus) || !isnan(plan->guest_memory_mib) ||
+           !isnan(plan->guest_disk_mib);
+}
+
+void plan_clear_guest_hardware(struct plan *plan)
+{
+    plan->guest_cpu = NULL;
+    plan->guest_cpus = plan->guest_memory_mib = plan->guest_disk_mib = NAN;
 }
 
 int plan_command_count(const struct plan *plan)

@@ -30,6 +30,39 @@ static bool check_guest(struct session *session, struct error *err)
     return !reason || error_refuse(err, "%s", reason);
 }
 
+static bool check_guest_hardware(struct session *session, const struct workloads *workloads,
+                                 struct error *err)
+{
+    const struct guest_boot boot = {.plan = &session->plan,
+                                    .emulated = guest_is_emulated(),
+                                    .configuration = &session->configurations.items[0],
+                                    .workloads = *workloads,
+                                    .configurations = &session->configurations};
+    struct strings notes = {0};
+    if (!guest_check_hardware(&session->arena, &boot, &notes, err) ||
+        !guest_check_disk(&session->arena, &boot, &notes, err))
+        return false;
+    EACH (note, notes)
+        session_note(session, "%s", *note);
+    return true;
+}
+
+void boot_plan_mark_disk(struct arena *arena, const struct plan *plan, const struct workload *workload,
+                         struct heading *heading)
+{
+    static const char DISK[] = "the guest's virtual disk, which the host's page cache serves";
+    const bool is_in_guest =
+        plan_kind_on_each_machine(plan) == SESSION_GUEST || text_equal(plan->scratch, GUEST_SCRATCH);
+    if (!is_in_guest || !guest_workload_measures_disk(workload))
+        return;
+    if (heading->stand_in) {
+        heading->stand_in = arena_printf(arena, "%s, on %s", heading->stand_in, DISK);
+    } else {
+        heading->stand_in = DISK;
+        heading->title = arena_printf(arena, STAND_IN_MARK "%s", heading->title);
+    }
+}
+
 static const char *describe_guests(struct arena *arena, const struct session *session)
 {
     const bool is_emulated = session->results.items[0].heading.is_emulated;
@@ -88,6 +121,7 @@ static bool is_loops_alone(const struct session *session, const struct subrun *s
 static void narrow_to_guest(const struct session *session, const struct subrun *subrun, struct plan *plan)
 {
     plan->scratch = GUEST_SCRATCH;
+    plan_clear_guest_hardware(plan);
     if (isnan(plan->rounds) && isnan(plan->budget) && is_loops_alone(session, subrun))
         plan->rounds = GUEST_LOOP_ROUNDS;
     narrow_to_boot(session, subrun, plan);
@@ -110,6 +144,7 @@ static void request_arms(const struct session *session, const struct subrun *sub
 
 const struct kind_planner guest_planner = {
     .check = check_guest,
+    .check_hardware = check_guest_hardware,
     .divide = boots_plan,
     .seal = boots_shuffle,
     .is_emulated = guest_is_emulated,

@@ -252,6 +252,9 @@ static bool check_options(const struct session *session, const struct workloads 
     if ((plan->architecture && on_each_machine != SESSION_GUEST) ||
         (plan->boot_method && on_each_machine != SESSION_REBOOT))
         return error_refuse(err, "--arch is for --via guest, and --boot-method for --via reboot");
+    if (plan_has_guest_hardware(plan) && on_each_machine != SESSION_GUEST)
+        return error_refuse(err,
+                            "--guest-cpu, --guest-cpus, --guest-memory and --guest-disk need --via guest");
     EACH (workload, *workloads)
         if (plan->architecture && !workload->kind->is_built_by_us)
             return error_refuse(

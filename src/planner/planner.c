@@ -103,6 +103,7 @@ static void add_workload_run(struct session *session, const struct workload *wor
         headings[i] = heading_from_json(arena, object);
         json_decref(object);
         headings[i].toggle_on = toggled_side_of(session, workload);
+        boot_plan_mark_disk(arena, &session->plan, workload, &headings[i]);
         headings[i].is_emulated = emulated;
         if (emulated)
             headings[i].title = arena_printf(arena, EMULATED_MARK "%s", headings[i].title);
@@ -180,6 +181,8 @@ static bool fill_session(const struct survey *survey, struct session *session, c
     if (!select_workloads(survey, session, &workloads, err) ||
         !add_arms(survey, session, &workloads, given_arms, err) ||
         !checks_pass(survey, session, &workloads, err) || (kind->check && !kind->check(session, err)))
+        return false;
+    if (kind->check_hardware && !kind->check_hardware(session, &workloads, err))
         return false;
     if (kind->divide && !kind->divide(session, err))
         return false;

@@ -15,6 +15,8 @@ struct kind_planner {
     void (*complete)(const struct survey *survey, struct session *session);
     /* Refuses what this kind cannot run. */
     bool (*check)(struct session *session, struct error *err);
+    /* Refuses workloads that its machine has no room for, and notes what that machine lacks. */
+    bool (*check_hardware)(struct session *session, const struct workloads *workloads, struct error *err);
     /* Adds the subruns. */
     bool (*divide)(struct session *session, struct error *err);
     /* Once the seed is known. */
@@ -56,6 +58,11 @@ bool boot_args_check(const struct survey *survey, struct session *session, struc
 /* explain_plan.c: gives a plan with --explain its --each, unless it has one. */
 bool explain_plan_complete(const struct survey *survey, struct session *session,
                            const struct workloads *workloads, struct error *err);
+
+/* boot_plan.c: labels a figure that measures a guest's disk as a stand-in, on the host and in the guest
+ * alike. */
+void boot_plan_mark_disk(struct arena *arena, const struct plan *plan, const struct workload *workload,
+                         struct heading *heading);
 
 /* local_plan.c, for a fleet too. */
 struct phrase local_duration(const struct session *session, double least);

@@ -30,11 +30,9 @@ TEST(the_default_plan_sets_nothing)
 
 TEST(every_field_survives_json)
 {
-    static const char *const samples[] = {[FIELD_TEXT] = "007",
-                                          [FIELD_LIST] = "a=\"é\",2",
-                                          [FIELD_FLAG] = "yes",
-                                          [FIELD_DURATION] = "1m 0.1s",
-                                          [FIELD_NUMBER] = "0.3"};
+    static const char *const samples[] = {
+        [FIELD_TEXT] = "007",         [FIELD_LIST] = "a=\"é\",2", [FIELD_FLAG] = "yes",
+        [FIELD_DURATION] = "1m 0.1s", [FIELD_SIZE] = "1.5 GiB",   [FIELD_NUMBER] = "0.3"};
     struct plan plan = plan_default(), back;
     plan.workloads = text_words(&arena, "alu syscall");
     plan.command = text_split(&arena, "sh|-c||echo 'a'", "|");

@@ -13,6 +13,17 @@ kernel_packages() {
         grep -E '^linux-(image|binary|modules)-[0-9]' | grep -v unsigned | sort -u
 }
 
+# What unpacks compressed modules, where the system lacks it. dpkg itself needs their libraries.
+fetch_tools() {
+    mkdir -p made/tools
+    for tool in xz:xz-utils zstd:zstd; do
+        ! command -v "${tool%:*}" >/dev/null || continue
+        apt_unpack "${tool#*:}"
+        cp "root/usr/bin/${tool%:*}" made/tools
+    done
+    PATH=$PATH:$PWD/made/tools
+}
+
 from_packages() {
     if [ "$architecture" = i686 ]; then
         apt_open i386
@@ -23,6 +34,7 @@ from_packages() {
         packages=$(kernel_packages linux-image-amd64)
         [ -n "$packages" ] || packages=$(kernel_packages linux-image-generic)
         [ -n "$packages" ] || fail "apt's sources offer no kernel; check the network and apt's sources"
+        fetch_tools
     fi
     # shellcheck disable=SC2086 # one word a package
     apt_unpack $packages busybox-static
@@ -41,9 +53,11 @@ from_this_system() {
 }
 
 enter_workshop "$folder"
-[ ! -e "$folder/vmlinuz" ] || exit 0
+[ ! -e "$folder/vmlinuz" ] || [ ! -e "$folder/has-disk-modules" ] || exit 0
 if command -v apt-get >/dev/null; then from_packages; else from_this_system; fi
 gather_modules "$modules" made/modules
+add_disk_modules
+: >made/has-disk-modules
 cp "$image" made/vmlinuz
 cp "$busybox" made/busybox
 rm -rf "$folder"

@@ -77,6 +77,17 @@ share_copy() {
         lack "overlay file system"
 }
 
+# scratch_disk FOLDER
+scratch_disk() {
+    for _ in $(seq 50); do
+        [ -b /dev/vda ] || sleep 0.1
+    done
+    mount -t ext4 /dev/vda "$1" ||
+        refuse "the kernel $(uname -r) cannot mount its scratch disk. Build in VIRTIO_BLK and EXT4_FS, put its modules \
+in lib/modules/$(uname -r) beside the image, or give --guest-disk 0"
+    chmod 1777 "$1"
+}
+
 # also_at FOLDER NAME: unless a shared folder already has that name.
 also_at() {
     [ -e "$2" ] || [ -L "$2" ] || { mkdir -p "$(dirname "$2")" && ln -s "$1" "$2"; } || true

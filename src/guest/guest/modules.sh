@@ -28,3 +28,10 @@ gather_modules() {
         add_module "$wanted"
     done
 }
+
+# After gather_modules. ext4 asks for its checksum by name, so it does not list that module.
+add_disk_modules() {
+    for wanted in virtio_blk crc32c_generic ext4; do
+        add_module "$wanted"
+    done
+}

@@ -23,5 +23,6 @@ keep vmlinuz -path '*/boot/vmlinuz*' -o -path '*/lib/modules/*/vmlinuz*'
 keep config -path '*/boot/config-*' -o -path '*/lib/modules/*/config'
 if [ -n "$(find root -type f -name '*.ko*' | head -n 1)" ]; then
     gather_modules root made/modules
+    add_disk_modules
 fi
 mv made "$folder"

@@ -36,6 +36,8 @@ void events_add_result(json_t *events, const struct result *result);
 json_t *event_direction(enum direction direction);
 json_t *event_subrun(int subrun, enum subrun_state state, const char *cause, const char *output,
                      double seconds);
+/* The kernel's log of one attempt to boot. */
+json_t *event_log(int subrun, const char *text);
 /* Takes over an event of the subrun's own session, and addresses it. */
 json_t *event_of_subrun(int subrun, json_t *event);
 json_t *event_activity(int workload_run, const struct activity *activity);

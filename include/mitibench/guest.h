@@ -48,6 +48,8 @@ bool guest_check_disk(struct arena *arena, const struct guest_boot *boot, struct
 bool guest_workload_measures_disk(const struct workload *workload);
 
 #define SUBRUN_COMMAND "internal-part"
+/* Beside its request: a pipe by which the index of each workload to skip arrives, as 4 bytes. */
+#define SUBRUN_SKIPS "skips"
 #define GUEST_CONSOLE "console.log"
 
 /* The guest runs `mitibench SUBRUN_COMMAND` on the request in the folder's order.json. Gives a process whose

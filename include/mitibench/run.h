@@ -58,6 +58,10 @@ void run_command(const struct run *run, enum runner_command command);
 void run_close(struct run *run);
 /* Stops the runner of a session that was started elsewhere, and waits until it has ended. */
 bool run_stop_detached(const struct history *history, int id, struct error *err);
+/* Has it skip one of its workloads, in this boot and all later ones, and waits until its journal says so. */
+bool run_skip_detached(const struct history *history, int id, int workload_run, struct error *err);
+/* The same without waiting. A runner that is just starting does not hear it, so repeat it until it shows. */
+void run_ask_to_skip(const struct journal_reader *reader, int workload_run);
 
 /* The body of RUNNER_COMMAND. */
 bool runner_main(void);

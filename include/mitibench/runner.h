@@ -8,6 +8,8 @@
 #include "mitibench/progress.h"
 
 enum { RUNNER_JOURNAL_FD = 3, RUNNER_LINK_FD = 4, RUNNER_GUARD_FD = 5, RUNNER_TURN_FD = 6, RUNNER_FDS = 4 };
+/* Its value is the index of a workload. A runner that is not ready for it yet ignores it, and lives. */
+#define RUNNER_SKIP_SIGNAL SIGURG
 /* How long a runner may take to end after it was told to. */
 enum { STOP_WAIT_MS = 15000 };
 
@@ -21,6 +23,7 @@ struct runner {
     int signals; /* that ask us to end */
     struct progress progress;
     bool stopping, skipping, paused, suspended; /* as the front end or a signal has asked */
+    bool is_measuring;                          /* here, and the workload is that of `progress` */
     bool input_has_come;                        /* too late to refuse the run, so a command's trials fail */
     bool has_synced;                            /* the journal, and so its name, is on the disk */
     bool broken;                                /* the journal cannot be written */

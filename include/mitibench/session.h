@@ -97,6 +97,7 @@ struct subrun {
     enum subrun_state state;
     const char *cause, *output; /* of a failure or loss */
     struct session *session;    /* its latest attempt, which the whole owns; NULL before the first */
+    struct strings logs;        /* the kernel's, of each attempt to boot; no export has them */
     int events, notes_copied;   /* counts, of that attempt */
     struct subrun_row *rows;    /* how much of each of its results the whole has */
     double fraction;            /* of a boot, as it last reported; only the runner knows it */

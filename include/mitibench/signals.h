@@ -15,6 +15,8 @@ bool signals_poll(struct pollfd *fds, nfds_t count, struct error *err);
 bool signals_poll_until(struct pollfd *fds, nfds_t count, double deadline, struct error *err);
 /* The next signal, or 0 when none is waiting. */
 int signals_next(int fd);
+/* The same, with the value that sigqueue() sent; -1 for a signal that came another way. */
+int signals_next_with_value(int fd, int *value);
 /* Stops as Ctrl-Z would have, until continued. Without a shell that could continue it, it does not stop. */
 void signals_suspend_self(void);
 

@@ -12,6 +12,8 @@ void hosts_run(struct runner *runner);
 void boot_prepare_inputs(struct runner *runner, const struct workloads *workloads);
 /* Runs one subrun to its end, in a guest or else in this very boot, and records its state. */
 void boot_run(struct runner *runner, int index);
+/* False once every workload is skipped. */
+bool boot_has_workloads(const struct session *session);
 /* Fails the subrun untried, if the same arm has failed to boot and never succeeded. */
 bool boot_is_hopeless(struct runner *runner, int subrun);
 /* Runs each subrun that is not over in a guest, one after the other. */

@@ -13,16 +13,17 @@ static void add_qemu(struct arena *arena, const struct guest_boot *boot, struct 
         text_words(arena, "-no-reboot -chardev file,id=console,append=on,path=" GUEST_CONSOLE
                           " -serial chardev:console -serial file:/dev/stdout "
                           "-chardev file,id=stream,path=/dev/stdout -device virtio-serial-pci "
-                          "-device virtserialport,chardev=stream,name=stream "
+                          "-device virtserialport,chardev=stream,name=stream,nr=1 "
+                          "-chardev pipe,id=skips,path=" SUBRUN_SKIPS
+                          " -device virtserialport,chardev=skips,name=skips,nr=2 "
                           "-kernel kernel -initrd initrd -append");
     EACH (word, machine)
         strings_add(arena, words, *word);
     EACH (option, options)
         strings_add(arena, words, *option);
     /* The timer check fails by chance on a busy host. */
-    strings_add(
-        arena, words,
-        arena_printf(arena, "console=ttyS0 quiet panic=-1 oops=panic no_timer_check %s", boot->parameters));
+    strings_add(arena, words,
+                arena_printf(arena, "console=ttyS0 panic=-1 oops=panic no_timer_check %s", boot->parameters));
 }
 
 bool guest_launch_script(struct arena *arena, const struct guest_boot *boot,

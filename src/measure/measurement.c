@@ -203,6 +203,7 @@ void measure_workload(struct runner *runner, int index, const struct workload *w
                                            (struct scheduler_port){&measurement, port_seconds, port_run_round,
                                                                    port_start, port_end_round, port_report});
     runner->skipping = false;
+    runner->is_measuring = true;
     runner->progress.workload_run = index;
     runner->progress.warming_up = true;
     if (pass == PASS_FIRST || measurement.scheduler.began < measurement.scheduler.plan_deadline)
@@ -213,6 +214,7 @@ void measure_workload(struct runner *runner, int index, const struct workload *w
         runner->progress.failure_kind == FAILURE_REFUSED && !has_anything_to_compare(&measurement);
     if ((!runner->stopping && !stays_open) || is_refused)
         runner_emit(runner, event_finish(index, conclude(&measurement), runner_seconds(runner)));
+    runner->is_measuring = false;
     note_findings(&measurement);
     executor_close(&measurement.executor);
     scheduler_close(&measurement.scheduler);

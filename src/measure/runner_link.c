@@ -77,13 +77,42 @@ void runner_refuse(struct runner *runner, const char *cause)
     send_progress(runner, false);
 }
 
+/* One that is being measured here ends its own trials. A boot in flight learns of it from boot_run(). */
+static void skip_workload(struct runner *runner, int index)
+{
+    const struct session *session = runner->session;
+    if (!session || index < 0 || index >= session->workload_runs.count ||
+        session_kind_of(session)->is_remote ||
+        session->workload_runs.items[index].state > WORKLOAD_RUN_RUNNING)
+        return;
+    if (runner->is_measuring && index == runner->progress.workload_run) {
+        runner->skipping = true;
+        runner->paused = false;
+    } else {
+        runner_emit(runner, event_finish(index, WORKLOAD_RUN_SKIPPED, runner_seconds(runner)));
+    }
+}
+
+static void take_signal(struct runner *runner)
+{
+    int value = -1;
+    const int number = signals_next_with_value(runner->signals, &value);
+    if (number == RUNNER_SKIP_SIGNAL)
+        skip_workload(runner, value);
+    else if (number)
+        runner->stopping = true;
+}
+
 static void obey(struct runner *runner, enum runner_command command)
 {
     runner->progress.awaits_command = runner->progress.awaits_command && command != RUNNER_PROCEED;
     runner->paused =
         command == RUNNER_PAUSE || (runner->paused && command != RUNNER_CONTINUE && command != RUNNER_SKIP);
     runner->suspended = command == RUNNER_SUSPEND || (runner->suspended && command != RUNNER_CONTINUE);
-    runner->skipping = runner->skipping || command == RUNNER_SKIP;
+    if (command == RUNNER_SKIP && runner->session && runner->session->subruns.count)
+        skip_workload(runner, runner->progress.workload_run);
+    else if (command == RUNNER_SKIP)
+        runner->skipping = true;
     runner->stopping = runner->stopping || command == RUNNER_STOP;
     runner->input_has_come = runner->input_has_come || command == RUNNER_INPUT_HAS_COME;
 }
@@ -94,8 +123,7 @@ static bool take_commands(void *context)
     struct runner *runner = context;
 
     bool disturbed = false;
-    if (signals_next(runner->signals))
-        runner->stopping = true;
+    take_signal(runner);
     while (runner->link >= 0) {
         enum runner_command command;
         const ssize_t got = recv(runner->link, &command, sizeof command, MSG_DONTWAIT);
@@ -137,6 +165,7 @@ bool runner_connect(struct runner *runner, struct error *err)
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
     sigaddset(&signals, SIGHUP);
+    sigaddset(&signals, RUNNER_SKIP_SIGNAL);
     runner->link = fcntl(RUNNER_LINK_FD, F_SETFD, FD_CLOEXEC) == 0 ? RUNNER_LINK_FD : -1;
     fcntl(RUNNER_GUARD_FD, F_SETFD, FD_CLOEXEC); /* no workload may keep SMT from being restored */
     runner->turn = fcntl(RUNNER_TURN_FD, F_SETFD, FD_CLOEXEC) == 0 ? RUNNER_TURN_FD : -1;

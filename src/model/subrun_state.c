@@ -228,9 +228,13 @@ bool subrun_copy_workload_run(struct session *whole, struct subrun *subrun, int 
     if (!subrun->rows)
         subrun->rows = ARENA_ARRAY(&whole->arena, struct subrun_row,
                                    own->workload_runs.count * MAX_FIGURES * (MOST_ROWS_A_FIGURE + 1));
-    EACH (run, whole->workload_runs)
-        if (text_equal(run->workload, workload))
-            copy_activity(whole, subrun, &own->workload_runs.items[workload_run], run);
+    EACH (run, whole->workload_runs) {
+        if (!text_equal(run->workload, workload))
+            continue;
+        copy_activity(whole, subrun, &own->workload_runs.items[workload_run], run);
+        if (!subrun->host && isnan(run->iterations)) /* the first boot sizes a loop for all */
+            run->iterations = own->workload_runs.items[workload_run].iterations;
+    }
     /* A subrun that has subruns of its own may have more results than its workload runs have figures. */
     const int first = own->subruns.count ? 0 : own->workload_runs.items[workload_run].first_result;
     const int end =

@@ -53,12 +53,36 @@ static bool check_stand_ins(const struct session *planned_session, const json_t 
     return true;
 }
 
+/* What earlier boots and the user have decided: the size of each loop, and what is skipped. */
+static json_t *decisions_of(const struct session *session)
+{
+    json_t *decisions = json_object();
+    EACH (run, session->workload_runs)
+        json_put(decisions, run->workload,
+                 json_pack("{so sb}", "iterations", json_of_number(run->iterations), "skipped",
+                           run->state == WORKLOAD_RUN_SKIPPED));
+    return decisions;
+}
+
+static void take_decisions(struct session *planned_session, const json_t *decisions)
+{
+    EACH (run, planned_session->workload_runs) {
+        const json_t *decided = json_object_get(decisions, run->workload);
+        if (json_number(decided, "iterations") >= 1)
+            run->iterations = json_number(decided, "iterations");
+        if (json_flag(decided, "skipped"))
+            run->state = WORKLOAD_RUN_SKIPPED;
+    }
+}
+
 json_t *subrun_request_make(const struct session *session, const struct subrun *subrun)
 {
     struct arena scratch = {0};
     const struct plan plan = plan_of_subrun(&scratch, session, subrun);
     json_t *request = json_pack("{so so}", "plan", plan_to_json(&plan), "stand_ins", stand_ins_of(session));
     json_put_number(request, "comparisons", session->method.comparisons);
+    if (!subrun->host)
+        json_put(request, "workloads", decisions_of(session));
     kind_planner_of(session->kind)->request(session, subrun, request);
     arena_free(&scratch);
     return request;
@@ -94,6 +118,8 @@ struct session *subrun_request_plan(struct arena *arena, const json_t *request, 
         session_free(planned_session);
         return NULL;
     }
+    if (planned_session)
+        take_decisions(planned_session, json_object_get(request, "workloads"));
     if (planned_session) /* the whole session's comparisons share the 5% */
         planned_session->method.comparisons =
             int_max(json_index(request, "comparisons", MAX_READINGS), planned_session->method.comparisons);

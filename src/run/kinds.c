@@ -25,6 +25,8 @@ static void finish_workloads(struct runner *runner)
         subruns_count(session, SUBRUN_DONE) + subruns_count(session, SUBRUN_FAILED) < session->subruns.count)
         return;
     EACH (run, session->workload_runs) {
+        if (run->state == WORKLOAD_RUN_SKIPPED && !is_refused)
+            continue;
         const bool is_done = !is_refused && has_samples(session, run->workload);
         runner_emit(runner,
                     event_finish(INDEX_OF(run, session->workload_runs),

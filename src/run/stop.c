@@ -1,4 +1,4 @@
-/* Stops a session whose runner was started by another process. */
+/* Stops a session whose runner was started by another process, or has it skip a workload. */
 #include "mitibench/run.h"
 
 #include "mitibench/campaign.h"
@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* The runner is the process of that name which has this very journal open. */
 static pid_t find_runner(int journal)
@@ -50,4 +51,51 @@ bool run_stop_detached(const struct history *history, int id, struct error *err)
     const bool cancelled = campaign_cancel(&(struct system){&scratch, ""}, history, id, err);
     arena_free(&scratch);
     return cancelled;
+}
+
+void run_ask_to_skip(const struct journal_reader *reader, int workload_run)
+{
+    const pid_t runner = find_runner(reader->fd);
+    if (runner > 0)
+        sigqueue(runner, RUNNER_SKIP_SIGNAL, (union sigval){.sival_int = workload_run});
+}
+
+/* Between a campaign's boots, and while a session is interrupted, no runner can write it down. */
+static bool record_skip(const struct history *history, const struct session *session, int workload_run,
+                        struct error *err)
+{
+    const int journal = history_reopen(history, session->id, err);
+    if (journal < 0)
+        return false;
+    const bool written =
+        journal_append(journal, event_finish(workload_run, WORKLOAD_RUN_SKIPPED, session->seconds), err) &&
+        journal_sync(journal, false, err);
+    close(journal);
+    return written;
+}
+
+bool run_skip_detached(const struct history *history, int id, int workload_run, struct error *err)
+{
+    struct journal_reader reader;
+    if (!history_follow(history, id, &reader, err))
+        return false;
+    const struct workload_run *run = &reader.session->workload_runs.items[workload_run];
+    const double deadline = clock_now() + STOP_WAIT_MS / 1e3;
+    while (run->state <= WORKLOAD_RUN_RUNNING && journal_is_locked(reader.fd) && clock_now() < deadline) {
+        run_ask_to_skip(&reader, workload_run);
+        poll(NULL, 0, 50);
+        journal_reader_catch_up(&reader);
+    }
+    journal_reader_catch_up(&reader);
+    bool is_skipped = run->state == WORKLOAD_RUN_SKIPPED;
+    if (run->state <= WORKLOAD_RUN_RUNNING && journal_is_locked(reader.fd))
+        error_fail(err,
+                   "the runner of session %d does not answer; if another user or machine runs it, skip there",
+                   id);
+    else if (run->state <= WORKLOAD_RUN_RUNNING)
+        is_skipped = record_skip(history, reader.session, workload_run, err);
+    else if (!is_skipped)
+        error_refuse(err, "%s is over already in session %d", run->workload, id);
+    journal_reader_close(&reader);
+    return is_skipped;
 }

@@ -348,6 +348,17 @@ static bool apply_subrun(const struct event_context *context, struct error *err)
     return error_fail(err, "a part that is not in the plan changes its state, or to an unknown one");
 }
 
+static bool apply_log(const struct event_context *context, struct error *err)
+{
+    struct session *whole = context->session;
+    const int index = json_index(context->event, "number", whole->subruns.count);
+    const char *text = json_copy_text(&whole->arena, context->event, "text");
+    if (index < 0 || !text)
+        return error_fail(err, "a log has no text, or names no part of the session");
+    strings_add(&whole->arena, &whole->subruns.items[index].logs, text);
+    return true;
+}
+
 static bool apply_activity(const struct event_context *context, struct error *err)
 {
     (void)err;
@@ -402,18 +413,31 @@ static const struct {
     bool names_workload, names_configuration;
     bool (*apply)(const struct event_context *context, struct error *err);
 } kinds[] = {
-    {"trial", true, true, apply_trial},           {"round", true, false, apply_round},
-    {"begin", false, false, apply_begin},         {"resume", false, false, apply_resume},
-    {"gate", false, false, apply_gate},           {"state", false, true, apply_state},
-    {"start", true, false, apply_start},          {"failure", true, true, apply_failure},
-    {"finish", true, false, apply_finish},        {"note", false, false, apply_note},
-    {"rename", false, false, apply_rename},       {"end", false, false, apply_end},
-    {"result", false, false, apply_result},       {"figures", false, false, apply_figures},
-    {"part", false, false, apply_subrun},         {"activity", true, false, apply_activity},
-    {"direction", false, false, apply_direction}, {"files", true, false, apply_files},
-    {"units", true, false, apply_units},          {"missing", true, true, apply_missing},
-    {"subject", false, false, apply_subject},     {"reschedule", true, false, apply_reschedule},
-    {"more", false, false, apply_more},           {"more_boots", false, false, apply_more_boots},
+    {"trial", true, true, apply_trial},
+    {"round", true, false, apply_round},
+    {"begin", false, false, apply_begin},
+    {"resume", false, false, apply_resume},
+    {"gate", false, false, apply_gate},
+    {"state", false, true, apply_state},
+    {"start", true, false, apply_start},
+    {"failure", true, true, apply_failure},
+    {"finish", true, false, apply_finish},
+    {"note", false, false, apply_note},
+    {"rename", false, false, apply_rename},
+    {"end", false, false, apply_end},
+    {"result", false, false, apply_result},
+    {"figures", false, false, apply_figures},
+    {"part", false, false, apply_subrun},
+    {"activity", true, false, apply_activity},
+    {"direction", false, false, apply_direction},
+    {"files", true, false, apply_files},
+    {"units", true, false, apply_units},
+    {"missing", true, true, apply_missing},
+    {"subject", false, false, apply_subject},
+    {"reschedule", true, false, apply_reschedule},
+    {"more", false, false, apply_more},
+    {"log", false, false, apply_log},
+    {"more_boots", false, false, apply_more_boots},
 };
 
 bool event_apply_own(struct session *session, const json_t *event, struct error *err)

@@ -29,6 +29,9 @@ static bool read_workload(struct session *session, const json_t *object, struct 
     workload_run->defaults = named_from_json(&session->arena, json_object_get(object, "defaults"));
     workload_run->program = json_copy_text(&session->arena, object, "program");
     workload_run->least_seconds = fmax(json_number(object, "least_seconds"), 0);
+    workload_run->iterations = json_number(object, "iterations");
+    if (json_flag(object, "skipped"))
+        workload_run->state = WORKLOAD_RUN_SKIPPED;
     return true;
 }
 

@@ -34,6 +34,10 @@ static json_t *workload_run_to_json(const struct session *session, const struct 
                            named_to_json(&workload_run->environment.variables)));
     json_put_text(object, "program", workload_run->program);
     json_put_number(object, "least_seconds", workload_run->least_seconds);
+    if (!isnan(workload_run->iterations))
+        json_put_number(object, "iterations", workload_run->iterations);
+    if (workload_run->state == WORKLOAD_RUN_SKIPPED)
+        json_put(object, "skipped", json_true());
     json_put(object, "results", headings);
     return object;
 }
@@ -238,6 +242,11 @@ json_t *event_subrun(int subrun, enum subrun_state state, const char *cause, con
     json_t *event =
         with_text(with_number(event_of("part"), "number", subrun), "state", subrun_state_name(state));
     return with_number(with_text(with_text(event, "cause", cause), "output", output), "seconds", seconds);
+}
+
+json_t *event_log(int subrun, const char *text)
+{
+    return with_text(with_number(event_of("log"), "number", subrun), "text", text);
 }
 
 json_t *event_of_subrun(int subrun, json_t *event)

@@ -1,4 +1,5 @@
 /* Runs a plan's boots: each as a guest, or one in the boot that we are in. */
+#include "boot_log.h"
 #include "feed.h"
 
 #include "mitibench/boots.h"
@@ -9,10 +10,12 @@
 #include "mitibench/steps.h"
 #include "mitibench/subrun_state.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { KEPT_LINES = 8, CONSOLE_LINES = 40 };
@@ -28,7 +31,9 @@ struct boot {
     struct strings said;           /* the first lines that were no events */
     enum heard trouble;            /* HEARD_TEXT when there was none */
     struct error err;
-    double began; /* a clock reading */
+    double began;   /* a clock reading */
+    int skips;      /* the pipe SUBRUN_SKIPS, or -1 */
+    bool *was_told; /* for each workload: that it is skipped */
 };
 
 static struct subrun *subrun_of(const struct boot *boot)
@@ -39,6 +44,41 @@ static struct subrun *subrun_of(const struct boot *boot)
 static bool has_begun(const struct boot *boot)
 {
     return subrun_of(boot)->session && subrun_of(boot)->session != boot->earlier;
+}
+
+/* -1 when all are skipped. */
+static int first_wanted_workload(const struct session *session)
+{
+    EACH (run, session->workload_runs)
+        if (run->state != WORKLOAD_RUN_SKIPPED)
+            return INDEX_OF(run, session->workload_runs);
+    return -1;
+}
+
+bool boot_has_workloads(const struct session *session)
+{
+    return first_wanted_workload(session) >= 0;
+}
+
+/* Opened for reading too, so that a write neither waits for the boot nor fails after its end. */
+static bool open_skips(struct boot *boot, const char *folder)
+{
+    const char *path = path_join(&boot->arena, folder, SUBRUN_SKIPS);
+    if (mkfifo(path, S_IRUSR | S_IWUSR) == 0)
+        boot->skips = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+    return boot->skips >= 0 || error_system(&boot->err, "cannot make the pipe %s", path);
+}
+
+static bool tell_of_skips(void *context)
+{
+    struct boot *boot = context;
+    const struct session *session = boot->runner->session;
+    for (int32_t i = 0; i < session->workload_runs.count; i++)
+        if (session->workload_runs.items[i].state == WORKLOAD_RUN_SKIPPED && !boot->was_told[i])
+            boot->was_told[i] = file_write_all(boot->skips, &i, sizeof i);
+    if (!has_begun(boot))
+        boot->runner->progress.workload_run = int_max(first_wanted_workload(session), 0);
+    return true;
 }
 
 static void show_progress(const struct boot *boot)
@@ -100,16 +140,9 @@ static bool on_line(void *context, char *line)
     return boot->trouble == HEARD_TEXT;
 }
 
-static const char *last_words(struct boot *boot, const char *folder)
+static const char *last_words(struct boot *boot, const char *log)
 {
-    struct error absent;
-    size_t length = 0;
-    const char *log = folder
-                          ? file_read(&boot->arena, arena_printf(&boot->arena, "%s/" GUEST_CONSOLE, folder),
-                                      16 * MIB, &length, &absent)
-                          : NULL;
-    const struct strings lines =
-        text_split(&boot->arena, log ? text_valid(&boot->arena, log, length) : "", "\n");
+    const struct strings lines = text_split(&boot->arena, text_or(log, ""), "\n");
     for (int i = int_max(lines.count - CONSOLE_LINES, 0); i < lines.count; i++)
         if (*lines.items[i])
             strings_add(&boot->arena, &boot->said, arena_printf(&boot->arena, "%.200s", lines.items[i]));
@@ -117,7 +150,7 @@ static const char *last_words(struct boot *boot, const char *folder)
     return text_valid(&boot->arena, joined, strlen(joined));
 }
 
-static void conclude(struct boot *boot, enum feed_end end, double patience, const char *folder)
+static void conclude(struct boot *boot, enum feed_end end, double patience, const char *log)
 {
     struct runner *runner = boot->runner;
     const struct subrun *subrun = subrun_of(boot);
@@ -134,7 +167,7 @@ static void conclude(struct boot *boot, enum feed_end end, double patience, cons
     else if (end == FEED_ENDED)
         error_fail(&boot->err, has_begun(boot) ? "it ended in the middle of its trials"
                                                : "it ended before mitibench could start");
-    runner_emit(runner, event_subrun(boot->index, SUBRUN_FAILED, boot->err.message, last_words(boot, folder),
+    runner_emit(runner, event_subrun(boot->index, SUBRUN_FAILED, boot->err.message, last_words(boot, log),
                                      runner_seconds(runner)));
     if (boot->trouble == HEARD_REFUSAL)
         runner_refuse(runner, boot->err.message);
@@ -204,16 +237,27 @@ void boot_run(struct runner *runner, int index)
     struct boot boot = {.runner = runner,
                         .index = index,
                         .earlier = runner->session->subruns.items[index].session,
-                        .began = clock_now()};
+                        .began = clock_now(),
+                        .skips = -1};
+    boot.was_told = ARENA_ARRAY(&boot.arena, bool, runner->session->workload_runs.count);
     struct scratch scratch = {0};
     struct launch launch;
-    const struct feed feed = {
-        .launch = &launch, .patience = boot_patience(plan), .on_line = on_line, .context = &boot};
+    const struct feed feed = {.launch = &launch,
+                              .patience = boot_patience(plan),
+                              .on_line = on_line,
+                              .on_turn = tell_of_skips,
+                              .context = &boot};
     runner_emit(runner, event_subrun(index, SUBRUN_RUNNING, NULL, NULL, runner_seconds(runner)));
+    runner->progress.workload_run = int_max(first_wanted_workload(runner->session), 0);
     show_progress(&boot);
     const bool ready = scratch_make(&boot.arena, scratch_parent(plan), &scratch, &boot.err) &&
-                       take_kernel(&boot, scratch.path) && prepare_launch(&boot, scratch.path, &launch);
-    conclude(&boot, ready ? feed_read(runner, &feed, &boot.err) : FEED_FAILED, feed.patience, scratch.path);
+                       take_kernel(&boot, scratch.path) && open_skips(&boot, scratch.path) &&
+                       prepare_launch(&boot, scratch.path, &launch);
+    const enum feed_end end = ready ? feed_read(runner, &feed, &boot.err) : FEED_FAILED;
+    conclude(&boot, end, feed.patience,
+             ready ? boot_log_keep(&boot.arena, runner, index, scratch.path) : NULL);
+    if (boot.skips >= 0)
+        close(boot.skips);
     runner->progress.doing[0] = '\0';
     scratch_remove(&scratch);
     arena_free(&boot.arena);
@@ -243,8 +287,10 @@ void boot_prepare_inputs(struct runner *runner, const struct workloads *workload
     struct error err;
     EACH (workload, *workloads) {
         runner->progress.workload_run = INDEX_OF(workload, *workloads);
-        if (!workload->kind->make_inputs || workload_why_unavailable(&runner->arena, workload) ||
-            !runner_between_trials(runner, NAN))
+        if (!workload->kind->make_inputs ||
+            runner->session->workload_runs.items[runner->progress.workload_run].state ==
+                WORKLOAD_RUN_SKIPPED ||
+            workload_why_unavailable(&runner->arena, workload) || !runner_between_trials(runner, NAN))
             continue;
         const enum outcome outcome = workload->kind->make_inputs(
             &runner->supervisor, workload, &runner->session->configurations.items[0].parameters, &err);
@@ -257,9 +303,8 @@ void boot_prepare_inputs(struct runner *runner, const struct workloads *workload
 void boot_run_guests(struct runner *runner)
 {
     for (int i = 0; i < runner->session->subruns.count && !runner->stopping; i++) {
-        runner->skipping = false;
         if (runner->session->subruns.items[i].state < SUBRUN_DONE && runner_between_trials(runner, NAN) &&
-            !boot_is_hopeless(runner, i))
+            boot_has_workloads(runner->session) && !boot_is_hopeless(runner, i))
             boot_run(runner, i);
     }
 }

@@ -47,7 +47,7 @@ static bool begin(const struct system *system, const struct session *session, st
 
 static int next_subrun(struct runner *runner)
 {
-    for (int i = 0; i < runner->session->subruns.count; i++)
+    for (int i = 0; i < runner->session->subruns.count && boot_has_workloads(runner->session); i++)
         if (runner->session->subruns.items[i].state < SUBRUN_DONE && !boot_is_hopeless(runner, i))
             return i;
     return -1;
@@ -115,7 +115,8 @@ void campaign_run(struct runner *runner)
     const bool rebooted = campaign_is_own_copy(&runner->arena);
     struct campaign campaign = {0};
     struct error err;
-    if (!rebooted && (runner->stopping || !subruns_open(runner->session)))
+    if (!rebooted &&
+        (runner->stopping || !subruns_open(runner->session) || !boot_has_workloads(runner->session)))
         return;
     const mode_t mask = umask(S_IWGRP | S_IWOTH);
     const bool has_campaign =

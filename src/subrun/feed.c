@@ -108,7 +108,6 @@ enum feed_end feed_read(struct runner *runner, const struct feed *feed, struct e
     if (started)
         child_dismiss(child.pid);
     descendants_end();
-    runner->skipping = false;
     return end;
 }
 

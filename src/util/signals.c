@@ -34,10 +34,19 @@ bool signals_poll_until(struct pollfd *fds, nfds_t count, double deadline, struc
            error_system(err, "cannot wait for input");
 }
 
-int signals_next(int fd)
+int signals_next_with_value(int fd, int *value)
 {
     struct signalfd_siginfo info;
-    return read(fd, &info, sizeof info) == sizeof info ? (int)info.ssi_signo : 0;
+    if (read(fd, &info, sizeof info) != sizeof info)
+        return 0;
+    *value = info.ssi_code == SI_QUEUE ? info.ssi_int : -1;
+    return (int)info.ssi_signo;
+}
+
+int signals_next(int fd)
+{
+    int unused;
+    return signals_next_with_value(fd, &unused);
 }
 
 void signals_suspend_self(void)

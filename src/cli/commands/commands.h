@@ -12,6 +12,8 @@ enum exit_status command_run(struct invocation *invocation);
 enum exit_status command_top(struct invocation *invocation);
 enum exit_status command_resume(struct invocation *invocation);
 enum exit_status command_stop(struct invocation *invocation);
+enum exit_status command_skip(struct invocation *invocation);
+enum exit_status command_log(struct invocation *invocation);
 enum exit_status command_compare(struct invocation *invocation);
 enum exit_status command_import(struct invocation *invocation);
 enum exit_status command_export(struct invocation *invocation);

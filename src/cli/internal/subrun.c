@@ -5,9 +5,12 @@
 
 #include "mitibench/boots.h"
 #include "mitibench/file.h"
+#include "mitibench/guest.h"
 #include "mitibench/scratch.h"
 #include "mitibench/signals.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -43,19 +46,48 @@ static void print_news(const struct run *run, off_t *printed)
     fflush(stdout);
 }
 
+/* The workloads that the starter has asked to skip. */
+struct skips {
+    int fd; /* -1 when no more can come */
+    struct arena arena;
+    VECTOR(int32_t) indexes;
+};
+
+static void read_skip(struct skips *skips, int workloads)
+{
+    int32_t index;
+    const ssize_t got = read(skips->fd, &index, sizeof index);
+    if (got == sizeof index && index >= 0 && index < workloads) {
+        *VECTOR_ADD(&skips->arena, skips->indexes) = index;
+    } else if (got >= 0 || errno != EAGAIN) {
+        close(skips->fd);
+        skips->fd = -1;
+    }
+}
+
+static void pass_on_skips(const struct run *run, const struct skips *skips)
+{
+    EACH (index, skips->indexes)
+        if (run->reader.session->workload_runs.items[*index].state <= WORKLOAD_RUN_RUNNING)
+            run_ask_to_skip(&run->reader, *index);
+}
+
 /* A failure is printed as a plain line, which the starter keeps as the last output. */
-static enum exit_status relay(struct run *run, int signals)
+static enum exit_status relay(struct run *run, int signals, struct skips *skips)
 {
     struct error err;
     off_t printed = 0;
     while (run->runner) {
-        struct pollfd fds[] = {{run->link, POLLIN, 0}, {signals, POLLIN, 0}};
+        struct pollfd fds[] = {{run->link, POLLIN, 0}, {signals, POLLIN, 0}, {skips->fd, POLLIN, 0}};
         if (!signals_poll(fds, COUNT_OF(fds), &err)) {
             puts(err.message);
             return EXIT_FAILED;
         }
         if (signals_next(signals) || ferror(stdout))
             run_command(run, RUNNER_STOP);
+        if (fds[2].revents)
+            read_skip(skips, run->reader.session->workload_runs.count);
+        pass_on_skips(run, skips);
         if (!fds[0].revents)
             continue;
         run_receive(run);
@@ -85,7 +117,13 @@ enum exit_status command_subrun(struct invocation *invocation)
     const int signals = watch_catch_signals(&err);
     enum exit_status status;
     if (signals >= 0 && run_start(&history, &survey, planned_session, false, &run, &err)) {
-        status = relay(&run, signals);
+        const char *folder = path_parent(&invocation->arena, invocation->operands.items[0]);
+        struct skips skips = {.fd = open(path_join(&invocation->arena, folder, SUBRUN_SKIPS),
+                                         O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
+        status = relay(&run, signals, &skips);
+        if (skips.fd >= 0)
+            close(skips.fd);
+        arena_free(&skips.arena);
         run_close(&run);
     } else {
         status = subrun_refuse(&err);

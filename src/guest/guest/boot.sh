@@ -7,6 +7,7 @@ set -eu
 
 mkdir -p initial/.guest initial/etc
 ln -s "$1" kernel
+[ -p skips ] || mkfifo skips # set-up's probe has none
 gather_modules "$2" initial/modules
 [ ! -e disk ] || add_disk_modules
 cp "$3" initial/.guest/busybox

@@ -53,7 +53,10 @@ furnish() {
 
 find_port() {
     for _ in $(seq 100); do
-        for port in /dev/vport*; do
+        for second in /dev/vport*p2; do
+            [ -e "$second" ] || continue
+            ln -sf "$second" /.guest/skips
+            port=${second%2}1
             [ ! -e "$port" ] || return 0
         done
         sleep 0.1
@@ -107,5 +110,6 @@ run() {
 furnish
 grep -qw 9p /proc/filesystems || lack "9p file system"
 find_port
+dmesg -n 5 # from here on, only warnings are worth a slow serial port
 # shellcheck source=/dev/null
 . /.guest/job.sh

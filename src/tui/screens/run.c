@@ -276,8 +276,8 @@ static void send_command(struct app *app, enum runner_command command)
 
 static void skip(struct app *app)
 {
-    if (app->run.runner && session_kind_of(app->run.reader.session)->subrun)
-        app_say(app, "Every boot and host has to run the same workloads, so none can be skipped.");
+    if (app->run.runner && session_kind_of(app->run.reader.session)->is_remote)
+        app_say(app, "Every host has to run the same workloads, so none can be skipped.");
     else
         send_command(app, RUNNER_SKIP);
 }

@@ -3,6 +3,7 @@
 
 #include "mitibench/boots.h"
 #include "mitibench/guest.h"
+#include "mitibench/pts_test.h"
 
 #include <math.h>
 
@@ -75,30 +76,61 @@ static const char *describe_reboots(struct arena *arena, const struct session *s
     return arena_printf(arena, "in %d reboots of this machine", session->subruns.count);
 }
 
-/* Rough: nothing is known yet of how long this machine or its guest takes to boot. */
-static struct phrase duration_with(const struct session *session, double least, double boot_seconds)
+/* The share of the workloads' least time that falls to one boot. An arm that is alone there needs fewer
+ * rounds. */
+static double share_of_a_boot(const struct session *session)
 {
-    enum { LOOP_SECONDS = 3, EMULATION_FACTOR = 8 };
-    const double share =
-        (double)session->subruns.items[0].configurations.count / session->configurations.count;
-    const double slowdown = session->results.items[0].heading.is_emulated ? EMULATION_FACTOR : 1;
+    const int arms = session->subruns.items[0].configurations.count;
+    struct session boot = *session;
+    if (arms == 1)
+        boot.pairs.count = 0;
+    return (double)arms / session->configurations.count * (session_least_rounds(&boot) + 1) /
+           (session_least_rounds(session) + 1);
+}
+
+/* In whole minutes. Rough: nothing is known yet of how long this machine or its guest takes to boot. */
+static double boots_seconds(const struct session *session, double least, double boot_seconds)
+{
+    enum { LOOP_SECONDS = 3 };
+    const double loops = (double)session->workload_runs.count * LOOP_SECONDS;
     double budget = isnan(session->plan.budget) ? DEFAULT_BUDGET_SECONDS : boot_budget(session);
-    if (least == 0) /* loops stop early */
-        budget = fmin(budget, (double)session->workload_runs.count * LOOP_SECONDS);
-    const double seconds = session->subruns.count * (boot_seconds + fmax(least * share * slowdown, budget));
-    return phrase_of("roughly %s", number_duration(60 * ceil(seconds / 60)).text);
+    if (session_has_fixed_rounds(session))
+        budget = loops;
+    else if (least == 0 && !plan_command_count(&session->plan)) /* loops stop early */
+        budget = fmin(budget, loops);
+    return 60 * ceil(session->subruns.count *
+                     (boot_seconds + fmax(least * share_of_a_boot(session), budget)) / 60);
+}
+
+static bool has_untimed_programs(const struct session *session)
+{
+    EACH (run, session->workload_runs)
+        if (run->command.count || text_starts(run->workload, PTS_PREFIX))
+            return true;
+    return false;
 }
 
 static struct phrase guests_duration(const struct session *session, double least)
 {
-    enum { GUEST_BOOT_SECONDS = 12 };
-    return duration_with(session, least, GUEST_BOOT_SECONDS);
+    /* The emulator slows a program that waits or watches the clock least, and a server with its client most.
+     */
+    enum { BOOT_SECONDS = 15, LEAST_SLOWDOWN = 3, MOST_SLOWDOWN = 100 };
+    if (!session->results.items[0].heading.is_emulated)
+        return phrase_of("roughly %s", number_duration(boots_seconds(session, least, BOOT_SECONDS)).text);
+    const double low = boots_seconds(session, least * LEAST_SLOWDOWN, BOOT_SECONDS);
+    const double high = boots_seconds(session, least * MOST_SLOWDOWN, BOOT_SECONDS);
+    if (has_untimed_programs(session))
+        return phrase_of("%s or far more: a program may run %d times slower there", number_duration(low).text,
+                         MOST_SLOWDOWN);
+    if (high > low)
+        return phrase_of("between %s and %s", number_duration(low).text, number_duration(high).text);
+    return phrase_of("roughly %s", number_duration(low).text);
 }
 
 static struct phrase reboots_duration(const struct session *session, double least)
 {
     enum { REBOOT_SECONDS = 90 };
-    return duration_with(session, least, REBOOT_SECONDS);
+    return phrase_of("roughly %s", number_duration(boots_seconds(session, least, REBOOT_SECONDS)).text);
 }
 
 static void narrow_to_boot(const struct session *session, const struct subrun *subrun, struct plan *plan)

@@ -19,7 +19,7 @@ enum { SYSLOG_ACTION_READ_ALL = 3, SYSLOG_ACTION_SIZE_BUFFER = 10 };
 static const char WARNING_PATTERN[] =
     "\\A(?:\\[ *[\\d.]++\\](?:\\[ *\\w++\\])? )?(?|"
     "(WARNING:)(?: CPU: \\d++ PID: \\d++ at)? (?:\\S*/(?=\\S+/))?(.{1,120}?)(?:\\+0x.*|, CPU#.*)?\\z|"
-    "(?:watchdog: )?(BUG:) (.{1,120}?)(?:\\+0x| - |,| for address| in process|: [^ :]++/\\d|\\z)|"
+    "(?:watchdog: )?(BUG:) (.{1,120}?)(?:\\+0x| - |,| for address| in process|: [^:]*/\\d|\\z)|"
     "(kernel BUG) at (?:\\S*/(?=\\S+/))?([^!]{1,120})|"
     "(UBSAN:) ([\\w -]{1,60}?) in |"
     "(?:Oops: )?(general protection fault|Oops(?=: \\d))|"

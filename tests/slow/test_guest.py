@@ -346,3 +346,35 @@ def test_every_step_of_a_saved_command_and_of_a_line_finds_its_files(guest: Miti
                  "--server", tmp_path / "servers/serve", "--ready", "output:up", cwd=tmp_path / "here", env=inherited)
     assert [result["entries"][0]["value"] for result in report["results"]] == [7, 5]
     assert not (tmp_path / "saved" / "made").exists()
+
+
+def test_a_disk_workload_runs_on_a_labelled_disk(guest: Mitibench) -> None:
+    if not shutil.which("fio"):
+        pytest.skip("fio is not installed")
+    report = run(guest, "fio/randread", "--via", "guest", "--boots", 1, "--rounds", 1)
+    assert values(report)[0] > 0 and all("virtual disk" in result["stand_in"] for result in report["results"])
+    assert len(report["results"]) == 2
+
+
+def test_chosen_hardware_a_warning_and_a_skip(guest: Mitibench) -> None:
+    checks = (
+        "set -e; grep -q Haswell /proc/cpuinfo; grep -q ' /.guest/scratch ext4' /proc/mounts; touch {scratch}/file; "
+        "echo '<4>WARNING: CPU: 0 PID: 1 at mm/test.c:1 planted+0x1/0x2' >/dev/kmsg; "
+        "echo =$(($(nproc) * 10000 + $(awk '/MemTotal/ {print $2}' /proc/meminfo) / 102400))"
+    )
+    front = guest.start("run", "--via", "guest", "--boots", 1, "--rounds", 1, "--timeout", "1h", "--guest-cpu", "Haswell", "--guest-cpus", 3,
+                        "--guest-memory", "600M", "--set", "pti=on", "--vary", "n=1", "--pattern", r"=(\d+)", "--lower-is-better",
+                        "-c", f"{ONLY_IN_A_GUEST}{checks} # {{n}}", "-c", "sleep 3000", "--label", "slow")
+    eventually(lambda: journal(guest).exists() and '"event":"finish"' in journal(guest).read_text())
+    guest("skip", 1, "slow")
+    front.communicate(timeout=PATIENCE)
+    report = guest.json("show", 1)
+    assert values(report) == [30005] and len(report["session"]["left_out"]) == 1
+    warnings = " ".join(report["warnings"])
+    assert warnings.count("kernel warned") == 1 and "mm/test.c:1 planted" in warnings and "pcid" in warnings
+    assert "Linux version" in guest("log", 1).stdout
+
+
+@pytest.mark.parametrize("model, cause", [("Pentium9", "lists the models"), ("Nehalem,+zork", "zork"), ("host", "KVM")])
+def test_a_cpu_that_qemu_cannot_make_is_refused(guest: Mitibench, model: str, cause: str) -> None:
+    assert cause in guest("run", "alu", "--via", "guest", "--guest-cpu", model, "--dry-run", status=2).stderr

@@ -5,6 +5,8 @@
 
 #include "mitibench/regex.h"
 
+#include <string.h>
+
 /* The patterns take the wording of Linux 4.15 on, and lscpu's, which changes the punctuation. */
 #define MITIGATED "^Mitigation[:;] "
 /* A mode that the kernel distrusts is in force all the same, though its text starts with "Vulnerable". */
@@ -134,14 +136,19 @@ static const struct boot_mode *find_vector_list(const struct toggle *toggle, con
                                                 const char *architecture)
 {
     static const struct boot_mode lists[] = {
-        {"mitigations", "auto,", .evidence = EVIDENCE_BOOT_LINE},
+        {"mitigations", "auto,nosmt,", .evidence = EVIDENCE_BOOT_LINE, .smt = SMT_OFF_IF_NEEDED, .drops = "spectre_v1"},
         {"mitigations", "auto,nosmt,", .evidence = EVIDENCE_BOOT_LINE, .smt = SMT_OFF_IF_NEEDED},
+        {"mitigations", "auto,", .evidence = EVIDENCE_BOOT_LINE, .drops = "spectre_v1"},
+        {"mitigations", "auto,", .evidence = EVIDENCE_BOOT_LINE},
     };
     static struct regex *is_list;
-    if (!is_of(&lists[0], toggle, architecture) ||
-        !regex_matches(regex_fixed(&is_list, "\\Aauto(?:,nosmt)?(?:,(?:" ATTACK_VECTORS ")){1,5}\\z"), name))
+    if (!regex_matches(regex_fixed(&is_list, "\\Aauto(?:,nosmt)?(?:,(?:" ATTACK_VECTORS ")){1,5}\\z"), name))
         return NULL;
-    return text_starts(name, lists[1].name) ? &lists[1] : &lists[0];
+    for (const struct boot_mode *list = lists; list < lists + COUNT_OF(lists); list++)
+        if (is_of(list, toggle, architecture) && text_starts(name, list->name) &&
+            (!list->drops || strstr(name, "no_user_kernel")))
+            return list;
+    return NULL;
 }
 
 const struct boot_mode *boot_mode_find(const struct toggle *toggle, const char *name,

@@ -65,6 +65,27 @@ TEST(only_a_backslash_before_a_comma_is_an_escape)
     expect("vary a=1,1\\,b=2|vary b=3,2\\,b=3", "two configurations would be labelled 'a=1,b=2,b=3'");
 }
 
+TEST(among_modes_off_is_the_baseline_or_else_the_first)
+{
+    expect("vary tsa=vm,user,off", "tsa=off>tsa=vm tsa=off>tsa=user");
+    expect("vary tsa=VM, user", "tsa=vm>tsa=user");
+    expect("vary kpti=1,0", "kpti=off>kpti=on");
+    expect("vary retbleed=off,stuf", "retbleed has no mode 'stuf'; it takes one of: off on auto");
+    expect("vary ssbd=off,auto", "ssbd takes on or off");
+    expect("vary mds+pti=off,full", "pti has no mode 'full'");
+}
+
+TEST(a_mode_may_have_a_comma)
+{
+    expect("vary mds=full,full,nosmt", "mds=full>mds=full,nosmt");
+    expect("vary spectre_v2=eibrs,retpoline", "spectre_v2=eibrs>spectre_v2=retpoline");
+    expect("vary spectre_v2=eibrs,eibrs+retpoline", "spectre_v2=eibrs>spectre_v2=eibrs,retpoline");
+    expect("vary spectre_v2=eibrs+retpoline,eibrs\\,retpoline", "given twice");
+    expect("vary mitigations=auto,auto,nosmt,no-user-user,no_guest_host",
+           "mitigations=auto>mitigations=auto,nosmt,no_user_user,no_guest_host");
+    expect("vary mds=full,nosmt", "only one value");
+}
+
 TEST(mistakes_are_refused)
 {
     expect("vary ssbd,seccomp", "ambiguous");
@@ -80,6 +101,8 @@ int main(void)
         cmocka_unit_test(a_toggle_is_compared_with_its_twin_at_each_value),
         cmocka_unit_test(a_combination_that_cannot_exist_is_dropped),
         cmocka_unit_test(only_a_backslash_before_a_comma_is_an_escape),
+        cmocka_unit_test(among_modes_off_is_the_baseline_or_else_the_first),
+        cmocka_unit_test(a_mode_may_have_a_comma),
         cmocka_unit_test(mistakes_are_refused),
     };
     text_init();

@@ -55,6 +55,34 @@ TEST(the_on_side_keeps_the_hosts_own_protection)
                         "mds=full,nosmt l1tf=off");
 }
 
+TEST(a_mode_replaces_the_hosts_own)
+{
+    assert_string_equal(parameters("spectre_v2=eibrs mitigations=off", "spectre_v2=off,ibrs", "ibrs"), "spectre_v2=ibrs");
+    assert_string_equal(parameters("mds=full,nosmt", "mds=off,full", "full"), "mds=full");
+    assert_string_equal(parameters("mitigations=auto,nosmt pti=on mds=off", "mitigations=off,auto", "auto"),
+                        "pti=on mitigations=auto");
+}
+
+TEST(boot_args_replace_the_hosts_own_on_every_side)
+{
+    struct plan plan = planned_session->plan;
+    plan.vary = text_words(&arena, "x=,nopcid");
+    plan.boot_args = text_words(&arena, "{x} preempt=full pti=on");
+    const struct survey survey = survey_machine(&arena, &plan, registry_load(&arena));
+    struct session *session = planner_plan(&survey, &plan, &err);
+    require(session);
+    boot("first", "ro nopcid preempt=none nopti");
+    static const char *const expected[] = {"ro preempt=full pti=on mitibench.boot=t panic=10",
+                                           "ro nopcid preempt=full pti=on mitibench.boot=t panic=10"};
+    for (int i = 0; i < COUNT_OF(expected); i++) {
+        struct one_shot shot;
+        require(campaign_prepare_boot(&machine, session, &session->subruns.items[i], "t", &shot, &err));
+        assert_string_equal(reboot_command_line(&arena, &shot.parameters), expected[i]);
+    }
+    assert_contains(strings_join(&arena, &session->notes, " "), "checked on the boot line alone");
+    session_free(session);
+}
+
 static const char *steps_for(const char *toggle, const char *method)
 {
     session_free(planned_session);
@@ -65,7 +93,7 @@ static const char *steps_for(const char *toggle, const char *method)
 
 TEST(kexec_is_refused_where_automatic_ibrs_would_stay)
 {
-    const struct strings affected = text_words(&arena, "spectre_v2 retpoline mitigations");
+    const struct strings affected = text_words(&arena, "spectre_v2 retpoline mitigations spectre_v2=auto,retpoline");
     mock_command("kexec", "");
     put("/proc/cpuinfo", "vendor_id\t: AuthenticAMD\nflags\t: tsc ibrs ibrs_enhanced\n");
     EACH (toggle, affected) {
@@ -90,6 +118,15 @@ TEST(what_stays_under_off_is_refused_before_a_reboot)
 {
     assert_contains(steps_with_enhanced_ibrs("retbleed"), "refused: cannot switch retbleed here");
     assert_contains(steps_with_enhanced_ibrs("retbleed+spectre_v2"), "Reboot this machine");
+}
+
+TEST(a_mode_that_the_cpu_lacks_is_refused_before_a_reboot)
+{
+    steps_for("spectre_v2=off,eibrs", NULL);
+    planned_session->machine.facts[FACT_CPU_FLAGS] = "ibrs ibpb";
+    assert_contains(steps(), "refused: spectre_v2=eibrs needs the CPU flag ibrs_enhanced");
+    planned_session->machine.facts[FACT_CPU_FLAGS] = "ibrs ibrs_enhanced";
+    assert_contains(steps(), "Reboot this machine");
 }
 
 /* What `explain --via reboot` switches on a machine that reports these. */
@@ -132,6 +169,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_on_machine(only_conflicting_parameters_go),
         cmocka_unit_test_on_machine(the_on_side_keeps_the_hosts_own_protection),
+        cmocka_unit_test_on_machine(a_mode_replaces_the_hosts_own),
+        cmocka_unit_test_on_machine(boot_args_replace_the_hosts_own_on_every_side),
+        cmocka_unit_test_on_machine(a_mode_that_the_cpu_lacks_is_refused_before_a_reboot),
         cmocka_unit_test_on_machine(kexec_is_refused_where_automatic_ibrs_would_stay),
         cmocka_unit_test_on_machine(what_stays_under_off_is_refused_before_a_reboot),
         cmocka_unit_test_on_machine(explain_takes_only_what_a_boot_can_switch),

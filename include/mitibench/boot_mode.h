@@ -27,7 +27,7 @@ struct mode_traits boot_mode_traits(const struct toggle *toggle, const char *mod
 /* Its texts are static, or belong to the caller's arena or the machine. */
 struct mode_reading {
     bool is_in_force;
-    const char *reported;  /* what the kernel says, which is also what it chose instead */
+    const char *reported;  /* what the kernel says, as a phrase with its text in quotes */
     const char *mechanism; /* for a setting: that, after BOOT_LINE_ONLY where it does not prove the mode */
 };
 

@@ -67,9 +67,11 @@ static const char *join_sorted(struct arena *arena, struct strings *list, const 
 static const char *switch_text(struct arena *arena, const char *name, const struct setting *before,
                                const struct setting *after)
 {
+    const char *mark =
+        text_starts(text_or(after->mechanism, ""), BOOT_LINE_ONLY) ? " (" BOOT_LINE_ONLY ")" : "";
     if (before && !setting_is_unprotected(before) && (setting_is_mode(before) || setting_is_mode(after)))
-        return arena_printf(arena, "%s=%s against %s", name, after->requested, before->requested);
-    return arena_printf(arena, "%s=%s", name, after->requested);
+        return arena_printf(arena, "%s=%s against %s%s", name, after->requested, before->requested, mark);
+    return arena_printf(arena, "%s=%s%s", name, after->requested, mark);
 }
 
 static void add_toggles(struct arena *arena, struct trend_line *line, const struct cost_origin *origin)
@@ -87,6 +89,8 @@ static void add_toggles(struct arena *arena, struct trend_line *line, const stru
     line->toggle = switched.count
                        ? join_sorted(arena, &switched, ",")
                        : arena_printf(arena, "%s against %s", origin->other->label, origin->baseline->label);
+    if (!switched.count && origin->session->plan.boot_args.count)
+        line->toggle = arena_printf(arena, "%s (--boot-args " BOOT_LINE_ONLY ")", line->toggle);
 }
 
 static void add_parameters(struct arena *arena, struct trend_line *line, const struct cost_origin *origin)

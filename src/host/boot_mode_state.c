@@ -43,17 +43,30 @@ static const char *state_name(const struct toggle *toggle, const struct machine 
     return text_or(switch_name(toggle_state(toggle, machine)), "unknown");
 }
 
-/* NULL when the kernel has no such file. */
-static const char *report_of(struct arena *arena, const struct toggle *toggle, const struct machine *machine)
+/* "mitigations" has no file, and that of "pti" is silent on a CPU that is not affected. */
+static const char *telling_toggles(const struct toggle *toggle)
+{
+    if (text_equal(toggle->name, "mitigations"))
+        return "pti spectre_v1 spectre_v2";
+    return text_equal(toggle->name, "pti") ? "pti" : "";
+}
+
+/* The kernel's text in quotes, then what else bears on the mode. */
+static const char *describe(struct arena *arena, const struct toggle *toggle, const struct boot_mode *row,
+                            const struct machine *machine)
 {
     const char *text = named_get(&machine->vulnerabilities, toggle->vulnerability);
-    if (!toggle->vulnerability)
-        return arena_printf(
-            arena, "pti %s, spectre_v1 %s, spectre_v2 %s", state_name(toggle_find("pti"), machine),
-            state_name(toggle_find("spectre_v1"), machine), state_name(toggle_find("spectre_v2"), machine));
-    if (text && text_equal(toggle->name, "pti") && machine->facts[FACT_PTI])
-        return arena_printf(arena, "%s; PTI is %s", text, machine->facts[FACT_PTI]);
-    return text;
+    struct strings parts = {0};
+    if (toggle->vulnerability)
+        strings_add(arena, &parts, text ? arena_printf(arena, "'%s'", text) : "nothing");
+    const struct strings telling = text_words(arena, telling_toggles(toggle));
+    EACH (name, telling)
+        strings_add(arena, &parts,
+                    arena_printf(arena, "%s %s", *name, state_name(toggle_find(*name), machine)));
+    if (row && row->smt != SMT_UNTOUCHED)
+        strings_add(arena, &parts,
+                    arena_printf(arena, "SMT %s", text_or(machine->facts[FACT_SMT], "unknown")));
+    return strings_join(arena, &parts, ", ");
 }
 
 static bool has_side_effects(const struct boot_mode *row, const struct machine *machine)
@@ -67,13 +80,11 @@ struct mode_reading boot_mode_read(struct arena *arena, const struct toggle *tog
                                    const struct machine *machine)
 {
     const struct boot_mode *row = boot_mode_find(toggle, mode, machine->facts[FACT_ARCHITECTURE]);
-    const char *text = report_of(arena, toggle, machine);
-    struct mode_reading reading = {.reported = text_or(text, "nothing")};
+    const char *text =
+        toggle->vulnerability ? named_get(&machine->vulnerabilities, toggle->vulnerability) : "";
+    struct mode_reading reading = {.reported = describe(arena, toggle, row, machine)};
     if (!row || !text)
         return reading;
-    if (row->smt != SMT_UNTOUCHED)
-        reading.reported =
-            arena_printf(arena, "%s; SMT is %s", text, text_or(machine->facts[FACT_SMT], "unknown"));
     const bool is_hidden = row->hidden_by && matches(row->hidden_by, text);
     const bool is_shown = is_hidden || !row->shown_as || matches(row->shown_as, text);
     const bool report_suffices =
@@ -81,10 +92,10 @@ struct mode_reading boot_mode_read(struct arena *arena, const struct toggle *tog
     reading.is_in_force = is_shown && has_side_effects(row, machine) &&
                           (report_suffices || is_on_boot_line(arena, toggle, mode, machine));
     if (is_hidden || row->evidence == EVIDENCE_BOOT_LINE)
-        reading.mechanism = arena_printf(arena, BOOT_LINE_ONLY "; the kernel reports '%s'", reading.reported);
+        reading.mechanism = arena_printf(arena, BOOT_LINE_ONLY "; the kernel reports %s", reading.reported);
     else
         reading.mechanism =
-            arena_printf(arena, "the kernel %s '%s'", row->evidence == EVIDENCE_CHOICE ? "chose" : "reports",
+            arena_printf(arena, "the kernel %s %s", row->evidence == EVIDENCE_CHOICE ? "chose" : "reports",
                          reading.reported);
     return reading;
 }

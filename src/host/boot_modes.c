@@ -10,7 +10,7 @@
 /* The patterns take the wording of Linux 4.15 on, and lscpu's, which changes the punctuation. */
 #define MITIGATED "^Mitigation[:;] "
 /* A mode that the kernel distrusts is in force all the same, though its text starts with "Vulnerable". */
-#define IN_FORCE "^(?:Mitigation|Vulnerable)[:;] "
+#define IN_FORCE "^(?:Mitigation[:;]|Vulnerable:) "
 #define EIBRS IN_FORCE "(?:Enhanced (?:/ Automatic )?IBRS|eIBRS)"
 #define CLEARS_BUFFERS IN_FORCE "Clear CPU buffers"
 #define IBPB_ON_REQUEST "IBPB:? conditional|^(?!.*IBPB).*STIBP:? conditional"
@@ -136,7 +136,8 @@ static const struct boot_mode *find_vector_list(const struct toggle *toggle, con
                                                 const char *architecture)
 {
     static const struct boot_mode lists[] = {
-        {"mitigations", "auto,nosmt,", .evidence = EVIDENCE_BOOT_LINE, .smt = SMT_OFF_IF_NEEDED, .drops = "spectre_v1"},
+        {"mitigations", "auto,nosmt,", .evidence = EVIDENCE_BOOT_LINE, .smt = SMT_OFF_IF_NEEDED,
+         .drops = "spectre_v1"},
         {"mitigations", "auto,nosmt,", .evidence = EVIDENCE_BOOT_LINE, .smt = SMT_OFF_IF_NEEDED},
         {"mitigations", "auto,", .evidence = EVIDENCE_BOOT_LINE, .drops = "spectre_v1"},
         {"mitigations", "auto,", .evidence = EVIDENCE_BOOT_LINE},

@@ -38,12 +38,12 @@ static bool refuse_mode(const struct toggle_check *check, struct error *err)
                                                        check->asked->requested, &check->survey->machine);
     if (!check->survey->is_subrun)
         return error_refuse(err,
-                            "this kernel was not booted with %s=%s, and reports '%s'; add --via guest or "
+                            "this kernel was not booted with %s=%s, and reports %s; add --via guest or "
                             "--via reboot",
                             check->asked->name, check->asked->requested, reading.reported);
     return error_refuse(
         err,
-        "the kernel was booted for %s=%s, but reports '%s'. This CPU or kernel lacks that mode, or "
+        "the kernel was booted for %s=%s, but reports %s. This CPU or kernel lacks that mode, or "
         "another mitigation overrules it; leave it out",
         check->asked->name, check->asked->requested, reading.reported);
 }

@@ -16,8 +16,10 @@ static const char *copy_or_empty(struct arena *arena, const char *text)
 static const char *reported(struct arena *arena, const struct configuration *configuration, enum fact fact)
 {
     const struct setting *setting = configuration_setting(configuration, fact_infos[fact].label);
-    return arena_copy(arena,
-                      text_or(setting ? setting->read_back : configuration->machine->facts[fact], "?"));
+    const char *state = setting ? setting->read_back : configuration->machine->facts[fact];
+    if (state && setting && setting_is_mode(setting)) /* what the kernel made of pti=auto */
+        state = configuration->machine->facts[fact];
+    return arena_copy(arena, text_or(state, "?"));
 }
 
 static const char *column_outcome(struct arena *arena, const struct comparison *comparison, int column)

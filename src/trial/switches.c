@@ -73,9 +73,9 @@ static const char *verify_mode(const struct toggle *toggle, const struct setting
     const struct machine machine = host_snapshot(&scratch, "", NULL);
     const struct mode_reading reading = boot_mode_read(&scratch, toggle, setting->requested, &machine);
     if (!reading.is_in_force)
-        error_fail(
-            err, "%s=%s was requested, but the kernel now reports '%s'; find what changed it during the run",
-            setting->name, setting->requested, reading.reported);
+        error_fail(err,
+                   "%s=%s was requested, but the kernel now reports %s; find what changed it during the run",
+                   setting->name, setting->requested, reading.reported);
     arena_free(&scratch);
     return reading.is_in_force ? setting->requested : NULL;
 }

@@ -37,6 +37,13 @@ def test_a_mode_that_no_file_shows_is_marked_in_every_export(mitibench):
     write_modes(mitibench, 1, {"off": "Vulnerable", "seccomp": RETPOLINES}, "spectre_v2_user", "checked on the boot line alone; {}")
     for format in ("json", "csv", "markdown", "html", "pts-xml", "pts-text"):
         assert "seccomp is checked on the boot line alone" in mitibench("export", 1, "--format", format).stdout, format
+    assert "seccomp (checked on the boot line alone)" in " ".join(mitibench("trend", "syscall").stdout.split())
+
+
+def test_the_history_shows_what_the_kernel_made_of_pti_auto(mitibench):
+    write_modes(mitibench, 1, {"off": "Vulnerable", "auto": RETPOLINES}, "pti")
+    row, = (line for line in mitibench("history").stdout.splitlines() if line.split()[0] == "pti=auto")
+    assert row.split()[1:3] == ["on", "off"]
 
 
 def test_a_trend_keeps_other_baselines_and_boot_args_apart(mitibench):

@@ -292,6 +292,18 @@ static bool is_as_now(enum choice choice, enum switch_state now)
            (choice == CHOICE_OFF && now == SWITCH_OFF);
 }
 
+/* Modes and boot parameters are typed among the options. */
+static bool options_need_boots(struct arena *arena, const struct plan *options)
+{
+    EACH (text, options->vary) {
+        const struct strings names = text_split(arena, text_split(arena, *text, "=").items[0], "+");
+        EACH (name, names)
+            if (toggle_find(*name) && toggle_kind_of(toggle_find(*name))->needs_boot)
+                return true;
+    }
+    return options->boot_args.count > 0;
+}
+
 /* Fills the plan, and the session or the refusal, from the ticks and choices of `setup`. */
 static void make_plan(const struct app *app, struct setup_state *setup)
 {
@@ -308,6 +320,8 @@ static void make_plan(const struct app *app, struct setup_state *setup)
     for (int i = 0; i < toggle_count; i++) /* a guest is the safe way */
         if (toggle_kind_of(&toggles[i])->needs_boot && !is_as_now(setup->choices[i], setup->supports[i].now))
             setup->plan.via = text_or(setup->plan.via, "guest");
+    if (options_need_boots(arena, &app->options))
+        setup->plan.via = text_or(setup->plan.via, "guest");
     if (setup->plan.workloads.count || setup->plan.commands.count)
         setup->planned_session = planner_plan(&app->survey, &setup->plan, &setup->refusal);
     else

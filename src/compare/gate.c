@@ -48,8 +48,9 @@ static void judge_session(struct judgement *judgement, const struct session *ses
                     session->id, session->id);
     EACH (workload_run, session->workload_runs)
         if (workload_run->state == WORKLOAD_RUN_SKIPPED)
-            add_finding(judgement, doubts, "%s was skipped; `mitibench resume %d --more 1m` finishes it",
-                        workload_run->workload, session->id);
+            add_finding(judgement, doubts, "%s was skipped; `mitibench resume %d --more %s` finishes it",
+                        workload_run->workload, session->id,
+                        session_kind_of(session)->boots_kernels ? "4" : "1m");
     EACH (result, session->results)
         if (!result->heading.secondary && has_unfinished_entry(result))
             add_finding(judgement, doubts,

@@ -234,8 +234,10 @@ static void note_more_boots(struct comparison *comparison, const struct session 
             session->id, forecast.boots, for_gate.open ? phrase_of(" --fail-above %g", limit_pct).text : "");
     else if (out_of_reach)
         comparison_note(comparison,
-                        "At this noise, even %d more boots a side would not settle what is open. `mitibench resume %d --more N` still narrows the intervals; a quieter machine, or a new run with a wider --margin, would be quicker.",
-MAX_MORE_BOOTS, session->id);
+                        "At this noise, even %d more boots a side would not settle what is open. `mitibench "
+                        "resume %d --more N` still narrows the intervals; a quieter machine, or a new run "
+                        "with a wider --margin, would be quicker.",
+                        MAX_MORE_BOOTS, session->id);
 }
 
 static void note_failed_boots(struct comparison *comparison, const struct session *session)

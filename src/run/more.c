@@ -103,7 +103,8 @@ static json_t *more_time_event(const struct session *session, struct more more)
 
 static json_t *more_boots_event(const struct session *session, struct more more)
 {
-    if (!more.boots && !subruns_count(session, SUBRUN_FAILED) && session->status != STATUS_INTERRUPTED)
+    const bool all_ran = subruns_count(session, SUBRUN_DONE) == session->subruns.count;
+    if (!more.boots && all_ran && session->status != STATUS_INTERRUPTED)
         return NULL;
     return event_more_boots(boots_more(session, more.boots),
                             isnan(more.gate.limit_pct) ? &session->gate : &more.gate);

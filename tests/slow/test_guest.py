@@ -378,3 +378,14 @@ def test_chosen_hardware_a_warning_and_a_skip(guest: Mitibench) -> None:
 @pytest.mark.parametrize("model, cause", [("Pentium9", "lists the models"), ("Nehalem,+zork", "zork"), ("host", "KVM")])
 def test_a_cpu_that_qemu_cannot_make_is_refused(guest: Mitibench, model: str, cause: str) -> None:
     assert cause in guest("run", "alu", "--via", "guest", "--guest-cpu", model, "--dry-run", status=2).stderr
+
+
+def test_more_boots_join_a_session_and_a_second_session_pools_with_it(guest):
+    plan = ("syscall", "--vary", "pti", *ONCE)
+    assert "mitibench resume 1 --more 1" in " ".join(run(guest, *plan)["warnings"])
+    continued = guest.json("resume", 1, "--more", 1, timeout=PATIENCE)
+    assert read_back(continued, "pti") == ["off", "on"]
+    run(guest, *plan)
+    for report, boots in (continued, 2), (guest.json("compare", 1, 2), 3):
+        found, = report["results"][0]["comparisons"]
+        assert (found["design"], found["units"]) == ("boots", boots)

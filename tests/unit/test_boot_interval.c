@@ -20,7 +20,7 @@ struct scenario {
     int planned;
     enum noise noise;
     double other_scale; /* of its noise, against the baseline's */
-    double most_pct; /* of misses; Welch's approximation is weakest with two boots of very unequal noise */
+    double most_pct;    /* of misses; Welch's approximation is weakest with two boots of very unequal noise */
 };
 
 /* Percentages of the sessions. */

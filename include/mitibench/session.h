@@ -25,6 +25,7 @@ enum session_status {
     STATUS_INTERRUPTED,
     STATUS_FAILED,
     STATUS_IMPORTED,
+    STATUS_INCOMPLETE, /* it ran to its end, but some of its boots or hosts failed */
     STATUS_DAMAGED,
     STATUS_NEWER /* a later release wrote it; `damage` says so */
 };
@@ -171,6 +172,8 @@ bool session_has_fixed_rounds(const struct session *session);
 int session_least_rounds(const struct session *session);
 /* The workloads that were left out, skipped or not finished. */
 struct strings session_unmeasured(struct arena *arena, const struct session *session);
+/* Whether it is complete or incomplete: it has figures, and nothing is left for a plain `resume`. */
+bool session_ran_to_end(const struct session *session);
 bool session_has_failure(const struct session *session);
 /* For readers. Each fails on what no comparison could hold: too many names, or two entries of one
  * configuration. */

@@ -281,7 +281,7 @@ void comparison_note_next_step(struct comparison *comparison)
     const struct session *pool = only_pool(comparison);
     if (pool && session_takes_more_boots(pool) && pool->status == STATUS_COMPLETE)
         note_more_boots(comparison, pool);
-    if (!session || !session->id || session->status != STATUS_COMPLETE)
+    if (!session || !session->id || !session_ran_to_end(session))
         return;
     if (session->kind == SESSION_LOCAL)
         note_more_time(comparison, session);

@@ -47,4 +47,11 @@ bool export_csv(const struct comparison *comparison, int width, FILE *stream, st
 bool export_markdown(const struct comparison *comparison, int width, FILE *stream, struct error *err);
 bool export_html(const struct comparison *comparison, int width, FILE *stream, struct error *err);
 
+/* Among what an exported session left out, so that the gate does not take the file for whole. */
+#define FAILED_PART_NAME "a failed boot or host"
+
+/* native/json_kernels.c. Each returns a new reference; the first gives NULL where no kernel was booted. */
+json_t *export_kernels(const struct comparison *comparison);
+json_t *export_cost_changes(const struct comparison *comparison, const struct row *row);
+
 #endif

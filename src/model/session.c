@@ -106,6 +106,11 @@ struct strings session_unmeasured(struct arena *arena, const struct session *ses
     return names;
 }
 
+bool session_ran_to_end(const struct session *session)
+{
+    return session->status == STATUS_COMPLETE || session->status == STATUS_INCOMPLETE;
+}
+
 bool session_has_failure(const struct session *session)
 {
     for (int i = 0; session_kind_of(session)->is_measured && i < session->results.count; i++)
@@ -122,9 +127,14 @@ bool session_has_failure(const struct session *session)
 const char *session_status_name(enum session_status status)
 {
     static const char *const names[] = {
-        [STATUS_RUNNING] = "running", [STATUS_COMPLETE] = "complete", [STATUS_INTERRUPTED] = "interrupted",
-        [STATUS_FAILED] = "failed",   [STATUS_IMPORTED] = "imported", [STATUS_DAMAGED] = "damaged",
+        [STATUS_RUNNING] = "running",
+        [STATUS_COMPLETE] = "complete",
+        [STATUS_INTERRUPTED] = "interrupted",
+        [STATUS_FAILED] = "failed",
+        [STATUS_IMPORTED] = "imported",
+        [STATUS_DAMAGED] = "damaged",
         [STATUS_NEWER] = "newer",
+        [STATUS_INCOMPLETE] = "incomplete",
     };
     return names[status];
 }

@@ -26,8 +26,10 @@ static enum role status_role(const struct summary *summary)
 {
     if (summary->status == STATUS_DAMAGED || summary->status == STATUS_FAILED)
         return ROLE_ERROR;
-    return summary->status == STATUS_INTERRUPTED || summary->status == STATUS_NEWER ? ROLE_WARNING
-                                                                                    : ROLE_TEXT;
+    return summary->status == STATUS_INTERRUPTED || summary->status == STATUS_INCOMPLETE ||
+                   summary->status == STATUS_NEWER
+               ? ROLE_WARNING
+               : ROLE_TEXT;
 }
 
 static enum role outcome_role(const char *outcome)

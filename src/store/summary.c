@@ -1,6 +1,7 @@
 /* A session in the few words of the history list. */
 #include "mitibench/comparison.h"
 #include "mitibench/history.h"
+#include "mitibench/subrun_state.h"
 
 #include <math.h>
 #include <string.h>
@@ -65,6 +66,9 @@ static const char *session_outcome(struct arena *arena, const struct session *se
     if (session->kind == SESSION_TOP)
         return arena_printf(arena, "watched %d for %s", session->subjects.count,
                             number_duration(session->seconds).text);
+    if (session->status == STATUS_INCOMPLETE)
+        return arena_printf(arena, "%d of %d %ss failed", subruns_count(session, SUBRUN_FAILED),
+                            session->subruns.count, session_kind_of(session)->subrun);
     if (session->status == STATUS_COMPLETE)
         return arena_printf(arena, "%d of %d done%s", done, session->workload_runs.count,
                             session_has_failure(session) ? ", failures" : "");

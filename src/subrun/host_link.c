@@ -148,7 +148,7 @@ void host_link_take(struct host_link *link, const char *line)
         host_link_set_state(link, SUBRUN_FAILED, err.message);
     } else if (heard == HEARD_REFUSAL) {
         host_link_set_state(link, SUBRUN_FAILED, err.message);
-    } else if (own && (own->status == STATUS_COMPLETE || own->status == STATUS_FAILED)) {
+    } else if (own && (session_ran_to_end(own) || own->status == STATUS_FAILED)) {
         finish(link, own);
     }
 }

@@ -181,7 +181,7 @@ void launch_receive(struct app *app)
     if (app->run.runner)
         return;
     const struct session *session = app->run.reader.session;
-    if (app->screen == SCREEN_RUN && session->plan.explain && session->status == STATUS_COMPLETE) {
+    if (app->screen == SCREEN_RUN && session->plan.explain && session_ran_to_end(session)) {
         app->mark_count = 0;
         app->opened_session = session->id;
         app_show(app, SCREEN_COMPARE);

@@ -38,7 +38,7 @@ static void print_journal(struct journal_reader *reader)
             printed += length;
         }
         const bool is_running = reader->session->status == STATUS_RUNNING;
-        if (reader->session->status != STATUS_COMPLETE && reader->session->status != STATUS_FAILED)
+        if (!session_ran_to_end(reader->session) && reader->session->status != STATUS_FAILED)
             puts(is_running ? HOST_ALIVE : HOST_HALTED);
         if (fflush(stdout) != 0 || !is_running)
             break;

@@ -5,6 +5,8 @@
 #include "csv_columns.h"
 #include "csv_properties.h"
 
+#include "mitibench/subrun_state.h"
+
 #include <csv.h>
 #include <math.h>
 #include <string.h>
@@ -147,6 +149,8 @@ static const char *left_out_cell(struct arena *arena, const struct comparison *c
     if (!unmeasured.count &&
         (session->status == STATUS_RUNNING || session->status == STATUS_INTERRUPTED || session->damage))
         strings_add(arena, &names, "the end");
+    if (subruns_count(session, SUBRUN_FAILED))
+        strings_add(arena, &names, FAILED_PART_NAME);
     return csv_guard_list(arena, &names);
 }
 

@@ -72,6 +72,16 @@ static bool read_body(const json_t *report, struct session *session, json_t *col
     return true;
 }
 
+static bool has_failed_part(const json_t *about)
+{
+    size_t index;
+    const json_t *part;
+    json_array_foreach (json_object_get(about, "parts"), index, part)
+        if (text_equal(json_text(part, "state"), "failed"))
+            return true;
+    return false;
+}
+
 /* So that the gate does not take the export of an unfinished session for a whole one. */
 static void read_left_out(struct session *session, const json_t *sessions)
 {
@@ -84,6 +94,8 @@ static void read_left_out(struct session *session, const json_t *sessions)
         if (!names.count &&
             text_has_word("running interrupted damaged newer", text_or(json_text(about, "status"), "?")))
             strings_add(&session->arena, &session->left_out, "the end");
+        if (has_failed_part(about))
+            strings_add(&session->arena, &session->left_out, FAILED_PART_NAME);
     }
 }
 

@@ -71,7 +71,9 @@ struct row {
     const char *figure;             /* of a further figure: what sets it apart from its main one; else NULL */
     VECTOR(struct reading) present; /* of the columns that have it, in their order */
     VECTOR(struct row_cost) costs;  /* of the pairs whose sides both have it, in their order */
-    bool is_rescaled;               /* its values are relative or per dollar, and no longer give the costs */
+    struct estimate
+        *changes;     /* one for each of comparison.cost_changes; its cost is NAN where there is none */
+    bool is_rescaled; /* its values are relative or per dollar, and no longer give the costs */
     /* Condensed rows are neighbours that differ in one option, and are drawn as one graph. */
     struct condensed {
         const char *description; /* what they share; NULL for a row on its own */
@@ -125,6 +127,21 @@ struct curve {
     VECTOR(struct curve_point) points; /* two or more; rising where the values are numbers */
 };
 
+/* A kernel that some columns booted. */
+struct booted_kernel {
+    const char *name;
+    const struct kernel_identity *identity;
+    const char *qemu;           /* or NULL */
+    struct differences options; /* from the comparison's first kernel to this one */
+};
+
+/* Two pairs that measure the same cost, each in a kernel of its own. */
+struct cost_change {
+    const char *name; /* "pti=on" */
+    const char *from_kernel, *to_kernel;
+    int from_pair, to_pair;
+};
+
 struct comparison {
     struct arena arena; /* owns all of it but the sessions */
     struct comparison_options options;
@@ -135,6 +152,8 @@ struct comparison {
     VECTOR(struct pair) pairs;
     VECTOR(int) by_machine; /* the pairs within one named machine, sorted by setting and CPU */
     VECTOR(struct curve) curves;
+    VECTOR(struct booted_kernel) kernels;
+    VECTOR(struct cost_change) cost_changes;
     VECTOR(struct aggregate) aggregates; /* as the options ask */
     struct strings notes;                /* what a reader should know before trusting the figures */
     int more_seconds; /* roughly what `resume --more` needs to settle its one session; else 0 */

@@ -168,4 +168,18 @@ void report_history_configuration(struct canvas *canvas, const struct summary_li
 /* Every known fact of a machine, and its vulnerabilities. */
 void report_machine(struct canvas *canvas, const struct machine *machine);
 
+/* kernels.c */
+struct strings report_kernel_sentences(struct arena *arena, const struct comparison *comparison);
+void report_kernels(struct canvas *canvas, const struct comparison *comparison);
+
+/* cost_changes.c */
+#define REPORT_CHANGE_MEANING                                                                                \
+    "A time ratio is 1 plus the cost. Its change needs 2 finished boots a side for an interval."
+const char *report_change_title(struct arena *arena, const struct cost_change *change);
+/* These take one of a row's changes. The verdict is a word for scripts, such as "dearer". */
+const char *report_change_verdict(const struct estimate *change);
+struct phrase report_change_wording(const struct estimate *change);
+/* For one row, or with NULL for all. */
+void report_cost_changes(struct canvas *canvas, const struct comparison *comparison, const struct row *only);
+
 #endif

@@ -13,6 +13,17 @@
 
 #include <math.h>
 
+/* That of its first boot, if it has boots; without a kernel where they ran several. */
+static struct machine heading_machine(const struct session *session)
+{
+    if (!session_kind_of(session)->boots_kernels || !session->configurations.count)
+        return session->machine;
+    struct machine machine = *session->configurations.items[0].machine;
+    if (session->plan.kernels.count > 1)
+        machine.facts[FACT_KERNEL] = NULL;
+    return machine;
+}
+
 static void draw_session_heading(struct canvas *canvas, const struct session *session)
 {
     struct line *line = canvas_line(canvas);
@@ -23,10 +34,8 @@ static void draw_session_heading(struct canvas *canvas, const struct session *se
     if (session->kind != SESSION_IMPORT)
         line_printf(line, ROLE_TEXT, ", %s, %s", clock_local(session->started).text,
                     number_duration(session->seconds).text);
-    const char *machine = machine_headline(canvas->arena, session_kind_of(session)->boots_kernels &&
-                                                                  session->configurations.count
-                                                              ? session->configurations.items[0].machine
-                                                              : &session->machine);
+    const struct machine shown = heading_machine(session);
+    const char *machine = machine_headline(canvas->arena, &shown);
     if (*machine && !session_kind_of(session)->is_remote)
         canvas_wrap(canvas, ROLE_QUIET, " ", machine);
 }

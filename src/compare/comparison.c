@@ -13,11 +13,13 @@ static bool build(struct comparison *comparison, const struct pick *given, int g
     comparison_order_columns(comparison);
     comparison_prepare_readings(comparison);
     comparison_estimate_rows(comparison);
+    comparison_estimate_changes(comparison);
     comparison_derive_shown(comparison);
     comparison_mark_unfinished(comparison);
     if (!comparison_filter(comparison, err) || !comparison_aggregate(comparison, err))
         return false;
     comparison_find_curves(comparison);
+    comparison_find_kernels(comparison);
     comparison_find_odd(comparison);
     comparison_find_differences(comparison);
     comparison_annotate(comparison);

@@ -134,7 +134,7 @@ int configurations_compare_exposure(const struct configuration *a, const struct 
     return sum;
 }
 
-static struct pick pick_of(const struct column *column)
+struct pick column_pick(const struct column *column)
 {
     return (struct pick){column->session, INDEX_OF(column->configuration, column->session->configurations)};
 }
@@ -144,7 +144,7 @@ static void find_differences(struct comparison *comparison, struct pair *pair)
     const struct column *a = &comparison->columns.items[pair->baseline],
                         *b = &comparison->columns.items[pair->other];
     compare_configurations(&comparison->arena, a->configuration, b->configuration, &pair->differences);
-    conditions_compare(&comparison->arena, pick_of(a), pick_of(b), &pair->differences);
+    conditions_compare(&comparison->arena, column_pick(a), column_pick(b), &pair->differences);
     find_test_differences(comparison, pair);
 }
 

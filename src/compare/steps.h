@@ -15,11 +15,13 @@ void comparison_order_columns(struct comparison *comparison);
 /* The options that change what a cost rests on. */
 void comparison_prepare_readings(struct comparison *comparison);
 void comparison_estimate_rows(struct comparison *comparison);
+void comparison_estimate_changes(struct comparison *comparison);
 void comparison_derive_shown(struct comparison *comparison);
 void comparison_mark_unfinished(struct comparison *comparison);
 bool comparison_filter(struct comparison *comparison, struct error *err);
 bool comparison_aggregate(struct comparison *comparison, struct error *err);
 void comparison_find_curves(struct comparison *comparison);
+void comparison_find_kernels(struct comparison *comparison);
 void comparison_find_odd(struct comparison *comparison);
 void comparison_find_differences(struct comparison *comparison);
 void comparison_annotate(struct comparison *comparison);
@@ -94,7 +96,11 @@ const struct workload_run *session_run_like(struct arena *arena, struct pick in,
 /* Adds what else than machine and toggles can change a figure. Each pick is of one configuration. */
 void conditions_compare(struct arena *arena, struct pick from, struct pick to, struct differences *list);
 
+/* kernels.c. Its label or release, with its session where there are several; NULL when it has neither. */
+const char *column_kernel_name(struct comparison *comparison, const struct column *column);
+
 /* differences.c */
+struct pick column_pick(const struct column *column);
 /* Adds who ran under the toggles of a process, where that differs between two sessions' results of one
  * workload. */
 void toggled_sides_compare(struct arena *arena, const struct session *a, const struct heading *from,

@@ -160,6 +160,8 @@ static void draw_runs(struct canvas *canvas, const struct comparison *comparison
 
 void report_sections(struct canvas *canvas, const struct comparison *comparison)
 {
+    report_cost_changes(canvas, comparison, NULL);
+    report_kernels(canvas, comparison);
     EACH (mean, comparison->aggregates)
         draw_mean(canvas, comparison, mean);
     if (comparison->options.wins)

@@ -14,6 +14,8 @@ void result_page(struct canvas *canvas, const struct comparison *comparison, con
         canvas_line(canvas);
         report_usage(canvas, comparison, row);
     }
+    report_cost_changes(canvas, comparison, row);
+    report_kernels(canvas, comparison);
     canvas_line(canvas);
     report_read_back(canvas, comparison);
     EACH (session, comparison->sessions)

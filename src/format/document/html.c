@@ -117,6 +117,9 @@ bool export_html(const struct comparison *comparison, int width, FILE *stream, s
         put_findings(&page);
         html_curves(&page);
         put_cost_charts(&page);
+        EACH (change, comparison->cost_changes)
+            html_table(&page, table_of_cost_change(&arena, comparison, change));
+        html_table(&page, table_of_kernels(&arena, comparison));
         html_table(&page, table_of_differences(&arena, comparison));
         html_table(&page, table_of_read_back(&arena, comparison));
         html_table(&page, table_of_mean_costs(&arena, comparison));

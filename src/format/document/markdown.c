@@ -146,6 +146,9 @@ bool export_markdown(const struct comparison *comparison, int width, FILE *strea
     EACH (row, comparison->rows)
         EACH (curve, comparison->curves)
             put_curve(stream, comparison, curve, row);
+    EACH (change, comparison->cost_changes)
+        put_table(stream, "## ", table_of_cost_change(&arena, comparison, change));
+    put_table(stream, "## ", table_of_kernels(&arena, comparison));
     put_table(stream, "## ", table_of_differences(&arena, comparison));
     put_table(stream, "## ", table_of_read_back(&arena, comparison));
     put_table(stream, "## ", table_of_mean_costs(&arena, comparison));

@@ -44,6 +44,32 @@ struct page_table table_of_curve(struct arena *arena, const struct comparison *c
     return table;
 }
 
+struct page_table table_of_cost_change(struct arena *arena, const struct comparison *comparison,
+                                       const struct cost_change *change)
+{
+    struct page_table table = {.title = report_change_title(arena, change), .caption = REPORT_CHANGE_MEANING};
+    TABLE_ADD(arena, &table, "Result", change->from_kernel, change->to_kernel, "Verdict");
+    EACH (row, comparison->rows) {
+        const struct estimate *estimate = &row->changes[INDEX_OF(change, comparison->cost_changes)];
+        if (!isnan(estimate->cost))
+            TABLE_ADD(arena, &table, report_row_name(arena, row),
+                      arena_copy(arena, estimate_wording(row_estimate(row, change->from_pair)).text),
+                      arena_copy(arena, estimate_wording(row_estimate(row, change->to_pair)).text),
+                      arena_copy(arena, report_change_wording(estimate).text));
+    }
+    return table;
+}
+
+struct page_table table_of_kernels(struct arena *arena, const struct comparison *comparison)
+{
+    struct page_table table = {.title = "Kernels"};
+    const struct strings sentences = report_kernel_sentences(arena, comparison);
+    TABLE_ADD(arena, &table, "What was booted");
+    EACH (sentence, sentences)
+        TABLE_ADD(arena, &table, *sentence);
+    return table;
+}
+
 struct page_table table_of_differences(struct arena *arena, const struct comparison *comparison)
 {
     struct page_table table = {.title = "What differs"};

@@ -18,6 +18,9 @@ struct strings *table_add(struct arena *arena, struct page_table *table, const c
 
 struct page_table table_of_curve(struct arena *arena, const struct comparison *comparison,
                                  const struct curve *curve, const struct row *row);
+struct page_table table_of_cost_change(struct arena *arena, const struct comparison *comparison,
+                                       const struct cost_change *change);
+struct page_table table_of_kernels(struct arena *arena, const struct comparison *comparison);
 struct page_table table_of_differences(struct arena *arena, const struct comparison *comparison);
 struct page_table table_of_read_back(struct arena *arena, const struct comparison *comparison);
 struct page_table table_of_means(struct arena *arena, const struct comparison *comparison);

@@ -121,6 +121,8 @@ static json_t *result_json(const struct comparison *comparison, const struct row
     json_put_number(object, "round_limit", round_limit ? (double)round_limit : NAN);
     json_put(object, "entries", entries);
     json_put(object, "comparisons", comparisons);
+    if (comparison->cost_changes.count)
+        json_put(object, "cost_changes", export_cost_changes(comparison, row));
     return object;
 }
 
@@ -194,8 +196,9 @@ json_t *export_report(const struct comparison *comparison)
         json_array_append_new(results, result_json(comparison, row));
     EACH (pair, comparison->pairs)
         json_array_append_new(overall, overall_json(comparison, pair));
-    return json_pack("{si sO? so so so so so so so*}", "format", REPORT_FORMAT, "session",
+    return json_pack("{si sO? so so so so so so so* so*}", "format", REPORT_FORMAT, "session",
                      json_array_get(sessions, 0), "sessions", sessions, "configurations", configurations,
                      "results", results, "overall", overall, "means", means, "warnings",
-                     json_of_strings(&comparison->notes), "subjects", export_subjects(comparison));
+                     json_of_strings(&comparison->notes), "subjects", export_subjects(comparison), "kernels",
+                     export_kernels(comparison));
 }

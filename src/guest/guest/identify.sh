@@ -15,25 +15,34 @@ from_offset() {
     tail -c "+$(($1 + 1))"
 }
 
-decompressed() {
+# Fails for a kernel that is not compressed.
+decompressor() {
     case $(od -An -tx1 -j "$payload" -N 2 "$file" | tr -d ' ') in
-    1f8b) set -- gzip -dc ;;
-    fd37) set -- xz -dc --single-stream ;;
-    5d00) set -- xz -dc --format=lzma --single-stream ;;
-    28b5) set -- zstd -dc ;;
-    425a) set -- bzip2 -dc ;;
-    0221) set -- lz4 -dc ;;
-    894c) set -- lzop -dc ;;
-    *) set -- cat ;;
+    1f8b) echo gzip ;;
+    fd37 | 5d00) echo xz ;;
+    28b5) echo zstd ;;
+    425a) echo bzip2 ;;
+    0221) echo lz4 ;;
+    894c) echo lzop ;;
+    *) return 1 ;;
     esac
-    from_offset "$payload" <"$file" | "$@"
+}
+
+decompressed() {
+    from_offset "$payload" <"$file" | "$(decompressor)" -dc
 }
 
 # CONFIG_IKCONFIG=y puts the text into the kernel, compressed by gzip, after a marker.
 embedded_config() {
-    decompressed >"$work/kernel"
-    grep -abo IKCFG_ST "$work/kernel" | while IFS=: read -r offset marker; do
-        from_offset $((offset + ${#marker})) <"$work/kernel" | gzip -dc
+    kernel=$file
+    if decompressor >/dev/null; then
+        kernel=$work/kernel
+        decompressed >"$kernel"
+    fi
+    marker=IKCFG_ST
+    offsets=$(grep -abo "$marker" "$kernel" | cut -d : -f 1)
+    for offset in $offsets; do
+        from_offset $((offset + ${#marker})) <"$kernel" | gzip -dc
     done
 }
 

@@ -188,6 +188,8 @@ static void details(const struct app *app, struct canvas *canvas)
         result_page(canvas, app->live, selected_row(app));
     } else if (app->live) {
         draw_summary(app, canvas);
+        report_cost_changes(canvas, app->live, NULL);
+        report_kernels(canvas, app->live);
         canvas_line(canvas);
         report_read_back(canvas, app->live);
         report_subrun_failures(canvas, app->run.reader.session);

@@ -1,5 +1,5 @@
 #!/bin/sh
-# fetch.sh FOLDER x86_64|i686: makes FOLDER with vmlinuz, modules/ and a static busybox.
+# fetch.sh FOLDER x86_64|i686: makes FOLDER with vmlinuz, config, modules/ and a static busybox.
 set -eu
 folder=$1 architecture=$2
 # shellcheck source-path=SCRIPTDIR source=apt.sh
@@ -39,6 +39,7 @@ from_packages() {
     # shellcheck disable=SC2086 # one word a package
     apt_unpack $packages busybox-static
     image=$(find root -type f -name 'vmlinuz*' | head -n 1)
+    config=$(find root -type f \( -path '*/boot/config-*' -o -path '*/lib/modules/*/config' \) | head -n 1)
     modules=$(dirname "$(find root -name modules.builtin | head -n 1)")
     busybox=$(find root -type f -path '*/bin/busybox' | head -n 1)
 }
@@ -46,7 +47,7 @@ from_packages() {
 from_this_system() {
     [ "$architecture" = x86_64 ] || fail "the 32-bit guest is made of Debian 12's packages; set it up on Debian 12"
     modules=/lib/modules/$(uname -r)
-    image=$modules/vmlinuz
+    image=$modules/vmlinuz config=$modules/config
     [ -r "$image" ] || fail "without apt, the guest's kernel is $image, which cannot be read; install kernel-core"
     busybox=$(PATH=$PATH:/usr/sbin command -v busybox) || fail "install a statically linked busybox"
     ! ldd "$busybox" >/dev/null 2>&1 || fail "$busybox needs shared libraries; install a statically linked one"
@@ -59,6 +60,7 @@ gather_modules "$modules" made/modules
 add_disk_modules
 : >made/has-disk-modules
 cp "$image" made/vmlinuz
+[ ! -r "$config" ] || cp "$config" made/config
 cp "$busybox" made/busybox
 rm -rf "$folder"
 mv made "$folder"

@@ -15,6 +15,7 @@ keep() {
     [ -z "$file" ] || install -m 644 "$file" "made/$name"
 }
 
+PATH=$PATH:${folder%/packages/*}/x86_64/tools # the decompressors that `setup guest` fetched
 enter_workshop "$folder"
 [ ! -e "$folder" ] || exit 0
 dpkg-deb -x "$package" root

@@ -49,6 +49,7 @@ include src/planner/module.am
 include src/measure/module.am
 include src/subrun/module.am
 include src/run/module.am
+include src/bisect/module.am
 include src/tui/module.am
 include src/cli/module.am
 include src/release/module.am

@@ -3,6 +3,7 @@
 #ifndef MITIBENCH_REPORT_H
 #define MITIBENCH_REPORT_H
 
+#include "mitibench/bisection.h"
 #include "mitibench/canvas.h"
 #include "mitibench/comparison.h"
 #include "mitibench/explanation.h"
@@ -83,6 +84,11 @@ void report_curves(struct canvas *canvas, const struct comparison *comparison);
 void report_trend_line(struct canvas *canvas, const struct trend_line *line);
 /* What the plots' symbols mean, and the trend's notes. */
 void report_trend_legend(struct canvas *canvas, const struct trend *trend);
+/* One commit's line: its state, cost and subject. */
+void report_bisect_step(struct canvas *canvas, const struct bisection *bisection,
+                        const struct bisect_step *step);
+/* The plot of cost by commit, the commits that were tried, and the outcome. */
+void report_bisection(struct canvas *canvas, const struct bisection *bisection);
 /* "5 built-in loops", "3 results": what a pair's overall cost covers. */
 struct phrase report_coverage(const struct pair *pair);
 /* Sentences on what the overall costs do not stand for, and what they leave out; of all pairs, if `only` is

@@ -23,6 +23,9 @@ struct samples {
     int count, capacity;
 };
 
+/* The error of an entry that is not itself at fault. */
+#define OTHER_SIDE_FAILED "not measured, because the other side failed"
+
 /* One result in one configuration. */
 struct entry {
     int configuration; /* its index in the session */

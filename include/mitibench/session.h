@@ -134,6 +134,7 @@ struct session {
     const char *unknown_option; /* in its plan, from a later release; it can then be shown but not resumed */
     struct method method;
     struct gate gate;
+    bool seeks_nearer_end;  /* a step of `bisect`: its rounds end when nearer_end() has an answer */
     struct machine machine; /* on which it was started */
     const char *boot; /* of the trials now arriving: it changes when a session is resumed after a reboot */
 

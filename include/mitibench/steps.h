@@ -23,6 +23,9 @@ struct step_context {
 struct named_texts step_values(struct arena *arena, const struct step_context *context);
 /* A text with those values filled in; NULL counts as empty. */
 const char *step_fill(struct arena *arena, const struct step_context *context, const char *text);
+/* Where the steps start. A recipe's directory that does not exist as it is written takes the plan's
+ * parameters, by which `bisect` gives each commit its tree. */
+const char *step_directory(struct arena *arena, const struct step_context *context);
 /* Fills in a path, and takes a relative one from the steps' directory. */
 const char *step_path(struct arena *arena, const struct step_context *context, const char *path);
 /* The file that a step executes, or NULL when it cannot be found. */

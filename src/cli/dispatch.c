@@ -35,6 +35,8 @@ static const struct command commands[] = {
     {"explain", "[WORKLOAD...] [-- COMMAND ARG...]", 0, -1,
      GROUP_PLAN | GROUP_ASKS | GROUP_DETACH | GROUP_COMPARE,
      "find which mitigation costs a workload, and why", command_run},
+    {"bisect", "[WORKLOAD] [-- COMMAND ARG...]", 0, -1, GROUP_PLAN | GROUP_BISECT,
+     "find the commit that made a kernel or a program slower", command_bisect},
     {"top", "", 0, 0, GROUP_TOP | GROUP_CONSOLE, "see what mitigations can be costing the programs that run",
      command_top},
     {"resume", "SESSION", 1, 1, GROUP_RESUME | GROUP_ASKS | GROUP_DETACH | GROUP_COMPARE,

@@ -37,6 +37,7 @@ enum option_group {
     GROUP_TOP = 1 << 16,
     GROUP_RESUME = 1 << 17,
     GROUP_READ_FORMAT = 1 << 18, /* apart from GROUP_READ, since the --format of `export` is what it writes */
+    GROUP_BISECT = 1 << 19,
 };
 
 struct invocation;
@@ -63,7 +64,10 @@ struct cli_options {
     const char *size, *source, *architecture; /* of `setup`; a run's are in its plan */
     const char *dump;                         /* a file that describes another machine */
     const char *filter;
-    const char *more; /* a time, as it was typed */
+    const char *more;       /* a time, as it was typed */
+    const char *good, *bad; /* of `bisect`, as are the next two lines */
+    struct strings skips;
+    bool afresh;
     bool trash, forever, stay;
     const char *format, *output;
     bool force, identify;

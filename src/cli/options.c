@@ -1,6 +1,7 @@
 /* The command line's own options, and the parser of all options. */
 #include "options.h"
 
+#include "mitibench/bisect.h"
 #include "mitibench/export.h"
 #include "mitibench/subject_table.h"
 
@@ -21,6 +22,15 @@ static const struct option_info own_options[] = {
     {{"more", FIELD_TEXT, "TIME|N",
       "go on for a time such as 2m; or add N boots a side, and retry failed ones", AT(more), 0, 0},
      .group = GROUP_RESUME},
+    {{"good", FIELD_TEXT, "REV", "the older end, from before the change", AT(good), 0, 0},
+     .group = GROUP_BISECT},
+    {{"bad", FIELD_TEXT, "REV", "the newer end, which has the change", AT(bad), 0, 0}, .group = GROUP_BISECT},
+    {{"skip", FIELD_LIST, "REV", "never try this commit, or those of a range A..B; may be repeated",
+      AT(skips), 0, 0},
+     .group = GROUP_BISECT},
+    {{"afresh", FIELD_FLAG, NULL, "start again; otherwise the same command goes on where it stopped",
+      AT(afresh), 0, 0},
+     .group = GROUP_BISECT},
     {{"size", FIELD_CHOICE, "quick|full", "prepare the inputs of this size (default quick)", AT(size), 0, 0},
      .group = GROUP_SETUP},
     {{"source", FIELD_TEXT, "TARBALL", "build this source tree, not the distribution's", AT(source), 0, 0},
@@ -132,13 +142,35 @@ static struct option_info read_format_option(struct arena *arena)
                                 .group = GROUP_READ_FORMAT};
 }
 
+/* The options of a plan that mean something else to `bisect`. */
+static const struct named_text bisect_help[] = {
+    {"build", "build a commit with this, in a clean checkout"},
+    {"source", "a folder of the repository, where the build and the command start (default: this one)"},
+    {"kernel", "the image that the build makes, by a relative path; it is booted in guests"},
+    {"boots", "the most boots a side in one step (default 8)"},
+    {"budget", "time for the trials of one step (default 30s, or what an interval needs)"},
+    {"via", "guest, which --kernel implies"},
+};
+
+static void add_plan_option(struct arena *arena, const struct command *command, struct field field,
+                            struct option_table *table)
+{
+    const bool bisects = command->groups & GROUP_BISECT;
+    if (bisects && text_has_word(BISECT_REFUSED_OPTIONS, field.name))
+        return;
+    for (int i = 0; bisects && i < COUNT_OF(bisect_help); i++)
+        if (text_equal(bisect_help[i].name, field.name))
+            field.help = bisect_help[i].text;
+    *VECTOR_ADD(arena, *table) =
+        (struct option_info){field, GROUP_PLAN, OWNER_PLAN, text_equal(field.name, "command") ? 'c' : 0};
+}
+
 struct option_table options_of(struct arena *arena, const struct command *command)
 {
     struct option_table table = {0};
     if (command->groups & GROUP_PLAN)
         for (int i = 0; i < plan_field_count; i++)
-            *VECTOR_ADD(arena, table) = (struct option_info){
-                plan_fields[i], GROUP_PLAN, OWNER_PLAN, text_equal(plan_fields[i].name, "command") ? 'c' : 0};
+            add_plan_option(arena, command, plan_fields[i], &table);
     if (command->groups & GROUP_VIEW)
         for (int i = 0; i < comparison_field_count; i++)
             *VECTOR_ADD(arena, table) =

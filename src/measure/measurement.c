@@ -101,8 +101,8 @@ static enum workload_run_state conclude(struct measurement *measurement)
     const bool has_failed = !has_anything_to_compare(measurement);
     EACH (entry, main_result(measurement)->entries)
         if (!entry->error && !entry->samples.count && (has_failed || measurement->scheduler.run->rounds))
-            runner_emit(runner, event_failure(measurement->index, entry->configuration,
-                                              "not measured, because the other side failed", NULL));
+            runner_emit(runner,
+                        event_failure(measurement->index, entry->configuration, OTHER_SIDE_FAILED, NULL));
     if (has_failed)
         return WORKLOAD_RUN_FAILED;
     return runner->skipping ? WORKLOAD_RUN_SKIPPED : WORKLOAD_RUN_DONE;

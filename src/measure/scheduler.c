@@ -1,5 +1,6 @@
 /* One workload's share of the budget, its shuffled rounds, and the rules that end them. */
 #include "mitibench/scheduler.h"
+#include "mitibench/bisection.h"
 #include "mitibench/file.h"
 #include "mitibench/stalls.h"
 
@@ -113,8 +114,21 @@ static bool awaits_stalls(const struct estimate *estimate, double limit_pct)
            estimate_against_limit(estimate, limit_pct) == LIMIT_UNDER;
 }
 
+/* The two pairs of a bisection's step end together. Without either end, there is nothing to wait for. */
+static bool knows_nearer_end(const struct scheduler *scheduler)
+{
+    const struct arm_pair *pairs = scheduler->pairs.items;
+    if (has_failed(scheduler, pairs[0].other) || has_failed(scheduler, pairs[1].other))
+        return true;
+    const struct estimate of_good = workload_run_estimate(scheduler->session, scheduler->run, pairs[0]);
+    const struct estimate of_bad = workload_run_estimate(scheduler->session, scheduler->run, pairs[1]);
+    return nearer_end(&of_good, &of_bad) != NEARER_UNCLEAR;
+}
+
 static bool is_settled(const struct scheduler *scheduler, struct arm_pair pair)
 {
+    if (scheduler->session->seeks_nearer_end && scheduler->pairs.count == 2 && !has_gate(scheduler))
+        return knows_nearer_end(scheduler);
     const struct estimate estimate = workload_run_estimate(scheduler->session, scheduler->run, pair);
     if (!has_gate(scheduler))
         return estimate_is_settled(&estimate) || estimate.needs_more_layouts ||

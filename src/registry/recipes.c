@@ -78,13 +78,13 @@ bool recipes_check(struct session *session, const struct workload *workload, boo
                    struct error *err)
 {
     struct arena *arena = &session->arena;
-    const char *directory = workload->recipe->directory;
-    if (runs_here && directory && !file_exists(arena_printf(arena, "%s/.", directory)))
-        return error_fail(err, "the directory of %s, %s, is missing or closed to this user", workload->name,
-                          directory);
     const struct step_context first = recipes_context(workload, &session->configurations.items[0]);
     for (int arm = 0; arm < int_min(session->configurations.count, MAX_PLAN_CONFIGURATIONS); arm++) {
         const struct step_context context = recipes_context(workload, &session->configurations.items[arm]);
+        const char *directory = step_directory(arena, &context);
+        if (runs_here && directory && !file_exists(arena_printf(arena, "%s/.", directory)))
+            return error_fail(err, "the directory of %s, %s, is missing or closed to this user",
+                              workload->name, directory);
         if (!check_lines(arena, &context, err) || !check_setups_apart(arena, &first, &context, err) ||
             (runs_here && !check_input(arena, &context, err)))
             return false;

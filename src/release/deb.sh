@@ -39,7 +39,7 @@ Maintainer: $maintainer
 Package: mitibench
 Architecture: any
 Depends: \${shlibs:Depends}
-Suggests: bash-completion, clustershell, e2fsprogs, kexec-tools, qemu-system-x86 [amd64]
+Suggests: bash-completion, clustershell, e2fsprogs, git, kexec-tools, qemu-system-x86 [amd64]
 Description: benchmark of what CPU vulnerability mitigations cost
  It switches a mitigation, reads the state back from the kernel, runs both
  sides in shuffled rounds, and gives the cost with an interval. It measures

@@ -15,43 +15,12 @@ static int place_of(const struct plot *plot, const struct trend_line *line, cons
     return (int)((2L * INDEX_OF(point, line->points) + 1) * width / (2 * count));
 }
 
-static int height_of(const struct plot *plot, double cost)
-{
-    const double share = (cost_percent(cost) - plot->low) / (plot->high - plot->low);
-    return (int)lround(fmin(fmax(share, 0), 1) * (PLOT_HEIGHT - 1));
-}
-
-static struct phrase axis_label(double percent)
-{
-    return percent == 0 ? phrase_of("0%%") : phrase_of("%+.*f%%", fabs(percent) < 100 ? 1 : 0, percent);
-}
-
-/* The axis holds zero, the margin and every cost. An interval may at most double it, and is cut there. */
 static struct plot open_plot(struct canvas *canvas, const struct trend_line *line)
 {
-    double low = 0, high = 0, lowest_end = 0, highest_end = 0;
-    EACH (point, line->points) {
-        low = fmin(low, cost_percent(point->estimate.cost));
-        high = fmax(high, cost_percent(fmax(point->estimate.cost, point->estimate.margin)));
-        lowest_end = fmin(lowest_end, cost_percent(point->estimate.low));
-        highest_end = fmax(highest_end, cost_percent(point->estimate.high));
-    }
-    const double span = high - low;
-    low = fmin(low, fmax(lowest_end, low - span));
-    high = fmax(high, fmin(highest_end, high + span));
-    return plot_open(canvas, low, high, axis_label(low).text, axis_label(high).text);
-}
-
-static void draw_interval(const struct plot *plot, int x, const struct estimate *estimate)
-{
-    if (!estimate_has_interval(estimate))
-        return;
-    for (int y = height_of(plot, estimate->low); y <= height_of(plot, estimate->high); y++)
-        *plot_cell(plot, x, y) = (struct glyph){'|', 0, ROLE_QUIET};
-    if (cost_percent(estimate->high) > plot->high)
-        plot_cell(plot, x, PLOT_HEIGHT - 1)->character = '^';
-    if (cost_percent(estimate->low) < plot->low)
-        plot_cell(plot, x, 0)->character = 'v';
+    struct cost_range range = {0};
+    EACH (point, line->points)
+        cost_range_add(&range, &point->estimate);
+    return plot_open_costs(canvas, range);
 }
 
 static struct glyph symbol_of(const struct trend_point *point)
@@ -76,35 +45,26 @@ static wchar_t mark_of(struct arena *arena, const struct trend_point *point)
     return changed.count ? '*' : 0;
 }
 
-/* Leaves out a number that would touch the one before it. */
 static void draw_sessions(struct canvas *canvas, const struct plot *plot, const struct trend_line *line)
 {
     struct line *numbers = canvas_line(canvas);
     line_right(numbers, ROLE_QUIET, "session", PLOT_AXIS_WIDTH);
-    EACH (point, line->points) {
-        const struct phrase number = phrase_of("%d", point->session);
-        const int start = PLOT_AXIS_WIDTH + 2 + place_of(plot, line, point);
-        if (start <= numbers->count || start + text_width(number.text) > canvas->width)
-            continue;
-        line_fit(numbers, start);
-        line_add(numbers, ROLE_TEXT, number.text);
-    }
+    EACH (point, line->points)
+        plot_label(canvas, numbers, place_of(plot, line, point), phrase_of("%d", point->session).text);
 }
 
 static void draw_plot(struct canvas *canvas, const struct trend_line *line)
 {
     const struct plot plot = open_plot(canvas, line);
-    struct glyph *axis = canvas->items[canvas->count - 1]->items + PLOT_AXIS_WIDTH + 2;
-    for (int x = 0; plot.low < 0 && x < plot.width; x++)
-        *plot_cell(&plot, x, height_of(&plot, 0)) = (struct glyph){'.', 0, ROLE_QUIET};
+    struct glyph *axis = plot.axis;
     EACH (point, line->points)
-        draw_interval(&plot, place_of(&plot, line, point), &point->estimate);
+        plot_interval(&plot, place_of(&plot, line, point), &point->estimate);
     EACH (point, line->points) {
         const int x = place_of(&plot, line, point);
         if (isnan(point->estimate.cost))
             axis[x] = (struct glyph){'x', 0, ROLE_ERROR};
         else
-            *plot_cell(&plot, x, height_of(&plot, point->estimate.cost)) = symbol_of(point);
+            *plot_cost_cell(&plot, x, point->estimate.cost) = symbol_of(point);
     }
     EACH (point, line->points) {
         struct glyph *cell = &axis[place_of(&plot, line, point)];

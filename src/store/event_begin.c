@@ -106,6 +106,7 @@ static bool read_begin(struct session *session, const json_t *event, struct erro
     session->method = (struct method){int_max(json_index(event, "comparisons", MAX_READINGS), 1),
                                       json_number(event, "margin_pct")};
     session->gate = gate_from_json(arena, json_object_get(event, "gate"));
+    session->seeks_nearer_end = json_flag(event, "seeks_nearer_end");
     session->machine = machine_from_json(arena, json_object_get(event, "machine"));
     session->boot = session->machine.facts[FACT_BOOT_ID];
     session->notes = json_copy_strings(arena, json_object_get(event, "notes"));

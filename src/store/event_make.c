@@ -84,6 +84,8 @@ json_t *event_begin(const struct session *session)
         json_array_append_new(subruns, subrun_to_json(subrun));
     json_put(event, "parts", subruns);
     json_put(event, "gate", gate_to_json(&session->gate));
+    if (session->seeks_nearer_end)
+        json_put(event, "seeks_nearer_end", json_true());
     json_put(event, "notes", json_of_strings(&session->notes));
     return event;
 }

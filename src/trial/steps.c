@@ -31,11 +31,15 @@ const char *step_fill(struct arena *arena, const struct step_context *context, c
     return placeholders_fill(arena, text_or(text, ""), &values);
 }
 
-static const char *directory_of(const struct step_context *context)
+const char *step_directory(struct arena *arena, const struct step_context *context)
 {
+    const char *directory = context->recipe->directory;
     if (context->build)
         return context->build->folder;
-    return context->fills_folder ? context->folder : text_or(context->recipe->directory, context->folder);
+    if (context->fills_folder || text_empty(directory))
+        return context->folder;
+    const bool is_literal = !strchr(directory, '{') || file_exists(directory);
+    return is_literal ? directory : placeholders_fill(arena, directory, context->parameters);
 }
 
 /* A full path into the user's source would run the user's own build in every arm. */
@@ -46,8 +50,8 @@ static const char *relocated(struct arena *arena, const struct step_context *con
 
 static const char *from_directory(struct arena *arena, const struct step_context *context, const char *path)
 {
-    return *path == '/' || !directory_of(context) ? path
-                                                  : arena_printf(arena, "%s/%s", directory_of(context), path);
+    const char *directory = step_directory(arena, context);
+    return *path == '/' || !directory ? path : arena_printf(arena, "%s/%s", directory, path);
 }
 
 const char *step_path(struct arena *arena, const struct step_context *context, const char *path)
@@ -205,7 +209,7 @@ bool step_launch(struct arena *arena, const struct step_context *context, const 
     launch->path = step_program(arena, context, step);
     launch->argv = strings_argv(arena, &words);
     launch->environment = strings_argv(arena, &assignments);
-    launch->directory = directory_of(context);
+    launch->directory = step_directory(arena, context);
     return launch->path || refuse_program(words.items[0], err);
 }
 

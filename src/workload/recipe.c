@@ -47,6 +47,8 @@ struct strings recipe_placeholders(struct arena *arena, const struct recipe *rec
         placeholders_list(arena, *step, &names);
     placeholders_list(arena, recipe->server.ready_when, &names);
     placeholders_list(arena, recipe->input, &names);
+    if (recipe->directory && !file_exists(recipe->directory))
+        placeholders_list(arena, recipe->directory, &names);
     placeholders_list(arena, recipe->build.cc, &names);
     placeholders_list(arena, recipe->build.cflags, &names);
     EACH (variable, recipe->environment)

@@ -9,7 +9,7 @@ from pathlib import Path
 from support.paths import BUILD, SOURCE
 
 # A module may include only those to its right.
-LAYERS = ("main cli tui run subrun measure planner format report analysis store observe guest boot registry trial builder process "
+LAYERS = ("main cli tui bisect run subrun measure planner format report analysis store observe guest boot registry trial builder process "
           "workload host compare model helpers util").split()
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 HEADERS = sorted((SOURCE / "include").rglob("*.h"))

@@ -13,6 +13,7 @@
 #include "mitibench/registry.h"
 #include "mitibench/workload.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_OFFERED_FOR_SESSIONS = 100 };
@@ -152,6 +153,26 @@ static void offer_cgroups(struct completion *completion, bool as_units)
         offer(completion, as_units ? text_or(cgroup_unit(completion->arena, *path), "") : *path, NULL);
 }
 
+static void offer_revisions(struct completion *completion)
+{
+    struct arena *arena = completion->arena;
+    struct error no_repository;
+    const char *const words[] = {path_find_program(arena, "git", text_or(getenv("PATH"), "/usr/bin:/bin")),
+                                 "for-each-ref",
+                                 "--format=%(refname:lstrip=2)",
+                                 "refs/heads",
+                                 "refs/tags",
+                                 "refs/remotes",
+                                 NULL};
+    const char *listed = words[0] ? program_output(arena, words, &no_repository) : NULL;
+    const struct strings names = text_split(arena, text_or(listed, ""), "\n");
+    if (listed)
+        offer(completion, "HEAD", NULL);
+    EACH (name, names)
+        if (!strchr(*name, ' ')) /* a warning of git's */
+            offer(completion, *name, NULL);
+}
+
 /* `usage` is as the tables write it: alternatives in which a word in capitals stands for a kind of value. */
 static void offer_usage(struct completion *completion, const char *usage)
 {
@@ -165,6 +186,8 @@ static void offer_usage(struct completion *completion, const char *usage)
             offer_sessions(completion, completion->history);
         else if (text_equal(word, "DELETED"))
             offer_deleted(completion);
+        else if (text_equal(word, "REV"))
+            offer_revisions(completion);
         else if (text_equal(word, "PID"))
             offer_processes(completion);
         else if (text_equal(word, "CGROUP"))

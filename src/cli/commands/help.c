@@ -49,7 +49,7 @@ void help_print(struct invocation *invocation)
     canvas_wrap(&canvas, ROLE_TEXT, "",
                 "SESSION is a number, a name, `last`, or a file that can be imported. Exit status: 0 done; 1 "
                 "a workload or file failed; 2 wrong usage, or a toggle that cannot be switched here; 3 "
-                "--fail-above was exceeded; 4 --fail-above cannot tell; 130 interrupted.");
+                "--fail-above was exceeded; 4 --fail-above or bisect cannot tell; 130 interrupted.");
     canvas_wrap(&canvas, ROLE_TEXT, "Example: ", "mitibench run --vary ssbd -- gzip -kf big.log");
     output_print(invocation, &canvas, stdout);
 }

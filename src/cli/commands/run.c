@@ -1,7 +1,7 @@
 /* `run`, `explain` and `resume`. */
-#include "../input.h"
 #include "../operands.h"
 #include "../output.h"
+#include "../plan_options.h"
 #include "../results.h"
 #include "../watch.h"
 #include "commands.h"
@@ -12,51 +12,6 @@
 
 #include <math.h>
 #include <unistd.h>
-
-static bool read_plan_file(struct arena *arena, const char *path, struct plan *plan, struct error *err)
-{
-    json_t *object = json_read_object(path, err);
-    const bool read = object && (plan_from_json(arena, object, plan, err) || error_prefix(err, "%s", path));
-    json_decref(object);
-    return read;
-}
-
-/* A plan file's commands and their steps are replaced, where its other lists are added to. */
-static void forget_what_is_given_again(const struct invocation *invocation, struct plan *plan)
-{
-    struct error unused;
-    bool has_command = invocation->trailing.count;
-    EACH (option, invocation->plan_options) {
-        has_command = has_command || text_equal(option->name, "command");
-        if (text_has_word("setup prepare cleanup", option->name))
-            plan_set(NULL, plan, plan_field_find(option->name), NULL, &unused);
-    }
-    if (!has_command)
-        return;
-    plan->command = plan->commands = plan->labels = (struct strings){0};
-    plan->directory = NULL;
-}
-
-static bool build_plan(struct invocation *invocation, struct plan *plan, struct error *err)
-{
-    const char *file = invocation->options.plan_file;
-    *plan = plan_default();
-    if (file && !read_plan_file(&invocation->arena, file, plan, err))
-        return false;
-    forget_what_is_given_again(invocation, plan);
-    EACH (option, invocation->plan_options) {
-        if (text_equal(option->name, "name") && *option->text && !history_check_name(option->text, err))
-            return false;
-        if (!plan_set(&invocation->arena, plan, plan_field_find(option->name), option->text, err))
-            return false;
-    }
-    plan->explain = plan->explain || text_equal(invocation->command->name, "explain");
-    if (invocation->operands.count)
-        plan->workloads = invocation->operands;
-    if (invocation->trailing.count)
-        plan->command = invocation->trailing;
-    return input_adopt(&invocation->arena, plan, err);
-}
 
 static void draw_changes(struct canvas *canvas, const struct strings *changes)
 {
@@ -180,7 +135,7 @@ enum exit_status command_run(struct invocation *invocation)
 {
     struct error err;
     struct plan plan;
-    if (!build_plan(invocation, &plan, &err) || !operands_check_options(invocation, &err))
+    if (!plan_options_read(invocation, &plan, &err) || !operands_check_options(invocation, &err))
         return output_error(&err);
     const struct survey survey =
         survey_machine(&invocation->arena, &plan, registry_load_for(&invocation->arena, &plan));

@@ -164,3 +164,10 @@ void recipes_add_dependencies(struct arena *arena, const struct workload *worklo
                 (struct dependency){.path = *path, .if_present = true, .remedy = remedy};
     }
 }
+
+const char *recipes_why_misplaced(const struct plan *plan, const struct workload *workload)
+{
+    if (plan_kind_on_each_machine(plan) != SESSION_GUEST || !text_equal(workload->group, "Boot"))
+        return NULL;
+    return "It times a system's start-up, and a guest starts nothing but mitibench; use --via reboot.";
+}

@@ -21,5 +21,7 @@ const char *recipes_fingerprint(struct arena *arena, const struct workload *work
  * them may be a script. */
 void recipes_add_dependencies(struct arena *arena, const struct workload *workload,
                               const struct configurations *configurations, struct dependencies *found);
+/* Why it cannot run where the plan runs it, whatever is installed here; NULL when it can. */
+const char *recipes_why_misplaced(const struct plan *plan, const struct workload *workload);
 
 #endif

@@ -1,5 +1,6 @@
 /* Resolves the names in a plan, and shapes each workload by the plan's options. */
 #include "kinds.h"
+#include "recipes.h"
 
 #include "mitibench/registry.h"
 
@@ -27,13 +28,18 @@ static bool select_workload(const struct selection *selection, const struct work
     return !copy->kind->shape || copy->kind->shape(selection->arena, selection->plan, copy, selection->err);
 }
 
+static const char *why_left_out(const struct selection *selection, const struct workload *workload)
+{
+    return text_or(recipes_why_misplaced(selection->plan, workload),
+                   workload_why_unavailable(selection->arena, workload));
+}
+
 static bool select_suite(const struct selection *selection, const struct suite *suite)
 {
     EACH (member, suite->members) {
         const struct workload *workload = registry_find(selection->registry, *member);
-        const char *reason = selection->left_out && workload->family
-                                 ? workload_why_unavailable(selection->arena, workload)
-                                 : NULL;
+        const char *reason =
+            selection->left_out && workload->family ? why_left_out(selection, workload) : NULL;
         if (reason)
             *VECTOR_ADD(selection->arena, *selection->left_out) =
                 (struct named_text){workload->family, reason};

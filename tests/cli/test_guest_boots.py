@@ -126,3 +126,7 @@ def test_the_dry_run_allows_for_emulation(mitibench, guest, disk_workload):
     (guest.kit / "has-disk-modules").unlink()
     assert "setup guest" in mitibench("run", "files", "--via", "guest", "--dry-run", status=2).stderr
     assert "need --via guest" in mitibench("run", "alu", "--guest-cpus", 2, status=2).stderr
+
+
+def test_a_guest_has_no_start_up_to_time(mitibench, guest):
+    assert "use --via reboot" in mitibench("run", "boot-time/total", "--via", "guest", "--dry-run", status=1).stderr

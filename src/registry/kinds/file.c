@@ -125,7 +125,8 @@ static bool check(struct session *session, const struct workload *workload, bool
                      recipe->family);
     if (!runs_here)
         return true;
-    const char *reason = why_unavailable(&session->arena, workload);
+    const char *reason =
+        text_or(recipes_why_misplaced(plan, workload), why_unavailable(&session->arena, workload));
     if (reason)
         return error_fail(err, "%s cannot run here. %s", workload->name, reason);
     return step_check_space(scratch_parent(plan), recipe->space_mib, "free some, or choose another --scratch",

@@ -91,6 +91,18 @@ static bool share_rounds(const struct reading *a, const struct reading *b)
            text_equal(a->samples.items[0].boot, b->samples.items[0].boot);
 }
 
+/* The user chose when to skip, with the figures in view, so that was no planned look. An export says so by
+ * its `left_out` or by the entry. */
+static bool was_skipped(const struct column *column, const struct reading *reading)
+{
+    const char *workload = heading_run(&reading->result->heading);
+    EACH (run, column->session->workload_runs)
+        if (run->state == WORKLOAD_RUN_SKIPPED && text_equal(run->workload, workload))
+            return true;
+    return reading->entry->unfinished ||
+           (workload && strings_find(&column->session->left_out, workload) >= 0);
+}
+
 static struct estimate estimate_row(const struct comparison *comparison, const struct row *row,
                                     const struct pair *pair, struct method method)
 {
@@ -110,6 +122,9 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
     const bool is_final = !comparison->columns.items[pair->baseline].configuration->unfinished &&
                           !comparison->columns.items[pair->other].configuration->unfinished;
     struct estimate estimate = estimate_apart(&scratch, a, b, row->heading.direction, method, is_final);
+    if (estimate.design == DESIGN_BOOTS && (was_skipped(&comparison->columns.items[pair->baseline], a) ||
+                                            was_skipped(&comparison->columns.items[pair->other], b)))
+        estimate = estimate_apart(&scratch, a, b, row->heading.direction, method, false);
     if (row->heading.secondary && (estimate.design == DESIGN_BOOTS || estimate.never_varies))
         estimate_allow_for_step(&estimate, samples_step(&a->samples, &b->samples));
     if (estimate.design == DESIGN_BOOTS && samples_differ_in_build(&a->samples, &b->samples))

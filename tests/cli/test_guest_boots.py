@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from support import journals
 from support.runs import events, journal, wait_for
 from support.stand_in_guest import StandInGuest
 
@@ -130,3 +131,15 @@ def test_the_dry_run_allows_for_emulation(mitibench, guest, disk_workload):
 
 def test_a_guest_has_no_start_up_to_time(mitibench, guest):
     assert "use --via reboot" in mitibench("run", "boot-time/total", "--via", "guest", "--dry-run", status=1).stderr
+
+
+def test_a_skipped_workload_gets_no_verdict_across_boots(mitibench):
+    def verdict(source):
+        return mitibench.json("show", source)["results"][0]["comparisons"][0]["verdict"]
+
+    path = journals.write_boots(mitibench.history, 1, (70, 72, 75, 71), (210, 200, 220, 215))
+    assert verdict(1) == "costs"
+    with path.open("a") as file:
+        file.write('{"event":"finish","workload":0,"state":"skipped"}\n')
+    mitibench("export", 1, "-o", "out.json")
+    assert [verdict(1), verdict("./out.json")] == ["no_interval", "no_interval"]

@@ -140,6 +140,7 @@ struct cost_change {
     const char *name; /* "pti=on" */
     const char *from_kernel, *to_kernel;
     int from_pair, to_pair;
+    struct method method;
 };
 
 struct comparison {

@@ -179,8 +179,7 @@ struct strings report_kernel_sentences(struct arena *arena, const struct compari
 void report_kernels(struct canvas *canvas, const struct comparison *comparison);
 
 /* cost_changes.c */
-#define REPORT_CHANGE_MEANING                                                                                \
-    "A time ratio is 1 plus the cost. Its change needs 2 finished boots a side for an interval."
+#define REPORT_CHANGE_MEANING "A time ratio is 1 plus the cost: a cost of +200% is a ratio of 3."
 const char *report_change_title(struct arena *arena, const struct cost_change *change);
 /* These take one of a row's changes. The verdict is a word for scripts, such as "dearer". */
 const char *report_change_verdict(const struct estimate *change);

@@ -138,36 +138,62 @@ static bool add_cost(struct arena *arena, const struct comparison *comparison, c
     return other.units.count >= LEAST_BOOTS;
 }
 
-static struct estimate estimate_change(const struct comparison *comparison, const struct row *row,
-                                       const struct cost_change *change, int sharing)
+static bool gather_sides(struct arena *arena, const struct comparison *comparison, const struct row *row,
+                         const struct cost_change *change, struct boot_sides *sides)
 {
-    const struct pair *from = &comparison->pairs.items[change->from_pair],
-                      *to = &comparison->pairs.items[change->to_pair];
-    const struct method method = {int_max(sharing, to->method.comparisons), to->method.margin_pct};
-    struct estimate estimate = estimate_none(method);
+    return add_cost(arena, comparison, row, &comparison->pairs.items[change->from_pair], -1, sides) &&
+           add_cost(arena, comparison, row, &comparison->pairs.items[change->to_pair], 1, sides);
+}
+
+static struct estimate estimate_change(const struct comparison *comparison, const struct row *row,
+                                       const struct cost_change *change)
+{
+    struct estimate estimate = estimate_none(change->method);
     if (row->heading.secondary)
         return estimate;
     estimate.cost = row_estimate(row, change->to_pair)->cost - row_estimate(row, change->from_pair)->cost;
     struct arena scratch = {0};
     struct boot_sides sides = {0};
-    if (!isnan(estimate.cost) && add_cost(&scratch, comparison, row, from, -1, &sides) &&
-        add_cost(&scratch, comparison, row, to, 1, &sides))
-        estimate = estimate_boots(sides.items, sides.count, method);
+    if (!isnan(estimate.cost) && gather_sides(&scratch, comparison, row, change, &sides))
+        estimate = estimate_boots(sides.items, sides.count, change->method);
     arena_free(&scratch);
     return estimate;
+}
+
+int cost_change_boots_to_reach(const struct comparison *comparison, const struct row *row,
+                               const struct cost_change *change, double reach)
+{
+    struct arena scratch = {0};
+    struct boot_sides sides = {0};
+    int boots = 0;
+    if (gather_sides(&scratch, comparison, row, change, &sides))
+        boots = boots_to_reach(sides.items, sides.count, reach, change->method);
+    arena_free(&scratch);
+    return boots;
+}
+
+/* The changes share a 5% of their own. None gets more of it than a cost does, so that a hidden column narrows
+ * nothing. */
+static void share_false_alarms(struct comparison *comparison)
+{
+    int sharing = 0;
+    EACH (row, comparison->rows)
+        if (!row->heading.secondary)
+            sharing += comparison->cost_changes.count;
+    EACH (change, comparison->cost_changes) {
+        change->method = comparison->pairs.items[change->to_pair].method;
+        change->method.comparisons = int_max(change->method.comparisons, sharing);
+    }
 }
 
 void comparison_estimate_changes(struct comparison *comparison)
 {
     find_changes(comparison);
+    share_false_alarms(comparison);
     const int count = comparison->cost_changes.count;
-    int sharing = 0;
-    EACH (row, comparison->rows)
-        if (!row->heading.secondary)
-            sharing += count;
     EACH (row, comparison->rows) {
         row->changes = count ? ARENA_ARRAY(&comparison->arena, struct estimate, count) : NULL;
         for (int i = 0; i < count; i++)
-            row->changes[i] = estimate_change(comparison, row, &comparison->cost_changes.items[i], sharing);
+            row->changes[i] = estimate_change(comparison, row, &comparison->cost_changes.items[i]);
     }
 }

@@ -194,9 +194,29 @@ static int boots_needed(const struct row *row, const struct pair *pair, const st
 }
 
 struct boot_forecast {
-    int open, in_reach; /* costs */
+    int open, in_reach; /* costs, and changes of costs between kernels */
     int boots;          /* a side, for all that are in reach */
 };
+
+static void forecast_add(struct boot_forecast *forecast, int boots)
+{
+    forecast->open++;
+    if (boots)
+        forecast->in_reach++;
+    forecast->boots = int_max(forecast->boots, boots);
+}
+
+static void forecast_changes(const struct comparison *comparison, struct boot_forecast *forecast)
+{
+    EACH (row, comparison->rows)
+        EACH (change, comparison->cost_changes) {
+            const struct estimate *estimate = &row->changes[INDEX_OF(change, comparison->cost_changes)];
+            if (estimate_verdict(estimate) == VERDICT_INCONCLUSIVE)
+                forecast_add(forecast,
+                             cost_change_boots_to_reach(comparison, row, change,
+                                                        reach_needed(estimate, NAN) / sqrt(ALLOWANCE)));
+        }
+}
 
 /* A cost that lacks the boots for any interval has a note of its own. */
 static struct boot_forecast forecast_boots(const struct comparison *comparison, double limit_pct)
@@ -208,12 +228,10 @@ static struct boot_forecast forecast_boots(const struct comparison *comparison, 
             if (row->heading.secondary || estimate->design == DESIGN_NONE ||
                 estimate->design == DESIGN_RUNS || !rounds_would_help(estimate, limit_pct))
                 continue;
-            const int boots = boots_needed(row, pair, estimate, limit_pct);
-            forecast.open++;
-            if (boots)
-                forecast.in_reach++;
-            forecast.boots = int_max(forecast.boots, boots);
+            forecast_add(&forecast, boots_needed(row, pair, estimate, limit_pct));
         }
+    if (isnan(limit_pct))
+        forecast_changes(comparison, &forecast);
     return forecast;
 }
 

@@ -96,6 +96,10 @@ const struct workload_run *session_run_like(struct arena *arena, struct pick in,
 /* Adds what else than machine and toggles can change a figure. Each pick is of one configuration. */
 void conditions_compare(struct arena *arena, struct pick from, struct pick to, struct differences *list);
 
+/* cost_changes.c. As boots_to_reach(), for a row's change. */
+int cost_change_boots_to_reach(const struct comparison *comparison, const struct row *row,
+                               const struct cost_change *change, double reach);
+
 /* kernels.c. Its label or release, with its session where there are several; NULL when it has neither. */
 const char *column_kernel_name(struct comparison *comparison, const struct column *column);
 

@@ -55,6 +55,14 @@ def test_the_noise_of_all_four_sides_counts(mitibench):
     assert 1.1 < widths[1] / widths[0] < math.sqrt(2)
 
 
+def test_an_open_change_asks_for_more_boots(mitibench):
+    write_pti(mitibench.history, 1, {"old": (OFF, ON), "new": (OFF, scaled(ON, 1.04))})
+    report = mitibench.json("show", 1)
+    assert [cost["verdict"] for cost in report["results"][0]["comparisons"]] == ["costs", "costs"]
+    assert change_of(report)["verdict"] == "inconclusive"
+    assert any("should settle what is open: `mitibench resume 1 --more" in warning for warning in report["warnings"])
+
+
 def test_one_boot_a_side_gives_no_interval(mitibench):
     write_pti(mitibench.history, 1, {"old": (OFF[:1], ON[:1]), "new": (OFF[:1], scaled(ON[:1], 2))})
     assert change_of(mitibench.json("show", 1))["text"] == "time ratio +100.0% (no interval)"

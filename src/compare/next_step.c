@@ -289,16 +289,17 @@ static const struct session *only_pool(const struct comparison *comparison)
 
 void comparison_note_next_step(struct comparison *comparison)
 {
-    const struct session *session = comparison->sessions.count == 1 ? comparison->sessions.items[0] : NULL;
-    if (session && session->status == STATUS_RUNNING)
+    const bool is_alone = comparison->sessions.count == 1;
+    if (is_alone && comparison->sessions.items[0]->status == STATUS_RUNNING)
         return;
     note_findings(comparison);
     EACH (picked, comparison->sessions)
         if (session_takes_more_boots(*picked) && (*picked)->status != STATUS_RUNNING)
             note_failed_boots(comparison, *picked);
     const struct session *pool = only_pool(comparison);
-    if (pool && session_takes_more_boots(pool) && pool->status == STATUS_COMPLETE)
+    if (pool && session_takes_more_boots(pool) && session_ran_to_end(pool))
         note_more_boots(comparison, pool);
+    const struct session *session = is_alone ? comparison->sessions.items[0] : NULL;
     if (!session || !session->id || !session_ran_to_end(session))
         return;
     if (session->kind == SESSION_LOCAL)

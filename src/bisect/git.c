@@ -67,7 +67,7 @@ const char *git_run(struct arena *arena, const char *folder, const struct string
     if (has_run && status == 0)
         answer = text_of(arena, output);
     else if (has_run)
-        error_fail(err, "git %s: %.600s", arguments->items[0],
+        error_fail(err, "git %s: %.600s", arguments->count ? arguments->items[0] : "",
                    text_or(text_trim(text_of(arena, complaints)), "it failed"));
     if (output >= 0)
         close(output);

@@ -91,15 +91,40 @@ static bool start_session(struct search *search, const struct measurement *measu
 /* Why a side has nothing to compare; NULL if it has, or if another side's failure kept it from running. */
 static const char *why_side_failed(const struct session *session, int side)
 {
-    const struct entry *entry = &session->results.items[0].entries.items[side];
-    if (entry->error && !text_equal(entry->error, OTHER_SIDE_FAILED))
-        return entry->error;
-    if (entry->samples.count)
+    bool has_samples = false;
+    EACH (result, session->results) { /* boots may give their figure a result of its own */
+        const struct entry *entry = &result->entries.items[side];
+        if (result->heading.secondary)
+            continue;
+        if (entry->error && !text_equal(entry->error, OTHER_SIDE_FAILED))
+            return entry->error;
+        has_samples = has_samples || entry->samples.count;
+    }
+    if (has_samples)
         return NULL;
     EACH (subrun, session->subruns)
         if (subrun->configurations.items[0] == side && subrun->state == SUBRUN_FAILED)
             return text_or(subrun->cause, "its boot failed");
     return NULL;
+}
+
+/* An interval from within one boot leaves out how boots differ, so it is dropped. */
+static struct estimate over_boots_or_rounds(struct estimate estimate)
+{
+    if (estimate.design == DESIGN_RUNS) {
+        estimate.low = estimate.high = NAN;
+        estimate.units = 1;
+    }
+    return estimate;
+}
+
+static struct estimate main_cost(const struct comparison *comparison, int side, struct method method)
+{
+    const int pair = comparison_pair_of(comparison, side);
+    EACH (row, comparison->rows)
+        if (pair >= 0 && !row->heading.secondary && !isnan(row_estimate(row, pair)->cost))
+            return over_boots_or_rounds(*row_estimate(row, pair));
+    return estimate_none(method);
 }
 
 static void read_session(const struct search *search, const struct session *session,
@@ -109,10 +134,7 @@ static void read_session(const struct search *search, const struct session *sess
     measurement->session = session->id;
     measurement->failed = -1;
     for (int side = measurement->count - 1; side >= 0; side--) {
-        const int pair = comparison_pair_of(comparison, side);
-        const bool has_cost = pair >= 0 && comparison->rows.count;
-        measurement->costs[side] =
-            has_cost ? *row_estimate(&comparison->rows.items[0], pair) : estimate_none(session->method);
+        measurement->costs[side] = main_cost(comparison, side, session->method);
         const char *cause = why_side_failed(session, side);
         if (cause) {
             measurement->failed = side;
@@ -155,7 +177,8 @@ static bool take_up_session(struct search *search, struct measurement *measureme
         is_recorded ? history_load(search->history, search->session.id, &why_not) : NULL;
     const bool is_ours = session && !session->damage && session->configurations.count == measurement->count &&
                          text_equal(session->plan.name, measurement->name);
-    const bool is_over = is_ours && (session->status == STATUS_COMPLETE || session->status == STATUS_FAILED);
+    const bool is_over =
+        is_ours && session->status != STATUS_INTERRUPTED && session->status != STATUS_RUNNING;
     if (is_over)
         read_session(search, session, measurement);
     session_free(session);
@@ -173,7 +196,8 @@ static bool is_answered(const struct measurement *measurement)
         return true;
     if (is_step(measurement))
         return nearer_end(&costs[1], &costs[2]) != NEARER_UNCLEAR;
-    return estimate_has_interval(&costs[1]) && estimate_verdict(&costs[1]) != VERDICT_INCONCLUSIVE;
+    const enum verdict verdict = estimate_verdict(&costs[1]);
+    return verdict == VERDICT_COSTS || verdict == VERDICT_SAVES || verdict == VERDICT_NO_DIFFERENCE;
 }
 
 /* A side, whether or not they worked. */
@@ -186,19 +210,30 @@ static int boots_taken(const struct search *search, const struct measurement *me
     return boots;
 }
 
+/* A session that can no longer be continued, as after a new build of its kernels, is replaced once. */
+static bool add_boots(struct search *search, struct measurement *measurement, struct error *err)
+{
+    const struct more more = {.boots = 1, .gate.limit_pct = NAN};
+    bool may_replace = true;
+    while (!is_answered(measurement) && boots_taken(search, measurement) < most_boots(search)) {
+        struct run run;
+        bool has_started = run_continue(search->history, measurement->session, more, false, &run, err);
+        if (!has_started && may_replace) {
+            may_replace = false;
+            has_started = start_session(search, measurement, &run, err);
+        }
+        if (!has_started || !follow(search, &run, measurement, err))
+            return false;
+    }
+    return true;
+}
+
 bool measure_commits(struct search *search, struct measurement *measurement, struct error *err)
 {
     measurement->failed = -1;
-    if (!take_up_session(search, measurement, err))
+    if (!take_up_session(search, measurement, err) ||
+        (search->bisection->boots_kernels && !add_boots(search, measurement, err)))
         return false;
-    while (search->bisection->boots_kernels && !is_answered(measurement) &&
-           boots_taken(search, measurement) < most_boots(search)) {
-        struct run run;
-        const struct more more = {.boots = 1, .gate.limit_pct = NAN};
-        if (!run_continue(search->history, measurement->session, more, false, &run, err) ||
-            !follow(search, &run, measurement, err))
-            return false;
-    }
     search->session.commits = NULL;
     return true;
 }

@@ -12,10 +12,9 @@ from typing import Any
 import pytest
 
 from support.program import Mitibench
-from support.stand_in_guest import StandInGuest
+from support.stand_in_guest import BUILD, StandInGuest, bzimage
 
 RUN = ("alu", "--via", "guest", "--rounds", 2)
-BUILD = "#7 SMP PREEMPT Mon Jan 5 10:00:00 UTC 2026"
 CONFIG = "CONFIG_X86=y\nCONFIG_RETPOLINE=y\n# CONFIG_SLS is not set\nCONFIG_RESET_ATTACK_MITIGATION=y\n"
 OPTIONS = {"RETPOLINE": "y", "SLS": "n"}
 
@@ -29,17 +28,6 @@ def write(path: Path, content: bytes) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
     return path
-
-
-def bzimage(release: str = "6.1.0", payload: bytes = b"") -> bytes:
-    setup = bytearray(1024)
-    setup[0x1F1] = 1  # sectors after the first
-    setup[0x202:0x206] = b"HdrS"
-    setup[0x20F] = 1  # the version is at 0x300
-    setup[0x236] = 1  # 64 bits
-    version = f"{release} (ada@forge) {BUILD}".encode()
-    setup[0x300:0x300 + len(version)] = version
-    return bytes(setup) + payload
 
 
 def vmlinux(release: str) -> bytes:

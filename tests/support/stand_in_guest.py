@@ -8,6 +8,7 @@ import pytest
 
 from support.program import Mitibench
 
+BUILD = "#7 SMP PREEMPT Mon Jan 5 10:00:00 UTC 2026"
 QEMU = """#!/bin/sh
 [ "$1" != --version ] || exec echo 'QEMU emulator version 0.0.0'
 folder={folder}
@@ -18,6 +19,17 @@ if grep -qsx "$boot" "$folder/failing"; then echo 'Kernel panic' >&2; exit 1; fi
 sed 's|"scratch":"[^"]*"|"scratch":"'"$PWD"'"|' order.json >here.json
 {mitibench} internal-part here.json | sed -u "s/$(cat /proc/sys/kernel/random/boot_id)/boot-$boot/g"
 """
+
+
+def bzimage(release: str = "6.1.0", payload: bytes = b"") -> bytes:
+    setup = bytearray(1024)
+    setup[0x1F1] = 1  # sectors after the first
+    setup[0x202:0x206] = b"HdrS"
+    setup[0x20F] = 1  # the version is at 0x300
+    setup[0x236] = 1  # 64 bits
+    version = f"{release} (ada@forge) {BUILD}".encode()
+    setup[0x300:0x300 + len(version)] = version
+    return bytes(setup) + payload
 
 
 class StandInGuest:

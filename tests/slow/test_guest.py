@@ -363,13 +363,13 @@ def test_chosen_hardware_a_warning_and_a_skip(guest: Mitibench) -> None:
         "echo =$(($(nproc) * 10000 + $(awk '/MemTotal/ {print $2}' /proc/meminfo) / 102400))"
     )
     front = guest.start("run", "--via", "guest", "--boots", 1, "--rounds", 1, "--timeout", "1h", "--guest-cpu", "Haswell", "--guest-cpus", 3,
-                        "--guest-memory", "600M", "--set", "pti=on", "--vary", "n=1", "--pattern", r"=(\d+)", "--lower-is-better",
-                        "-c", f"{ONLY_IN_A_GUEST}{checks} # {{n}}", "-c", "sleep 3000", "--label", "slow")
-    eventually(lambda: journal(guest).exists() and '"event":"finish"' in journal(guest).read_text())
+                        "--guest-memory", "600M", "--set", "pti=on", "alu", "--pattern", r"=(\d+)", "--lower-is-better",
+                        "-c", ONLY_IN_A_GUEST + checks, "-c", "sleep 3000", "--label", "slow")
+    eventually(lambda: journal(guest).exists() and journal(guest).read_text().count('"event":"finish"') == 2)
     guest("skip", 1, "slow")
     front.communicate(timeout=PATIENCE)
     report = guest.json("show", 1)
-    assert values(report) == [30005] and len(report["session"]["left_out"]) == 1
+    assert report["results"][1]["entries"][0]["value"] == 30005 and len(report["session"]["left_out"]) == 1
     warnings = " ".join(report["warnings"])
     assert warnings.count("kernel warned") == 1 and "mm/test.c:1 planted" in warnings and "pcid" in warnings
     assert "Linux version" in guest("log", 1).stdout

@@ -9,6 +9,7 @@ enum { SIDES = 2, MOST_NAMED_SESSIONS = 5 };
 struct latest {
     struct machine machines[SIDES];
     const char *program;
+    const char *image; /* the start of its kernel's hash */
 };
 
 struct gathering {
@@ -81,6 +82,19 @@ static void remember(struct arena *arena, struct machine *known, const struct ma
                       arena_copy(arena, item->text));
 }
 
+/* Two builds may have one release. Where that changed too, it is the one that is reported. */
+static void take_image(struct gathering *gathering, struct latest *latest,
+                       const struct kernel_identity *kernel, struct differences *found)
+{
+    if (!kernel)
+        return;
+    const char *image = arena_printf(gathering->arena, "%.*s", SHOWN_HASH_DIGITS, kernel->sha256);
+    if (latest->image && !text_equal(image, latest->image))
+        *VECTOR_ADD(&gathering->scratch, *found) =
+            (struct difference){fact_infos[FACT_KERNEL].label, latest->image, image, false};
+    latest->image = image;
+}
+
 static struct differences take_changes(struct gathering *gathering, struct latest *latest,
                                        const struct cost_origin *origin)
 {
@@ -91,6 +105,7 @@ static struct differences take_changes(struct gathering *gathering, struct lates
         machine_compare(&gathering->scratch, &latest->machines[side], machines[side], &found);
         remember(gathering->arena, &latest->machines[side], machines[side]);
     }
+    take_image(gathering, latest, origin->other->kernel, &found);
     if (program && !text_equal(program, latest->program)) {
         if (latest->program)
             *VECTOR_ADD(&gathering->scratch, found) =

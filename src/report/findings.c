@@ -92,18 +92,26 @@ void report_notes(struct canvas *canvas, const struct strings *notes)
         canvas_wrap(canvas, ROLE_WARNING, " ! ", *note);
 }
 
+/* Two builds of a kernel may have one release. */
+static bool have_same_fact(const struct configuration *a, const struct configuration *b, enum fact fact)
+{
+    if (fact == FACT_KERNEL && a->kernel && b->kernel && !text_equal(a->kernel->sha256, b->kernel->sha256))
+        return false;
+    return a->machine->facts[fact] && text_equal(a->machine->facts[fact], b->machine->facts[fact]);
+}
+
 const char *report_differences(struct arena *arena, const struct comparison *comparison,
                                const struct pair *pair)
 {
     static const enum fact notable[] = {FACT_CPU, FACT_KERNEL, FACT_MICROCODE, FACT_GOVERNOR};
-    const struct machine *a = comparison->columns.items[pair->baseline].configuration->machine;
-    const struct machine *b = comparison->columns.items[pair->other].configuration->machine;
+    const struct configuration *a = comparison->columns.items[pair->baseline].configuration;
+    const struct configuration *b = comparison->columns.items[pair->other].configuration;
     struct strings differing = {0}, same = {0};
     EACH (difference, pair->differences)
         strings_add(arena, &differing,
                     arena_printf(arena, "%s %s -> %s", difference->what, difference->from, difference->to));
     for (int i = 0; i < COUNT_OF(notable); i++)
-        if (a->facts[notable[i]] && text_equal(a->facts[notable[i]], b->facts[notable[i]]))
+        if (have_same_fact(a, b, notable[i]))
             strings_add(arena, &same, notable[i] == FACT_CPU ? "CPU" : fact_infos[notable[i]].key);
     return arena_printf(arena, "Differs: %s%s%s",
                         differing.count ? strings_join(arena, &differing, "; ") : "nothing that is recorded",

@@ -89,6 +89,13 @@ def test_sessions_meet_only_where_the_kernel_alone_differs(mitibench):
     assert "cost_changes" not in mitibench.json("compare", 1, 3)["results"][0]
 
 
+def test_two_builds_of_one_release_are_two_kernels(mitibench):
+    write_pti(mitibench.history, 1, {"old": (OFF, ON)})
+    write_pti(mitibench.history, 2, {"new": (OFF, ON)})
+    assert [point["changed"] for point in mitibench.json("trend", "syscall")["points"]] == [[], ["kernel"]]
+    assert "kernel image old -> new Same: CPU, microcode" in " ".join(mitibench("compare", 1, 2).stdout.split())
+
+
 def test_every_page_gives_the_answer_with_its_mark(mitibench):
     write_pti(mitibench.history, 1, {"old": (OFF, ON), "new": (OFF, scaled(ON, 1.3))}, mark="[emulated] ")
     mitibench("export", 1, "--format", "json", "-o", "out")

@@ -25,7 +25,7 @@ enum session_status {
     STATUS_INTERRUPTED,
     STATUS_FAILED,
     STATUS_IMPORTED,
-    STATUS_INCOMPLETE, /* it ran to its end, but some of its boots or hosts failed */
+    STATUS_INCOMPLETE, /* it ran to its end, but some of its boots failed */
     STATUS_DAMAGED,
     STATUS_NEWER /* a later release wrote it; `damage` says so */
 };

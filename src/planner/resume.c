@@ -95,24 +95,17 @@ static bool check_same_system(struct arena *arena, const struct survey *survey, 
                                                    : check_same_machine(arena, survey, session, err);
 }
 
-static bool refuse_failed_parts(const struct session *session, struct error *err)
-{
-    if (session_kind_of(session)->is_remote)
-        return error_refuse(
-            err, "session %d has ended, and some of its hosts failed; start a new run on those", session->id);
-    return error_refuse(
-        err, "session %d has ended, and has failed boots; `mitibench resume %d --more 0` tries them again",
-        session->id, session->id);
-}
-
 bool planner_check_resume(const struct survey *survey, const struct session *session, struct error *err)
 {
     if (session->damage)
         return error_fail(err, "session %d %s: %s", session->id, session_status_complaint(session->status),
                           session->damage);
-    if (session->status != STATUS_INTERRUPTED && session->status != STATUS_RUNNING &&
-        subruns_count(session, SUBRUN_FAILED))
-        return refuse_failed_parts(session, err);
+    const bool has_ended = session->status == STATUS_INCOMPLETE || session->status == STATUS_FAILED;
+    if (has_ended && session_kind_of(session)->boots_kernels && subruns_count(session, SUBRUN_FAILED))
+        return error_refuse(
+            err,
+            "session %d has ended, and has failed boots; `mitibench resume %d --more 0` tries them again",
+            session->id, session->id);
     if (session->status != STATUS_INTERRUPTED || !session_kind_of(session)->is_measured ||
         !session->workload_runs.count)
         return error_refuse(err, "session %d is %s; only an interrupted session can be resumed", session->id,

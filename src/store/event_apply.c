@@ -402,9 +402,10 @@ static bool apply_end(const struct event_context *context, struct error *err)
 {
     for (enum session_status status = STATUS_COMPLETE; status <= STATUS_IMPORTED; status++)
         if (text_equal(json_text(context->event, "status"), session_status_name(status))) {
-            const bool lacks_parts =
-                status == STATUS_COMPLETE && subruns_count(context->session, SUBRUN_FAILED);
-            context->session->status = lacks_parts ? STATUS_INCOMPLETE : status;
+            const bool lacks_boots = status == STATUS_COMPLETE &&
+                                     session_kind_of(context->session)->boots_kernels &&
+                                     subruns_count(context->session, SUBRUN_FAILED);
+            context->session->status = lacks_boots ? STATUS_INCOMPLETE : status;
             return true;
         }
     return error_fail(err, "the session ends with an unknown status");

@@ -66,7 +66,7 @@ def test_a_host_in_trouble_is_reported_and_stops_nothing(mitibench, hosts):
                  "os.execlp(\"sh\", \"sh\", \"-c\", os.environ[\"ORDERED\"])'",
     }
     report = mitibench.json("run", "--hosts", ",".join(["good", *hosts.scripts]), "alu", "--vary", "seccomp", "--rounds", 2, status=1)
-    assert report["session"]["status"] == "incomplete" and list(costs(report)) == ["seccomp=on: good"]
+    assert report["session"]["status"] == "complete" and list(costs(report)) == ["seccomp=on: good"]
     shown = " ".join(mitibench("show", 1).stdout.split())
     for host, cause in {"away": "No route to host", "bare": "lacks mitibench", "old": "too old", "mute": "no mitibench answered",
                         "fixed": "cannot switch seccomp"}.items():

@@ -31,9 +31,10 @@ static bool has_untested_base(const struct search *search, const struct knowledg
 {
     struct arena *arena = search->arena;
     struct error none;
-    const struct strings asking = text_words(
-        arena, arena_printf(arena, "merge-base --all %s %s", known->bad, strings_join(arena, &known->goods, " ")));
-    const struct strings bases = text_words(arena, text_or(git_run(arena, clone_of(search), &asking, &none), ""));
+    const struct strings asking = text_words(arena, arena_printf(arena, "merge-base --all %s %s", known->bad,
+                                                                 strings_join(arena, &known->goods, " ")));
+    const struct strings bases =
+        text_words(arena, text_or(git_run(arena, clone_of(search), &asking, &none), ""));
     EACH (base, bases)
         if (strings_find(&known->goods, *base) < 0 && strings_find(&known->skipped, *base) < 0)
             return true;
@@ -237,6 +238,28 @@ static bool take_steps(struct search *search, struct knowledge *known, struct er
     return false;
 }
 
+/* Makes the suspects in that state untested. Returns how many there were. */
+static int forget_suspects(struct bisection *bisection, const struct knowledge *known,
+                           enum bisect_state state)
+{
+    const int count = bisection->steps.count;
+    int kept = 0;
+    EACH (step, bisection->steps)
+        if (step->state != state || strings_find(&known->suspects, step->commit.hash) < 0)
+            bisection->steps.items[kept++] = *step;
+    bisection->steps.count = kept;
+    return count - kept;
+}
+
+/* Noise comes and goes, so the unclear commits that are all that stands in the way get a second try. */
+static bool retry_unclear(struct search *search, struct knowledge *known, struct error *err)
+{
+    if (known->has_untested || !forget_suspects(search->bisection, known, BISECT_UNCLEAR))
+        return true;
+    say(search, "the unclear commits that are left get a second try");
+    return take_steps(search, known, err);
+}
+
 /* The steps tell only that the cost passes its halfway point here. Fresh trials show what this commit adds.
  */
 static bool measure_against_parent(struct search *search, struct error *err)
@@ -321,13 +344,9 @@ static bool reopen(struct search *search, struct error *err)
     struct knowledge known;
     if (!gather(search, &known, err))
         return false;
-    const bool retries = bisection->outcome == BISECT_RANGE && !known.has_untested;
-    int kept = 0;
-    EACH (step, bisection->steps)
-        if (!retries || !bisect_state_is_skipped(step->state) ||
-            strings_find(&known.suspects, step->commit.hash) < 0)
-            bisection->steps.items[kept++] = *step;
-    bisection->steps.count = kept;
+    if (bisection->outcome == BISECT_RANGE && !known.has_untested)
+        for (enum bisect_state state = BISECT_UNCLEAR; state < BISECT_STATE_COUNT; state++)
+            forget_suspects(bisection, &known, state);
     bisection->outcome = BISECT_UNFINISHED;
     bisection->suspect_count = bisection->suspects.count = 0;
     bisection->parent = (struct commit){0};
@@ -353,7 +372,8 @@ static bool search_commits(struct search *search, struct error *err)
     file_remove_tree(clone_of(search)); /* a killed git may have left its locks there */
     return checkout_clone(search->arena, search->repository.folder, clone_of(search), err) &&
            reopen(search, err) && build_ends(search, err) && measure_ends(search, err) &&
-           take_steps(search, &known, err) && conclude(search, &known, err);
+           take_steps(search, &known, err) && retry_unclear(search, &known, err) &&
+           conclude(search, &known, err);
 }
 
 /* The trees stay only for a bisection that is likely to go on. The record and the logs always do. */

@@ -163,6 +163,7 @@ def test_an_unclear_commit_is_skipped_and_tried_again(mitibench: Mitibench, tmp_
     command = swing + 'echo "took $level.$(( $$ * 7919 % 89 + 10 )) ms"'
     report = bisect(mitibench, repository, "--rounds", 16, command=command, status=4)
     assert states(report) == {1: "unclear"} and len(suspects(report)) == 2
+    assert report["steps"][0]["session"] == 3  # the second try
     (tmp_path / "shaky").write_text("110 110\n")
     again = bisect(mitibench, repository, "--rounds", 20, command=command)
     assert again["commit"] == repository.commits[1] and again["bad"] == report["bad"]

@@ -62,7 +62,7 @@ def test_a_step_takes_boots_until_it_is_clear(mitibench: Mitibench) -> None:
 
 
 def test_a_step_that_stays_unclear_is_skipped(mitibench: Mitibench) -> None:
-    report = Kernels(mitibench, "100", "100 1000 100 1000", "1000").bisect("--boots", 4, status=4)
+    report = Kernels(mitibench, "100", "100 1000 " * 4, "1000").bisect("--boots", 4, status=4)
     assert (report["outcome"], steps(report)) == ("range", [(1, "unclear", 4)])
 
 

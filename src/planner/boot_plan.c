@@ -114,7 +114,7 @@ static struct phrase guests_duration(const struct session *session, double least
 {
     /* The emulator slows a program that waits or watches the clock least, and a server with its client most.
      */
-    enum { BOOT_SECONDS = 15, LEAST_SLOWDOWN = 3, MOST_SLOWDOWN = 100 };
+    enum { BOOT_SECONDS = 15, LEAST_SLOWDOWN = 2, MOST_SLOWDOWN = 100 };
     if (!session->results.items[0].heading.is_emulated)
         return phrase_of("roughly %s", number_duration(boots_seconds(session, least, BOOT_SECONDS)).text);
     const double low = boots_seconds(session, least * LEAST_SLOWDOWN, BOOT_SECONDS);

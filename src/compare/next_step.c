@@ -262,8 +262,9 @@ static void note_failed_boots(struct comparison *comparison, const struct sessio
 {
     const int failed = subruns_count(session, SUBRUN_FAILED);
     if (failed)
-        comparison_note(comparison, "`mitibench resume %d --more 0` tries the %s again.", session->id,
-                        failed == 1 ? "failed boot" : phrase_of("%d failed boots", failed).text);
+        comparison_note(comparison,
+                        "Once the cause is mended, `mitibench resume %d --more 0` tries the %s again.",
+                        session->id, failed == 1 ? "failed boot" : phrase_of("%d failed boots", failed).text);
 }
 
 bool session_takes_more_boots(const struct session *session)

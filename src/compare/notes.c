@@ -69,8 +69,11 @@ static void note_missing_boots(struct comparison *comparison, const struct pair 
             "`mitibench resume %d --more %d` gives the first interval, and more boots narrow it.",
             a->session->id, more);
     }
-    comparison_note(comparison, "A verdict needs %d more boot%s: %d as in %s, and %d as in %s. %s", lacking,
-                    text_plural(lacking), a_lacks, a->label, b_lacks, b->label, remedy);
+    if (a->session == b->session && comparison->pairs.count > 1) /* one note then serves every pair */
+        comparison_note(comparison, "A verdict needs %d boots a side. %s", LEAST_BOOTS, remedy);
+    else
+        comparison_note(comparison, "A verdict needs %d more boot%s: %d as in %s, and %d as in %s. %s",
+                        lacking, text_plural(lacking), a_lacks, a->label, b_lacks, b->label, remedy);
 }
 
 static void note_confounders(struct comparison *comparison, const struct pair *pair)

@@ -10,7 +10,8 @@ static struct machine machine_with(const char *toggle, const char *report, const
 {
     struct machine machine = {
         .facts = {[FACT_ARCHITECTURE] = "x86_64", [FACT_BOOT_LINE] = boot_line, [FACT_SMT] = "on"}};
-    named_set(&arena, &machine.vulnerabilities, text_or(toggle_find(toggle)->vulnerability, "spectre_v1"), report);
+    named_set(&arena, &machine.vulnerabilities, text_or(toggle_find(toggle)->vulnerability, "spectre_v1"),
+              report);
     return machine;
 }
 
@@ -28,7 +29,8 @@ static const char *passing(const char *architecture, const char *smt, const char
         const struct mode_reading reading = boot_mode_read(&arena, toggle, *value, &machine);
         if (reading.is_in_force)
             strings_add(&arena, &found,
-                        arena_printf(&arena, "%s%s", *value, text_starts(reading.mechanism, BOOT_LINE_ONLY) ? "?" : ""));
+                        arena_printf(&arena, "%s%s", *value,
+                                     text_starts(reading.mechanism, BOOT_LINE_ONLY) ? "?" : ""));
     }
     return strings_join(&arena, &found, " ");
 }
@@ -37,9 +39,12 @@ TEST(a_report_passes_for_its_own_mode_and_no_other)
 {
     static const char *const cases[][3] = {
         {"spectre_v2", "Vulnerable; STIBP: disabled; BHI: Retpoline", "auto"},
-        {"spectre_v2", "Mitigation: Retpolines; IBPB: conditional; IBRS_FW", "auto force retpoline retpoline,generic"},
-        {"spectre_v2", "Mitigation; Full generic retpoline, IBRS_FW", "auto force retpoline retpoline,generic"},
-        {"spectre_v2", "Mitigation: Full AMD retpoline", "auto force retpoline retpoline,lfence retpoline,amd"},
+        {"spectre_v2", "Mitigation: Retpolines; IBPB: conditional; IBRS_FW",
+         "auto force retpoline retpoline,generic"},
+        {"spectre_v2", "Mitigation; Full generic retpoline, IBRS_FW",
+         "auto force retpoline retpoline,generic"},
+        {"spectre_v2", "Mitigation: Full AMD retpoline",
+         "auto force retpoline retpoline,lfence retpoline,amd"},
         {"spectre_v2", "Vulnerable: LFENCE; STIBP: disabled", "auto force retpoline,lfence retpoline,amd"},
         {"spectre_v2", "Mitigation: IBRS; IBPB: conditional", "auto force ibrs"},
         {"spectre_v2", "Mitigation: Enhanced / Automatic IBRS; BHI: Retpoline", "auto force eibrs"},
@@ -47,19 +52,25 @@ TEST(a_report_passes_for_its_own_mode_and_no_other)
         {"spectre_v2", "Mitigation: Enhanced / Automatic IBRS + LFENCE", "auto force eibrs,lfence"},
         {"spectre_v2", "Vulnerable: eIBRS with unprivileged eBPF", "auto force eibrs"},
         {"spectre_v2", "Vulnerable: eIBRS+LFENCE with unprivileged eBPF and SMT", "auto force eibrs,lfence"},
-        {"spectre_v2_user", "Mitigation: IBRS; IBPB: conditional; STIBP: conditional", "auto prctl? seccomp?"},
-        {"spectre_v2_user", "Mitigation: IBRS; IBPB: always-on; STIBP: conditional", "auto prctl,ibpb? seccomp,ibpb?"},
+        {"spectre_v2_user", "Mitigation: IBRS; IBPB: conditional; STIBP: conditional",
+         "auto prctl? seccomp?"},
+        {"spectre_v2_user", "Mitigation: IBRS; IBPB: always-on; STIBP: conditional",
+         "auto prctl,ibpb? seccomp,ibpb?"},
         {"spectre_v2_user", "Mitigation: IBRS; IBPB: always-on; STIBP: forced", "auto"},
         {"spectre_v2_user", "Mitigation: Retpolines; STIBP: disabled", "auto"},
         {"spectre_bhi", "Mitigation: IBRS; BHI: Vulnerable, KVM: SW loop", "vmexit"},
         {"spectre_bhi", "Mitigation: IBRS; BHI: SW loop, KVM: SW loop", ""},
-        {"spec_store_bypass_disable", "Mitigation: Speculative Store Bypass disabled via prctl", "auto prctl"},
-        {"spec_store_bypass_disable", "Mitigation: Speculative Store Bypass disabled via prctl and seccomp", "auto seccomp"},
-        {"l1tf", "Mitigation: PTE Inversion; VMX: conditional cache flushes, SMT vulnerable", "flush flush,nowarn?"},
+        {"spec_store_bypass_disable", "Mitigation: Speculative Store Bypass disabled via prctl",
+         "auto prctl"},
+        {"spec_store_bypass_disable", "Mitigation: Speculative Store Bypass disabled via prctl and seccomp",
+         "auto seccomp"},
+        {"l1tf", "Mitigation: PTE Inversion; VMX: conditional cache flushes, SMT vulnerable",
+         "flush flush,nowarn?"},
         {"l1tf", "Mitigation: PTE Inversion", "flush? flush,nowarn?"},
         {"mds", "Vulnerable: Clear CPU buffers attempted, no microcode; SMT Host state unknown", "full"},
         {"tsx_async_abort", "Mitigation: TSX disabled", ""},
-        {"retbleed", "Mitigation: untrained return thunk; SMT vulnerable", "auto auto,nosmt unret unret,nosmt force"},
+        {"retbleed", "Mitigation: untrained return thunk; SMT vulnerable",
+         "auto auto,nosmt unret unret,nosmt force"},
         {"retbleed", "Mitigation: IBPB; SMT vulnerable", "auto auto,nosmt ibpb ibpb,nosmt force"},
         {"retbleed", "Mitigation: Stuffing", "auto auto,nosmt stuff force"},
         {"retbleed", "Mitigation: Enhanced IBRS", "auto auto,nosmt force"},
@@ -95,7 +106,8 @@ TEST(a_mode_with_nosmt_needs_smt_off)
 TEST(arm64_has_modes_of_its_own)
 {
     const struct toggle *store_bypass = toggle_find("spec_store_bypass_disable");
-    assert_string_equal(passing("aarch64", NULL, "spectre_v2", "Mitigation: CSV2, but not BHB"), "auto nospectre_bhb");
+    assert_string_equal(passing("aarch64", NULL, "spectre_v2", "Mitigation: CSV2, but not BHB"),
+                        "auto nospectre_bhb");
     assert_string_equal(passing("aarch64", NULL, "spectre_v2", "Mitigation: CSV2, BHB"), "auto");
     assert_string_equal(toggle_value_parameter(&arena, store_bypass, "kernel", "aarch64"), "ssbd=kernel");
     assert_null(toggle_value_parameter(&arena, store_bypass, "kernel", "x86_64"));

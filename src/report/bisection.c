@@ -36,13 +36,13 @@ static struct phrase cost_text(const struct estimate *cost)
     return phrase_of("%s %s", estimate_cost_text(cost).text, estimate_interval_text(cost).text);
 }
 
-static void draw_step(struct canvas *canvas, const struct bisect_step *step, const char *cost)
+static void draw_step(struct canvas *canvas, const struct bisect_step *step, const char *cost, int cost_width)
 {
     struct line *line = canvas_line(canvas);
     line_right(line, ROLE_QUIET, phrase_of("%d", step->commit.position).text, POSITION_WIDTH);
     line_printf(line, ROLE_TEXT, " %s ", commit_short(&step->commit).text);
     line_left(line, STATES[step->state].role, STATES[step->state].word, STATE_WIDTH);
-    line_left(line, ROLE_TEXT, cost, int_max(COST_WIDTH, text_width(cost) + 1));
+    line_left(line, ROLE_TEXT, cost, int_max(COST_WIDTH, cost_width + 1));
     line_left(line, ROLE_TEXT, step->commit.subject, int_max(canvas->width - line->count, 0));
     if (step->cause)
         canvas_wrap(canvas, ROLE_QUIET, phrase_of("%*s", POSITION_WIDTH + 1, "").text,
@@ -54,7 +54,8 @@ void report_bisect_step(struct canvas *canvas, const struct bisection *bisection
                         const struct bisect_step *step)
 {
     const char *mark = isnan(step->cost.cost) ? "" : mark_of(bisection);
-    draw_step(canvas, step, phrase_of("%s%s", mark, cost_text(&step->cost).text).text);
+    const struct phrase cost = phrase_of("%s%s", mark, cost_text(&step->cost).text);
+    draw_step(canvas, step, cost.text, text_width(cost.text));
 }
 
 static int by_position(const void *a, const void *b)
@@ -208,9 +209,12 @@ void report_bisection(struct canvas *canvas, const struct bisection *bisection)
                 arena_printf(canvas->arena, "%s: cost by commit, against the good end", bisection->workload));
     draw_plot(canvas, &steps);
     canvas_line(canvas);
+    int widest = 0;
+    EACH (step, steps)
+        widest = int_max(widest, text_width(cost_text(&step->cost).text));
     EACH (step, steps) {
         const bool is_baseline = text_equal(step->commit.hash, bisection->good.hash);
-        draw_step(canvas, step, is_baseline ? "baseline" : cost_text(&step->cost).text);
+        draw_step(canvas, step, is_baseline ? "baseline" : cost_text(&step->cost).text, widest);
     }
     canvas_line(canvas);
     if (bisection->outcome == BISECT_FOUND)

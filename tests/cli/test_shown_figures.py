@@ -230,7 +230,7 @@ def test_twins_across_boots_share_the_five_percent(mitibench):
     parts = [({"label": one["label"], "configurations": [index]}, {"boot_id": f"boot-{turn}-{index}"}, {"syscall": (100 * (1 + index) * wobble,)})
              for turn, wobble in enumerate((1, 1.02)) for index, one in enumerate(arms)]
     journals.write_parts(mitibench.history, 1, {"via": "guest"}, arms, parts)
-    inside = 1 - 0.05 / 3
+    inside = 1 - 0.04 / 3  # the planned boots have 4% of the 5%
     reach = inside * math.sqrt(2 / (1 - inside ** 2)) * math.log(1.02) / math.sqrt(2)
     costs = mitibench.json("show", 1)["results"][0]["comparisons"]
     assert [math.log((100 + cost["high_pct"]) / (100 + cost["cost_pct"])) for cost in costs] == pytest.approx([reach] * 3)
@@ -244,7 +244,7 @@ def test_rebooted_hosts_share_the_five_percent(mitibench):
         journals.write_parts(mitibench.history, hosts, {"hosts": "web", "via": "reboot"}, arms, parts)
         return math.log1p(mitibench.json("show", hosts)["results"][0]["comparisons"][0]["high_pct"] / 100)
 
-    assert width(4) / width(1) == pytest.approx(8.860 / 4.303, rel=1e-3)  # Student's t with 2 degrees, at 5% / 4 and at 5%
+    assert width(4) / width(1) == pytest.approx(9.925 / 4.849, rel=1e-3)  # Student's t with 2 degrees, at 4% / 4 and at 4%
 
 
 def test_a_fleet_shares_the_five_percent_among_its_rounds(mitibench):

@@ -1,5 +1,6 @@
 """Real kernels under QEMU. Whatever panics, hangs or switches SMT does so only inside a guest."""
 
+import hashlib
 import json
 import os
 import pwd
@@ -13,6 +14,7 @@ from typing import Any, Callable, Iterator
 
 import pytest
 
+from cli.test_kernel_files import package
 from support import paths
 from support.program import Mitibench
 from support.runs import is_alive, journal, printing
@@ -160,6 +162,15 @@ def test_two_kernels_with_awkward_paths(guest: Mitibench, tmp_path: Path) -> Non
     report = run(guest, "alu", "--kernel", folder / "old", "--kernel", folder / "new", *ONCE)
     assert [configuration["label"] for configuration in report["configurations"]] == ["kernel=old", "kernel=new"]
     assert all(value > 0 for value in values(report))
+
+
+def test_a_package_boots_with_its_modules(guest: Mitibench, tmp_path: Path) -> None:
+    image = (KIT / "x86_64" / "vmlinuz").read_bytes()
+    files = {f"lib/modules/own/kernel/{module.name}": module.read_bytes() for module in (KIT / "x86_64" / "modules").glob("*.ko")}
+    deb = package(tmp_path / "linux.deb", {"boot/vmlinuz-own": image, **files})
+    report = run(guest, "alu", "--kernel", f"own={deb}", *ONCE)
+    assert [(kernel["name"], kernel["sha256"]) for kernel in report["kernels"]] == [("own", hashlib.sha256(image).hexdigest())]
+    assert values(report)[0] > 0
 
 
 def test_a_kernel_without_its_modules_is_refused(guest: Mitibench, tmp_path: Path) -> None:

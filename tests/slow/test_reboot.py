@@ -83,6 +83,20 @@ def test_a_campaign_runs_unattended_and_leaves_nothing(guest, options):
     assert "[emulated] syscall" in shown and "[emulated] boot-time/total" in shown
 
 
+def test_a_campaign_reads_modes_back_and_takes_more_boots(guest):
+    before = guest(FOOTPRINT)
+    guest("mitibench run alu --vary spectre_v2=off,retpoline --boot-args nopcid --via reboot --yes --boots 1 --rounds 2")
+    await_end(guest)
+    guest("mitibench resume 1 --more 1 --yes")
+    await_end(guest)
+    assert guest(FOOTPRINT) == before
+    assert {label: len(set(boots)) for label, boots in samples(guest, "alu").items()} == {"spectre_v2=off": 2, "spectre_v2=retpoline": 2}
+    report = json.loads(guest("mitibench show 1 --json"))
+    assert [one["toggles"]["spectre_v2"]["read_back"] for one in report["configurations"]] == ["off", "retpoline"]
+    assert report["results"][0]["comparisons"][0]["high_pct"] is not None
+    assert "nopcid" in guest("mitibench log 1 4")
+
+
 def test_a_power_cut_keeps_the_trials_and_a_cancel_leaves_nothing(guest):
     before = guest(FOOTPRINT)
     guest(f"{RUN} --boots 1 --rounds 2000")

@@ -175,6 +175,8 @@ const struct estimate *row_estimate(const struct row *row, int pair);
 /* A result's title without its version, and that version or NULL. */
 const char *heading_test(struct arena *arena, const struct heading *heading);
 const char *heading_version(const struct heading *heading);
+/* Equal for results that differ at most in their version. */
+const char *heading_key(struct arena *arena, const struct heading *heading);
 
 /* Its more_seconds or more_boots as one would type them, such as "2m" or "4"; empty for none. */
 struct phrase comparison_more_text(const struct comparison *comparison);

@@ -6,6 +6,7 @@
 #include "mitibench/bisection.h"
 #include "mitibench/canvas.h"
 #include "mitibench/comparison.h"
+#include "mitibench/cost_matrix.h"
 #include "mitibench/explanation.h"
 #include "mitibench/history.h"
 #include "mitibench/trend.h"
@@ -142,8 +143,6 @@ const struct report_view *report_view_find(const struct comparison *comparison, 
 const struct report_view *report_view_default(const struct comparison *comparison);
 
 /* The cost table of one pair. */
-enum cost_order { ORDER_BY_COST, ORDER_BY_PLAN, ORDER_BY_NAME, COST_ORDER_COUNT };
-
 struct cost_table {
     const struct comparison *comparison;
     int pair;

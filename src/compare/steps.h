@@ -49,9 +49,6 @@ struct estimate comparison_estimate_overall(const struct comparison *comparison,
 struct boot_side reading_boot_side(struct arena *arena, const struct reading *reading,
                                    enum direction direction, int sign);
 
-/* Equal for results that differ at most in their version. */
-const char *heading_key(struct arena *arena, const struct heading *heading);
-
 /* commands.c */
 bool heading_is_timed_command(const struct heading *heading);
 /* The elapsed time in a file of hyperfine or `time`, whose title does not say what was timed. */

@@ -59,6 +59,8 @@ struct prompt {
     void (*change)(struct app *app, const char *text); /* at each key; with "" on Esc */
     void (*confirm)(struct app *app);                  /* on y; set only for a question */
     const void *data;                                  /* for `accept` */
+    const char *folder; /* in which Tab completes a relative path; NULL unless the prompt takes paths */
+    bool has_words;     /* the path is the word before the caret, and not the whole line */
 };
 
 struct filter {

@@ -32,29 +32,41 @@ static void draw_tabs(struct app *app)
     line_end_with(line, app->run.runner ? ROLE_MARK : ROLE_QUIET, run_state(app).text, app->width - 1);
 }
 
-static int button_width(const struct binding *binding)
+/* 0 for a key that the key bar does not show now. */
+static int button_width(const struct app *app, const struct binding *binding)
 {
-    return text_width(key_name(binding->keys[0]).text) + text_width(binding->label) + 3;
+    const char *label = binding_label(app, binding);
+    return label ? text_width(key_name(binding->keys[0]).text) + text_width(label) + 3 : 0;
 }
 
 static void draw_button(struct app *app, const struct binding *binding)
 {
+    const char *label = binding_label(app, binding);
+    if (!label)
+        return;
     frame_button(&app->frame, ROLE_KEY, phrase_of(" %s ", key_name(binding->keys[0]).text).text,
                  binding->keys[0]);
-    frame_button(&app->frame, ROLE_KEY_LABEL, binding->label, binding->keys[0]);
+    frame_button(&app->frame, ROLE_KEY_LABEL, label, binding->keys[0]);
     line_add(app->frame.screen.items[app->frame.screen.count - 1], ROLE_TEXT, " ");
 }
 
 static struct keymap dialog_keys(const struct app *app)
 {
-    static const struct binding question[] = {{{'y'}, "Yes", NULL, NULL}, {{'n'}, "No", NULL, NULL}};
-    static const struct binding typing[] = {{{INPUT_ENTER}, "Accept", NULL, NULL},
-                                            {{INPUT_ESCAPE}, "Cancel", NULL, NULL},
-                                            {{INPUT_CONTROL('U')}, "Clear", NULL, NULL}};
-    static const struct binding menu[] = {{{INPUT_ENTER}, "Choose", NULL, NULL},
-                                          {{INPUT_ESCAPE}, "Close", NULL, NULL}};
-    static const struct binding page[] = {{{INPUT_PAGE_DOWN}, "More", NULL, NULL},
-                                          {{INPUT_ESCAPE}, "Close", NULL, NULL}};
+    static const struct binding question[] = {{{'y'}, "Yes", NULL, .act = NULL},
+                                              {{'n'}, "No", NULL, .act = NULL}};
+    static const struct binding typing[] = {{{INPUT_ENTER}, "Accept", NULL, .act = NULL},
+                                            {{INPUT_ESCAPE}, "Cancel", NULL, .act = NULL},
+                                            {{INPUT_CONTROL('U')}, "Clear", NULL, .act = NULL}};
+    static const struct binding path[] = {{{INPUT_ENTER}, "Accept", NULL, .act = NULL},
+                                          {{INPUT_TAB}, "Complete", NULL, .act = NULL},
+                                          {{INPUT_ESCAPE}, "Cancel", NULL, .act = NULL},
+                                          {{INPUT_CONTROL('U')}, "Clear", NULL, .act = NULL}};
+    static const struct binding menu[] = {{{INPUT_ENTER}, "Choose", NULL, .act = NULL},
+                                          {{INPUT_ESCAPE}, "Close", NULL, .act = NULL}};
+    static const struct binding page[] = {{{INPUT_PAGE_DOWN}, "More", NULL, .act = NULL},
+                                          {{INPUT_ESCAPE}, "Close", NULL, .act = NULL}};
+    if (app->prompt.label[0] && app->prompt.folder)
+        return (struct keymap)KEYMAP(path);
     if (app->prompt.label[0])
         return app->prompt.confirm ? (struct keymap)KEYMAP(question) : (struct keymap)KEYMAP(typing);
     if (app->panel.draw_form)
@@ -75,20 +87,18 @@ static void draw_key_bar(struct app *app)
         return;
     const struct binding *help = &common_keymap.items[0],
                          *quit = &common_keymap.items[common_keymap.count - 1];
-    const int end = app->width - button_width(quit);
-    int spare = end - button_width(help);
+    const int end = app->width - button_width(app, quit);
+    int spare = end - button_width(app, help);
     EACH (binding, *own)
-        spare -= binding->label ? button_width(binding) : 0;
+        spare -= button_width(app, binding);
     draw_button(app, help);
     for (const struct binding *binding = help + 1; binding < quit; binding++) {
-        if (!binding->label)
-            continue;
-        spare -= button_width(binding);
+        spare -= button_width(app, binding);
         if (spare >= 0)
             draw_button(app, binding);
     }
     EACH (binding, *own)
-        if (binding->label && line->count + button_width(binding) <= end)
+        if (line->count + button_width(app, binding) <= end)
             draw_button(app, binding);
     line_fit(line, end);
     draw_button(app, quit);

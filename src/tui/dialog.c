@@ -1,6 +1,8 @@
 /* Pages, menus, and the prompt in the message line. */
 #include "dialog.h"
 
+#include "completion.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -101,6 +103,13 @@ void dialog_ask(struct app *app, const char *label, const char *initial,
     prompt->caret = prompt->length;
 }
 
+void dialog_ask_path(struct app *app, const char *label, const char *initial,
+                     bool (*accept)(struct app *app, const char *text, struct error *err))
+{
+    dialog_ask(app, label, initial, accept);
+    app->prompt.folder = ".";
+}
+
 void dialog_confirm(struct app *app, const char *question, void (*confirm)(struct app *app))
 {
     app->prompt = (struct prompt){.confirm = confirm};
@@ -149,10 +158,40 @@ static int prompt_width(const struct app *app)
     return app->width - 2;
 }
 
+static void insert(struct app *app, wchar_t character)
+{
+    struct prompt *prompt = &app->prompt;
+    if (prompt->length == COUNT_OF(prompt->text) - 1) {
+        app_say(app, "This line holds %d characters at most.", prompt->length);
+        return;
+    }
+    wmemmove(prompt->text + prompt->caret + 1, prompt->text + prompt->caret,
+             (size_t)(prompt->length - prompt->caret));
+    prompt->length++;
+    prompt->text[prompt->caret++] = character;
+}
+
+static void complete_path(struct app *app)
+{
+    struct arena *arena = &app->frame.arena;
+    const struct prompt *prompt = &app->prompt;
+    const char *typed = typed_text(arena, prompt, 0, prompt->caret);
+    const struct completion completion = prompt->has_words ? completion_of_word(arena, prompt->folder, typed)
+                                                           : completion_of_path(arena, prompt->folder, typed);
+    for (const char *rest = completion.addition; *rest;)
+        insert(app, text_next(&rest));
+    if (!completion.names.count)
+        app_say(app, "No file or folder starts like that.");
+    else if (completion.names.count > 1)
+        app_say(app, "%d match: %s", completion.names.count, strings_join(arena, &completion.names, "  "));
+}
+
 static void edit(struct app *app, int key)
 {
     struct prompt *prompt = &app->prompt;
-    if (key == INPUT_BACKSPACE) {
+    if (key == INPUT_TAB && prompt->folder) {
+        complete_path(app);
+    } else if (key == INPUT_BACKSPACE) {
         erase(prompt, prompt->caret - 1, prompt->caret);
     } else if (key == INPUT_DELETE) {
         erase(prompt, prompt->caret, prompt->caret + 1);
@@ -171,13 +210,8 @@ static void edit(struct app *app, int key)
         prompt->caret = 0;
     } else if (key == INPUT_END || key == INPUT_CONTROL('E')) {
         prompt->caret = prompt->length;
-    } else if (key >= ' ' && key < INPUT_UP && prompt->length == COUNT_OF(prompt->text) - 1) {
-        app_say(app, "This line holds %d characters at most.", prompt->length);
     } else if (key >= ' ' && key < INPUT_UP) {
-        wmemmove(prompt->text + prompt->caret + 1, prompt->text + prompt->caret,
-                 (size_t)(prompt->length - prompt->caret));
-        prompt->length++;
-        prompt->text[prompt->caret++] = (wchar_t)key;
+        insert(app, (wchar_t)key);
     }
 }
 

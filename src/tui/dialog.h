@@ -10,6 +10,9 @@ void dialog_menu(struct app *app, const char *title, void (*fill)(const struct a
 void menu_add(struct menu *menu, struct menu_item item);
 void dialog_ask(struct app *app, const char *label, const char *initial,
                 bool (*accept)(struct app *app, const char *text, struct error *err));
+/* Likewise, and Tab completes the path. */
+void dialog_ask_path(struct app *app, const char *label, const char *initial,
+                     bool (*accept)(struct app *app, const char *text, struct error *err));
 void dialog_confirm(struct app *app, const char *question, void (*confirm)(struct app *app));
 /* A typed path, with ~ expanded, in the app's arena. */
 const char *dialog_path(struct app *app, const char *typed);

@@ -92,12 +92,12 @@ MOVE(move_home, -cursor->count)
 MOVE(move_end, cursor->count)
 
 static const struct binding moving_bindings[] = {
-    {{INPUT_UP, 'k'}, NULL, "Up", move_up},
-    {{INPUT_DOWN, 'j'}, NULL, "Down", move_down},
-    {{INPUT_PAGE_UP, INPUT_CONTROL('B')}, NULL, "A page up", page_up},
-    {{INPUT_PAGE_DOWN, INPUT_CONTROL('F')}, NULL, "A page down", page_down},
-    {{INPUT_HOME, 'g'}, NULL, "To the top", move_home},
-    {{INPUT_END, 'G'}, NULL, "To the end", move_end},
+    {{INPUT_UP, 'k'}, NULL, "Up", .act = move_up},
+    {{INPUT_DOWN, 'j'}, NULL, "Down", .act = move_down},
+    {{INPUT_PAGE_UP, INPUT_CONTROL('B')}, NULL, "A page up", .act = page_up},
+    {{INPUT_PAGE_DOWN, INPUT_CONTROL('F')}, NULL, "A page down", .act = page_down},
+    {{INPUT_HOME, 'g'}, NULL, "To the top", .act = move_home},
+    {{INPUT_END, 'G'}, NULL, "To the end", .act = move_end},
 };
 
 static const struct keymap moving_keymap = KEYMAP(moving_bindings);
@@ -134,18 +134,18 @@ SHOW(show_compare, SCREEN_COMPARE)
 SHOW(show_top, SCREEN_TOP)
 
 static const struct binding common_bindings[] = {
-    {{INPUT_F(1), '?'}, "Help", "Show this help", show_help},
-    {{INPUT_F(2), 'o'}, "Options", "Change the options", show_options},
-    {{INPUT_F(3), '/'}, "Search", "Filter the list by a regular expression", search},
-    {{'i', INPUT_CONTROL('O')}, NULL, "Open a file of results", picker_open},
-    {{'1'}, NULL, "Setup screen", show_setup},
-    {{'2'}, NULL, "Run screen", show_run},
-    {{'3'}, NULL, "History screen", show_history},
-    {{'4'}, NULL, "Compare screen", show_compare},
-    {{'5'}, NULL, "Top screen", show_top},
-    {{INPUT_ENTER}, NULL, "Details of the selected row", show_details},
-    {{INPUT_ESCAPE}, NULL, "Close, clear the filter, or go back", go_back},
-    {{INPUT_F(10), 'q'}, "Quit", "Quit", quit},
+    {{INPUT_F(1), '?'}, "Help", "Show this help", .act = show_help},
+    {{INPUT_F(2), 'o'}, "Options", "Change the options", .act = show_options},
+    {{INPUT_F(3), '/'}, "Search", "Filter the list by a regular expression", .act = search},
+    {{'i', INPUT_CONTROL('O')}, NULL, "Open a file of results", .act = picker_open},
+    {{'1'}, NULL, "Setup screen", .act = show_setup},
+    {{'2'}, NULL, "Run screen", .act = show_run},
+    {{'3'}, NULL, "History screen", .act = show_history},
+    {{'4'}, NULL, "Compare screen", .act = show_compare},
+    {{'5'}, NULL, "Top screen", .act = show_top},
+    {{INPUT_ENTER}, NULL, "Details of the selected row", .act = show_details},
+    {{INPUT_ESCAPE}, NULL, "Close, clear the filter, or go back", .act = go_back},
+    {{INPUT_F(10), 'q'}, "Quit", "Quit", .act = quit},
 };
 
 const struct keymap common_keymap = KEYMAP(common_bindings);
@@ -157,11 +157,11 @@ static const struct binding *handle_panel_key(struct app *app, int key)
         panel_choose(app);
         return NULL;
     }
-    const struct binding *own = keymap_find(&app->panel.form_keys, key);
+    const struct binding *own = keymap_find(app, &app->panel.form_keys, key);
     if (own)
         return own;
     const bool only_closes = key == INPUT_ESCAPE || key == INPUT_ENTER || key == 'q';
-    const struct binding *binding = only_closes ? NULL : keymap_find(&common_keymap, key);
+    const struct binding *binding = only_closes ? NULL : keymap_find(app, &common_keymap, key);
     if (only_closes || binding)
         app->panel = (struct panel){0};
     return binding;
@@ -169,16 +169,24 @@ static const struct binding *handle_panel_key(struct app *app, int key)
 
 static const struct binding *find_screen_binding(const struct app *app, int key)
 {
-    const struct binding *own = keymap_find(&app_screen(app)->keymap, key);
-    return own ? own : keymap_find(&common_keymap, key);
+    const struct binding *own = keymap_find(app, &app_screen(app)->keymap, key);
+    const struct binding *common = keymap_find(app, &common_keymap, key);
+    if (own && common && binding_why_not(app, own))
+        return common;
+    return own ? own : common;
 }
 
 static void handle_key(struct app *app, int key)
 {
-    const struct binding *binding = keymap_find(&moving_keymap, key);
+    const struct binding *binding = keymap_find(app, &moving_keymap, key);
     if (!binding)
         binding = app->panel.title ? handle_panel_key(app, key) : find_screen_binding(app, key);
-    if (binding)
+    if (!binding)
+        return;
+    const char *why_not = binding_why_not(app, binding);
+    if (why_not)
+        app_say(app, "%s", why_not);
+    else
         binding->act(app);
 }
 

@@ -9,7 +9,9 @@ static void describe(struct canvas *canvas, const char *keys, const char *help)
         canvas->items[first]->items[i].role = ROLE_KEY;
 }
 
-static void describe_keymap(struct canvas *canvas, const char *title, const struct keymap *keymap)
+/* With an app, a key that does not apply now is followed by the reason. */
+static void describe_keymap(const struct app *app, struct canvas *canvas, const char *title,
+                            const struct keymap *keymap)
 {
     line_printf(canvas_line(canvas), ROLE_TITLE, " %s", title);
     EACH (binding, *keymap) {
@@ -17,15 +19,18 @@ static void describe_keymap(struct canvas *canvas, const char *title, const stru
         for (int i = 0; i < COUNT_OF(binding->keys) && binding->keys[i]; i++)
             keys = phrase_of("%s%s%s", keys.text, i ? " " : "", key_name(binding->keys[i]).text);
         describe(canvas, keys.text, binding->help);
+        const char *why_not = app ? binding_why_not(app, binding) : NULL;
+        if (why_not)
+            canvas_wrap(canvas, ROLE_QUIET, phrase_of("   %-16sNot now: ", "").text, why_not);
     }
 }
 
 void help_draw(const struct app *app, struct canvas *canvas, const struct keymap *common,
                const struct keymap *moving)
 {
-    describe_keymap(canvas, app_screen(app)->name, &app_screen(app)->keymap);
-    describe_keymap(canvas, "Everywhere", common);
-    describe_keymap(canvas, "Moving", moving);
+    describe_keymap(app, canvas, app_screen(app)->name, &app_screen(app)->keymap);
+    describe_keymap(app, canvas, "Everywhere", common);
+    describe_keymap(app, canvas, "Moving", moving);
     line_add(canvas_line(canvas), ROLE_TITLE, " Terminal");
     describe(canvas, "Ctrl-L", "Repaint");
     describe(canvas, "Ctrl-Z", "Suspend; the trial in flight is repeated");
@@ -40,5 +45,5 @@ void help_draw(const struct app *app, struct canvas *canvas, const struct keymap
     describe(canvas, "> <", "The bar is clipped");
     for (enum screen screen = 0; screen < SCREEN_COUNT; screen++)
         if (screen != app->screen)
-            describe_keymap(canvas, app->screens[screen]->name, &app->screens[screen]->keymap);
+            describe_keymap(NULL, canvas, app->screens[screen]->name, &app->screens[screen]->keymap);
 }

@@ -1,13 +1,38 @@
-/* Finds the binding of a key, and names keys. */
+/* Finds the binding of a key, says whether it applies, and names keys. */
 #include "keymap.h"
 
-const struct binding *keymap_find(const struct keymap *keymap, int key)
+const char *binding_why_not(const struct app *app, const struct binding *binding)
 {
-    EACH (binding, *keymap)
-        for (int i = 0; i < COUNT_OF(binding->keys); i++)
-            if (key && binding->keys[i] == key)
-                return binding;
-    return NULL;
+    return binding->why_not ? binding->why_not(app) : NULL;
+}
+
+const char *binding_label(const struct app *app, const struct binding *binding)
+{
+    if (binding_why_not(app, binding))
+        return NULL;
+    return binding->label_now ? binding->label_now(app) : binding->label;
+}
+
+static bool has_key(const struct binding *binding, int key)
+{
+    for (int i = 0; i < COUNT_OF(binding->keys); i++)
+        if (key && binding->keys[i] == key)
+            return true;
+    return false;
+}
+
+const struct binding *keymap_find(const struct app *app, const struct keymap *keymap, int key)
+{
+    const struct binding *first = NULL;
+    EACH (binding, *keymap) {
+        if (!has_key(binding, key))
+            continue;
+        if (!binding_why_not(app, binding))
+            return binding;
+        if (!first)
+            first = binding;
+    }
+    return first;
 }
 
 struct phrase key_name(int key)

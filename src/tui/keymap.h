@@ -13,6 +13,11 @@ struct binding {
     const char *label; /* NULL: not in the key bar */
     const char *help;
     void (*act)(struct app *app);
+    /* Optional. Returns NULL while the key applies. Otherwise the key leaves the key bar, and pressing it
+     * shows the sentence returned. It is asked for each frame, so it must be quick. */
+    const char *(*why_not)(const struct app *app);
+    /* Optional. Takes the place of `label`; NULL from it keeps the key out of the key bar. */
+    const char *(*label_now)(const struct app *app);
 };
 
 struct keymap {
@@ -25,8 +30,12 @@ struct keymap {
         bindings, COUNT_OF(bindings)                                                                         \
     }
 
-/* NULL when the key is not bound. */
-const struct binding *keymap_find(const struct keymap *keymap, int key);
+/* Of the bindings of that key, the first that applies, or else the first; NULL when the key is not bound. */
+const struct binding *keymap_find(const struct app *app, const struct keymap *keymap, int key);
+/* NULL while the binding applies. */
+const char *binding_why_not(const struct app *app, const struct binding *binding);
+/* What the key bar shows now; NULL for nothing. */
+const char *binding_label(const struct app *app, const struct binding *binding);
 struct phrase key_name(int key);
 
 #endif

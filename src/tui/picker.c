@@ -57,10 +57,12 @@ static bool accept_path(struct app *app, const char *text, struct error *err)
 static void choose_file(struct app *app, const struct menu_item *item)
 {
     struct error err;
-    if (!item->data)
-        dialog_ask(app, "File or folder:", "", accept_path);
-    else if (!go_to(app, arena_printf(&app->arena, "%s/%s", app->folder, (const char *)item->data), &err))
+    if (!item->data) {
+        dialog_ask_path(app, "File or folder:", "", accept_path);
+        app->prompt.folder = app->folder;
+    } else if (!go_to(app, arena_printf(&app->arena, "%s/%s", app->folder, (const char *)item->data), &err)) {
         app_fail(app, &err);
+    }
 }
 
 static void fill_picker(const struct app *app, struct menu *menu)

@@ -201,12 +201,12 @@ static void close_form(struct app *app)
 }
 
 static const struct binding bindings[] = {
-    {{INPUT_ENTER, ' '}, "Edit", NULL, edit},
-    {{'d', INPUT_DELETE, INPUT_F(8)}, "Remove", NULL, remove_value},
-    {{'n'}, "New", NULL, clear},
-    {{'s'}, "Save", NULL, command_save_ask},
-    {{'r', INPUT_F(5)}, "Run", NULL, run},
-    {{INPUT_ESCAPE}, "Close", NULL, close_form},
+    {{INPUT_ENTER, ' '}, "Edit", NULL, .act = edit},
+    {{'d', INPUT_DELETE, INPUT_F(8)}, "Remove", NULL, .act = remove_value},
+    {{'n'}, "New", NULL, .act = clear},
+    {{'s'}, "Save", NULL, .act = command_save_ask},
+    {{'r', INPUT_F(5)}, "Run", NULL, .act = run},
+    {{INPUT_ESCAPE}, "Close", NULL, .act = close_form},
 };
 
 void command_form_open(struct app *app)

@@ -273,11 +273,11 @@ static const struct binding bindings[] = {
     {{INPUT_F(4), 'e'},
      "Export",
      "Write this comparison as a page, a table or another tool's file",
-     compare_export},
-    {{INPUT_F(6), 's'}, "Sort", "Sort by cost, by name, or as run", cycle_order},
-    {{'x'}, "Swap", "Make B the baseline", swap_baseline},
-    {{'v'}, "View", "An overview, the costs, the graphs, the summary, or the trend", cycle_mode},
-    {{INPUT_TAB}, NULL, "The next pair of configurations", next_pair},
+     .act = compare_export},
+    {{INPUT_F(6), 's'}, "Sort", "Sort by cost, by name, or as run", .act = cycle_order},
+    {{'x'}, "Swap", "Make B the baseline", .act = swap_baseline},
+    {{'v'}, "View", "An overview, the costs, the graphs, the summary, or the trend", .act = cycle_mode},
+    {{INPUT_TAB}, NULL, "The next pair of configurations", .act = next_pair},
 };
 
 const struct screen_ops compare_screen = {.name = "Compare",

@@ -313,11 +313,11 @@ static void more(struct app *app)
 }
 
 static const struct binding bindings[] = {
-    {{INPUT_F(6), 'n'}, "Skip workload", "Skip this workload, and keep its rounds", skip},
-    {{INPUT_F(7), 'p'}, "Pause", "Pause after this trial, or go on", pause_run},
-    {{INPUT_F(9), 'K'}, "Stop and keep results", "Stop and keep the results", stop},
-    {{'u'}, NULL, "Resume the stopped run", resume},
-    {{'m'}, NULL, "Give what is unsettled more time or boots", more},
+    {{INPUT_F(6), 'n'}, "Skip workload", "Skip this workload, and keep its rounds", .act = skip},
+    {{INPUT_F(7), 'p'}, "Pause", "Pause after this trial, or go on", .act = pause_run},
+    {{INPUT_F(9), 'K'}, "Stop and keep results", "Stop and keep the results", .act = stop},
+    {{'u'}, NULL, "Resume the stopped run", .act = resume},
+    {{'m'}, NULL, "Give what is unsettled more time or boots", .act = more},
 };
 
 const struct screen_ops run_screen = {.name = "Run",

@@ -68,6 +68,9 @@ void line_repeat(struct line *line, enum role role, wchar_t character, int count
 /* A field of exactly `width` columns. Text that is too long ends in "..". */
 void line_left(struct line *line, enum role role, const char *text, int width);
 void line_right(struct line *line, enum role role, const char *text, int width);
+/* A figure at the right of `width` columns, after at least one space. It is never cut: one that is too long
+ * widens its field. Size the field by its longest figure, or use number_within(). */
+void line_figure(struct line *line, enum role role, const char *text, int width);
 /* Cuts or pads the line to exactly `width` columns. */
 void line_fit(struct line *line, int width);
 /* Puts text at the right end of `width` columns, cutting the line if need be. */

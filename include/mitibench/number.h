@@ -21,6 +21,9 @@ bool number_parse_duration(const char *text, double *seconds);
 
 /* At least four significant digits, and no exponent at everyday sizes; "?" when unknown. */
 struct phrase number_figure(double value);
+/* number_figure() if that fits in `width` columns, else a form that does: "32.2G", "1.2e-6". Every value
+ * from 1e-9 to 1e21 fits in 7 columns. */
+struct phrase number_within(double value, int width);
 /* The shortest text that reads back as the same double. */
 struct phrase number_exact(double value);
 /* "850 ms", "28 s", "5 min 20 s", "5 h 32 min". */

@@ -112,6 +112,12 @@ void line_right(struct line *line, enum role role, const char *text, int width)
     line_left(line, role, text, width - gap);
 }
 
+void line_figure(struct line *line, enum role role, const char *text, int width)
+{
+    line_repeat(line, ROLE_TEXT, ' ', int_max(width - text_width(text), 1));
+    line_add(line, role, text);
+}
+
 void line_end_with(struct line *line, enum role role, const char *text, int width)
 {
     if (!*text)

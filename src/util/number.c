@@ -129,6 +129,34 @@ struct phrase number_figure(double value)
     return phrase_of("%.*f", int_max(0, 3 - (int)floor(log10(size))), value);
 }
 
+/* With a metric prefix if it is large, else with an exponent that has no padding. */
+static struct phrase compact_figure(double value, int digits)
+{
+    static const char PREFIXES[] = "kMGTPE";
+    struct phrase mantissa = phrase_of("%.*e", digits - 1, value);
+    char *mark = strchr(mantissa.text, 'e');
+    const int exponent = (int)strtol(mark + 1, NULL, 10), thousands = exponent / 3;
+    *mark = '\0';
+    if (exponent >= -3 && exponent < 3)
+        return phrase_of("%.*f", int_max(digits - 1 - exponent, 0), value);
+    if (exponent < 0 || thousands > (int)strlen(PREFIXES))
+        return phrase_of("%se%d", mantissa.text, exponent);
+    return phrase_of("%.*f%c", int_max(digits - 1 - exponent % 3, 0), value / pow(1000, thousands),
+                     PREFIXES[thousands - 1]);
+}
+
+struct phrase number_within(double value, int width)
+{
+    struct phrase figure = number_figure(value);
+    if (!isfinite(value))
+        return figure;
+    if (strchr(figure.text, 'e'))
+        figure = compact_figure(value, 4);
+    for (int digits = 4; digits > 0 && (int)strlen(figure.text) > width; digits--)
+        figure = compact_figure(value, digits);
+    return figure;
+}
+
 struct phrase number_exact(double value)
 {
     struct phrase phrase = phrase_of("%.15g", value);

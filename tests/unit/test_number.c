@@ -120,9 +120,21 @@ TEST(exact_text_reads_back)
     gsl_rng_free(random);
 }
 
+TEST(a_figure_is_rounded_to_its_room_and_never_cut)
+{
+    assert_string_equal(number_within(212.44, 7).text, "212.4");
+    assert_string_equal(number_within(3.2249e10, 7).text, "32.25G");
+    assert_string_equal(number_within(999999999, 7).text, "1.000G");
+    assert_string_equal(number_within(3.22e15, 20).text, "3.220P");
+    assert_string_equal(number_within(0.0012345, 7).text, "0.00123");
+    assert_string_equal(number_within(-1.234e-6, 7).text, "-1.2e-6");
+    assert_string_equal(number_within(0, 7).text, "0");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_figure_is_rounded_to_its_room_and_never_cut),
         cmocka_unit_test(a_number_is_the_whole_text_or_nothing),
         cmocka_unit_test(a_short_decimal_is_rounded_as_strtod_rounds_it),
         cmocka_unit_test(an_integer_is_decimal_and_in_range),

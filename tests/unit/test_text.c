@@ -1,5 +1,7 @@
 #include "../support/unit.h"
 
+#include "mitibench/shorten.h"
+
 #include <gsl/gsl_rng.h>
 
 static struct arena arena;
@@ -107,6 +109,46 @@ TEST(a_program_name_is_not_read_as_an_assignment)
     assert_string_equal(text_shell_join(&arena, &words), "'a=b' c=d");
 }
 
+static const char *shortened(const char *texts, int width)
+{
+    const struct strings list = text_split(&arena, texts, "|");
+    return shown(shorten_distinct(&arena, &list, width));
+}
+
+TEST(short_names_keep_what_differs)
+{
+    assert_string_equal(shortened("alu|a long name on its own", 12), "alu|a long nam..");
+    assert_string_equal(shortened("4.14.12-generic (KPTI enabled)|4.14.12-generic (KPTI disabled)", 18),
+                        "4.14.12-..enabled)|4.14.12..disabled)");
+    assert_string_equal(shortened("gzip --keep --force -1 big.tar|gzip --keep --force -9 big.tar", 16),
+                        "gzip --keep..1..|gzip --keep..9..");
+    assert_string_equal(shortened("the same long name|the same long name", 10), "the same..|the same..");
+    assert_string_equal(shortened("files of 123456 bytes", 14), "files of ..");
+}
+
+TEST(short_names_fit_and_are_never_alike)
+{
+    static const char *const words[] = {"a", "ab", " ", "-", "10", "1.5", "日本", "e\u0301", "..", "enabled"};
+    gsl_rng *random = gsl_rng_alloc(gsl_rng_mt19937);
+    for (int attempt = 0; attempt < 2000; attempt++) {
+        struct strings texts = {0};
+        const int width = 3 + attempt % 20;
+        for (int i = 0; i < 12; i++) {
+            const char *text = i ? texts.items[gsl_rng_uniform_int(random, (unsigned)i)] : "";
+            for (unsigned long k = gsl_rng_uniform_int(random, 6); k > 0; k--)
+                text =
+                    arena_printf(&arena, "%s%s", text, words[gsl_rng_uniform_int(random, COUNT_OF(words))]);
+            strings_add(&arena, &texts, text);
+        }
+        const struct strings names = shorten_distinct(&arena, &texts, width);
+        for (int i = 0; i < texts.count; i++) {
+            assert_in_range(text_width(names.items[i]), 0, width);
+            assert_int_equal(strings_find(&names, names.items[i]), strings_find(&texts, texts.items[i]));
+        }
+    }
+    gsl_rng_free(random);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +160,8 @@ int main(void)
         cmocka_unit_test(direction_marks_cannot_reorder_a_line),
         cmocka_unit_test(width_counts_columns),
         cmocka_unit_test(any_bytes_become_valid_and_safe),
+        cmocka_unit_test(short_names_keep_what_differs),
+        cmocka_unit_test(short_names_fit_and_are_never_alike),
         cmocka_unit_test(shell_words_stay_words),
         cmocka_unit_test(a_program_name_is_not_read_as_an_assignment),
     };

@@ -36,7 +36,7 @@ struct calibrations {
 };
 
 /* From the sessions, measured or imported, of machines with this CPU, microcode, kernel and mitigation state.
- * It reads journals, so call it once. An unreadable history gives none. */
+ * It reads journals, so call it once. A history that is NULL or unreadable gives none. */
 struct calibrations calibrations_load(struct arena *arena, const struct history *history,
                                       const struct machine *machine, bool is_emulated);
 /* `names` are toggles, joined by '+' in any order. NULL when there is none. */

@@ -155,8 +155,9 @@ struct comparison {
     VECTOR(struct curve) curves;
     VECTOR(struct booted_kernel) kernels;
     VECTOR(struct cost_change) cost_changes;
-    VECTOR(struct aggregate) aggregates; /* as the options ask */
-    struct strings notes;                /* what a reader should know before trusting the figures */
+    VECTOR(struct aggregate) aggregates;  /* as the options ask */
+    struct strings notes;                 /* what a reader should know before trusting the figures */
+    struct strings warnings, information; /* the same notes: those that weaken a figure, and the others */
     int more_seconds; /* roughly what `resume --more` needs to settle its one session; else 0 */
     int more_boots;   /* likewise a side, for a session of boots */
 };
@@ -175,6 +176,7 @@ const struct estimate *row_estimate(const struct row *row, int pair);
 /* A result's title without its version, and that version or NULL. */
 const char *heading_test(struct arena *arena, const struct heading *heading);
 const char *heading_version(const struct heading *heading);
+bool heading_is_built_in_loop(const struct heading *heading);
 /* Equal for results that differ at most in their version. */
 const char *heading_key(struct arena *arena, const struct heading *heading);
 

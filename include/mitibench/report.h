@@ -9,6 +9,7 @@
 #include "mitibench/cost_matrix.h"
 #include "mitibench/explanation.h"
 #include "mitibench/history.h"
+#include "mitibench/marks.h"
 #include "mitibench/trend.h"
 
 /* Where the options ask for categories, reads their table: the user's own, else the one that ships. */
@@ -66,8 +67,6 @@ const char *report_pair_label(struct arena *arena, const struct comparison *comp
                               const struct pair *pair);
 /* A line for each result, and a column for each pair. */
 void report_cost_grid(struct canvas *canvas, const struct comparison *comparison);
-/* "+7.3%" when it is confirmed, "~+0.2%" when unclear, "?+4.6%" when nothing confirms it, or "-". */
-struct phrase report_short_cost(const struct estimate *estimate);
 /* A line for each machine of comparison->by_machine, and a column for each result. */
 void report_host_grid(struct canvas *canvas, const struct comparison *comparison);
 void explanation_draw(struct canvas *canvas, const struct explanation *explanation);
@@ -109,6 +108,13 @@ enum today { TODAY_UNKNOWN, TODAY_NO, TODAY_YES };
 enum today report_is_today(const struct session *session, const struct configuration *configuration);
 /* For each machine, which configuration it is in daily use, and so which costs it pays. */
 struct strings report_today(struct arena *arena, const struct comparison *comparison);
+/* Which of the varied toggles the machine had on when the run began. All is empty unless the comparison is of
+ * one session on one machine whose state is known. */
+struct daily_use {
+    struct strings paid, unpaid;
+    bool kernel_stays_on; /* its own mitigations are on in every configuration */
+};
+struct daily_use report_daily_use(struct arena *arena, const struct comparison *comparison);
 /* conditions.c: whether there was a shell and who was toggled, and then those sentences. */
 struct strings report_conditions(struct arena *arena, const struct comparison *comparison);
 /* What each toggle was read back as and what it means on that machine, and report_conditions(). */
@@ -172,6 +178,14 @@ void report_history_configuration(struct canvas *canvas, const struct summary_li
 
 /* Every known fact of a machine, and its vulnerabilities. */
 void report_machine(struct canvas *canvas, const struct machine *machine);
+
+/* conclusion/. A few plain sentences: what costs most, what costs nothing, what is unclear or missing, and
+ * what the figures are not. Never empty. `history`, which may be NULL, gives `explain` its estimates. */
+struct strings report_conclusion(struct arena *arena, const struct comparison *comparison,
+                                 const struct history *history);
+/* Those sentences as a list, without a heading. */
+void report_draw_conclusion(struct canvas *canvas, const struct comparison *comparison,
+                            const struct history *history);
 
 /* kernels.c */
 struct strings report_kernel_sentences(struct arena *arena, const struct comparison *comparison);

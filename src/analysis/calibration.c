@@ -273,7 +273,8 @@ struct calibrations calibrations_load(struct arena *arena, const struct history 
     struct session_ids ids = {0};
     struct error unreadable;
     int used = 0, by_hand_count = 0;
-    history_ids(arena, history, &ids, &unreadable);
+    if (history)
+        history_ids(arena, history, &ids, &unreadable);
     for (int i = 0; i < int_min(ids.count, MOST_SESSIONS_SEARCHED) && used < MOST_SESSIONS_USED; i++) {
         struct session *session = load_candidate(history, ids.items[i], machine);
         if (!session)

@@ -27,6 +27,8 @@ static bool build(struct comparison *comparison, const struct pick *given, int g
         return false;
     comparison_condense(comparison);
     strings_drop_repeats(&comparison->notes);
+    strings_drop_repeats(&comparison->warnings);
+    strings_drop_repeats(&comparison->information);
     return true;
 }
 

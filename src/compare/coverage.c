@@ -54,7 +54,7 @@ bool comparison_counts_overall(const struct comparison *comparison, const struct
 }
 
 /* By its heading, which an export keeps: whatever else we time has a size or is in seconds. */
-static bool is_built_in_loop(const struct heading *heading)
+bool heading_is_built_in_loop(const struct heading *heading)
 {
     return heading->clock && !heading->size && text_equal(heading->unit, "ns");
 }
@@ -62,7 +62,7 @@ static bool is_built_in_loop(const struct heading *heading)
 void comparison_find_coverage(struct comparison *comparison, struct pair *pair)
 {
     EACH (row, comparison->rows) {
-        if (comparison_counts_overall(comparison, row, pair) && is_built_in_loop(&row->heading))
+        if (comparison_counts_overall(comparison, row, pair) && heading_is_built_in_loop(&row->heading))
             pair->loops++;
         if (!row->heading.secondary && is_left_out(row, pair))
             strings_add(&comparison->arena, &pair->left_out,

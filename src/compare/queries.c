@@ -21,8 +21,20 @@ void comparison_note(struct comparison *comparison, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    strings_add(&comparison->arena, &comparison->notes, arena_vprintf(&comparison->arena, format, arguments));
+    const char *text = arena_vprintf(&comparison->arena, format, arguments);
     va_end(arguments);
+    strings_add(&comparison->arena, &comparison->notes, text);
+    strings_add(&comparison->arena, &comparison->warnings, text);
+}
+
+void comparison_inform(struct comparison *comparison, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vprintf(&comparison->arena, format, arguments);
+    va_end(arguments);
+    strings_add(&comparison->arena, &comparison->notes, text);
+    strings_add(&comparison->arena, &comparison->information, text);
 }
 
 int reading_round_limit(const struct reading *reading)

@@ -35,7 +35,9 @@ void comparison_note_modes(struct comparison *comparison);
 bool comparison_rescale(struct comparison *comparison, struct error *err);
 void comparison_condense(struct comparison *comparison);
 
+/* Each adds a note: a warning, which weakens a figure, or information, which does not. */
 void comparison_note(struct comparison *comparison, const char *format, ...) PRINTF_LIKE(2, 3);
+void comparison_inform(struct comparison *comparison, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Whether a pair's overall cost takes this row in. */
 bool comparison_counts_overall(const struct comparison *comparison, const struct row *row,
                                const struct pair *pair);

@@ -5,22 +5,6 @@
 
 enum { LEAST_NAME_WIDTH = 15, LEAST_CELL_WIDTH = 11, WIDEST_CELL = 28 };
 
-static const char *doubt_mark(enum verdict verdict)
-{
-    if (verdict == VERDICT_COSTS || verdict == VERDICT_SAVES)
-        return "";
-    return verdict == VERDICT_INCONCLUSIVE || verdict == VERDICT_NO_DIFFERENCE ? "~" : "?";
-}
-
-struct phrase report_short_cost(const struct estimate *estimate)
-{
-    if (isnan(estimate->cost))
-        return phrase_of("-");
-    if (estimate->stalls.state == STALLS_FOUND) /* a cell holds one figure; a note gives both */
-        return estimate_mean_text(estimate);
-    return phrase_of("%s%s", doubt_mark(estimate_verdict(estimate)), estimate_cost_text(estimate).text);
-}
-
 static void draw_cell(struct line *line, const struct estimate *estimate, int width)
 {
     line_right(line, report_verdict_role(estimate), report_short_cost(estimate).text,

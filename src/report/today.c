@@ -103,30 +103,51 @@ static const char *list_sentence(struct arena *arena, const char *opening, const
     return names->count ? arena_printf(arena, " %s: %s.", opening, strings_join(arena, names, ", ")) : "";
 }
 
+/* Of the arms on one machine. Empty where the state of a toggle is unknown. */
+static struct daily_use daily_use_of(struct arena *arena, const struct session *session,
+                                     const struct configurations *arms)
+{
+    const struct machine *machine = daily_machine(session, &arms->items[0]);
+    struct daily_use use = {0};
+    EACH (setting, arms->items[0].toggles) {
+        const enum switch_state state = daily_state(machine, setting->name);
+        if (state == SWITCH_UNKNOWN)
+            return (struct daily_use){0};
+        if (is_varied(arms, setting))
+            strings_add(arena, state == toggle_find(setting->name)->unprotected ? &use.unpaid : &use.paid,
+                        setting->name);
+    }
+    use.kernel_stays_on = (use.paid.count || use.unpaid.count) && !session_kind_of(session)->boots_kernels &&
+                          daily_state(machine, "mitigations") == SWITCH_ON;
+    return use;
+}
+
+struct daily_use report_daily_use(struct arena *arena, const struct comparison *comparison)
+{
+    const struct session *session = comparison->sessions.count == 1 ? comparison->sessions.items[0] : NULL;
+    if (!session || !session->configurations.count || session_kind_of(session)->is_remote)
+        return (struct daily_use){0};
+    return daily_use_of(arena, session, &session->configurations);
+}
+
 /* Of the arms on one machine. NULL when no toggle varies, or the state of one is unknown. */
 static const char *describe(struct arena *arena, const struct session *session,
                             const struct configurations *arms)
 {
     const struct machine *machine = daily_machine(session, &arms->items[0]);
-    struct strings paid = {0}, unpaid = {0}, states = {0};
-    EACH (setting, arms->items[0].toggles) {
-        const enum switch_state state = daily_state(machine, setting->name);
-        if (state == SWITCH_UNKNOWN)
-            return NULL;
-        if (!is_varied(arms, setting))
-            continue;
-        strings_add(arena, &states,
-                    arena_printf(arena, "%s=%s", setting->name, value_today(arms, machine, setting->name)));
-        strings_add(arena, state == toggle_find(setting->name)->unprotected ? &unpaid : &paid, setting->name);
-    }
-    if (!states.count)
+    const struct daily_use use = daily_use_of(arena, session, arms);
+    if (!use.paid.count && !use.unpaid.count)
         return NULL;
-    const bool kernel_stays_on =
-        !session_kind_of(session)->boots_kernels && daily_state(machine, "mitigations") == SWITCH_ON;
+    struct strings states = {0};
+    EACH (setting, arms->items[0].toggles)
+        if (is_varied(arms, setting))
+            strings_add(
+                arena, &states,
+                arena_printf(arena, "%s=%s", setting->name, value_today(arms, machine, setting->name)));
     return arena_printf(
         arena, "%s.%s%s%s", name_daily_arm(arena, session, arms, &states),
-        list_sentence(arena, "Being paid", &paid), list_sentence(arena, "Not being paid", &unpaid),
-        kernel_stays_on ? " The kernel's own mitigations stay on in every configuration." : "");
+        list_sentence(arena, "Being paid", &use.paid), list_sentence(arena, "Not being paid", &use.unpaid),
+        use.kernel_stays_on ? " The kernel's own mitigations stay on in every configuration." : "");
 }
 
 static const char *name_machine(struct arena *arena, const struct comparison *comparison,

@@ -105,6 +105,10 @@ const char *toggled_side_name(enum toggled_side side);
 /* The server's for NULL. */
 enum toggled_side toggled_side_from_name(const char *name);
 
+/* Opens the remedy for all that `setup` brings; its operands follow. The console offers a key in its place.
+ */
+#define SETUP_REMEDY "Run: mitibench setup "
+
 /* recipe.c */
 /* The steps that it has for a run, from `build` on. */
 struct strings recipe_steps(struct arena *arena, const struct recipe *recipe);

@@ -36,7 +36,7 @@ const char *guest_why_unavailable(struct arena *arena, const struct plan *plan)
         return arena_copy(arena, err.message);
     const char *missing = missing_piece(arena, plan->architecture);
     if (missing)
-        return arena_printf(arena, "a guest needs %s. Run: mitibench setup guest%s", missing,
+        return arena_printf(arena, "a guest needs %s. " SETUP_REMEDY "guest%s", missing,
                             plan->architecture ? " --arch i686" : "");
     EACH (kernel, plan->kernels)
         if (!guest_kernel_modules(arena, plan_kernel_path(*kernel), plan->architecture, &err))

@@ -68,7 +68,7 @@ static bool check_tools(struct arena *arena, const struct plan *plan, struct err
         return error_refuse(
             err, "the guest's scratch disk is made by mke2fs; install e2fsprogs, or give --guest-disk 0");
     return plan->kernels.count || file_exists(guest_kit(arena, plan->architecture, "has-disk-modules")) ||
-           error_refuse(err, "a guest needs the modules for its scratch disk. Run: mitibench setup guest%s",
+           error_refuse(err, "a guest needs the modules for its scratch disk. " SETUP_REMEDY "guest%s",
                         plan->architecture ? " --arch i686" : "");
 }
 

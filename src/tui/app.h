@@ -37,6 +37,7 @@ struct menu {
     struct arena *arena;
     struct menu_item *items;
     int count, capacity;
+    const char *notice; /* a refusal to show above the items, or NULL */
 };
 
 /* Covers the body: a page to read, a menu, or a form. It is filled anew for each frame. */
@@ -45,7 +46,8 @@ struct panel {
     void (*fill_page)(const struct app *app, struct canvas *canvas);
     void (*fill_menu)(const struct app *app, struct menu *menu);
     void (*draw_form)(struct app *app);
-    struct keymap form_keys;
+    struct keymap form_keys;  /* a menu may have them too */
+    const char *why_it_stays; /* set while only its own keys work, and answers the others */
     struct cursor cursor;
     struct menu menu; /* in the frame's arena */
 };
@@ -59,6 +61,8 @@ struct prompt {
     void (*change)(struct app *app, const char *text); /* at each key; with "" on Esc */
     void (*confirm)(struct app *app);                  /* on y; set only for a question */
     const void *data;                                  /* for `accept` */
+    bool is_secret;                                    /* the text is not shown, and is wiped afterwards */
+    bool has_page;      /* the question is about the panel, which a no closes */
     const char *folder; /* in which Tab completes a relative path; NULL unless the prompt takes paths */
     bool has_words;     /* the path is the word before the caret, and not the whole line */
 };
@@ -109,6 +113,7 @@ struct app {
 
     const char *folder; /* that the file picker shows */
     struct strings folder_names;
+    struct file_options *file_options; /* of the file that was picked last */
 
     /* Each screen's own. */
     struct setup_state *setup;

@@ -50,6 +50,16 @@ static void draw_button(struct app *app, const struct binding *binding)
     line_add(app->frame.screen.items[app->frame.screen.count - 1], ROLE_TEXT, " ");
 }
 
+static const char *why_no_more(const struct app *app)
+{
+    return app->panel.cursor.at < app->panel.cursor.count - 1 ? NULL : "This is the end.";
+}
+
+static const char *why_no_choice(const struct app *app)
+{
+    return app->panel.menu.count ? NULL : "There is nothing to choose from.";
+}
+
 static struct keymap dialog_keys(const struct app *app)
 {
     static const struct binding question[] = {{{'y'}, "Yes", NULL, .act = NULL},
@@ -61,15 +71,15 @@ static struct keymap dialog_keys(const struct app *app)
                                           {{INPUT_TAB}, "Complete", NULL, .act = NULL},
                                           {{INPUT_ESCAPE}, "Cancel", NULL, .act = NULL},
                                           {{INPUT_CONTROL('U')}, "Clear", NULL, .act = NULL}};
-    static const struct binding menu[] = {{{INPUT_ENTER}, "Choose", NULL, .act = NULL},
+    static const struct binding menu[] = {{{INPUT_ENTER}, "Choose", NULL, .why_not = why_no_choice},
                                           {{INPUT_ESCAPE}, "Close", NULL, .act = NULL}};
-    static const struct binding page[] = {{{INPUT_PAGE_DOWN}, "More", NULL, .act = NULL},
+    static const struct binding page[] = {{{INPUT_PAGE_DOWN}, "More", NULL, .why_not = why_no_more},
                                           {{INPUT_ESCAPE}, "Close", NULL, .act = NULL}};
     if (app->prompt.label[0] && app->prompt.folder)
         return (struct keymap)KEYMAP(path);
     if (app->prompt.label[0])
         return app->prompt.confirm ? (struct keymap)KEYMAP(question) : (struct keymap)KEYMAP(typing);
-    if (app->panel.draw_form)
+    if (app->panel.form_keys.count)
         return app->panel.form_keys;
     if (app->panel.title)
         return app->panel.fill_menu ? (struct keymap)KEYMAP(menu) : (struct keymap)KEYMAP(page);

@@ -1,12 +1,14 @@
-/* The one loop. It sleeps until a key, a signal, the runner or the history has something to say, or the
- * Top screen, while it shows, has its next reading due. */
+/* The one loop. It sleeps until a key, a signal, the runner, a set-up or the history has something to say, or
+ * the Top screen, while it shows, has its next reading due. */
 #include "chrome.h"
 #include "dispatch.h"
 #include "launch.h"
 #include "mitibench/signals.h"
+#include "screens/setup_install.h"
 #include "screens/top_state.h"
 #include "term.h"
 
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -97,8 +99,9 @@ static bool loop(struct console *console, struct error *err)
         struct pollfd fds[] = {{STDIN_FILENO, POLLIN, 0},
                                {console->signals, POLLIN, 0},
                                {app->run.link, POLLIN, 0},
-                               {watch_history(console), POLLIN, 0}};
-        if (!signals_poll_until(fds, COUNT_OF(fds), top_due(app), err))
+                               {watch_history(console), POLLIN, 0},
+                               {setup_install_descriptor(app), POLLIN, 0}};
+        if (!signals_poll_until(fds, COUNT_OF(fds), fmin(top_due(app), setup_install_due(app)), err))
             return false;
         if (fds[0].revents & (POLLHUP | POLLERR | POLLNVAL)) /* SIGHUP may never arrive */
             break;
@@ -106,12 +109,16 @@ static bool loop(struct console *console, struct error *err)
             launch_receive(app);
         if (fds[3].revents)
             take_history_changes(console);
+        const bool is_setting_up = setup_install_is_running(app);
+        if (is_setting_up)
+            setup_install_receive(app);
         if (fds[0].revents)
             take_keys(app);
         if (fds[1].revents)
             take_signals(console);
         const bool has_figures = top_tick(app);
-        has_changed = has_figures || fds[0].revents || fds[1].revents || fds[2].revents || fds[3].revents;
+        has_changed = has_figures || is_setting_up || fds[0].revents || fds[1].revents || fds[2].revents ||
+                      fds[3].revents;
     }
     return true;
 }

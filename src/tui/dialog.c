@@ -19,6 +19,11 @@ void dialog_menu(struct app *app, const char *title, void (*fill)(const struct a
     app->panel = (struct panel){.title = title, .fill_menu = fill};
 }
 
+void dialog_close(struct app *app)
+{
+    app->panel = (struct panel){0};
+}
+
 void menu_add(struct menu *menu, struct menu_item item)
 {
     *VECTOR_ADD(menu->arena, *menu) = item;
@@ -53,6 +58,12 @@ static void draw_menu(struct app *app)
     panel->cursor.count = panel->menu.count;
     cursor_move(&panel->cursor, 0);
     canvas_rule(&app->frame.screen, panel->title, NULL);
+    if (panel->menu.notice) {
+        struct canvas notice = frame_canvas(&app->frame);
+        canvas_wrap(&notice, ROLE_ERROR, " ", panel->menu.notice);
+        notice.count = int_min(notice.count, frame_room(&app->frame) / 2);
+        canvas_append(&app->frame.screen, &notice);
+    }
     canvas_rule(&details, NULL, NULL);
     canvas_wrap(&details, ROLE_TEXT, " ",
                 panel->menu.count ? text_or(panel->menu.items[panel->cursor.at].help, "")
@@ -110,10 +121,53 @@ void dialog_ask_path(struct app *app, const char *label, const char *initial,
     app->prompt.folder = ".";
 }
 
+static bool takes_path(const struct field *field)
+{
+    return text_equal(field->argument, "FILE") || text_equal(field->argument, "FOLDER");
+}
+
+void dialog_ask_field(struct app *app, const char *label, const char *initial, const struct field *field,
+                      bool (*accept)(struct app *app, const char *text, struct error *err))
+{
+    const bool takes_command =
+        text_equal(field->argument, "COMMAND") || text_has_word("command cc", field->name);
+    const bool is_remote = text_equal(field->name, "host-command");
+    dialog_ask(app, label, initial, accept);
+    app->prompt.data = field;
+    app->prompt.has_words = takes_command || field->type == FIELD_LIST;
+    if (takes_path(field) || (takes_command && !is_remote))
+        app->prompt.folder = ".";
+}
+
+const char *dialog_next_choice(struct app *app, const struct field *field, const char *present)
+{
+    const struct strings choices = text_split(&app->frame.arena, text_or(field->argument, "yes"), "|");
+    const int next = strings_find(&choices, text_or(present, "")) + 1;
+    return next < choices.count ? choices.items[next] : "";
+}
+
+/* A kernel's path may follow its label. */
+const char *dialog_field_value(struct app *app, const struct field *field, const char *typed)
+{
+    const char *labelled = field->type == FIELD_LIST ? strstr(typed, "=~/") : NULL;
+    if (!takes_path(field))
+        return typed;
+    if (labelled)
+        return arena_printf(&app->arena, "%.*s=%s", (int)(labelled - typed), typed,
+                            dialog_path(app, labelled + 1));
+    return *typed == '~' ? dialog_path(app, typed) : typed;
+}
+
 void dialog_confirm(struct app *app, const char *question, void (*confirm)(struct app *app))
 {
     app->prompt = (struct prompt){.confirm = confirm};
     snprintf(app->prompt.label, sizeof app->prompt.label, "%s (y/n)", question);
+}
+
+void dialog_confirm_page(struct app *app, const char *question, void (*confirm)(struct app *app))
+{
+    dialog_confirm(app, question, confirm);
+    app->prompt.has_page = true;
 }
 
 /* No shell reads what is typed here, so ~ is ours to expand. */
@@ -220,8 +274,27 @@ const char *prompt_text(struct app *app)
     return text_trim((char *)typed_text(&app->frame.arena, &app->prompt, 0, app->prompt.length));
 }
 
+/* A secret keeps its spaces, and leaves no copy behind. */
+static void close_secret(struct app *app, bool is_accepted)
+{
+    struct prompt *prompt = &app->prompt;
+    char *text = (char *)typed_text(&app->frame.arena, prompt, 0, prompt->length);
+    struct error err;
+    if (is_accepted && !prompt->accept(app, text, &err))
+        app_fail(app, &err);
+    explicit_bzero(text, strlen(text));
+    explicit_bzero(prompt, sizeof *prompt);
+}
+
 void prompt_handle(struct app *app, int key)
 {
+    if (app->prompt.is_secret) {
+        if (key == INPUT_ENTER || key == INPUT_ESCAPE)
+            close_secret(app, key == INPUT_ENTER);
+        else
+            edit(app, key);
+        return;
+    }
     /* A copy, because an answer may open the next prompt. */
     const struct prompt prompt = app->prompt;
     struct error err;
@@ -230,6 +303,8 @@ void prompt_handle(struct app *app, int key)
     if (prompt.confirm) {
         if (key == 'y' || key == 'Y')
             prompt.confirm(app);
+        else if (prompt.has_page)
+            dialog_close(app);
     } else if (key == INPUT_ENTER) {
         if (!prompt.accept(app, prompt_text(app), &err)) {
             app->prompt = prompt; /* what was typed stays, to be corrected */
@@ -260,10 +335,11 @@ void prompt_draw(struct app *app, struct canvas *canvas)
     canvas_wrap(&lines, prompt->confirm ? ROLE_WARNING : ROLE_TITLE, " ", prompt->label);
     line_add(lines.items[lines.count - 1], ROLE_TEXT, " ");
     int caret_line = 0;
-    for (int at = 0; at <= prompt->length; at++) {
-        const bool is_end = at == prompt->length;
+    const int length = prompt->is_secret ? 0 : prompt->length;
+    for (int at = 0; at <= length; at++) {
+        const bool is_end = at == length;
         struct line *line = line_with_room(app, &lines, is_end ? 1 : wcwidth(prompt->text[at]));
-        if (at == prompt->caret) {
+        if (at == int_min(prompt->caret, length)) {
             app->frame.caret_x = int_min(line->count, app->width - 1);
             caret_line = lines.count - 1;
         }

@@ -6,6 +6,7 @@
 #include "options.h"
 #include "picker.h"
 #include "screens/screens.h"
+#include "screens/setup_install.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -160,6 +161,10 @@ static const struct binding *handle_panel_key(struct app *app, int key)
     const struct binding *own = keymap_find(app, &app->panel.form_keys, key);
     if (own)
         return own;
+    if (app->panel.why_it_stays) {
+        app_say(app, "%s", app->panel.why_it_stays);
+        return NULL;
+    }
     const bool only_closes = key == INPUT_ESCAPE || key == INPUT_ENTER || key == 'q';
     const struct binding *binding = only_closes ? NULL : keymap_find(app, &common_keymap, key);
     if (only_closes || binding)
@@ -233,6 +238,8 @@ void dispatch_interrupt(struct app *app)
         prompt_handle(app, INPUT_ESCAPE);
     if (app->run.runner)
         run_command(&app->run, RUNNER_STOP);
+    else if (setup_install_is_running(app))
+        setup_install_cancel(app);
     else
         app->quitting = true;
 }

@@ -51,7 +51,7 @@ static bool set_typed(struct app *app, void *owner, const struct field *field, c
         return false;
     field_set(&app->arena, owner, field, NULL, err);
     EACH (item, texts)
-        if (**item && !field_set(&app->arena, owner, field, *item, err))
+        if (**item && !field_set(&app->arena, owner, field, dialog_field_value(app, field, *item), err))
             return false;
     return true;
 }
@@ -75,36 +75,28 @@ static bool accept_field(struct app *app, const char *text, struct error *err)
     return store_field(app, app->prompt.data, text, err);
 }
 
-/* After the last comes none. */
-static const char *next_of(const struct strings *choices, const char *present)
-{
-    const int next = strings_find(choices, present) + 1;
-    return next < choices->count ? choices->items[next] : "";
-}
-
 static void choose_field(struct app *app, const struct menu_item *item)
 {
     const struct field *field = item->data;
     struct error err;
     if (field->type == FIELD_FLAG || field->type == FIELD_CHOICE) {
-        const struct strings choices = text_split(&app->frame.arena, text_or(field->argument, "yes"), "|");
-        if (!store_field(app, field, next_of(&choices, item->value), &err))
+        if (!store_field(app, field, dialog_next_choice(app, field, item->value), &err))
             app_fail(app, &err);
         return;
     }
-    dialog_ask(app,
-               phrase_of("--%s %s%s:", field->name, field->argument,
-                         field->type == FIELD_LIST ? phrase_of("%s...", list_separator(app)).text : "")
-                   .text,
-               item->value, accept_field);
-    app->prompt.data = field;
+    dialog_ask_field(app,
+                     phrase_of("--%s %s%s:", field->name, field->argument,
+                               field->type == FIELD_LIST ? phrase_of("%s...", list_separator(app)).text : "")
+                         .text,
+                     item->value, field, accept_field);
 }
 
 static void choose_theme(struct app *app, const struct menu_item *item)
 {
     struct error err;
     const struct strings names = theme_names(&app->frame.arena);
-    const char *name = text_or(next_of(&names, item->value), names.count ? names.items[0] : "default");
+    const char *name =
+        names.count ? names.items[(strings_find(&names, item->value) + 1) % names.count] : "default";
     app->theme_changed = true;
     if (!theme_choose(name, &err) || !theme_load(name, &app->theme, &err))
         app_fail(app, &err);

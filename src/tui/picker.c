@@ -1,10 +1,10 @@
-/* The file picker: it walks through folders, and adds a file of results to the history. */
+/* The file picker: it walks through folders, to a file of results. */
 #include "picker.h"
 
 #include "dialog.h"
+#include "file_options.h"
 
 #include "mitibench/file.h"
-#include "mitibench/import.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -15,36 +15,51 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool open_file(struct app *app, const char *path, struct error *err)
+/* The rows above the folder's names. */
+enum { FIXED_ROWS = 2 };
+
+/* NULL unless a plain file is selected. */
+static const char *selected_file(const struct app *app, struct arena *arena)
 {
+    const int index = app->panel.cursor.at - FIXED_ROWS;
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return error_refuse(err, "%s is not a plain file; `mitibench import` reads pipes", path);
-    bool known;
-    struct session *session = import_file(path, &(struct import_options){.decimal = DECIMAL_UNKNOWN}, err);
-    const bool stored = session && history_import(&app->history, session, DIRECTION_UNKNOWN, &known, err);
-    if (stored) {
-        if (app->mark_count && app->mark_count < MAX_MARKS)
-            app->marks[app->mark_count++] = (struct mark){session->id, WHOLE_SESSION};
-        app->opened_session = session->id;
-        app_show(app, SCREEN_COMPARE);
-        app_say(app, "%s is %ssession %d.", path_name(path), known ? "already " : "now ", session->id);
-    }
-    session_free(session);
-    return stored;
+    if (index < 0 || index >= app->folder_names.count)
+        return NULL;
+    const char *path = path_join(arena, app->folder, app->folder_names.items[index]);
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? path : NULL;
 }
+
+static const char *why_no_options(const struct app *app)
+{
+    struct arena scratch = {0};
+    const bool is_file = selected_file(app, &scratch) != NULL;
+    arena_free(&scratch);
+    return is_file ? NULL : "Select a file first.";
+}
+
+static void open_with_options(struct app *app)
+{
+    file_options_open(app, selected_file(app, &app->arena));
+}
+
+static const struct binding bindings[] = {
+    {{INPUT_ENTER}, "Open", NULL, .act = panel_choose},
+    {{'e'}, "Open with options", NULL, .act = open_with_options, .why_not = why_no_options},
+    {{INPUT_ESCAPE}, "Close", NULL, .act = dialog_close},
+};
 
 static void fill_picker(const struct app *app, struct menu *menu);
 
 static bool go_to(struct app *app, const char *path, struct error *err)
 {
     if (!is_folder(path))
-        return open_file(app, path, err);
+        return file_options_try(app, path, err);
     char *real = realpath(path, NULL);
     app->folder = arena_copy(&app->arena, real ? real : path);
     free(real);
     app->folder_names = file_list(&app->arena, app->folder);
     dialog_menu(app, arena_printf(&app->arena, "Open %s", app->folder), fill_picker);
+    app->panel.form_keys = (struct keymap)KEYMAP(bindings);
     return true;
 }
 

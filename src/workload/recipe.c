@@ -106,7 +106,7 @@ const char *recipe_why_unavailable(struct arena *arena, const struct recipe *rec
         return arena_printf(arena, "It needs %s, for which no package is known here; install that yourself.",
                             lack);
     return arena_printf(
-        arena, "It needs %s. Run: mitibench setup %s%s", lack, name,
+        arena, "It needs %s. " SETUP_REMEDY "%s%s", lack, name,
         packages.count ? arena_printf(arena, " (installs %s)", strings_join(arena, &packages, " ")) : "");
 }
 

@@ -2,7 +2,9 @@
  *
  *   driver STEP...   a key by its name in the help; type:TEXT; click:X,Y; wheel; size:WxH; dump;
  *                    live:ID shows that session as running; refresh is as when the run reports;
- *                    sweep draws the screen at every size; to:NAME moves to the row that starts with NAME. */
+ *                    sweep draws the screen at every size; to:NAME moves to the row that starts with NAME.
+ *
+ * With LOCKED_MACHINE in the environment, no CPU mitigation can be switched. */
 #include "../../src/tui/chrome.h"
 #include "../../src/tui/dispatch.h"
 #include "../../src/tui/launch.h"
@@ -26,9 +28,9 @@ static struct survey made_up_survey(struct arena *arena)
                                     {"smt_control", "notsupported"},
                                     {"pti", "on"}};
     json_t *machine =
-        json_pack("{s{ss ss ss}}", "vulnerabilities", "meltdown", "Mitigation: PTI", "spec_store_bypass",
-                  "Mitigation: Speculative Store Bypass disabled via prctl", "spectre_v2",
-                  "Mitigation: Retpolines; IBPB: conditional; STIBP: disabled");
+        json_pack("{s{ss ss ss ss}}", "vulnerabilities", "mds", "Not affected", "meltdown", "Mitigation: PTI",
+                  "spec_store_bypass", "Mitigation: Speculative Store Bypass disabled via prctl",
+                  "spectre_v2", "Mitigation: Retpolines; IBPB: conditional; STIBP: disabled");
     for (int i = 0; i < COUNT_OF(facts); i++)
         json_put_text(machine, facts[i][0], facts[i][1]);
     survey.machine = machine_from_json(arena, machine);
@@ -37,6 +39,11 @@ static struct survey made_up_survey(struct arena *arena)
         const bool works = control != CONTROL_L1D_FLUSH && control != CONTROL_CORE_SCHED;
         survey.probe.inherited.state[control] = survey.probe.off[control].read_back = SWITCH_OFF;
         survey.probe.on[control] = works ? (struct attempt){0, SWITCH_ON} : (struct attempt){1, SWITCH_OFF};
+    }
+    for (enum control control = CONTROL_SSBD; getenv("LOCKED_MACHINE") && control <= CONTROL_INDIRECT_BRANCH;
+         control++) {
+        survey.probe.speculation[control] = 0;
+        survey.probe.on[control] = (struct attempt){1, SWITCH_OFF};
     }
     return survey;
 }

@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -25,17 +26,29 @@ bool install_confirm(const struct invocation *invocation, const char *deed, stru
            error_refuse(err, "nothing was changed");
 }
 
-/* On the user's terminal, where sudo can ask; standard output stays ours. */
+/* On the user's terminal, where sudo can ask; standard output stays ours. Ctrl-C ends us only after the
+ * package manager, which would otherwise lose its terminal in the middle of a package. */
 static bool run_on_terminal(struct arena *arena, const struct strings *words)
 {
     posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t interrupt, before;
     pid_t child;
     int status = -1;
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGINT);
+    sigprocmask(SIG_BLOCK, &interrupt, &before);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &before);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    if (posix_spawnp(&child, words->items[0], &actions, NULL, strings_argv(arena, words), environ) == 0)
+    if (posix_spawnp(&child, words->items[0], &actions, &attributes, strings_argv(arena, words), environ) ==
+        0)
         TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
     posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    sigprocmask(SIG_SETMASK, &before, NULL);
     return status == 0;
 }
 

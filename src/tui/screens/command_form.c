@@ -27,9 +27,8 @@ static bool changed_command(struct app *app, struct arena *arena, const char *te
 {
     const struct command_row row = selected_row(app);
     *command = app->setup->command;
-    if (text_equal(row.field->name, "input"))
-        text = dialog_path(app, text);
-    return command_set_value(arena, command, row.field, row.item, text, err);
+    return command_set_value(arena, command, row.field, row.item, dialog_field_value(app, row.field, text),
+                             err);
 }
 
 static bool accept_value(struct app *app, const char *text, struct error *err)
@@ -145,13 +144,11 @@ static void store(struct app *app, const char *text)
 static void edit(struct app *app)
 {
     const struct command_row row = selected_row(app);
-    if (row.field->type != FIELD_FLAG && row.field->type != FIELD_CHOICE) {
-        dialog_ask(app, phrase_of("%s:", row.field->name).text, text_or(row.value, ""), accept_value);
-        return;
-    }
-    const struct strings choices = text_split(&app->frame.arena, text_or(row.field->argument, "yes"), "|");
-    const int next = strings_find(&choices, text_or(row.value, "")) + 1;
-    store(app, next < choices.count ? choices.items[next] : "");
+    if (row.field->type == FIELD_FLAG || row.field->type == FIELD_CHOICE)
+        store(app, dialog_next_choice(app, row.field, row.value));
+    else
+        dialog_ask_field(app, phrase_of("%s:", row.field->name).text, text_or(row.value, ""), row.field,
+                         accept_value);
 }
 
 static void remove_confirmed(struct app *app)
@@ -161,11 +158,25 @@ static void remove_confirmed(struct app *app)
 
 static void remove_value(struct app *app)
 {
-    const struct command_row row = selected_row(app);
-    if (row.value)
-        dialog_confirm(app, phrase_of("Remove %s?", row.label).text, remove_confirmed);
-    else
-        app_say(app, "This row holds nothing to remove.");
+    dialog_confirm(app, phrase_of("Remove %s?", selected_row(app).label).text, remove_confirmed);
+}
+
+static const char *why_no_removal(const struct app *app)
+{
+    struct arena scratch = {0};
+    const bool has_value = row_at(app, &scratch, app->panel.cursor.at).value != NULL;
+    arena_free(&scratch);
+    return has_value ? NULL : "This row holds nothing to remove.";
+}
+
+static const char *why_no_command(const struct app *app)
+{
+    return app->setup->command.commands.count ? NULL : "There is no command yet; type one in the first row.";
+}
+
+static const char *why_no_run(const struct app *app)
+{
+    return app->run.runner ? "A run is in progress, and a second would disturb it." : why_no_command(app);
 }
 
 static void clear_confirmed(struct app *app)
@@ -184,10 +195,6 @@ static void clear(struct app *app)
 static void run(struct app *app)
 {
     struct setup_state *setup = app->setup;
-    if (!setup->command.commands.count) {
-        app_say(app, "There is no command to run.");
-        return;
-    }
     setup_set_command(app, &setup->command);
     if (setup->planned_session)
         launch_start(app, &setup->plan);
@@ -195,18 +202,13 @@ static void run(struct app *app)
         app_say(app, "It cannot run yet; the reason stands above.");
 }
 
-static void close_form(struct app *app)
-{
-    app->panel = (struct panel){0};
-}
-
 static const struct binding bindings[] = {
     {{INPUT_ENTER, ' '}, "Edit", NULL, .act = edit},
-    {{'d', INPUT_DELETE, INPUT_F(8)}, "Remove", NULL, .act = remove_value},
+    {{'d', INPUT_DELETE, INPUT_F(8)}, "Remove", NULL, .act = remove_value, .why_not = why_no_removal},
     {{'n'}, "New", NULL, .act = clear},
-    {{'s'}, "Save", NULL, .act = command_save_ask},
-    {{'r', INPUT_F(5)}, "Run", NULL, .act = run},
-    {{INPUT_ESCAPE}, "Close", NULL, .act = close_form},
+    {{'s'}, "Save", NULL, .act = command_save_ask, .why_not = why_no_command},
+    {{'r', INPUT_F(5)}, "Run", NULL, .act = run, .why_not = why_no_run},
+    {{INPUT_ESCAPE}, "Close", NULL, .act = dialog_close},
 };
 
 void command_form_open(struct app *app)
@@ -243,7 +245,8 @@ static bool accept_line(struct app *app, const char *text, struct error *err)
 void command_ask(struct app *app)
 {
     const struct strings *lines = &app->setup->command.commands;
-    dialog_ask(app, "Command:", lines->count ? lines->items[0] : "", accept_line);
+    dialog_ask_field(app, "Command:", lines->count ? lines->items[0] : "", plan_field_find("command"),
+                     accept_line);
 }
 
 static void choose_form(struct app *app, const struct menu_item *item)

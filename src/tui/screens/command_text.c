@@ -12,7 +12,7 @@ const char *command_summary(struct arena *arena, const struct plan *command)
 {
     if (command->commands.count > 1)
         return arena_printf(arena, "%d commands", command->commands.count);
-    return command->commands.count ? command->commands.items[0] : "your own: press c";
+    return command->commands.count ? command->commands.items[0] : "Yours: press c";
 }
 
 static const char *server_sentence(const struct recipe *recipe, const char *toggle_on)

@@ -28,6 +28,13 @@ enum role {
 /* Rules are drawn from the terminal's line set, or in ASCII. */
 enum { GLYPH_RULE = 0x2500, GLYPH_POST = 0x2502, GLYPH_TEE_DOWN = 0x252C, GLYPH_TEE_UP = 0x2534 };
 
+/* Blocks fill from one to eight eighths of a cell, from below. They have ASCII forms too. */
+enum { GLYPH_LOWEST_BLOCK = 0x2581, BLOCK_STEPS = 8 };
+
+/* A space for none or fewer, and the full block for eight or more. */
+wchar_t glyph_block(int eighths);
+bool glyph_is_block(wchar_t character);
+
 /* One column. The right half of a wide character has the character 0. */
 struct glyph {
     wchar_t character;

@@ -202,6 +202,8 @@ bool comparison_shows_cost(const struct comparison *comparison, const struct row
 /* The value of a pair's other side that gives the cost beside the baseline's shown value. */
 double comparison_other_value(const struct comparison *comparison, const struct row *row,
                               const struct pair *pair);
+/* Whether their samples were taken side by side, so that each round gives a ratio. */
+bool readings_share_rounds(const struct reading *a, const struct reading *b);
 /* The most rounds that were planned for it; 0 when that is unknown. */
 int reading_round_limit(const struct reading *reading);
 /* Half the distance between the quartiles, as a share of the median; NAN below three samples. */

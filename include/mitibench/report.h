@@ -6,6 +6,7 @@
 #include "mitibench/bisection.h"
 #include "mitibench/canvas.h"
 #include "mitibench/comparison.h"
+#include "mitibench/cost_axis.h"
 #include "mitibench/cost_matrix.h"
 #include "mitibench/explanation.h"
 #include "mitibench/history.h"
@@ -36,8 +37,17 @@ enum role report_column_role(const struct comparison *comparison, int column);
 /* A result's name, unit and direction, with `status` at its right. */
 void report_heading(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                     const char *status);
-/* Starts a line with a column's label, and dots up to `width`. */
-struct line *report_label(struct canvas *canvas, const struct column *column, int width);
+
+/* The labels of all columns, shortened to `most` terminal columns so that they stay distinct. */
+struct labels {
+    const struct comparison *comparison;
+    struct strings texts; /* by column */
+    int width;
+};
+
+struct labels report_labels(struct arena *arena, const struct comparison *comparison, int most);
+/* Starts a line with a column's label, and dots up to the labels' width. */
+struct line *report_label(struct canvas *canvas, const struct labels *labels, int column);
 /* "costs 7.3% [6.5, 7.6]", or why there is no cost. Where the shown values do not give the cost, it names two
  * that do. */
 const char *report_verdict(struct arena *arena, const struct comparison *comparison, const struct row *row,
@@ -48,9 +58,13 @@ void report_verdicts(struct canvas *canvas, struct line *beside, const struct co
 /* A result in the kind of graph that the options and its shape ask for. */
 void report_graph(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                   const char *status);
+bool report_graph_is_bars(const struct comparison *comparison, const struct row *row);
 /* The heading, and for each column a bar from zero and the verdict. */
 void report_bars(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                  const char *status);
+/* The same for a page of its own: a verdict takes a further line sooner than it shortens the bars. */
+void report_long_bars(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
+                      const char *status);
 /* "20 rounds", "3 runs": what stands behind a row. */
 struct phrase report_row_extent(const struct comparison *comparison, const struct row *row);
 /* Whether all there is to say of a failure fits in its bar's place. */
@@ -60,6 +74,16 @@ void report_failures(struct canvas *canvas, const struct comparison *comparison,
 /* Every sample on a common axis, a line for each column; only those of `pair`, unless that is NULL. */
 void report_samples(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                     const struct pair *pair);
+/* These take `pair` likewise. Each opens with an empty line and a title, or draws nothing. */
+void report_histograms(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
+                       const struct pair *pair);
+void report_rounds(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
+                   const struct pair *only);
+void report_boots(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
+                  const struct pair *pair);
+/* Those three, and report_usage(). */
+void report_evidence(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
+                     const struct pair *pair);
 /* The medians of time, faults, switches and memory a trial. */
 void report_usage(struct canvas *canvas, const struct comparison *comparison, const struct row *row);
 /* "ssbd=on against ssbd=off" */
@@ -155,9 +179,11 @@ struct cost_table {
     int *rows; /* those that either side has, in order */
     int row_count;
     const char **names; /* by row of the comparison; a further figure's is indented below its main one */
-    int longest_name;
-    bool has_intervals;             /* anywhere in the comparison, so that its tables line up */
-    double lowest_pct, highest_pct; /* the ends of the bars' axis */
+    /* These are of the whole comparison, so that its tables line up. */
+    int longest_name, longest_unit;
+    bool has_intervals;
+    struct cost_axis axis;
+    struct short_texts *short_texts; /* the names and units as last drawn; they live in the table's arena */
 };
 
 struct cost_table cost_table_make(struct arena *arena, const struct comparison *comparison, int pair,
@@ -174,7 +200,7 @@ const char *report_differences(struct arena *arena, const struct comparison *com
 /* The list of sessions. `mark` is 0 or a letter. */
 void report_history_heading(struct canvas *canvas);
 void report_history_session(struct canvas *canvas, const struct summary *summary, char mark);
-void report_history_configuration(struct canvas *canvas, const struct summary_line *configuration, char mark);
+void report_history_configuration(struct canvas *canvas, const struct summary *summary, int index, char mark);
 
 /* Every known fact of a machine, and its vulnerabilities. */
 void report_machine(struct canvas *canvas, const struct machine *machine);

@@ -91,6 +91,20 @@ struct values samples_values(struct arena *arena, const struct samples *samples)
 double log_time(double value, enum direction direction);
 /* Whether the sides ran two different builds, which then also differ in code placement. */
 bool samples_differ_in_build(const struct samples *a, const struct samples *b);
+
+struct round_cost {
+    int round;
+    double cost; /* ln(time / the baseline's time) */
+};
+
+struct round_costs {
+    struct round_cost *items;
+    int count, capacity;
+};
+
+/* Of the rounds in which both sides have a positive value, in their order. */
+struct round_costs samples_round_costs(struct arena *arena, const struct samples *baseline,
+                                       const struct samples *other, enum direction direction);
 /* Pairs two sides' samples by round. Between two builds, the unit is the layout. */
 struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,
                                         enum direction direction, int planned, struct method method);

@@ -97,7 +97,8 @@ enum limit_side estimate_further_against_limit(const struct estimate *estimate, 
 enum verdict estimate_verdict(const struct estimate *estimate);
 /* "costs 7.3% [6.5, 7.6]" */
 struct phrase estimate_wording(const struct estimate *estimate);
-/* "+7.3%" and "[+6.5, +7.6]", for tables; the second is empty without an interval. */
+/* "+7.3%" and "[+6.5, +7.6]", for tables; the second is empty without an interval, and in words where its
+ * ends are over a hundredfold apart. */
 struct phrase estimate_cost_text(const struct estimate *estimate);
 struct phrase estimate_interval_text(const struct estimate *estimate);
 /* "mean +5.2%"; empty unless stalls were found. */

@@ -65,10 +65,8 @@ static void print_bars(struct invocation *invocation, const struct comparison *c
             canvas_line(&canvas);
         report_graph(&canvas, comparison, row, row_status(&scratch, comparison, row));
         report_failures(&canvas, comparison, row);
-        if (with_samples) {
-            report_samples(&canvas, comparison, row, NULL);
-            report_usage(&canvas, comparison, row);
-        }
+        if (with_samples)
+            report_evidence(&canvas, comparison, row, NULL);
         output_print(invocation, &canvas, stdout);
         arena_free(&scratch);
     }

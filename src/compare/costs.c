@@ -84,7 +84,7 @@ static struct estimate estimate_apart(struct arena *arena, const struct reading 
 
 /* An imported report of ours may hold rounds from several sessions; only those of one boot were run together.
  */
-static bool share_rounds(const struct reading *a, const struct reading *b)
+bool readings_share_rounds(const struct reading *a, const struct reading *b)
 {
     return a->result == b->result && !a->reshaped && !b->reshaped && a->samples.count &&
            a->samples.items[0].round && b->samples.count && b->samples.items[0].round &&
@@ -109,11 +109,11 @@ static struct estimate estimate_row(const struct comparison *comparison, const s
     const struct reading *a = row_reading(row, pair->baseline), *b = row_reading(row, pair->other);
     if (comparison->options.without_costs || comparison_why_unavailable(row, pair))
         return estimate_none(method);
-    if (share_rounds(a, b) && row->heading.secondary)
+    if (readings_share_rounds(a, b) && row->heading.secondary)
         return samples_estimate_further(&a->samples, &b->samples, row->heading.direction,
                                         reading_round_limit(a),
                                         comparison->columns.items[pair->baseline].session->method);
-    if (share_rounds(a, b))
+    if (readings_share_rounds(a, b))
         return samples_estimate_rounds(&a->samples, &b->samples, row->heading.direction,
                                        reading_round_limit(a),
                                        comparison->columns.items[pair->baseline].session->method);
@@ -190,7 +190,7 @@ static bool can_be_confirmed(const struct row *row, const struct pair *pair)
     const bool has_boots =
         samples_boots(&scratch, &a->samples).count >= 2 && samples_boots(&scratch, &b->samples).count >= 2;
     arena_free(&scratch);
-    return has_boots || share_rounds(a, b);
+    return has_boots || readings_share_rounds(a, b);
 }
 
 static int count_costs(const struct comparison *comparison, const struct pair *pair)

@@ -90,6 +90,7 @@ bool samples_differ_in_build(const struct samples *a, const struct samples *b)
 struct shared_rounds {
     double *baseline, *other; /* y */
     struct layout_round *by_layout;
+    int *numbers;
     int count;
     bool are_positive;
     bool have_layouts; /* there are several, and both sides went through them in step */
@@ -101,6 +102,7 @@ static struct shared_rounds pair_by_round(struct arena *arena, const struct samp
     struct shared_rounds rounds = {.baseline = ARENA_ARRAY(arena, double, baseline->count),
                                    .other = ARENA_ARRAY(arena, double, baseline->count),
                                    .by_layout = ARENA_ARRAY(arena, struct layout_round, baseline->count),
+                                   .numbers = ARENA_ARRAY(arena, int, baseline->count),
                                    .are_positive = true};
     bool are_in_step = true, are_several = false;
     int next = 0;
@@ -112,6 +114,7 @@ static struct shared_rounds pair_by_round(struct arena *arena, const struct samp
         const struct sample *partner = &other->items[next++];
         const int i = rounds.count++;
         rounds.are_positive = rounds.are_positive && sample->value > 0 && partner->value > 0;
+        rounds.numbers[i] = sample->round;
         rounds.baseline[i] = log_time(sample->value, direction);
         rounds.other[i] = log_time(partner->value, direction);
         rounds.by_layout[i] = (struct layout_round){sample->layout, rounds.other[i] - rounds.baseline[i]};
@@ -120,6 +123,19 @@ static struct shared_rounds pair_by_round(struct arena *arena, const struct samp
     }
     rounds.have_layouts = are_in_step && are_several;
     return rounds;
+}
+
+struct round_costs samples_round_costs(struct arena *arena, const struct samples *baseline,
+                                       const struct samples *other, enum direction direction)
+{
+    const struct shared_rounds rounds = pair_by_round(arena, baseline, other, direction);
+    struct round_costs costs = {0};
+    for (int i = 0; i < rounds.count; i++) {
+        const double cost = rounds.other[i] - rounds.baseline[i];
+        if (isfinite(cost))
+            *VECTOR_ADD(arena, costs) = (struct round_cost){rounds.numbers[i], cost};
+    }
+    return costs;
 }
 
 struct estimate samples_estimate_rounds(const struct samples *baseline, const struct samples *other,

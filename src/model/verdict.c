@@ -120,12 +120,27 @@ static int decimals(const struct estimate *estimate)
     return fabs(cost_percent(estimate->low)) < 1 && fabs(cost_percent(estimate->high)) < 1 ? 2 : 1;
 }
 
-/* Two noisy units a side can give an end of astronomical size; an exponent keeps it short. */
 static struct phrase percent(double value, int places, bool with_sign)
 {
     if (fabs(value) >= 1e6)
         return phrase_of(with_sign ? "%+.1e" : "%.1e", value);
-    return phrase_of(with_sign ? "%+.*f" : "%.*f", places, value);
+    return phrase_of(with_sign ? "%+.*f" : "%.*f", fabs(value) < 1000 ? places : 0, value);
+}
+
+/* Two noisy units a side can give ends such as -100.0% and +1.4e+09%, which tell a reader nothing. */
+static bool is_too_wide_for_figures(const struct estimate *estimate)
+{
+    static const double WIDEST_RATIO_OF_ENDS = 100;
+    return estimate->high - estimate->low > log(WIDEST_RATIO_OF_ENDS);
+}
+
+static struct phrase interval_in_words(const struct estimate *estimate)
+{
+    if (estimate->low > 0)
+        return phrase_of("(at least %s%%)", percent(cost_percent(estimate->low), 1, true).text);
+    if (estimate->high < 0)
+        return phrase_of("(at most %s%%)", percent(cost_percent(estimate->high), 1, true).text);
+    return phrase_of("(no useful bound)");
 }
 
 struct phrase estimate_cost_text(const struct estimate *estimate)
@@ -139,6 +154,8 @@ struct phrase estimate_interval_text(const struct estimate *estimate)
 {
     if (!estimate_has_interval(estimate))
         return (struct phrase){""};
+    if (is_too_wide_for_figures(estimate))
+        return interval_in_words(estimate);
     return phrase_of("[%s, %s]", percent(cost_percent(estimate->low), decimals(estimate), true).text,
                      percent(cost_percent(estimate->high), decimals(estimate), true).text);
 }
@@ -153,7 +170,7 @@ struct phrase estimate_mean_text(const struct estimate *estimate)
 struct phrase estimate_bound_text(const struct estimate *estimate)
 {
     if (estimate_verdict(estimate) != VERDICT_INCONCLUSIVE || estimate->design == DESIGN_RUNS ||
-        estimate->placement > 0)
+        estimate->placement > 0 || is_too_wide_for_figures(estimate))
         return (struct phrase){""};
     return phrase_of("under %s%%", percent(cost_percent(estimate->high), decimals(estimate), false).text);
 }
@@ -163,6 +180,10 @@ static struct phrase confirmed_wording(const struct estimate *estimate)
     const bool costs = estimate->low > 0;
     const double sign = costs ? 1 : -1;
     const int places = decimals(estimate);
+    if (is_too_wide_for_figures(estimate))
+        return phrase_of(
+            "%s at least %s%%", costs ? "costs" : "saves",
+            percent(sign * cost_percent(costs ? estimate->low : estimate->high), places, false).text);
     return phrase_of("%s %s%% [%s, %s]%s", costs ? "costs" : "saves",
                      percent(sign * cost_percent(estimate->cost), places, false).text,
                      percent(sign * cost_percent(costs ? estimate->low : estimate->high), places, false).text,

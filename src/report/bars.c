@@ -5,15 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { VERDICT_WIDTH = 35, SHORTEST_BAR = 10, LEAST_VALUE_WIDTH = 6 };
-
-const char *report_row_title(struct arena *arena, const struct row *row)
-{
-    const struct heading *heading = &row->heading;
-    return arena_printf(arena, "%s%s%s%s%s", heading->title, text_empty(heading->version) ? "" : " ",
-                        text_or(heading->version, ""), *heading->description && *heading->title ? " - " : "",
-                        heading->description);
-}
+enum { VERDICT_WIDTH = 35, SHORTEST_BAR = 10, SHORTEST_LONG_BAR = 30, LEAST_VALUE_WIDTH = 6 };
 
 static bool is_our_workload(const struct heading *heading)
 {
@@ -31,6 +23,16 @@ static const char *our_name(struct arena *arena, const struct row *row)
     return arena_printf(arena, "%s%s%s%s", heading->is_emulated ? EMULATED_MARK : "",
                         heading->stand_in ? STAND_IN_MARK : "", heading->workload,
                         heading->secondary ? arena_printf(arena, " (%s)", text_or(row->figure, detail)) : "");
+}
+
+const char *report_row_title(struct arena *arena, const struct row *row)
+{
+    const struct heading *heading = &row->heading;
+    if (row->figure && is_our_workload(heading))
+        return our_name(arena, row);
+    return arena_printf(arena, "%s%s%s%s%s", heading->title, text_empty(heading->version) ? "" : " ",
+                        text_or(heading->version, ""), *heading->description && *heading->title ? " - " : "",
+                        heading->description);
 }
 
 const char *report_row_name(struct arena *arena, const struct row *row)
@@ -162,27 +164,24 @@ static struct phrase value_text(const struct reading *reading, struct shown_unit
 }
 
 struct bar_layout {
-    int label_width, value_width, bar_width; /* columns */
-    bool verdict_beside;                     /* the verdict fits on the bar's line */
+    struct labels labels;
+    int value_width, bar_width; /* columns */
+    bool verdict_beside;        /* the verdict fits on the bar's line */
     struct shown_unit unit;
     double largest; /* the value that fills a bar, in the row's own unit */
 };
 
 static struct bar_layout lay_out(const struct canvas *canvas, const struct comparison *comparison,
-                                 const struct row *row)
+                                 const struct row *row, int shortest_bar)
 {
-    struct bar_layout layout = {.value_width = LEAST_VALUE_WIDTH,
+    struct bar_layout layout = {.labels = report_labels(canvas->arena, comparison, canvas->width / 2),
+                                .value_width = LEAST_VALUE_WIDTH,
                                 .unit = report_unit(comparison, row),
                                 .largest = report_largest(comparison, row)};
-    for (int i = 0; i < comparison->columns.count; i++) {
-        layout.label_width = int_max(layout.label_width, text_width(comparison->columns.items[i].label));
-        if (row_reading(row, i)->result)
-            layout.value_width =
-                int_max(layout.value_width, text_width(value_text(row_reading(row, i), layout.unit).text));
-    }
-    layout.label_width = int_min(layout.label_width, canvas->width / 2);
-    layout.bar_width = canvas->width - layout.label_width - layout.value_width - 9;
-    layout.verdict_beside = comparison->pairs.count && layout.bar_width - VERDICT_WIDTH - 1 >= SHORTEST_BAR;
+    EACH (reading, row->present)
+        layout.value_width = int_max(layout.value_width, text_width(value_text(reading, layout.unit).text));
+    layout.bar_width = canvas->width - layout.labels.width - layout.value_width - 9;
+    layout.verdict_beside = comparison->pairs.count && layout.bar_width - VERDICT_WIDTH - 1 >= shortest_bar;
     if (layout.verdict_beside)
         layout.bar_width -= VERDICT_WIDTH + 1;
     return layout;
@@ -249,31 +248,11 @@ bool report_failure_is_short(const struct canvas *canvas, const struct entry *en
     return text_empty(entry->output) && text_width(entry->error) <= canvas->width / 2 + 4;
 }
 
-struct line *report_label(struct canvas *canvas, const struct column *column, int width)
-{
-    const int used = int_min(text_width(column->label), width);
-    struct line *line = canvas_line(canvas);
-    line_add(line, ROLE_MARK, column->highlighted ? "  *" : "   ");
-    const enum role role = column->highlighted ? ROLE_MARK : ROLE_TEXT;
-    /* A label that is cut keeps some of its machine. */
-    if (column->group && used < text_width(column->label)) {
-        const int room = int_max(width / 3, width - text_width(column->setting) - 2);
-        const int machine = int_min(text_width(column->group), room) + 2;
-        line_left(line, role, column->setting, used - machine);
-        line_left(line, role, arena_printf(canvas->arena, ": %s", column->group), machine);
-    } else {
-        line_left(line, role, column->label, used);
-    }
-    line_add(line, ROLE_TEXT, " ");
-    line_repeat(line, ROLE_QUIET, '.', width - used + 1);
-    return line;
-}
-
 static void draw_bar(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                      int column, const struct bar_layout *layout)
 {
     const struct reading *reading = row_reading(row, column);
-    struct line *line = report_label(canvas, &comparison->columns.items[column], layout->label_width);
+    struct line *line = report_label(canvas, &layout->labels, column);
     if (reading->entry->error && isnan(reading->shown)) {
         /* A longer cause is left to report_failures(). */
         const bool is_short = report_failure_is_short(canvas, reading->entry);
@@ -294,10 +273,10 @@ static void draw_bar(struct canvas *canvas, const struct comparison *comparison,
     report_verdicts(canvas, layout->verdict_beside ? line : NULL, comparison, row, column);
 }
 
-void report_bars(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
-                 const char *status)
+static void draw_bars(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
+                      const char *status, int shortest_bar)
 {
-    const struct bar_layout layout = lay_out(canvas, comparison, row);
+    const struct bar_layout layout = lay_out(canvas, comparison, row, shortest_bar);
     report_heading(canvas, comparison, row, status);
     bool any = false;
     for (int i = 0; i < comparison->columns.count; i++) {
@@ -308,6 +287,18 @@ void report_bars(struct canvas *canvas, const struct comparison *comparison, con
     for (int i = 0; any && i < comparison->columns.count; i++)
         if (row_reading(row, i)->result)
             draw_bar(canvas, comparison, row, i, &layout);
+}
+
+void report_bars(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
+                 const char *status)
+{
+    draw_bars(canvas, comparison, row, status, SHORTEST_BAR);
+}
+
+void report_long_bars(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
+                      const char *status)
+{
+    draw_bars(canvas, comparison, row, status, SHORTEST_LONG_BAR);
 }
 
 void report_progress_bar(struct line *line, double fraction, int width)

@@ -4,8 +4,21 @@
 #include <limits.h>
 #include <string.h>
 
+wchar_t glyph_block(int eighths)
+{
+    return eighths > 0 ? GLYPH_LOWEST_BLOCK + int_min(eighths, BLOCK_STEPS) - 1 : ' ';
+}
+
+bool glyph_is_block(wchar_t character)
+{
+    return character >= GLYPH_LOWEST_BLOCK && character < GLYPH_LOWEST_BLOCK + BLOCK_STEPS;
+}
+
 char glyph_ascii(const struct glyph *glyph)
 {
+    static const char blocks[BLOCK_STEPS + 1] = "..:::###";
+    if (glyph_is_block(glyph->character))
+        return blocks[glyph->character - GLYPH_LOWEST_BLOCK];
     switch (glyph->character) {
     case GLYPH_RULE:
         return '-';

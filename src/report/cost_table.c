@@ -2,6 +2,9 @@
  * axis. */
 #include "mitibench/report.h"
 
+#include "mitibench/json.h"
+#include "mitibench/shorten.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -11,8 +14,8 @@ enum {
     COST_WIDTH = 9,
     INTERVAL_WIDTH = 18,
     UNIT_WIDTH = 5,
-    WIDE_UNIT_WIDTH = 12,
-    LEAST_BAR_WIDTH = 15,
+    ROOM_FOR_LONG_NAMES = 40,
+    LEAST_BAR_WIDTH = 13,
     LEAST_NAME_WIDTH = 15
 };
 
@@ -44,21 +47,17 @@ static int by_name(const void *first, const void *second)
     return order ? order : by_plan(a, b);
 }
 
-/* A round end for the axis. Past the last, bars are clipped, so that one huge cost does not flatten the rest.
- */
-static double axis_end(double percent)
-{
-    static const double ends[] = {5, 10, 25, 50};
-    for (int i = 0; i < COUNT_OF(ends); i++)
-        if (percent <= ends[i])
-            return ends[i];
-    return 100;
-}
+/* Shortening takes every row, so it is done once for a width, and not for each line that is drawn. */
+struct short_texts {
+    struct arena *arena;
+    int width;                   /* of the canvas; 0 before the first is drawn */
+    struct strings names, units; /* by row of the comparison */
+};
 
-static bool has_bar(const struct estimate *estimate)
+static const char *unit_of(const struct comparison *comparison, const struct row *row)
 {
-    const enum verdict verdict = estimate_verdict(estimate);
-    return !isnan(estimate->cost) && verdict != VERDICT_INCONCLUSIVE && verdict != VERDICT_NO_DIFFERENCE;
+    const char *unit = report_unit(comparison, row).name;
+    return strcasecmp(unit, "seconds") == 0 ? "s" : unit;
 }
 
 /* A further figure sorts with its main one, where that is shown. */
@@ -80,34 +79,32 @@ struct cost_table cost_table_make(struct arena *arena, const struct comparison *
     struct cost_table table = {.comparison = comparison,
                                .pair = pair,
                                .rows = ARENA_ARRAY(arena, int, comparison->rows.count),
-                               .names = ARENA_ARRAY(arena, const char *, comparison->rows.count)};
+                               .names = ARENA_ARRAY(arena, const char *, comparison->rows.count),
+                               .axis = cost_axis_of(comparison),
+                               .short_texts = ARENA_ARRAY(arena, struct short_texts, 1)};
+    table.short_texts->arena = arena;
     struct sort_key *keys = ARENA_ARRAY(&scratch, struct sort_key, comparison->rows.count);
     const struct pair *sides = &comparison->pairs.items[pair];
-    double lowest = 0, highest = 0;
     EACH (row, comparison->rows) {
         for (int i = 0; i < comparison->pairs.count && !table.has_intervals; i++)
             table.has_intervals = estimate_has_interval(row_estimate(row, i));
+        const int index = INDEX_OF(row, comparison->rows);
+        const char *name = report_row_name(arena, row);
+        table.names[index] = name;
+        table.longest_name =
+            int_max(table.longest_name, row->figure ? 2 + text_width(row->figure) : text_width(name));
+        table.longest_unit = int_max(table.longest_unit, text_width(row->heading.unit));
         if (!row_reading(row, sides->baseline)->result && !row_reading(row, sides->other)->result)
             continue;
         const struct estimate *estimate = row_estimate(row, pair);
-        const int index = INDEX_OF(row, comparison->rows);
-        const char *name = report_row_name(arena, row);
         struct sort_key key = {index, isnan(estimate->cost) ? -INFINITY : estimate->cost, name, index};
         const struct sort_key *main_key = find_main_key(comparison, keys, table.row_count, row);
         if (main_key) {
             key = (struct sort_key){index, main_key->cost, main_key->name, main_key->main_row};
-            name = arena_printf(arena, "  %s", row->figure);
+            table.names[index] = arena_printf(arena, "  %s", row->figure);
         }
         keys[table.row_count++] = key;
-        table.names[index] = name;
-        table.longest_name = int_max(table.longest_name, text_width(name));
-        if (has_bar(estimate)) {
-            lowest = fmin(lowest, cost_percent(estimate->cost));
-            highest = fmax(highest, cost_percent(estimate->cost));
-        }
     }
-    table.highest_pct = axis_end(highest);
-    table.lowest_pct = -fmin(-lowest, fmax(table.highest_pct, 25));
     int (*compare)(const void *, const void *) = by_plan;
     if (order != ORDER_BY_PLAN)
         compare = order == ORDER_BY_COST ? by_cost : by_name;
@@ -121,24 +118,59 @@ struct cost_table cost_table_make(struct arena *arena, const struct comparison *
 
 /* In terminal columns; 0 drops a column of the table. */
 struct widths {
-    int name, unit, value, interval;
-    int left, right; /* the sides of the axis */
+    int name, unit, value, interval, bar;
 };
 
 static struct widths lay_out(const struct cost_table *table, int width)
 {
     struct widths widths = {.value = width >= 76 ? VALUE_WIDTH : 0,
                             .interval = table->has_intervals ? INTERVAL_WIDTH : 0};
+    const int rest = width - 4 - 2 * widths.value - COST_WIDTH - widths.interval;
+    /* Long names matter more than the values, which Enter shows. */
+    if (table->longest_name > 2 * LEAST_NAME_WIDTH && rest < ROOM_FOR_LONG_NAMES)
+        widths.value = 0;
     if (widths.value)
-        widths.unit = width >= 110 ? WIDE_UNIT_WIDTH : UNIT_WIDTH;
-    const int room = width - 3 - widths.unit - 2 * widths.value - COST_WIDTH - widths.interval - 2;
-    widths.name =
-        int_clamp(table->longest_name + 1, LEAST_NAME_WIDTH, int_max(room - LEAST_BAR_WIDTH, room * 3 / 5));
-    const int bar = int_max(room - widths.name, 4);
-    widths.left = (int)lround(bar * -table->lowest_pct / (table->highest_pct - table->lowest_pct));
-    widths.left = int_clamp(widths.left, 0, bar - (int)sizeof "~ unclear");
-    widths.right = bar - widths.left;
+        widths.unit = int_clamp(table->longest_unit, UNIT_WIDTH, int_max(rest / 6, UNIT_WIDTH));
+    const int room = width - 4 - widths.unit - 2 * widths.value - COST_WIDTH - widths.interval;
+    widths.name = int_clamp(table->longest_name + 1, LEAST_NAME_WIDTH,
+                            int_max(room - LEAST_BAR_WIDTH - room / 10, LEAST_NAME_WIDTH));
+    widths.bar = int_max(room - widths.name, 5);
     return widths;
+}
+
+/* Without a column of units, the unit tells apart the results that share a name. */
+static struct strings full_names(struct arena *arena, const struct cost_table *table, bool shows_units)
+{
+    struct strings names = {0};
+    json_t *counts = json_object();
+    for (int i = 0; i < table->comparison->rows.count; i++)
+        json_object_set_new_nocheck(
+            counts, table->names[i],
+            json_integer(json_integer_value(json_object_get(counts, table->names[i])) + 1));
+    EACH (row, table->comparison->rows) {
+        const char *name = table->names[INDEX_OF(row, table->comparison->rows)];
+        if (!shows_units && !row->figure && json_integer_value(json_object_get(counts, name)) > 1)
+            name = arena_printf(arena, "%s (%s)", name, row->heading.unit);
+        strings_add(arena, &names, name);
+    }
+    json_decref(counts);
+    return names;
+}
+
+static const struct short_texts *short_texts_for(const struct cost_table *table, int width)
+{
+    struct short_texts *texts = table->short_texts;
+    if (texts->width == width)
+        return texts;
+    const struct widths widths = lay_out(table, width);
+    const struct strings names = full_names(texts->arena, table, widths.unit > 0);
+    struct strings units = {0};
+    EACH (row, table->comparison->rows)
+        strings_add(texts->arena, &units, widths.unit ? unit_of(table->comparison, row) : "");
+    texts->names = shorten_distinct(texts->arena, &names, widths.name - 1);
+    texts->units = shorten_distinct(texts->arena, &units, widths.unit);
+    texts->width = width;
+    return texts;
 }
 
 void cost_table_heading(struct canvas *canvas, const struct cost_table *table)
@@ -151,77 +183,46 @@ void cost_table_heading(struct canvas *canvas, const struct cost_table *table)
     line_right(line, ROLE_QUIET, "A", widths.value);
     line_right(line, ROLE_QUIET, "B", widths.value);
     line_right(line, ROLE_QUIET, "cost", COST_WIDTH);
-    line_left(line, ROLE_QUIET, " 95% interval", widths.interval);
-    line_right(line, ROLE_QUIET, "0", widths.left + 2);
-    line_right(line, ROLE_QUIET, phrase_of("%.0f%%", table->highest_pct).text,
-               widths.right >= 5 ? widths.right : 0);
-}
-
-static void draw_cost_bar(struct line *line, const struct cost_table *table, const struct widths *widths,
-                          const struct estimate *estimate)
-{
-    const enum verdict verdict = estimate_verdict(estimate);
-    const double percent = cost_percent(estimate->cost);
-    const enum role role = percent > 0 ? ROLE_COSTS : ROLE_SAVES;
-    /* A cost that nothing confirms is drawn lighter. */
-    const wchar_t stroke = verdict == VERDICT_COSTS || verdict == VERDICT_SAVES ? '=' : '-';
-    const double length = has_bar(estimate) ? fabs(percent) / table->highest_pct * widths->right : 0;
-    const int left = percent < 0 ? (int)lround(fmin(length, widths->left)) : 0;
-    const int right = percent > 0 ? (int)lround(fmin(length, widths->right)) : 0;
-    line_repeat(line, ROLE_TEXT, ' ', 1 + widths->left - left);
-    line_repeat(line, role, stroke, left);
-    if (left && length > widths->left + 1)
-        line->items[line->count - left].character = '<';
-    line_add(line, ROLE_RULE, "|");
-    line_repeat(line, role, stroke, right);
-    if (right && length > widths->right)
-        line->items[line->count - 1].character = '>';
-    if (!has_bar(estimate))
-        line_add(line, ROLE_UNCLEAR, verdict == VERDICT_NO_DIFFERENCE ? " ~ same" : " ~ unclear");
+    line_left(line, ROLE_QUIET, " 95% interval", widths.interval + 1);
+    cost_axis_labels(line, &table->axis, widths.bar);
 }
 
 static void draw_cost(struct line *line, const struct cost_table *table, const struct widths *widths,
                       const struct estimate *estimate)
 {
-    line_right(line, report_verdict_role(estimate), estimate_cost_text(estimate).text, COST_WIDTH);
-    line_left(line, ROLE_QUIET,
-              phrase_of(" %s", text_or(estimate_interval_text(estimate).text, "no interval")).text,
-              widths->interval);
+    const int end = line->count + COST_WIDTH + widths->interval + 1;
+    line_figure(line, report_verdict_role(estimate), estimate_cost_text(estimate).text, COST_WIDTH);
+    if (widths->interval)
+        line_printf(line, ROLE_QUIET, " %s", text_or(estimate_interval_text(estimate).text, "no interval"));
+    line_fit(line, int_max(end, line->count));
     if (estimate->stalls.state == STALLS_FOUND)
-        line_printf(line, ROLE_WARNING, " %s", estimate_mean_text(estimate).text);
+        line_add(line, ROLE_WARNING, estimate_mean_text(estimate).text);
     else
-        draw_cost_bar(line, table, widths, estimate);
+        cost_axis_bar(line, &table->axis, estimate, widths->bar);
 }
 
-static struct phrase short_value(double value)
+static void draw_value(struct line *line, double value)
 {
-    if (isnan(value))
-        return phrase_of("-");
-    if (fabs(value) >= 1e7)
-        return phrase_of("%.4gM", value / 1e6);
-    if (fabs(value) < 0.01 && value != 0)
-        return phrase_of("%.1e", value);
-    return number_figure(value);
+    line_figure(line, ROLE_TEXT, isnan(value) ? "-" : number_within(value, VALUE_WIDTH - 1).text,
+                VALUE_WIDTH);
 }
 
 void cost_table_row(struct canvas *canvas, const struct cost_table *table, int row_index)
 {
     const struct widths widths = lay_out(table, canvas->width);
+    const struct short_texts *texts = short_texts_for(table, canvas->width);
     const struct row *row = &table->comparison->rows.items[row_index];
     const struct pair *pair = &table->comparison->pairs.items[table->pair];
-    const struct shown_unit unit = report_unit(table->comparison, row);
+    const double factor = report_unit(table->comparison, row).factor;
     const char *why_unavailable = comparison_why_unavailable(row, pair);
     struct line *line = canvas_line(canvas);
     line_fit(line, 2);
-    line_left(line, ROLE_TEXT, text_or(table->names[row_index], report_row_name(canvas->arena, row)),
-              widths.name - 1);
-    line_add(line, ROLE_TEXT, " ");
-    line_left(line, ROLE_QUIET, strcasecmp(unit.name, "seconds") == 0 ? "s" : unit.name, widths.unit);
-    line_right(line, ROLE_TEXT, short_value(row_reading(row, pair->baseline)->shown * unit.factor).text,
-               widths.value);
-    line_right(line, ROLE_TEXT,
-               short_value(comparison_other_value(table->comparison, row, pair) * unit.factor).text,
-               widths.value);
+    line_left(line, ROLE_TEXT, texts->names.items[row_index], widths.name);
+    if (widths.value) {
+        line_left(line, ROLE_QUIET, texts->units.items[row_index], widths.unit);
+        draw_value(line, row_reading(row, pair->baseline)->shown * factor);
+        draw_value(line, comparison_other_value(table->comparison, row, pair) * factor);
+    }
     if (why_unavailable || isnan(row_estimate(row, table->pair)->cost))
         line_printf(line, ROLE_WARNING, "   %s", text_or(why_unavailable, "no round in common"));
     else
@@ -268,9 +269,9 @@ const char *cost_table_summary(struct arena *arena, const struct cost_table *tab
         if (isnan(estimate->cost) || row->heading.secondary)
             continue;
         counts[estimate_verdict(estimate)]++;
-        if (has_bar(estimate) && estimate->cost > 0)
+        if (cost_has_bar(estimate) && estimate->cost > 0)
             slower++;
-        if (has_bar(estimate) && estimate->cost < 0)
+        if (cost_has_bar(estimate) && estimate->cost < 0)
             faster++;
         one_boot = one_boot || (estimate->design == DESIGN_RUNS && estimate_has_interval(estimate));
     }

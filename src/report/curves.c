@@ -1,6 +1,8 @@
 /* A toggle's cost at each value of a parameter, as a table and as a curve. */
 #include "mitibench/report.h"
 
+#include "mitibench/marks.h"
+#include "mitibench/shorten.h"
 #include "plot.h"
 
 #include <math.h>
@@ -17,11 +19,12 @@ static double percent_at(const struct curve *curve, const struct row *row, int p
     return cost_percent(row_estimate(row, curve->points.items[point].pair)->cost);
 }
 
-static struct phrase percent_label(double percent)
+static struct strings short_values(struct arena *arena, const struct curve *curve, int width)
 {
-    if (percent == 0)
-        return phrase_of("0%%");
-    return phrase_of("%+.*f%%", fabs(percent) < 1 ? 2 : 1, percent);
+    struct strings values = {0};
+    EACH (point, curve->points)
+        strings_add(arena, &values, point->value);
+    return shorten_distinct(arena, &values, width);
 }
 
 /* The middle of a point's share of the width. */
@@ -35,9 +38,10 @@ static void draw_values(struct canvas *canvas, const struct curve *curve, int wi
 {
     struct line *line = canvas_line(canvas);
     line_right(line, ROLE_QUIET, curve->parameter, PLOT_AXIS_WIDTH);
+    const struct strings values = short_values(canvas->arena, curve, WIDEST_SLOT - 1);
     for (int i = 0; i < curve->points.count; i++) {
-        const char *value = curve->points.items[i].value;
-        const int length = int_min(text_width(value), WIDEST_SLOT - 1);
+        const char *value = values.items[i];
+        const int length = text_width(value);
         const int start = PLOT_AXIS_WIDTH + 2 + place_of(curve, width, i) - length / 2;
         if (start <= line->count || start + length > canvas->width)
             continue;
@@ -62,7 +66,7 @@ void report_curve_plot(struct canvas *canvas, const struct curve *curve, const s
     /* Noise within the margin must not fill the plot. */
     EACH (point, curve->points)
         high = fmax(high, cost_percent(row_estimate(row, point->pair)->margin));
-    const struct plot plot = plot_open(canvas, low, high, percent_label(low).text, percent_label(high).text);
+    const struct plot plot = plot_open_percent(canvas, (struct extent){low, high});
     const int width = int_min(plot.width, WIDEST_SLOT * curve->points.count);
     for (int i = 0; i < curve->points.count; i++) {
         const double percent = percent_at(curve, row, i);
@@ -72,15 +76,17 @@ void report_curve_plot(struct canvas *canvas, const struct curve *curve, const s
         const double next = i + 1 < curve->points.count ? percent_at(curve, row, i + 1) : NAN;
         for (int step = 1; !isnan(next) && step < run; step++)
             plot_point(&plot, x + step, percent + (next - percent) * step / run, '.', ROLE_QUIET);
-        const enum role role = report_verdict_role(row_estimate(row, curve->points.items[i].pair));
-        plot_point(&plot, x, percent, role == ROLE_UNCLEAR ? '~' : 'o', role);
+        const struct estimate *estimate = row_estimate(row, curve->points.items[i].pair);
+        const char *symbol = text_or(mark_sign(mark_of_verdict(estimate_verdict(estimate))), "o");
+        plot_point(&plot, x, percent, (wchar_t)*symbol, report_verdict_role(estimate));
     }
     draw_values(canvas, curve, width);
 }
 
 static void draw_value(struct line *line, double value)
 {
-    line_right(line, ROLE_TEXT, isnan(value) ? "-" : number_figure(value).text, VALUE_WIDTH);
+    line_figure(line, ROLE_TEXT, isnan(value) ? "-" : number_within(value, VALUE_WIDTH - 1).text,
+                VALUE_WIDTH);
 }
 
 static void draw_table(struct canvas *canvas, const struct comparison *comparison, const struct curve *curve,
@@ -91,6 +97,7 @@ static void draw_table(struct canvas *canvas, const struct comparison *compariso
     EACH (point, curve->points)
         width = int_max(width, text_width(point->value));
     width = int_min(width, canvas->width / 3);
+    const struct strings values = short_values(canvas->arena, curve, width);
     struct line *line = canvas_line(canvas);
     line_fit(line, 3);
     line_left(line, ROLE_QUIET, curve->parameter, width);
@@ -102,7 +109,7 @@ static void draw_table(struct canvas *canvas, const struct comparison *compariso
         const char *verdict = report_verdict(canvas->arena, comparison, row, pair);
         line = canvas_line(canvas);
         line_fit(line, 3);
-        line_left(line, ROLE_TEXT, point->value, width);
+        line_left(line, ROLE_TEXT, values.items[INDEX_OF(point, curve->points)], width);
         draw_value(line, row_reading(row, pair->baseline)->shown * factor);
         draw_value(line, row_reading(row, pair->other)->shown * factor);
         if (line->count + 2 + text_width(verdict) <= canvas->width)

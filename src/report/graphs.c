@@ -14,7 +14,8 @@ static wchar_t symbol_of(int column)
 
 static struct plot open_values(struct canvas *canvas, double low, double high, double factor)
 {
-    return plot_open(canvas, low, high, number_figure(low * factor).text, number_figure(high * factor).text);
+    return plot_open(canvas, low, high, number_within(low * factor, PLOT_AXIS_WIDTH - 1).text,
+                     number_within(high * factor, PLOT_AXIS_WIDTH - 1).text);
 }
 
 static void draw_series(struct canvas *canvas, const struct comparison *comparison, const struct row *row)
@@ -90,12 +91,29 @@ static const char *legend_value(struct arena *arena, const struct comparison *co
                : arena_copy(arena, number_figure(reading->shown * report_unit(comparison, row).factor).text);
 }
 
+static void draw_legend(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
+                        int index)
+{
+    enum { SYMBOL_COLUMN = 3 };
+    const struct column *column = &comparison->columns.items[index];
+    const int first = canvas->count;
+    canvas_wrap(canvas, ROLE_TEXT, column->highlighted ? "    *" : "     ",
+                arena_printf(canvas->arena, "%s: %s", column->label,
+                             legend_value(canvas->arena, comparison, row, row_reading(row, index))));
+    canvas->items[first]->items[SYMBOL_COLUMN] =
+        (struct glyph){symbol_of(index), 0, report_column_role(comparison, index)};
+}
+
+bool report_graph_is_bars(const struct comparison *comparison, const struct row *row)
+{
+    const bool is_horizontal = text_equal(text_or(comparison->options.graph, "horizontal"), "horizontal");
+    return row->heading.shape != SHAPE_SERIES && (is_horizontal || !(report_largest(comparison, row) > 0));
+}
+
 void report_graph(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
                   const char *status)
 {
-    const char *graph = text_or(comparison->options.graph, "horizontal");
-    if (row->heading.shape != SHAPE_SERIES &&
-        (text_equal(graph, "horizontal") || !(report_largest(comparison, row) > 0))) {
+    if (report_graph_is_bars(comparison, row)) {
         report_bars(canvas, comparison, row, status);
         return;
     }
@@ -106,16 +124,11 @@ void report_graph(struct canvas *canvas, const struct comparison *comparison, co
     else
         for (int first = 0; first < comparison->columns.count; first += across)
             draw_columns(canvas, comparison, row, first, int_min(across, comparison->columns.count - first),
-                         text_equal(graph, "line"));
+                         text_equal(comparison->options.graph, "line"));
     for (int i = 0; i < comparison->columns.count; i++) {
         if (!row_reading(row, i)->result)
             continue;
-        struct line *line = canvas_line(canvas);
-        line_fit(line, 3);
-        line_repeat(line, report_column_role(comparison, i), symbol_of(i), 1);
-        line_printf(line, ROLE_TEXT, "%c%s: %s", comparison->columns.items[i].highlighted ? '*' : ' ',
-                    comparison->columns.items[i].label,
-                    legend_value(canvas->arena, comparison, row, row_reading(row, i)));
+        draw_legend(canvas, comparison, row, i);
         if (row->heading.shape != SHAPE_SERIES)
             report_verdicts(canvas, NULL, comparison, row, i);
     }

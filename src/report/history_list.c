@@ -2,10 +2,11 @@
 #include "mitibench/report.h"
 
 #include "mitibench/clock.h"
+#include "mitibench/shorten.h"
 
 #include <string.h>
 
-enum { NUMBER_WIDTH = 5, DATE_WIDTH = 17, OUTCOME_WIDTH = 21, STATE_WIDTH = 4 };
+enum { NUMBER_WIDTH = 5, DATE_WIDTH = 17, OUTCOME_WIDTH = 21, STATE_WIDTH = 4, LABEL_INDENT = 13 };
 enum { VERSION_WIDTH = 7, RELEASE_WIDTH = 24 }; /* of the kernel */
 
 /* One line. A NULL text leaves its field empty, and a line without a date is a configuration's. */
@@ -39,13 +40,28 @@ static enum role outcome_role(const char *outcome)
     return text_starts(outcome, "saves") ? ROLE_SAVES : ROLE_TEXT;
 }
 
+static int state_width_for(const struct canvas *canvas)
+{
+    return canvas->width >= 70 ? STATE_WIDTH : 0;
+}
+
+static int name_width_for(const struct canvas *canvas)
+{
+    return int_clamp(canvas->width - NUMBER_WIDTH - DATE_WIDTH - kernel_width_for(canvas) -
+                         2 * state_width_for(canvas) - OUTCOME_WIDTH - 4,
+                     10, 50) -
+           1;
+}
+
+/* A configuration has no date or kernel of its own, so its label may use their room. */
+static int label_width_for(const struct canvas *canvas)
+{
+    return name_width_for(canvas) + kernel_width_for(canvas) + DATE_WIDTH - LABEL_INDENT;
+}
+
 static void draw(struct canvas *canvas, struct fields fields)
 {
-    const int kernel_width = kernel_width_for(canvas);
-    const int state_width = canvas->width >= 70 ? STATE_WIDTH : 0;
-    const int name_width = int_clamp(canvas->width - NUMBER_WIDTH - DATE_WIDTH - kernel_width -
-                                         2 * state_width - OUTCOME_WIDTH - 4,
-                                     10, 50);
+    const int kernel_width = kernel_width_for(canvas), state_width = state_width_for(canvas);
     /* Only the version of the kernel, unless there is room for its build too. */
     const char *kernel = text_or(fields.kernel, "");
     if (kernel_width < RELEASE_WIDTH)
@@ -55,9 +71,9 @@ static void draw(struct canvas *canvas, struct fields fields)
     line_right(line, ROLE_TEXT, text_or(fields.number, ""),
                int_max(NUMBER_WIDTH - 1, text_width(text_or(fields.number, ""))));
     line_add(line, ROLE_TEXT, " ");
-    line_left(line, ROLE_TEXT, text_or(fields.date, ""), fields.date ? DATE_WIDTH : DATE_WIDTH - 4);
-    /* A configuration has no date or kernel of its own, so its label may use their room. */
-    line_left(line, fields.name_role, fields.name, name_width + (fields.date ? 0 : kernel_width + 4) - 1);
+    line_left(line, ROLE_TEXT, text_or(fields.date, ""), fields.date ? DATE_WIDTH : LABEL_INDENT);
+    line_left(line, fields.name_role, fields.name,
+              fields.date ? name_width_for(canvas) : label_width_for(canvas));
     line_add(line, ROLE_TEXT, " ");
     line_left(line, ROLE_TEXT, kernel, fields.date ? kernel_width : 0);
     line_left(line, ROLE_TEXT, text_or(fields.pti, ""), state_width);
@@ -81,11 +97,17 @@ void report_history_session(struct canvas *canvas, const struct summary *summary
                                  ROLE_TITLE, status_role(summary)});
 }
 
-void report_history_configuration(struct canvas *canvas, const struct summary_line *configuration, char mark)
+void report_history_configuration(struct canvas *canvas, const struct summary *summary, int index, char mark)
 {
+    const struct summary_line *configuration = &summary->lines[index];
+    struct strings labels = {0};
+    for (int i = 0; i < summary->line_count; i++)
+        strings_add(canvas->arena, &labels, summary->lines[i].label);
+    if (text_width(configuration->label) > label_width_for(canvas))
+        labels = shorten_distinct(canvas->arena, &labels, label_width_for(canvas));
     const char *outcome = configuration->outcome;
     draw(canvas, (struct fields){.mark = mark,
-                                 .name = configuration->label,
+                                 .name = labels.items[index],
                                  .pti = configuration->pti,
                                  .ssbd = configuration->ssbd,
                                  .outcome = outcome,

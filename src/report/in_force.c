@@ -1,14 +1,26 @@
 /* The mitigations in force as text: the ceiling, a line for each, and the advice. */
 #include "mitibench/report.h"
 
+#include "mitibench/shorten.h"
+
 #include <math.h>
 #include <string.h>
 
-enum { INDENT = 3, NAME_WIDTH = 26, PAID_WIDTH = 12, RATE_WIDTH = 15 };
+enum {
+    INDENT = 3,
+    NAME_WIDTH = 26,
+    PAID_WIDTH = 12,
+    RATE_WIDTH = 15,
+    NARROW_RATE_WIDTH = 6,
+    WIDEST_RANGE = 14,
+    FULL_WIDTH = 76
+};
 
 struct phrase report_amount(double value)
 {
-    if (value >= 1e6)
+    if (value >= 999.5e6)
+        return number_within(value, 5);
+    if (value >= 999.5e3)
         return phrase_of("%.3gM", value / 1e6);
     if (value >= 1e4)
         return phrase_of("%.0fk", value / 1e3);
@@ -36,16 +48,22 @@ static void draw_ceiling(struct canvas *canvas, const struct in_force *in_force)
                                  strings_join(canvas->arena, &in_force->outside, ", ")));
 }
 
-static void draw_item(struct canvas *canvas, const struct in_force_item *item)
+/* In terminal columns. */
+struct widths {
+    int name, rate;
+};
+
+static void draw_item(struct canvas *canvas, const struct in_force_item *item, const char *name,
+                      struct widths widths)
 {
     struct line *line = canvas_line(canvas);
     line_fit(line, INDENT);
-    line_left(line, ROLE_TEXT, item->name, NAME_WIDTH);
+    line_left(line, ROLE_TEXT, name, widths.name);
     line_left(line, paid_is_outside_ceiling(item->paid) ? ROLE_WARNING : ROLE_TEXT, paid_name(item->paid),
               PAID_WIDTH);
-    line_right(line, ROLE_TEXT,
-               isfinite(item->events_per_second) ? report_amount(item->events_per_second).text : "-",
-               RATE_WIDTH);
+    line_figure(line, ROLE_TEXT,
+                isfinite(item->events_per_second) ? report_amount(item->events_per_second).text : "-",
+                widths.rate);
     line_printf(line, ROLE_TEXT, "   %s", isnan(item->saving.low_pct) ? "-" : range_text(&item->saving).text);
 }
 
@@ -55,10 +73,19 @@ static void draw_items(struct canvas *canvas, const struct in_force *in_force)
         canvas_wrap(canvas, ROLE_TEXT, "   ", "The kernel reports no mitigation in force.");
         return;
     }
-    line_printf(canvas_line(canvas), ROLE_QUIET, "%*s%-*s%-*s%*s   %s", INDENT, "", NAME_WIDTH, "Mitigation",
-                PAID_WIDTH, "Paid", RATE_WIDTH, "Events a second", "Estimated saving");
+    const bool is_narrow = canvas->width < FULL_WIDTH;
+    struct widths widths = {.rate = is_narrow ? NARROW_RATE_WIDTH : RATE_WIDTH};
+    widths.name =
+        int_clamp(canvas->width - INDENT - PAID_WIDTH - widths.rate - 3 - WIDEST_RANGE, 12, NAME_WIDTH);
+    struct strings names = {0};
     EACH (item, in_force->items)
-        draw_item(canvas, item);
+        strings_add(canvas->arena, &names, item->name);
+    names = shorten_distinct(canvas->arena, &names, widths.name - 1);
+    line_printf(canvas_line(canvas), ROLE_QUIET, "%*s%-*s%-*s%*s   %s", INDENT, "", widths.name, "Mitigation",
+                PAID_WIDTH, "Paid", widths.rate, is_narrow ? "Per s" : "Events a second",
+                is_narrow ? "Est. saving" : "Estimated saving");
+    for (int i = 0; i < names.count; i++)
+        draw_item(canvas, &in_force->items.items[i], names.items[i], widths);
 }
 
 /* The range for all of them stands for the items that are set at boot, so only it gives their remedy. */

@@ -5,14 +5,6 @@
 
 #include <math.h>
 
-static int label_width(const struct canvas *canvas, const struct comparison *comparison)
-{
-    int width = 0;
-    EACH (column, comparison->columns)
-        width = int_max(width, text_width(column->label));
-    return int_min(width, canvas->width / 2);
-}
-
 static void open_section(struct canvas *canvas, const char *title)
 {
     if (canvas->count)
@@ -27,8 +19,8 @@ static void draw_mean(struct canvas *canvas, const struct comparison *comparison
     int cost_width = 22;
     for (int i = 0; mean->estimates && i < comparison->pairs.count; i++)
         cost_width = int_max(cost_width, 14 + text_width(estimate_interval_text(&mean->estimates[i]).text));
-    const int width = label_width(canvas, comparison);
-    const int bar_width = int_max(canvas->width - width - VALUE_WIDTH - cost_width - 7, 0);
+    const struct labels labels = report_labels(canvas->arena, comparison, canvas->width / 2);
+    const int bar_width = int_max(canvas->width - labels.width - VALUE_WIDTH - cost_width - 7, 0);
     double largest = NAN;
     for (int i = 0; i < comparison->columns.count; i++)
         largest = fmax(largest, mean->shown[i]);
@@ -37,9 +29,10 @@ static void draw_mean(struct canvas *canvas, const struct comparison *comparison
                               mean->kind == AGGREGATE_HARMONIC ? "Harmonic" : "Geometric", mean->name,
                               mean->results));
     for (int i = 0; i < comparison->columns.count; i++) {
-        struct line *line = report_label(canvas, &comparison->columns.items[i], width);
+        struct line *line = report_label(canvas, &labels, i);
         const int pair = comparison_pair_of(comparison, i);
-        line_right(line, ROLE_TEXT, mean->results ? number_figure(mean->shown[i]).text : "-", VALUE_WIDTH);
+        line_figure(line, ROLE_TEXT,
+                    mean->results ? number_within(mean->shown[i], VALUE_WIDTH - 1).text : "-", VALUE_WIDTH);
         line_add(line, ROLE_RULE, " |");
         const int end = line->count + bar_width;
         if (mean->results)
@@ -49,9 +42,14 @@ static void draw_mean(struct canvas *canvas, const struct comparison *comparison
         if (pair < 0 || !mean->estimates || !mean->pair_results[pair])
             continue;
         const struct estimate *estimate = &mean->estimates[pair];
-        line_printf(line, report_verdict_role(estimate), " cost %s %s", estimate_cost_text(estimate).text,
-                    estimate_has_interval(estimate) ? estimate_interval_text(estimate).text
-                                                    : phrase_of("(of %d)", mean->pair_results[pair]).text);
+        const struct phrase cost =
+            phrase_of("cost %s %s", estimate_cost_text(estimate).text,
+                      estimate_has_interval(estimate) ? estimate_interval_text(estimate).text
+                                                      : phrase_of("(of %d)", mean->pair_results[pair]).text);
+        if (line->count + 1 + text_width(cost.text) <= canvas->width)
+            line_printf(line, report_verdict_role(estimate), " %s", cost.text);
+        else
+            canvas_wrap(canvas, report_verdict_role(estimate), "       ", cost.text);
         if (estimate->stalls.state == STALLS_FOUND)
             line_printf(canvas_line(canvas), ROLE_WARNING, "       With stalls, %s.",
                         estimate_mean_text(estimate).text);
@@ -63,11 +61,11 @@ static void draw_mean(struct canvas *canvas, const struct comparison *comparison
 
 static void draw_wins(struct canvas *canvas, const struct comparison *comparison)
 {
-    const int width = label_width(canvas, comparison);
+    const struct labels labels = report_labels(canvas->arena, comparison, canvas->width / 2);
     open_section(canvas, "Wins and losses: the best and the worst value, however small the gap");
     EACH (column, comparison->columns)
-        line_printf(report_label(canvas, column, width), ROLE_TEXT, " %4d won %4d lost", column->wins,
-                    column->losses);
+        line_printf(report_label(canvas, &labels, INDEX_OF(column, comparison->columns)), ROLE_TEXT,
+                    " %4d won %4d lost", column->wins, column->losses);
 }
 
 struct named_texts report_system(struct arena *arena, const struct configuration *configuration)
@@ -143,10 +141,11 @@ double report_column_seconds(const struct comparison *comparison, int column)
 
 static void draw_runs(struct canvas *canvas, const struct comparison *comparison)
 {
-    const int width = label_width(canvas, comparison);
+    enum { FIELDS_WIDTH = 44 }; /* with a price */
+    const struct labels labels = report_labels(canvas->arena, comparison, int_clamp(canvas->width - FIELDS_WIDTH, 12, canvas->width / 2));
     open_section(canvas, "Runs: date, time in tests, and price");
     EACH (column, comparison->columns) {
-        struct line *line = report_label(canvas, column, width);
+        struct line *line = report_label(canvas, &labels, INDEX_OF(column, comparison->columns));
         const char *date =
             text_or(column->configuration->date,
                     session_kind_of(column->session)->is_measured ? column->session->started : NULL);

@@ -157,7 +157,7 @@ static void put_cell(struct line *line, enum role role, const char *text, enum s
     if (!width)
         return;
     if (column < COLUMN_CEILING || column == COLUMN_ESTIMATE) {
-        line_right(line, role, text, width);
+        line_right(line, role, text, int_max(width, text_width(text)));
         return;
     }
     line_add(line, role, " ");

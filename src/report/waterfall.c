@@ -6,11 +6,13 @@
 
 #include <math.h>
 
-enum { NAME_WIDTH = 19, COST_WIDTH = 9, INTERVAL_WIDTH = 19 };
+enum { INDENT = 3, LEAST_NAME_WIDTH = 13, COST_WIDTH = 9, INTERVAL_WIDTH = 19 };
 
+/* Steps add up, so this axis is linear, and each waterfall has a scale of its own. */
 struct axis {
     double low, high; /* percent */
-    int width;        /* columns */
+    int name_width;   /* columns, as are the next */
+    int left, right;  /* of zero */
 };
 
 static double percent_or_zero(const struct estimate *estimate)
@@ -24,11 +26,12 @@ static void widen_axis(struct axis *axis, double percent)
     axis->high = fmax(axis->high, percent);
 }
 
-static struct axis axis_of(const struct canvas *canvas, const struct breakdown *breakdown)
+static struct axis range_of(const struct breakdown *breakdown)
 {
-    struct axis axis = {0, 5, int_max(canvas->width - NAME_WIDTH - COST_WIDTH - INTERVAL_WIDTH - 6, 0)};
+    struct axis axis = {.high = 5, .name_width = LEAST_NAME_WIDTH};
     double sum = 0;
     EACH (share, breakdown->shares) {
+        axis.name_width = int_max(axis.name_width, text_width(share->name));
         if (!share->is_apart)
             sum += percent_or_zero(share->estimate);
         widen_axis(&axis, share->is_apart ? percent_or_zero(share->estimate) : sum);
@@ -36,6 +39,45 @@ static struct axis axis_of(const struct canvas *canvas, const struct breakdown *
     if (breakdown->together)
         widen_axis(&axis, percent_or_zero(breakdown->together));
     return axis;
+}
+
+/* The columns of all the explanation's waterfalls, so that their zeroes are in one place. */
+static struct axis lay_out(const struct canvas *canvas, const struct explanation *explanation)
+{
+    struct axis layout = {0};
+    double left_share = 0;
+    EACH (breakdown, explanation->breakdowns) {
+        const struct axis range = range_of(breakdown);
+        layout.name_width = int_max(layout.name_width, range.name_width);
+        left_share = fmax(left_share, -range.low / (range.high - range.low));
+    }
+    const int width =
+        int_max(canvas->width - INDENT - layout.name_width - COST_WIDTH - INTERVAL_WIDTH - 2, 2);
+    layout.left = (int)lround(width * fmin(left_share, 0.5));
+    layout.right = width - layout.left;
+    return layout;
+}
+
+/* Columns for one percent. */
+static double scale_of(const struct axis *axis)
+{
+    const double scale = axis->right / axis->high;
+    return axis->left && axis->low < 0 ? fmin(scale, axis->left / -axis->low) : scale;
+}
+
+static int zero_column(const struct axis *axis)
+{
+    return INDENT + axis->name_width + COST_WIDTH + INTERVAL_WIDTH + axis->left;
+}
+
+static void draw_scale(struct canvas *canvas, const struct axis *axis)
+{
+    const struct phrase end = phrase_of("%.0f%%", axis->right / scale_of(axis));
+    struct line *line = canvas_line(canvas);
+    line_fit(line, zero_column(axis));
+    line_add(line, ROLE_QUIET, "0");
+    if (text_width(end.text) < axis->right)
+        line_figure(line, ROLE_QUIET, end.text, axis->right);
 }
 
 /* A step that nothing confirms is drawn lighter. */
@@ -51,22 +93,25 @@ static void draw_step(struct canvas *canvas, const struct axis *axis, const char
                       const struct estimate *estimate, double from)
 {
     const enum role role = report_verdict_role(estimate);
-    const double to = from + percent_or_zero(estimate), scale = axis->width / (axis->high - axis->low);
-    const int left = (int)lround((fmin(from, to) - axis->low) * scale),
-              right = (int)lround((fmax(from, to) - axis->low) * scale);
+    const double to = from + percent_or_zero(estimate);
+    const int left = (int)fmax(round(fmin(from, to) * scale_of(axis)), -axis->left);
+    const int right = (int)fmin(round(fmax(from, to) * scale_of(axis)), axis->right);
     struct line *line = canvas_line(canvas);
-    line_fit(line, 3);
-    line_left(line, ROLE_TEXT, name, NAME_WIDTH);
-    line_right(line, role, estimate_cost_text(estimate).text, COST_WIDTH);
-    line_left(line, ROLE_QUIET,
-              phrase_of(" %s", text_or(estimate_interval_text(estimate).text, "no interval")).text,
-              INTERVAL_WIDTH);
-    line_add(line, ROLE_RULE, "|");
-    line_repeat(line, ROLE_TEXT, ' ', left);
-    if (right == left)
-        line_add(line, role, ".");
-    else
-        line_repeat(line, role, stroke_of(estimate), right - left);
+    line_fit(line, INDENT);
+    line_left(line, ROLE_TEXT, name, axis->name_width);
+    line_figure(line, role, estimate_cost_text(estimate).text, COST_WIDTH);
+    line_printf(line, ROLE_QUIET, " %s", text_or(estimate_interval_text(estimate).text, "no interval"));
+    line_fit(line, int_max(line->count, zero_column(axis) - axis->left));
+    /* A step too short for a cell is a dot. */
+    const int first = right > left ? left : int_min(left, axis->right - 1), end = int_max(right, first + 1);
+    for (int x = -axis->left; x < int_max(end, 1); x++) {
+        if (x == 0)
+            line_add(line, ROLE_RULE, "|");
+        if (x >= first && x < end)
+            line_repeat(line, role, right > left ? stroke_of(estimate) : '.', 1);
+        else
+            line_add(line, ROLE_TEXT, " ");
+    }
     if (estimate->stalls.state == STALLS_FOUND)
         line_printf(canvas_line(canvas), ROLE_WARNING, "     with stalls, %s",
                     estimate_mean_text(estimate).text);
@@ -83,13 +128,16 @@ static void draw_remainder(struct canvas *canvas, const struct axis *axis, const
     if (breakdown->remainder_pct > -100)
         draw_step(canvas, axis, "remainder", &rest, from);
     else if (!isnan(breakdown->remainder_pct))
-        line_printf(canvas_line(canvas), ROLE_TEXT, "   %-*s%+*.1f%%", NAME_WIDTH, "remainder",
+        line_printf(canvas_line(canvas), ROLE_TEXT, "   %-*s%+*.1f%%", axis->name_width, "remainder",
                     COST_WIDTH - 1, breakdown->remainder_pct);
 }
 
-static void draw_waterfall(struct canvas *canvas, const struct breakdown *breakdown)
+static void draw_waterfall(struct canvas *canvas, const struct breakdown *breakdown, struct axis axis)
 {
-    const struct axis axis = axis_of(canvas, breakdown);
+    const struct axis range = range_of(breakdown);
+    axis.low = range.low;
+    axis.high = range.high;
+    draw_scale(canvas, &axis);
     double sum = 0;
     EACH (share, breakdown->shares) {
         if (share->is_apart)
@@ -172,10 +220,10 @@ static void draw_heading(struct canvas *canvas, const struct breakdown *breakdow
                 arena_printf(canvas->arena, "%s: %s", report_row_name(canvas->arena, breakdown->row), topic));
 }
 
-static void draw_breakdown(struct canvas *canvas, const struct breakdown *breakdown)
+static void draw_breakdown(struct canvas *canvas, const struct breakdown *breakdown, struct axis layout)
 {
     draw_heading(canvas, breakdown, "extra time, against all of these off");
-    draw_waterfall(canvas, breakdown);
+    draw_waterfall(canvas, breakdown, layout);
     draw_activity(canvas, breakdown->activity);
     EACH (forecast, breakdown->forecasts)
         if (!forecast->why_unavailable)
@@ -198,9 +246,10 @@ static void draw_in_force(struct canvas *canvas, const struct breakdown *breakdo
 
 void explanation_draw(struct canvas *canvas, const struct explanation *explanation)
 {
+    const struct axis layout = lay_out(canvas, explanation);
     EACH (breakdown, explanation->breakdowns)
         if (breakdown->shares.count)
-            draw_breakdown(canvas, breakdown);
+            draw_breakdown(canvas, breakdown, layout);
     if (explanation->breakdowns.count)
         draw_trades(canvas, &explanation->breakdowns.items[0]);
     EACH (breakdown, explanation->breakdowns)

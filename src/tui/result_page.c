@@ -1,19 +1,21 @@
-/* Everything about one result: its graph, samples, usage and notes. */
+/* Everything about one result: its graph, evidence and notes. */
 #include "result_page.h"
 
 void result_page(struct canvas *canvas, const struct comparison *comparison, const struct row *row)
 {
-    report_graph(canvas, comparison, row, report_row_extent(comparison, row).text);
+    result_page_of_pair(canvas, comparison, row, NULL);
+}
+
+void result_page_of_pair(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
+                         const struct pair *pair)
+{
+    const struct phrase extent = report_row_extent(comparison, row);
+    if (report_graph_is_bars(comparison, row))
+        report_long_bars(canvas, comparison, row, extent.text);
+    else
+        report_graph(canvas, comparison, row, extent.text);
     report_failures(canvas, comparison, row);
-    struct canvas samples = canvas_new(canvas->arena, canvas->width);
-    report_samples(&samples, comparison, row, NULL);
-    if (samples.count) {
-        canvas_line(canvas);
-        line_add(canvas_line(canvas), ROLE_TITLE, " Samples:  . one   : several   | median");
-        canvas_append(canvas, &samples);
-        canvas_line(canvas);
-        report_usage(canvas, comparison, row);
-    }
+    report_evidence(canvas, comparison, row, pair);
     report_cost_changes(canvas, comparison, row);
     report_kernels(canvas, comparison);
     canvas_line(canvas);

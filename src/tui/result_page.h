@@ -5,5 +5,8 @@
 #include "mitibench/report.h"
 
 void result_page(struct canvas *canvas, const struct comparison *comparison, const struct row *row);
+/* With the samples and rounds of that pair alone, unless it is NULL. */
+void result_page_of_pair(struct canvas *canvas, const struct comparison *comparison, const struct row *row,
+                         const struct pair *pair);
 
 #endif

@@ -19,7 +19,7 @@ static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SI
 
 static struct {
     SCREEN *screen;
-    bool ascii;
+    bool ascii, lacks_blocks;
     attr_t attributes[ROLE_COUNT];
     short pairs[ROLE_COUNT];
     /* Prepared in advance, because a signal handler may not call curses. */
@@ -82,6 +82,8 @@ bool term_open(const struct console_options *options, struct error *err)
     }
     /* A terminal without colours is taken to be too old for UTF-8 as well. */
     terminal.ascii = options->ascii || !has_colors();
+    /* The fonts of the kernel's own console have no eighths of a block. */
+    terminal.lacks_blocks = text_starts(termname(), "linux");
     cbreak();
     noecho();
     nonl();
@@ -163,7 +165,7 @@ static const cchar_t *line_drawing(wchar_t character)
 static void paint_glyph(const struct glyph *glyph)
 {
     attr_set(terminal.attributes[glyph->role], terminal.pairs[glyph->role], NULL);
-    if (terminal.ascii)
+    if (terminal.ascii || (terminal.lacks_blocks && glyph_is_block(glyph->character)))
         addch((chtype)glyph_ascii(glyph));
     else if (line_drawing(glyph->character))
         add_wch(line_drawing(glyph->character));

@@ -107,6 +107,19 @@ static struct span word_at(const struct cutting *cutting, int index)
     return word;
 }
 
+/* The first word, as far as a third of the width takes it. */
+static struct span opening_of(const struct cutting *cutting)
+{
+    const int word_end = word_at(cutting, 0).end;
+    struct span opening = {0, 0};
+    for (int width = 0; opening.end < word_end; opening.end++) {
+        width += cutting->pieces.items[opening.end].width;
+        if (width > cutting->width / 3)
+            break;
+    }
+    return opening;
+}
+
 /* Keeps the word in which the text parts from another, or else as much as fits from that byte on. */
 static void keep_difference(struct cutting *cutting, int byte)
 {
@@ -167,7 +180,7 @@ static int by_text(const void *first, const void *second)
 
 static int by_short_text(const void *first, const void *second)
 {
-    const struct name *a = first, *b = second;
+    const struct name *a = *(struct name *const *)first, *b = *(struct name *const *)second;
     const int order = strcmp(a->short_text, b->short_text);
     return order ? order : by_text(a, b);
 }
@@ -219,7 +232,7 @@ static const char *shorten(struct arena *arena, const struct name *names, int at
         keep_difference(&cutting, shared);
         if (!most_similar) {
             most_similar = other;
-            keep_start(&cutting, (struct span){0, int_min(word_at(&cutting, 0).end, width / 3)});
+            keep_start(&cutting, opening_of(&cutting));
         }
     }
     if (most_similar && shared_length(most_similar, cutting.text) > GAP_WIDTH)
@@ -230,28 +243,28 @@ static const char *shorten(struct arena *arena, const struct name *names, int at
     return text;
 }
 
-static const char *numbered(struct arena *arena, const char *text, int number, int width)
-{
-    const struct phrase tag = phrase_of("#%d", number);
-    const struct name alone[] = {{.text = text, .shared = -1}, {.shared = -1}};
-    return arena_printf(arena, "%s%s", shorten(arena, alone, 0, width - text_width(tag.text)), tag.text);
-}
-
 static void number_alike(struct arena *arena, struct name *names, int count, int width)
 {
-    qsort(names, (size_t)count, sizeof *names, by_short_text);
+    struct arena scratch = {0};
+    struct name **sorted = ARENA_ARRAY(&scratch, struct name *, count);
+    for (int i = 0; i < count; i++)
+        sorted[i] = &names[i];
+    qsort(sorted, (size_t)count, sizeof(struct name *), by_short_text);
     int number = 0;
     for (int first = 0, end = 0; first < count; first = end) {
-        while (end < count && text_equal(names[end].short_text, names[first].short_text))
+        while (end < count && text_equal(sorted[end]->short_text, sorted[first]->short_text))
             end++;
-        if (text_equal(names[first].text, names[end - 1].text))
+        if (text_equal(sorted[first]->text, sorted[end - 1]->text))
             continue;
         for (int i = first; i < end; i++) {
-            if (i == first || !text_equal(names[i].text, names[i - 1].text))
+            if (i == first || !text_equal(sorted[i]->text, sorted[i - 1]->text))
                 number++;
-            names[i].short_text = numbered(arena, names[i].text, number, width);
+            const struct phrase tag = phrase_of("#%d", number);
+            const char *text = shorten(&scratch, names, (int)(sorted[i] - names), width - text_width(tag.text));
+            sorted[i]->short_text = arena_printf(arena, "%s%s", text, tag.text);
         }
     }
+    arena_free(&scratch);
 }
 
 struct strings shorten_distinct(struct arena *arena, const struct strings *texts, int width)

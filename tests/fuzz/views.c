@@ -50,7 +50,7 @@ static void draw(struct canvas *canvas, const struct comparison *comparison)
         report_graph(canvas, comparison, row, report_row_extent(comparison, row).text);
         report_failures(canvas, comparison, row);
         report_samples(canvas, comparison, row, NULL);
-        report_usage(canvas, comparison, row);
+        report_evidence(canvas, comparison, row, NULL);
     }
     for (int pair = 0; pair < comparison->pairs.count; pair++)
         draw_costs(canvas, comparison, pair);

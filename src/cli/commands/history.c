@@ -14,7 +14,7 @@ static void print_summary(const struct invocation *invocation, const struct summ
         report_history_heading(&canvas);
     report_history_session(&canvas, summary, 0);
     for (int i = 0; summary->line_count > 1 && i < summary->line_count; i++)
-        report_history_configuration(&canvas, &summary->lines[i], 0);
+        report_history_configuration(&canvas, summary, i, 0);
     output_print(invocation, &canvas, stdout);
     arena_free(&scratch);
 }

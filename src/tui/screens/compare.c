@@ -39,8 +39,6 @@ static int draw_cost_item(const struct app *app, struct canvas *canvas, int inde
         struct line *line = canvas_line(canvas);
         line_printf(line, ROLE_TITLE, " %s",
                     report_pair_label(canvas->arena, comparison, &comparison->pairs.items[item->pair]));
-        line_end_with(line, ROLE_QUIET, phrase_of("axis to %.0f%%", table->highest_pct).text,
-                      canvas->width - 1);
     }
     if (item->row == OVERALL_ROW)
         cost_table_overall(canvas, table);

@@ -141,7 +141,7 @@ static int draw_item(const struct app *app, struct canvas *canvas, int index)
     if (item->configuration == WHOLE_SESSION)
         report_history_session(canvas, item->summary, letter);
     else
-        report_history_configuration(canvas, &item->summary->lines[item->configuration], letter);
+        report_history_configuration(canvas, item->summary, item->configuration, letter);
     return 0;
 }
 

@@ -10,6 +10,7 @@
 /* The hidden subcommand that the unit runs. */
 #define CAMPAIGN_COMMAND "internal-campaign"
 #define CAMPAIGN_PROGRAM CAMPAIGN_FOLDER "/mitibench"
+#define CAMPAIGN_DATA CAMPAIGN_FOLDER "/mitibench-data/"
 /* Its arguments: when the unit has ended, in whatever way; and when the reboot into an armed boot is due. */
 #define CAMPAIGN_DEPART "depart"
 #define CAMPAIGN_REBOOT "reboot"

@@ -1,8 +1,11 @@
 /* Whether an interrupted session can go on, and still measure what it began to. */
 #include "steps.h"
 
+#include "mitibench/campaign_state.h"
 #include "mitibench/file.h"
 #include "mitibench/subrun_state.h"
+
+#include <string.h>
 
 static bool check_same_machine(struct arena *arena, const struct survey *survey,
                                const struct session *session, struct error *err)
@@ -16,6 +19,12 @@ static bool check_same_machine(struct arena *arena, const struct survey *survey,
     return true;
 }
 
+/* A campaign's boots read a copy of the files that ship with mitibench, which goes when the campaign ends. */
+static const char *original_path(struct arena *arena, const char *path)
+{
+    return text_starts(path, CAMPAIGN_DATA) ? path_data(arena, path + strlen(CAMPAIGN_DATA)) : path;
+}
+
 /* Only those whose paths start with `prefix`. */
 static bool check_files(struct arena *arena, const struct workload_run *run, const char *prefix,
                         struct error *err)
@@ -23,9 +32,10 @@ static bool check_files(struct arena *arena, const struct workload_run *run, con
     EACH (file, run->files) {
         if (!text_starts(file->name, prefix))
             continue;
-        const char *now = file_quick_fingerprint(arena, file->name);
+        const char *path = original_path(arena, file->name);
+        const char *now = file_quick_fingerprint(arena, path);
         if (!text_equal(file->text, now))
-            return error_refuse(err, "%s, which %s uses, %s", file->name, run->workload,
+            return error_refuse(err, "%s, which %s uses, %s", path, run->workload,
                                 now ? "has changed" : "can no longer be read");
     }
     return true;

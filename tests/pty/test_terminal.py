@@ -112,7 +112,7 @@ def test_the_terminal_is_restored(mitibench, ending):
 def test_escape_does_not_wait_unless_escdelay_says_so(mitibench, delay, acts_at_once):
     pty = console(mitibench, env={"ESCDELAY": delay})
     pty.send(b"?")
-    pty.expect(b"Everywhere")
+    pty.expect(b"Run the plan")
     pty.settle()
     pty.send(b"\x1b")
     pty.read(0.9)  # below the default of curses, one second

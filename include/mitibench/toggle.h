@@ -12,7 +12,6 @@ enum toggle_kind { TOGGLE_PROCESS, TOGGLE_BUILD, TOGGLE_MACHINE, TOGGLE_BOOT, TO
 struct toggle_kind_info {
     const char *name;        /* in JSON */
     const char *heading;     /* in `status` */
-    const char *group;       /* on the Setup screen; neighbours may share one */
     const char *verified_as; /* the words before a state that was read back */
     bool is_harmless;        /* it reaches only the trials, so it is tried unasked */
     bool needs_our_build;    /* only a program that mitibench builds can have it */

@@ -144,13 +144,11 @@ const struct toggle *toggle_find(const char *name)
 }
 
 const struct toggle_kind_info toggle_kinds[TOGGLE_KIND_COUNT] = {
-    [TOGGLE_PROCESS] = {"process", "Toggles of a process", "Per process", "read back as",
-                        .is_harmless = true},
-    [TOGGLE_BUILD] = {"build", "Toggles of a build", "Per process", "verified in the code as",
-                      .is_harmless = true, .needs_our_build = true},
-    [TOGGLE_MACHINE] = {"machine", "Toggles of the whole machine", "Whole machine", "read back as",
-                        .is_harmless = false},
-    [TOGGLE_BOOT] = {"boot", "Toggles set at boot", "Set at boot", "read back as", .needs_boot = true},
+    [TOGGLE_PROCESS] = {"process", "Toggles of a process", "read back as", .is_harmless = true},
+    [TOGGLE_BUILD] = {"build", "Toggles of a build", "verified in the code as", .is_harmless = true,
+                      .needs_our_build = true},
+    [TOGGLE_MACHINE] = {"machine", "Toggles of the whole machine", "read back as", .is_harmless = false},
+    [TOGGLE_BOOT] = {"boot", "Toggles set at boot", "read back as", .needs_boot = true},
 };
 
 const struct toggle_kind_info *toggle_kind_of(const struct toggle *toggle)

@@ -5,6 +5,8 @@
 
 #include "mitibench/session.h"
 
+struct regex;
+
 enum { WHOLE_SESSION = -1 };
 
 /* What to compare: a session, or one of its configurations. */
@@ -18,11 +20,13 @@ struct comparison_options {
     const char *baseline;  /* a label, the setting in `setting: machine`, or a session's number or name */
     const char *direction; /* "lower" or "higher", for results that do not say */
     const char *include, *exclude;         /* patterns over titles, descriptions and arguments */
+    struct regex *filter;                  /* the console's, which works as a second `include` */
     struct strings hide, highlight, order; /* labels, settings or machines */
     struct strings prices;                 /* LABEL=DOLLARS */
     bool hide_noisy, hide_incomplete, hide_unchanged, notable;
     bool remove_outliers, scalar, normalize, per_dollar, condense_options, condense_versions;
-    bool separate;                                           /* sessions of equal state are not pooled */
+    bool across;   /* sessions that each hold their own baseline are compared with each other too */
+    bool separate; /* sessions of equal state are not pooled */
     bool geomean, categories, harmonic, wins, systems, runs; /* further sections */
     bool without_costs; /* leaves every estimate unknown, for a caller that shows values only */
     const char *graph;  /* "horizontal", "vertical" or "line" */
@@ -151,7 +155,8 @@ struct comparison {
     VECTOR(struct column) columns;
     struct rows rows;
     VECTOR(struct pair) pairs;
-    VECTOR(int) by_machine; /* the pairs within one named machine, sorted by setting and CPU */
+    bool omits_pairs_across; /* which the option `across` would add */
+    VECTOR(int) by_machine;  /* the pairs within one named machine, sorted by setting and CPU */
     VECTOR(struct curve) curves;
     VECTOR(struct booted_kernel) kernels;
     VECTOR(struct cost_change) cost_changes;
@@ -179,9 +184,14 @@ const char *heading_version(const struct heading *heading);
 bool heading_is_built_in_loop(const struct heading *heading);
 /* Equal for results that differ at most in their version. */
 const char *heading_key(struct arena *arena, const struct heading *heading);
+/* The key that it would have on hardware, and without a stand-in. */
+const char *heading_original_key(struct arena *arena, const struct heading *heading);
 
 /* Its more_seconds or more_boots as one would type them, such as "2m" or "4"; empty for none. */
 struct phrase comparison_more_text(const struct comparison *comparison);
+/* Its name. A session is told from its namesakes by its number, and a file by its place among them. */
+const char *comparison_session_name(struct arena *arena, const struct comparison *comparison,
+                                    const struct session *session);
 /* Whether all its sessions are of `top`. */
 bool comparison_is_of_top(const struct comparison *comparison);
 /* The first pair in which the column is not the baseline, or -1. */
@@ -191,6 +201,11 @@ const char *comparison_pair_cpu(const struct comparison *comparison, int pair);
 bool comparison_is_baseline(const struct comparison *comparison, int column);
 /* Whether any row has a cost for it, even one that no mean counts. */
 bool comparison_has_costs(const struct comparison *comparison, const struct pair *pair);
+/* Whether a pair's overall cost takes this row in. */
+bool comparison_counts_overall(const struct comparison *comparison, const struct row *row,
+                               const struct pair *pair);
+/* Whether both its sides are of one session. */
+bool comparison_is_own_cost(const struct comparison *comparison, const struct pair *pair);
 /* Why a row has no cost for a pair; NULL when it has one. */
 const char *comparison_why_unavailable(const struct row *row, const struct pair *pair);
 /* Its workload, and for a further figure which one it is: "redis-get (p99)". */

@@ -172,6 +172,10 @@ const struct report_view *report_view_find(const struct comparison *comparison, 
 /* The view that is shown without being asked for, or NULL. */
 const struct report_view *report_view_default(const struct comparison *comparison);
 
+/* Whether the table of costs is shown without being asked for. It goes before an overview of several
+ * sessions, unless they are of `top`. */
+bool report_table_is_default(const struct comparison *comparison);
+
 /* The cost table of one pair. */
 struct cost_table {
     const struct comparison *comparison;

@@ -241,7 +241,8 @@ static void learn(struct search *search, const struct pick *picks, int count)
 {
     struct error too_large;
     struct comparison *comparison =
-        count ? comparison_build(picks, count, &(struct comparison_options){0}, &too_large) : NULL;
+        count ? comparison_build(picks, count, &(struct comparison_options){.across = true}, &too_large)
+              : NULL;
     if (!comparison)
         return;
     EACH (pair, comparison->pairs)

@@ -89,8 +89,9 @@ static const struct option_info own_options[] = {
       "exit with 3 when a cost is confirmed above this, and with 4 when that cannot be told",
       AT(fail_above_pct), 0, 1e6},
      .group = GROUP_COMPARE},
-    {{"view", FIELD_CHOICE, "bars|costs|samples|grid|curves",
-      "bars, the table of costs, bars with every sample, a line for each host, or costs by parameter",
+    {{"view", FIELD_CHOICE, "table|bars|costs|samples|grid|curves",
+      "one table of costs, bars, a table for each pair, bars with every sample, a line for each host, or "
+"costs by parameter",
       AT(view), 0, 0},
      .group = GROUP_COMPARE},
     {{"pid", FIELD_LIST, "PID", "watch this process, with its threads and children; may be repeated",

@@ -28,8 +28,13 @@ static void forget_what_is_given_again(const struct invocation *invocation, stru
 
 bool plan_options_read(struct invocation *invocation, struct plan *plan, struct error *err)
 {
-    const char *file = invocation->options.plan_file;
     *plan = plan_default();
+    return plan_options_apply(invocation, plan, err);
+}
+
+bool plan_options_apply(struct invocation *invocation, struct plan *plan, struct error *err)
+{
+    const char *file = invocation->options.plan_file;
     if (file && !read_plan_file(&invocation->arena, file, plan, err))
         return false;
     forget_what_is_given_again(invocation, plan);

@@ -9,6 +9,7 @@
 #include "mitibench/explanation.h"
 #include "mitibench/export.h"
 #include "mitibench/gate.h"
+#include "mitibench/matrix_layout.h"
 #include "mitibench/report.h"
 
 #include <math.h>
@@ -106,6 +107,37 @@ static void print_overview(struct invocation *invocation, const struct compariso
     output_print(invocation, &canvas, stdout);
 }
 
+/* These options change only what the bars show. */
+static bool asks_for_bars(const struct comparison_options *options)
+{
+    return options->graph || options->normalize || options->per_dollar || options->highlight.count ||
+           options->order.count || options->condense_options;
+}
+
+static bool shows_table(const struct invocation *invocation, const struct comparison *comparison)
+{
+    if (invocation->options.view)
+        return text_equal(invocation->options.view, "table") && comparison->pairs.count;
+    if (comparison->sessions.count < 2 || comparison->options.across || asks_for_bars(&comparison->options))
+        return false;
+    EACH (pair, comparison->pairs)
+        if (!comparison_is_own_cost(comparison, pair))
+            return false;
+    return report_table_is_default(comparison);
+}
+
+static void print_table(struct invocation *invocation, const struct comparison *comparison)
+{
+    struct canvas canvas = output_canvas(invocation, &invocation->arena);
+    canvas_line(&canvas);
+    matrix_draw(&canvas, comparison);
+    if (comparison->omits_pairs_across)
+        canvas_wrap(&canvas, ROLE_QUIET, "  ", "--across adds the raw differences between the sessions.");
+    EACH (row, comparison->rows)
+        report_failures(&canvas, comparison, row);
+    output_print(invocation, &canvas, stdout);
+}
+
 static void print_json(struct invocation *invocation, const struct comparison *comparison)
 {
     json_t *report = export_report(comparison);
@@ -148,7 +180,9 @@ static void print_text(struct invocation *invocation, const struct comparison *c
     EACH (session, comparison->sessions)
         draw_session_heading(&top, *session);
     output_print(invocation, &top, stdout);
-    if (overview)
+    if (shows_table(invocation, comparison))
+        print_table(invocation, comparison);
+    else if (overview)
         print_overview(invocation, comparison, overview);
     else
         print_results(invocation, comparison, &summary);
@@ -186,6 +220,9 @@ enum exit_status results_print(struct invocation *invocation, const struct pick 
 {
     struct error err;
     invocation->view.history_folder = invocation->history.folder;
+    /* A program gets every pair, and a reader sees all that the gate judges. */
+    if (invocation->options.json || !isnan(invocation->gate.limit_pct))
+        invocation->view.across = true;
     struct comparison *comparison = comparison_build(picks, count, &invocation->view, &err);
     if (!comparison)
         return output_error(&err);

@@ -203,7 +203,7 @@ static int count_costs(const struct comparison *comparison, const struct pair *p
     return count;
 }
 
-static bool is_within_a_session(const struct comparison *comparison, const struct pair *pair)
+bool comparison_is_own_cost(const struct comparison *comparison, const struct pair *pair)
 {
     return comparison->columns.items[pair->baseline].session ==
            comparison->columns.items[pair->other].session;
@@ -211,25 +211,28 @@ static bool is_within_a_session(const struct comparison *comparison, const struc
 
 /* For unpaired data, the 5% is shared by all that is compared with the same baseline, and within a session of
  * ours by all its comparisons: no fewer than it planned, so that a failure or a hidden column narrows
- * nothing. */
+ * nothing. A session's own costs share with no pair between sessions, so they are the same in any company. */
 static void share_false_alarms(struct comparison *comparison)
 {
     struct arena scratch = {0};
     int *against = ARENA_ARRAY(&scratch, int, comparison->columns.count);
+    int *own_against = ARENA_ARRAY(&scratch, int, comparison->columns.count);
     json_t *within = json_object();
     EACH (pair, comparison->pairs) {
         const int costs = count_costs(comparison, pair);
         against[pair->baseline] += costs;
         const struct session *session = comparison->columns.items[pair->baseline].session;
-        if (is_within_a_session(comparison, pair))
+        if (comparison_is_own_cost(comparison, pair)) {
+            own_against[pair->baseline] += costs;
             tally(within, phrase_of("%p", (const void *)session).text, costs);
+        }
     }
     EACH (pair, comparison->pairs) {
         const struct session *session = comparison->columns.items[pair->baseline].session;
-        const bool is_within = is_within_a_session(comparison, pair);
+        const bool is_within = comparison_is_own_cost(comparison, pair);
         int sharing = against[pair->baseline];
         if (is_within)
-            sharing = int_max(sharing, session->method.comparisons);
+            sharing = int_max(own_against[pair->baseline], session->method.comparisons);
         if (is_within && session_kind_of(session)->is_measured)
             sharing = int_max(sharing, tally_of(within, phrase_of("%p", (const void *)session).text));
         pair->method = (struct method){sharing, session->method.margin_pct};

@@ -148,8 +148,36 @@ static void find_differences(struct comparison *comparison, struct pair *pair)
     find_test_differences(comparison, pair);
 }
 
+/* Without a pair between two sessions, nothing else would say that their costs are not of the same thing. */
+static void note_sessions_apart(struct comparison *comparison)
+{
+    enum { MOST_NAMED = 8 };
+    struct arena *arena = &comparison->arena;
+    const int first = comparison->pairs.items[0].baseline;
+    int last_pick = comparison->columns.items[first].pick;
+    struct strings names = {0};
+    EACH (pair, comparison->pairs) {
+        if (comparison->columns.items[pair->baseline].pick == last_pick)
+            continue;
+        last_pick = comparison->columns.items[pair->baseline].pick;
+        struct pair between = {.baseline = first, .other = pair->baseline};
+        find_differences(comparison, &between);
+        EACH (difference, between.differences)
+            strings_add_once(arena, &names, difference->what);
+    }
+    if (!names.count)
+        return;
+    const int more = names.count - MOST_NAMED;
+    names.count = int_min(names.count, MOST_NAMED);
+    comparison_note(comparison,
+                    "The sessions' baselines differ in %s%s, which can change a cost. --across shows how.",
+                    strings_join(arena, &names, ", "), more > 0 ? phrase_of(" and %d more", more).text : "");
+}
+
 void comparison_find_differences(struct comparison *comparison)
 {
     EACH (pair, comparison->pairs)
         find_differences(comparison, pair);
+    if (comparison->omits_pairs_across)
+        note_sessions_apart(comparison);
 }

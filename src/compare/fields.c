@@ -9,6 +9,7 @@
 
 const struct field comparison_fields[] = {
     {"baseline", FIELD_TEXT, "LABEL", "compare everything with this configuration", AT(baseline), 0, 0},
+    FLAG("across", across, "also the raw differences between sessions that have their own baselines"),
     {"graph", FIELD_CHOICE, "horizontal|vertical|line", "how results are drawn; a series is always a line",
      AT(graph), 0, 0},
     FLAG("geomean", geomean, "the geometric mean of each configuration"),

@@ -105,6 +105,7 @@ static bool is_hidden(const struct comparison *comparison, const struct row *row
 {
     const struct comparison_options *options = &comparison->options;
     return (include && !matches(include, options, row)) || (exclude && matches(exclude, options, row)) ||
+           (options->filter && !matches(options->filter, options, row)) ||
            (options->hide_noisy && is_noisy(comparison, row)) ||
            (options->hide_incomplete && is_incomplete(comparison, row)) ||
            (options->hide_unchanged && largest_change(comparison, row) < LITTLE_CHANGE);

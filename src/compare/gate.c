@@ -217,6 +217,7 @@ bool gate_judge(struct arena *arena, const struct pick *picks, int count, struct
                 double limit_pct, struct gate_report *report, struct error *err)
 {
     options.hide_noisy = options.hide_unchanged = options.notable = options.remove_outliers = false;
+    options.across = true; /* a script that gates on two sessions asks whether the later one got slower */
     struct comparison *comparison = comparison_build(picks, count, &options, err);
     if (!comparison)
         return false;

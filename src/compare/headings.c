@@ -43,3 +43,10 @@ const char *heading_key(struct arena *arena, const struct heading *heading)
         key = text_replace(arena, key, rewordings[i].name, rewordings[i].text);
     return key;
 }
+
+const char *heading_original_key(struct arena *arena, const struct heading *heading)
+{
+    struct heading original = *heading;
+    original.title = text_replace(arena, text_replace(arena, heading->title, EMULATED_MARK, ""), STAND_IN_MARK, "");
+    return heading_key(arena, &original);
+}

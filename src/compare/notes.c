@@ -147,7 +147,7 @@ static void note_coarse_figures(struct comparison *comparison)
 static void note_session(struct comparison *comparison, const struct session *session)
 {
     const char *prefix =
-        comparison->sessions.count > 1 ? arena_printf(&comparison->arena, "%s: ", session->name) : "";
+        comparison->sessions.count > 1 ? arena_printf(&comparison->arena, "%s: ", comparison_session_name(&comparison->arena, comparison, session)) : "";
     if (session->damage)
         comparison_note(comparison, "Session %d %s: %s", session->id,
                         session_status_complaint(session->status), session->damage);

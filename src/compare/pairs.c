@@ -2,7 +2,8 @@
  *
  * A family is the columns of one pick on one machine; picks of a single column form a family together.
  * Each family is compared with its own baseline, and each other pick with its like in the least protected
- * one, or else the first. */
+ * one, or else the first. Where every pick holds a mitigation's cost of its own, the latter must be asked
+ * for: it sets one machine or day against another. */
 #include "steps.h"
 
 static void add_pair(struct comparison *comparison, int baseline, int other)
@@ -266,6 +267,41 @@ static bool pair_with_chosen(struct comparison *comparison, const int *families,
     return true;
 }
 
+/* Commands or parameters alone give no mitigation's cost. An import's labels may say what we cannot read. */
+static bool may_be_a_mitigation(const struct column *column)
+{
+    return column->session->status == STATUS_IMPORTED || column->configuration->toggles.count ||
+           column->configuration->kernel || column->session->plan.boot_args.count;
+}
+
+static bool is_within_a_pick(const struct comparison *comparison, const struct pair *pair)
+{
+    return comparison->columns.items[pair->baseline].pick == comparison->columns.items[pair->other].pick;
+}
+
+static bool every_pick_holds_a_cost(struct comparison *comparison)
+{
+    const struct column *columns = comparison->columns.items;
+    bool *holds = ARENA_ARRAY(&comparison->arena, bool, columns[comparison->columns.count - 1].pick + 1);
+    EACH (pair, comparison->pairs)
+        if (is_within_a_pick(comparison, pair) && may_be_a_mitigation(&columns[pair->other]))
+            holds[columns[pair->other].pick] = true;
+    EACH (column, comparison->columns)
+        if (!holds[column->pick])
+            return false;
+    return true;
+}
+
+static void omit_pairs_across(struct comparison *comparison)
+{
+    int kept = 0;
+    EACH (pair, comparison->pairs)
+        if (is_within_a_pick(comparison, pair))
+            comparison->pairs.items[kept++] = *pair;
+    comparison->omits_pairs_across = kept < comparison->pairs.count;
+    comparison->pairs.count = kept;
+}
+
 bool comparison_choose_pairs(struct comparison *comparison, struct error *err)
 {
     const int *families = find_families(comparison);
@@ -273,5 +309,7 @@ bool comparison_choose_pairs(struct comparison *comparison, struct error *err)
         return pair_with_chosen(comparison, families, comparison->options.baseline, err);
     pair_across_picks(comparison, families);
     pair_within_families(comparison, families, NULL);
+    if (!comparison->options.across && comparison->pairs.count && every_pick_holds_a_cost(comparison))
+        omit_pairs_across(comparison);
     return true;
 }

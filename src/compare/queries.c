@@ -100,3 +100,20 @@ bool comparison_is_of_top(const struct comparison *comparison)
             return false;
     return comparison->sessions.count > 0;
 }
+
+const char *comparison_session_name(struct arena *arena, const struct comparison *comparison,
+                                    const struct session *session)
+{
+    int namesakes = 0, position = 0;
+    EACH (other, comparison->sessions) {
+        if (*other == session)
+            position = namesakes + 1;
+        if (text_equal((*other)->name, session->name))
+            namesakes++;
+    }
+    if (namesakes < 2 || !position)
+        return session->name;
+    if (session->id)
+        return arena_printf(arena, "%s #%d", session->name, session->id);
+    return arena_printf(arena, "%s (file %d)", session->name, position);
+}

@@ -38,9 +38,6 @@ void comparison_condense(struct comparison *comparison);
 /* Each adds a note: a warning, which weakens a figure, or information, which does not. */
 void comparison_note(struct comparison *comparison, const char *format, ...) PRINTF_LIKE(2, 3);
 void comparison_inform(struct comparison *comparison, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Whether a pair's overall cost takes this row in. */
-bool comparison_counts_overall(const struct comparison *comparison, const struct row *row,
-                               const struct pair *pair);
 /* Fills in what a pair's overall cost covers and omits. */
 void comparison_find_coverage(struct comparison *comparison, struct pair *pair);
 /* A pair's geometric mean over the rows that `included` marks, or over all when that is NULL. */

@@ -68,6 +68,8 @@ static bool compare_and_write(const struct export_request *request, const struct
     const struct export_format *format = request->format;
     struct arena scratch = {0};
     options.without_costs = !needs_costs(format, picks, count, &options);
+    if (text_has_word("json csv", format->name)) /* a program gets every pair */
+        options.across = true;
     if (format->shows_all_sections)
         options.geomean = options.categories = options.wins = true;
     struct comparison *comparison =

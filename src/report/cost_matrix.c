@@ -5,26 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
-
-/* A session is told from its namesakes by its number, and a file by its place among the operands. */
-static const char *session_name(struct arena *arena, const struct comparison *comparison,
-                                const struct session *session)
-{
-    int namesakes = 0, position = 0;
-    EACH (other, comparison->sessions) {
-        if (*other == session)
-            position = namesakes + 1;
-        if (text_equal((*other)->name, session->name))
-            namesakes++;
-    }
-    if (namesakes < 2 || !position)
-        return session->name;
-    if (session->id)
-        return arena_printf(arena, "%s #%d", session->name, session->id);
-    return arena_printf(arena, "%s (file %d)", session->name, position);
-}
 
 static bool is_in_another_session(const struct comparison *comparison, const struct column *column)
 {
@@ -40,10 +21,11 @@ static const char *place_of(struct arena *arena, const struct comparison *compar
                             const struct column *column)
 {
     if (!column->group)
-        return session_name(arena, comparison, column->session);
+        return comparison_session_name(arena, comparison, column->session);
     if (!is_in_another_session(comparison, column))
         return column->group;
-    return arena_printf(arena, "%s in %s", column->group, session_name(arena, comparison, column->session));
+    return arena_printf(arena, "%s in %s", column->group,
+                        comparison_session_name(arena, comparison, column->session));
 }
 
 /* A column's own label may end in its session's number, which its place says already. */
@@ -89,7 +71,8 @@ static void name_columns(struct arena *arena, struct cost_matrix *matrix)
         count_use(short_uses, column->name);
     }
     EACH (column, matrix->columns) {
-        if (is_shared(short_uses, column->name) && !matrix->baseline)
+        column->needs_baseline = is_shared(short_uses, column->name) && !matrix->baseline;
+        if (column->needs_baseline)
             column->name = arena_printf(arena, "%s against %s", column->name, column->baseline);
         const int use = count_use(full_uses, column->name);
         if (use > 1) { /* a file may repeat a label */
@@ -153,8 +136,7 @@ static bool share_a_pair(const struct comparison *comparison, const struct row *
 static const char *hardware_key(struct arena *arena, const struct row *row)
 {
     struct heading heading = row->heading;
-    if (text_starts(heading.title, EMULATED_MARK))
-        heading.title += strlen(EMULATED_MARK);
+    heading.title = text_replace(arena, heading.title, EMULATED_MARK, "");
     return heading_key(arena, &heading);
 }
 
@@ -194,15 +176,26 @@ static void add_lines(struct arena *arena, struct cost_matrix *matrix)
     arena_free(&scratch);
 }
 
+static const char *name_with_unit(struct arena *arena, const struct cost_matrix *matrix,
+                                  const struct matrix_line *line)
+{
+    return arena_printf(arena, "%s\n%s", line->name, first_row(matrix, line)->heading.unit);
+}
+
 /* A file keeps apart the versions of a test, and its results in two units. */
 static void tell_lines_apart(struct arena *arena, struct cost_matrix *matrix)
 {
     json_t *short_uses = json_object(), *full_uses = json_object();
-    EACH (line, matrix->lines)
+    json_t *unit_uses = json_object();
+    EACH (line, matrix->lines) {
         count_use(short_uses, line->name);
+        count_use(unit_uses, name_with_unit(arena, matrix, line));
+    }
     EACH (line, matrix->lines) {
         const struct heading *heading = &first_row(matrix, line)->heading;
-        const char *detail = text_or(heading_version(heading), heading->unit);
+        const char *detail = is_shared(unit_uses, name_with_unit(arena, matrix, line))
+                                 ? text_or(heading_version(heading), "")
+                                 : heading->unit;
         if (is_shared(short_uses, line->name) && *detail)
             line->name = arena_printf(arena, "%s (%s)", line->name, detail);
         const int use = count_use(full_uses, line->name);
@@ -211,12 +204,14 @@ static void tell_lines_apart(struct arena *arena, struct cost_matrix *matrix)
     }
     json_decref(short_uses);
     json_decref(full_uses);
+    json_decref(unit_uses);
 }
 
-/* A further figure has the key of its main one, but for `position`. */
+/* A line that follows another has that one's key, but for `position`. */
 struct sort_key {
     struct matrix_line line;
-    double cost; /* the line's largest */
+    bool is_in_several; /* sessions, whose costs it puts side by side */
+    double cost;        /* the line's largest */
     const char *name;
     int main_position, position;
 };
@@ -225,6 +220,8 @@ static int compare_keys(const void *first, const void *second, void *wanted)
 {
     const struct sort_key *a = first, *b = second;
     const enum cost_order order = *(const enum cost_order *)wanted;
+    if (order == ORDER_BY_COST && a->is_in_several != b->is_in_several)
+        return a->is_in_several ? -1 : 1;
     if (order == ORDER_BY_COST && a->cost != b->cost)
         return a->cost > b->cost ? -1 : 1;
     if (order == ORDER_BY_NAME && strcasecmp(a->name, b->name) != 0)
@@ -243,20 +240,77 @@ static double largest_cost(const struct cost_matrix *matrix, const struct matrix
     return largest;
 }
 
-static const struct sort_key *find_main_key(const struct cost_matrix *matrix, const struct sort_key *keys,
-                                            int count, const struct row *further)
+static bool is_in_several_sessions(const struct cost_matrix *matrix, const struct matrix_line *line)
 {
-    for (int i = count - 1; further->figure && i >= 0; i--)
-        EACH (row, keys[i].line.rows) {
-            const struct result *result = NULL;
-            const struct row *candidate = &matrix->comparison->rows.items[*row];
-            if (further->present.count)
-                result = row_reading(candidate, further->present.items[0].column)->result;
-            if (result && !result->heading.secondary &&
-                text_equal(heading_run(&result->heading), heading_run(&further->heading)))
-                return &keys[i];
+    const struct comparison *comparison = matrix->comparison;
+    const struct session *first = NULL;
+    EACH (row, line->rows)
+        EACH (reading, comparison->rows.items[*row].present) {
+            const struct session *session = comparison->columns.items[reading->column].session;
+            if (first && session != first)
+                return true;
+            first = session;
         }
-    return NULL;
+    return false;
+}
+
+static bool is_main_figure_of(const struct row *candidate, const struct row *further)
+{
+    EACH (reading, further->present) {
+        const struct result *result = row_reading(candidate, reading->column)->result;
+        if (result && !result->heading.secondary &&
+            text_equal(heading_run(&result->heading), heading_run(&reading->result->heading)))
+            return true;
+    }
+    return false;
+}
+
+/* The line of a further figure's main one, or -1. */
+static int find_main_line(const struct cost_matrix *matrix, int index)
+{
+    const struct row *further = first_row(matrix, &matrix->lines.items[index]);
+    for (int i = index - 1; further->heading.secondary && i >= 0; i--)
+        EACH (row, matrix->lines.items[i].rows)
+            if (is_main_figure_of(&matrix->comparison->rows.items[*row], further))
+                return i;
+    return -1;
+}
+
+/* A stand-in keeps a line of its own, directly below the original's. */
+static void follow_originals(struct arena *arena, const struct cost_matrix *matrix, struct sort_key *keys)
+{
+    const int count = matrix->lines.count;
+    for (int i = 0; i < count; i++) {
+        const struct heading *heading = &first_row(matrix, &keys[i].line)->heading;
+        if (!heading->stand_in || heading->secondary)
+            continue;
+        const char *wanted = heading_original_key(arena, heading);
+        for (int j = 0; j < count; j++) {
+            const struct heading *original = &first_row(matrix, &keys[j].line)->heading;
+            if (original->stand_in || !text_equal(heading_original_key(arena, original), wanted))
+                continue;
+            const struct matrix_line line = keys[i].line;
+            keys[j].is_in_several = true;
+            keys[i] = keys[j];
+            keys[i].line = line;
+            keys[i].position = count + i;
+            break;
+        }
+    }
+}
+
+static void follow_main_figures(const struct cost_matrix *matrix, struct sort_key *keys)
+{
+    for (int i = 0; i < matrix->lines.count; i++) {
+        const int main_line = find_main_line(matrix, i);
+        if (main_line < 0)
+            continue;
+        const struct heading *heading = &first_row(matrix, &keys[i].line)->heading;
+        keys[i] = keys[main_line];
+        keys[i].line = matrix->lines.items[i];
+        keys[i].line.figure = text_or(first_row(matrix, &keys[i].line)->figure, heading->title);
+        keys[i].position += i - main_line;
+    }
 }
 
 static void sort_lines(struct cost_matrix *matrix, enum cost_order order)
@@ -266,14 +320,15 @@ static void sort_lines(struct cost_matrix *matrix, enum cost_order order)
     struct sort_key *keys = ARENA_ARRAY(&scratch, struct sort_key, count);
     for (int i = 0; i < count; i++) {
         const struct matrix_line *line = &matrix->lines.items[i];
-        const struct sort_key *main_key = find_main_key(matrix, keys, i, first_row(matrix, line));
-        keys[i] = main_key ? *main_key
-                           : (struct sort_key){
-                                 .cost = largest_cost(matrix, line), .name = line->name, .main_position = i};
-        keys[i].line = *line;
-        keys[i].line.figure = main_key ? first_row(matrix, line)->figure : NULL;
-        keys[i].position = i;
+        keys[i] = (struct sort_key){.line = *line,
+                                    .is_in_several = is_in_several_sessions(matrix, line),
+                                    .cost = largest_cost(matrix, line),
+                                    .name = line->name,
+                                    .main_position = i,
+                                    .position = i};
     }
+    follow_originals(&scratch, matrix, keys);
+    follow_main_figures(matrix, keys);
     if (count)
         qsort_r(keys, (size_t)count, sizeof *keys, compare_keys, &order);
     for (int i = 0; i < count; i++)

@@ -87,3 +87,10 @@ const struct report_view *report_view_default(const struct comparison *compariso
         return NULL;
     return view;
 }
+
+bool report_table_is_default(const struct comparison *comparison)
+{
+    if (comparison->pairs.count < 2 || comparison_is_of_top(comparison))
+        return false;
+    return comparison->sessions.count > 1 || !report_view_default(comparison);
+}

@@ -121,6 +121,7 @@ struct app {
     struct history_state *listing;
     struct compare_state *comparing;
     struct top_state *watching;
+    struct study_state *study; /* NULL until a study is to be run again */
 };
 
 /* The screens, the survey and the history must outlive the app. */

@@ -3,6 +3,7 @@
 
 #include "dialog.h"
 #include "screens/command_form.h"
+#include "screens/compare_baseline.h"
 #include "screens/compare_state.h"
 #include "screens/setup_state.h"
 
@@ -79,6 +80,10 @@ static void choose_field(struct app *app, const struct menu_item *item)
 {
     const struct field *field = item->data;
     struct error err;
+    if (app->screen == SCREEN_COMPARE && text_equal(field->name, "baseline")) {
+        compare_choose_baseline(app);
+        return;
+    }
     if (field->type == FIELD_FLAG || field->type == FIELD_CHOICE) {
         if (!store_field(app, field, dialog_next_choice(app, field, item->value), &err))
             app_fail(app, &err);

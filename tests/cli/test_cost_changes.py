@@ -93,7 +93,7 @@ def test_two_builds_of_one_release_are_two_kernels(mitibench):
     write_pti(mitibench.history, 1, {"old": (OFF, ON)})
     write_pti(mitibench.history, 2, {"new": (OFF, ON)})
     assert [point["changed"] for point in mitibench.json("trend", "syscall")["points"]] == [[], ["kernel"]]
-    assert "kernel image old -> new Same: CPU, microcode" in " ".join(mitibench("compare", 1, 2).stdout.split())
+    assert "kernel image old -> new Same: CPU, microcode" in " ".join(mitibench("compare", 1, 2, "--across").stdout.split())
 
 
 def test_every_page_gives_the_answer_with_its_mark(mitibench):

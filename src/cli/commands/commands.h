@@ -9,6 +9,7 @@ enum exit_status command_list(struct invocation *invocation);
 enum exit_status command_setup(struct invocation *invocation);
 enum exit_status command_setup_guest(struct invocation *invocation); /* reached through command_setup() */
 enum exit_status command_run(struct invocation *invocation);
+enum exit_status command_rerun(struct invocation *invocation);
 enum exit_status command_bisect(struct invocation *invocation);
 enum exit_status command_top(struct invocation *invocation);
 enum exit_status command_resume(struct invocation *invocation);

@@ -1,4 +1,4 @@
-/* `run`, `explain` and `resume`. */
+/* `run`, `explain`, `rerun` and `resume`. */
 #include "../operands.h"
 #include "../output.h"
 #include "../plan_options.h"
@@ -9,6 +9,7 @@
 
 #include "mitibench/campaign.h"
 #include "mitibench/report.h"
+#include "mitibench/study.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -81,7 +82,9 @@ static void report_failed_workloads(const struct session *session)
             }
 }
 
-static enum exit_status follow(struct invocation *invocation, struct run *run, int signals)
+/* `beside` is a session to compare it with, or NULL. */
+static enum exit_status follow(struct invocation *invocation, struct run *run, int signals,
+                               const struct session *beside)
 {
     const struct session *session = run->reader.session;
     enum exit_status status = EXIT_DONE;
@@ -96,13 +99,14 @@ static enum exit_status follow(struct invocation *invocation, struct run *run, i
         return EXIT_FAILED;
     }
     const bool reboots = campaign_is_under_way(session) && !run->progress.failure[0];
+    const struct pick picks[] = {{session, WHOLE_SESSION}, {beside, WHOLE_SESSION}};
     if (reboots)
         output_message("%s", campaign_notice(&invocation->arena, session->id));
     if ((reboots || invocation->options.detach) && !invocation->options.json)
         printf("Session %d is running; `mitibench show %d` shows it, and `mitibench stop %d` ends it.\n",
                session->id, session->id, session->id);
     else
-        status = results_print(invocation, &(struct pick){session, WHOLE_SESSION}, 1);
+        status = results_print(invocation, picks, beside ? 2 : 1);
     report_failed_workloads(session);
     if (run->progress.failure_kind == FAILURE_REFUSED ||
         (run->progress.failure[0] && session->status != STATUS_INTERRUPTED))
@@ -131,15 +135,22 @@ static bool check_baseline(const struct invocation *invocation, const struct ses
     return comparison != NULL;
 }
 
-enum exit_status command_run(struct invocation *invocation)
+static bool accept_offer(struct invocation *invocation, const struct session *planned_session,
+                         const char *offer, struct error *err)
+{
+    output_message("%s; %s", planner_describe(&invocation->arena, planned_session),
+                   planner_duration(planned_session).text);
+    return install_confirm(invocation, offer, err);
+}
+
+/* `offer` is what to ask before a run that the user has not spelled out, or NULL. */
+static enum exit_status run_plan(struct invocation *invocation, const struct plan *plan, const char *offer,
+                                 const struct session *beside)
 {
     struct error err;
-    struct plan plan;
-    if (!plan_options_read(invocation, &plan, &err) || !operands_check_options(invocation, &err))
-        return output_error(&err);
     const struct survey survey =
-        survey_machine(&invocation->arena, &plan, registry_load_for(&invocation->arena, &plan));
-    struct session *planned_session = planner_plan(&survey, &plan, &err);
+        survey_machine(&invocation->arena, plan, registry_load_for(&invocation->arena, plan));
+    struct session *planned_session = planner_plan(&survey, plan, &err);
     invocation_keep(invocation, planned_session);
     struct strings changes = {0};
     if (!planned_session || !check_baseline(invocation, planned_session, &err) ||
@@ -147,6 +158,8 @@ enum exit_status command_run(struct invocation *invocation)
         return output_error(&err);
     if (invocation->options.dry_run)
         return print_dry_run(invocation, planned_session, &changes);
+    if (offer && !accept_offer(invocation, planned_session, offer, &err))
+        return output_error(&err);
     if (!get_consent(invocation, &changes, &err))
         return output_error(&err);
     planned_session->gate = invocation->gate;
@@ -155,7 +168,72 @@ enum exit_status command_run(struct invocation *invocation)
     if (signals < 0 ||
         !run_start(&invocation->history, &survey, planned_session, invocation->options.detach, &run, &err))
         return output_error(&err);
-    return follow(invocation, &run, signals);
+    return follow(invocation, &run, signals, beside);
+}
+
+enum exit_status command_run(struct invocation *invocation)
+{
+    struct error err;
+    struct plan plan;
+    if (!plan_options_read(invocation, &plan, &err) || !operands_check_options(invocation, &err))
+        return output_error(&err);
+    return run_plan(invocation, &plan, NULL, NULL);
+}
+
+static enum exit_status rerun_study(struct invocation *invocation, const struct session *session,
+                                    struct plan *plan)
+{
+    struct error err;
+    struct arena *arena = &invocation->arena;
+    const struct registry registry = registry_load(arena);
+    const struct study study = study_read(arena, &registry, session, NULL);
+    const bool has_own_toggles = plan->vary.count || plan->each.count, has_own_way = plan->via != NULL;
+    const bool has_own_workloads = plan->workloads.count || plan_command_count(plan);
+    enum study_way way = study_first_way(&study);
+    if (has_own_way && study.toggles.count)
+        way = text_equal(plan->via, "reboot") ? STUDY_BY_REBOOT : STUDY_IN_GUEST;
+    if (!study_complete_plan(arena, &study, way, plan, &err))
+        return output_error(&err);
+    struct canvas canvas = output_canvas(invocation, arena);
+    if (!has_own_toggles)
+        canvas_wrap(
+            &canvas, ROLE_TEXT, " ",
+            arena_printf(arena, "%s --vary chooses other toggles.", study_describe_way(arena, &study, way)));
+    const struct strings omissions = study_omissions(arena, &study);
+    if (!has_own_workloads)
+        report_notes(&canvas, &omissions);
+    output_print(invocation, &canvas, stderr);
+    return run_plan(invocation, plan, plan->via && !has_own_way ? "boot these guests" : NULL, session);
+}
+
+enum exit_status command_rerun(struct invocation *invocation)
+{
+    struct error err;
+    const struct session *session = operands_open(invocation, invocation->operands.items[0], &err);
+    if (!session)
+        return output_error(&err);
+    if (session->kind == SESSION_TOP) {
+        error_refuse(&err, "a session of `top` has no plan to run again; `mitibench top` watches now");
+        return output_error(&err);
+    }
+    const int workloads = invocation->operands.count - 1;
+    invocation->operands = (struct strings){invocation->operands.items + 1, workloads, workloads};
+    /* An import's plan, if it has one, is another's: its commands are never run. */
+    struct plan plan = plan_default();
+    if (session->kind != SESSION_IMPORT) {
+        plan = session->plan;
+        plan.seed = NAN;
+    }
+    if (!plan_options_apply(invocation, &plan, &err) || !operands_check_options(invocation, &err))
+        return output_error(&err);
+    if (!isnan(invocation->gate.limit_pct)) {
+        error_refuse(
+            &err, "--fail-above could mean either session here; give it to `mitibench show last` afterwards");
+        return output_error(&err);
+    }
+    if (session->kind == SESSION_IMPORT)
+        return rerun_study(invocation, session, &plan);
+    return run_plan(invocation, &plan, NULL, session);
 }
 
 static enum exit_status continue_session(struct invocation *invocation, const struct session *session)
@@ -178,7 +256,7 @@ static enum exit_status continue_session(struct invocation *invocation, const st
     if (signals < 0 ||
         !run_continue(&invocation->history, session->id, more, invocation->options.detach, &run, &err))
         return output_error(&err);
-    return follow(invocation, &run, signals);
+    return follow(invocation, &run, signals, NULL);
 }
 
 enum exit_status command_resume(struct invocation *invocation)
@@ -209,5 +287,5 @@ enum exit_status command_resume(struct invocation *invocation)
     const int signals = watch_catch_signals(&err);
     if (signals < 0 || !run_resume(&invocation->history, session->id, invocation->options.detach, &run, &err))
         return output_error(&err);
-    return follow(invocation, &run, signals);
+    return follow(invocation, &run, signals, NULL);
 }

@@ -1,22 +1,31 @@
-/* The Compare screen: costs pair by pair, a bar for each configuration, or the summary. */
+/* The Compare screen: one table of costs, costs pair by pair, a bar for each configuration, or the summary.
+ */
 #include "../result_page.h"
+#include "compare_baseline.h"
 #include "compare_export.h"
 #include "compare_state.h"
+#include "compare_table.h"
 #include "compare_trend.h"
 #include "screens.h"
+#include "study_page.h"
 
 #include <math.h>
 
-static const struct compare_item *selected(const struct app *app)
+/* In a view without items, it is the mean of the first pair. */
+static struct compare_item selected(const struct app *app)
 {
     const struct compare_state *state = app->comparing;
-    return state->items.count ? &state->items.items[int_min(state->cursor.at, state->items.count - 1)] : NULL;
+    if (compare_mode(state) == MODE_TABLE)
+        return compare_table_selected(state);
+    if (!state->items.count)
+        return (struct compare_item){0, OVERALL_ROW};
+    return state->items.items[int_min(state->cursor.at, state->items.count - 1)];
 }
 
 static const struct row *selected_row(const struct app *app)
 {
-    const struct compare_item *item = selected(app);
-    return item && item->row != OVERALL_ROW ? &app->comparing->comparison->rows.items[item->row] : NULL;
+    const int row = selected(app).row;
+    return row == OVERALL_ROW ? NULL : &app->comparing->comparison->rows.items[row];
 }
 
 /* The selected item's pair, else the first; NULL without any. */
@@ -25,7 +34,7 @@ static const struct pair *selected_pair(const struct app *app)
     const struct comparison *comparison = app->comparing->comparison;
     if (!comparison || !comparison->pairs.count)
         return NULL;
-    return &comparison->pairs.items[selected(app) ? int_max(selected(app)->pair, 0) : 0];
+    return &comparison->pairs.items[int_max(selected(app).pair, 0)];
 }
 
 static int draw_cost_item(const struct app *app, struct canvas *canvas, int index)
@@ -131,6 +140,26 @@ static void draw_context(struct app *app)
         line_printf(line, ROLE_QUIET, " %d %s  ", (*session)->id, (*session)->name);
 }
 
+static const char *why_no_cost(const struct row *row, const struct pair *pair)
+{
+    if (!row_reading(row, pair->other)->result)
+        return "not measured";
+    return text_or(comparison_why_unavailable(row, pair), "no round in common");
+}
+
+/* The table has no room for the values behind a cost. They are left out before one would be cut. */
+static void add_values(struct line *line, const struct comparison *comparison, const struct row *row,
+                       const struct pair *pair, int width)
+{
+    const struct shown_unit unit = report_unit(comparison, row);
+    const char *values = arena_printf(
+        line->arena, "; %s -> %s %s",
+        number_figure(row_reading(row, pair->baseline)->shown * unit.factor).text,
+        number_figure(comparison_other_value(comparison, row, pair) * unit.factor).text, unit.name);
+    if (line->count + text_width(values) <= width)
+        line_add(line, ROLE_TEXT, values);
+}
+
 static struct canvas row_details(struct app *app)
 {
     const struct comparison *comparison = app->comparing->comparison;
@@ -143,9 +172,17 @@ static struct canvas row_details(struct app *app)
                 row ? report_row_title(canvas.arena, row)
                     : arena_printf(canvas.arena, "Geometric mean of %s", report_coverage(pair).text),
                 row ? report_row_extent(comparison, row).text : NULL);
+    if (compare_mode(app->comparing) == MODE_TABLE) {
+        const struct matrix_column *column = &app->comparing->matrix.columns.items[selected(app).pair];
+        canvas_wrap(&canvas, ROLE_TEXT, " ", matrix_describe_column(canvas.arena, column));
+    }
     struct line *verdict = canvas_line(&canvas);
     line_printf(verdict, report_verdict_role(estimate), " %s", estimate_wording(estimate).text);
-    if (row && !isnan(estimate->cost) && row->heading.direction == DIRECTION_LOWER) {
+    if (row && isnan(estimate->cost))
+        line_printf(verdict, ROLE_TEXT, ": %s", why_no_cost(row, pair));
+    else if (row && compare_mode(app->comparing) == MODE_TABLE)
+        add_values(verdict, comparison, row, pair, canvas.width);
+    else if (row && row->heading.direction == DIRECTION_LOWER) {
         const struct shown_unit unit = report_unit(comparison, row);
         const double change =
             (comparison_other_value(comparison, row, pair) - row_reading(row, pair->baseline)->shown) *
@@ -159,7 +196,7 @@ static struct canvas row_details(struct app *app)
     } else {
         canvas_wrap(&canvas, ROLE_QUIET, " ", report_overall_limits(canvas.arena, comparison, pair));
     }
-    while (canvas.count < 5)
+    while (canvas.count < (compare_mode(app->comparing) == MODE_TABLE ? 6 : 5))
         canvas_line(&canvas);
     return canvas;
 }
@@ -179,10 +216,17 @@ static void draw(struct app *app)
                     "Nothing to compare yet. Press 1 to choose workloads, then r; or i to open a file.");
         return;
     }
+    if (compare_mode(state) == MODE_TABLE) {
+        list = compare_table_begin(app, orders[state->order]);
+        if (list.count)
+            about = row_details(app);
+        frame_list_and_details(frame, app, list, &about);
+        return;
+    }
     draw_context(app);
     if (compare_mode(state) == MODE_COSTS) {
         canvas_rule(&frame->screen, "Cost of B: extra time for the same work", orders[state->order]);
-        cost_table_heading(&frame->screen, &state->tables[selected(app)->pair]);
+        cost_table_heading(&frame->screen, &state->tables[selected(app).pair]);
         about = row_details(app);
         list.draw = draw_cost_item;
     } else if (compare_mode(state) == MODE_BARS) {
@@ -215,8 +259,12 @@ static const char *hint(struct app *app)
         return NULL;
     const int notes = state->comparison->notes.count;
     const char *tally = compare_mode(state) == MODE_COSTS
-                            ? cost_table_summary(arena, &state->tables[selected(app)->pair])
+                            ? cost_table_summary(arena, &state->tables[selected(app).pair])
                             : "";
+    if (compare_mode(state) == MODE_TABLE)
+        tally = "Arrows choose a cost.";
+    if (state->options.filter && !state->comparison->rows.count)
+        return "No result matches.";
     if (!state->comparison->pairs.count && !notes)
         return "One configuration has no cost. Mark it and another in History (3).";
     return notes && compare_mode(state) != MODE_SUMMARY
@@ -235,11 +283,27 @@ static void cycle_order(struct app *app)
     compare_list(app);
 }
 
+/* From the table, the costs pair by pair open on the cell that was selected. */
 static void cycle_mode(struct app *app)
 {
-    app->comparing->mode = (compare_mode(app->comparing) + 1) % COMPARE_MODE_COUNT;
-    app->comparing->cursor = (struct cursor){0};
+    struct compare_state *state = app->comparing;
+    const bool leaves_table = compare_mode(state) == MODE_TABLE;
+    const struct compare_item before = selected(app);
+    state->mode = (compare_mode(state) + 1) % COMPARE_MODE_COUNT;
+    state->cursor = (struct cursor){0};
     compare_list(app);
+    EACH (item, state->items)
+        if (leaves_table && item->pair == before.pair && item->row == before.row)
+            state->cursor.at = INDEX_OF(item, state->items);
+}
+
+static void switch_across(struct app *app)
+{
+    struct comparison_options options = app->comparing->options;
+    struct error err;
+    options.across = !options.across;
+    if (!compare_change(app, options, &err))
+        app_fail(app, &err);
 }
 
 static void swap_baseline(struct app *app)
@@ -247,8 +311,6 @@ static void swap_baseline(struct app *app)
     const struct pair *pair = selected_pair(app);
     struct comparison_options options = app->comparing->options;
     struct error err;
-    if (!pair)
-        return;
     const struct column *column = &app->comparing->comparison->columns.items[pair->other];
     options.baseline = arena_copy(&app->arena, column->group ? column->setting : column->label);
     if (!compare_rebuild(app, options, &err))
@@ -258,24 +320,137 @@ static void swap_baseline(struct app *app)
 static void next_pair(struct app *app)
 {
     struct compare_state *state = app->comparing;
-    const struct compare_item *item = selected(app);
-    if (!item)
+    const int pair = selected(app).pair;
+    if (compare_mode(state) == MODE_TABLE) {
+        state->window.selected = (pair + 1) % state->matrix.columns.count;
         return;
-    int at = INDEX_OF(item, state->items);
-    while (at < state->items.count && state->items.items[at].pair == item->pair)
+    }
+    int at = state->cursor.at;
+    while (at < state->items.count && state->items.items[at].pair == pair)
         at++;
     state->cursor.at = state->cursor.top = at % state->items.count;
+}
+
+static void move_left(struct app *app)
+{
+    app->comparing->window.selected = int_max(selected(app).pair - 1, 0);
+}
+
+static void move_right(struct app *app)
+{
+    app->comparing->window.selected =
+        int_min(selected(app).pair + 1, app->comparing->matrix.columns.count - 1);
+}
+
+/* The selected cost's session if that is an import, else the first import; NULL without one. */
+static const struct session *shown_study(const struct app *app)
+{
+    const struct comparison *comparison = app->comparing->comparison;
+    if (!comparison)
+        return NULL;
+    const struct pair *pair = selected_pair(app);
+    const struct session *own = pair ? comparison->columns.items[pair->other].session : NULL;
+    if (own && own->kind == SESSION_IMPORT && own->id)
+        return own;
+    EACH (session, comparison->sessions)
+        if ((*session)->kind == SESSION_IMPORT)
+            return *session;
+    return NULL;
+}
+
+static void rerun_study(struct app *app)
+{
+    study_page_open(app, shown_study(app), app->filters[SCREEN_COMPARE].regex);
+}
+
+static const char *why_no_study(const struct app *app)
+{
+    return shown_study(app)
+               ? NULL
+               : "This key runs an imported study here. In History (3), r runs any session again.";
+}
+
+static const char *why_empty(const struct app *app)
+{
+    return app->comparing->comparison ? NULL : "There is nothing to compare yet.";
+}
+
+static const char *why_no_baseline(const struct app *app)
+{
+    const struct comparison *comparison = app->comparing->comparison;
+    if (comparison && (comparison->columns.count < 2 || comparison_is_of_top(comparison)))
+        return "A baseline takes two configurations that were measured. Mark them in History (3).";
+    return why_empty(app);
+}
+
+static const char *why_no_costs(const struct app *app)
+{
+    const enum compare_mode mode = compare_mode(app->comparing);
+    if (app->comparing->comparison && mode != MODE_TABLE && mode != MODE_COSTS)
+        return "This key is for the views of costs; v changes the view.";
+    return why_empty(app);
+}
+
+static const char *why_no_table(const struct app *app)
+{
+    return compare_mode(app->comparing) == MODE_TABLE
+               ? NULL
+               : "Only the table of costs has columns to move through.";
+}
+
+static const char *why_not_across(const struct app *app)
+{
+    const struct comparison *comparison = app->comparing->comparison;
+    if (comparison && !comparison->omits_pairs_across && !comparison->options.across)
+        return "Every pair is shown already. Raw differences are between sessions with their own baselines.";
+    return why_empty(app);
+}
+
+static const char *across_label(const struct app *app)
+{
+    return app->comparing->options.across ? "Costs" : "Raw";
 }
 
 static const struct binding bindings[] = {
     {{INPUT_F(4), 'e'},
      "Export",
-     "Write this comparison as a page, a table or another tool's file",
-     .act = compare_export},
-    {{INPUT_F(6), 's'}, "Sort", "Sort by cost, by name, or as run", .act = cycle_order},
-    {{'x'}, "Swap", "Make B the baseline", .act = swap_baseline},
-    {{'v'}, "View", "An overview, the costs, the graphs, the summary, or the trend", .act = cycle_mode},
-    {{INPUT_TAB}, NULL, "The next pair of configurations", .act = next_pair},
+     "Write what is shown as a page, a table or another tool's file",
+     .act = compare_export,
+     .why_not = why_empty},
+    {{'v'},
+     "View",
+     "An overview, the table, each pair, the graphs, the summary, or the trend",
+     .act = cycle_mode,
+     .why_not = why_empty},
+    {{'r'},
+     "Rerun",
+     "Run this study's workloads on this machine",
+     .act = rerun_study,
+     .why_not = why_no_study},
+    {{'d'},
+     "Raw",
+     "The raw differences between the sessions, or their own costs",
+     .act = switch_across,
+     .why_not = why_not_across,
+     .label_now = across_label},
+    {{'b'},
+     "Baseline",
+     "Pick the baseline from a list",
+     .act = compare_choose_baseline,
+     .why_not = why_no_baseline},
+    {{INPUT_F(6), 's'},
+     "Sort",
+     "Sort by cost, by name, or as run",
+     .act = cycle_order,
+     .why_not = why_no_costs},
+    {{'x'}, NULL, "Make B the baseline", .act = swap_baseline, .why_not = why_no_costs},
+    {{INPUT_LEFT, 'h'}, NULL, "The column on the left", .act = move_left, .why_not = why_no_table},
+    {{INPUT_RIGHT, 'l'}, NULL, "The column on the right", .act = move_right, .why_not = why_no_table},
+    {{INPUT_TAB},
+     NULL,
+     "The next column, or pair of configurations",
+     .act = next_pair,
+     .why_not = why_no_costs},
 };
 
 const struct screen_ops compare_screen = {.name = "Compare",
@@ -283,7 +458,7 @@ const struct screen_ops compare_screen = {.name = "Compare",
                                           .open = compare_open,
                                           .close = compare_close,
                                           .enter = compare_load,
-                                          .refilter = compare_list,
+                                          .refilter = compare_refilter,
                                           .draw = draw,
                                           .cursor = cursor,
                                           .details = details,

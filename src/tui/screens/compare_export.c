@@ -19,7 +19,8 @@ static bool write_export(struct app *app, bool force, struct error *err)
                                            .identify = state->export_identifies};
     if (!export_write(&request, state->picks, state->pick_count, state->options, err))
         return false;
-    app_say(app, "Wrote %s.", state->export_path);
+    app_say(app, "Wrote %s%s.", state->export_path,
+            state->options.filter ? ", with what the filter shows" : "");
     return true;
 }
 
@@ -50,9 +51,10 @@ static void choose_format(struct app *app, const struct menu_item *item)
     struct compare_state *state = app->comparing;
     state->export_format = item->data;
     app->panel = (struct panel){0};
-    dialog_ask(app, "Write to:",
-               phrase_of("mitibench-%d%s", state->picks[0].session->id, state->export_format->extension).text,
-               accept_export);
+    dialog_ask_path(
+        app, "Write to:",
+        phrase_of("mitibench-%d%s", state->picks[0].session->id, state->export_format->extension).text,
+        accept_export);
 }
 
 static void switch_identify(struct app *app, const struct menu_item *item)
@@ -66,7 +68,7 @@ static void fill_formats(const struct app *app, struct menu *menu)
     for (const struct export_format *format = export_formats; format < export_formats + export_format_count;
          format++)
         menu_add(menu, (struct menu_item){format->name, format->summary,
-                                          "Writes this comparison, with its options, as one file.",
+                                          "Writes this comparison, with its options and filter, as one file.",
                                           choose_format, format});
     menu_add(menu, (struct menu_item){
                        "identify", app->comparing->export_identifies ? "yes" : "no",

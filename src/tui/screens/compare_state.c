@@ -1,6 +1,8 @@
 /* Loads the Compare screen's sessions, builds their comparison, and lists its items. */
 #include "compare_state.h"
 
+#include "study_page.h"
+
 #include <string.h>
 
 void compare_open(struct app *app)
@@ -26,16 +28,16 @@ enum compare_mode compare_mode(const struct compare_state *state)
         return MODE_OVERVIEW;
     if (state->mode == MODE_BARS || state->mode == MODE_SUMMARY || state->mode == MODE_TREND)
         return state->mode;
+    if (state->mode != MODE_COSTS && comparison && comparison->pairs.count > 1 &&
+        !comparison_is_of_top(comparison))
+        return MODE_TABLE;
     return comparison && !comparison->pairs.count ? MODE_BARS : MODE_COSTS;
 }
 
 static void add_item(struct app *app, int pair, int row)
 {
     struct compare_state *state = app->comparing;
-    const struct heading *heading = row == OVERALL_ROW ? NULL : &state->comparison->rows.items[row].heading;
-    if (!heading || app_filter_passes(app, SCREEN_COMPARE, heading->title, heading->description) ||
-        app_filter_passes(app, SCREEN_COMPARE, text_or(heading->workload, ""), ""))
-        *VECTOR_ADD(&state->arena, state->items) = (struct compare_item){pair, row};
+    *VECTOR_ADD(&state->arena, state->items) = (struct compare_item){pair, row};
 }
 
 void compare_list(struct app *app)
@@ -45,6 +47,13 @@ void compare_list(struct app *app)
     arena_free(&state->arena);
     memset(&state->items, 0, sizeof state->items);
     state->summary = canvas_new(&state->arena, 0);
+    if (comparison && compare_mode(state) == MODE_TABLE) {
+        state->matrix = cost_matrix_make(&state->arena, comparison, state->order);
+        state->layout = (struct matrix_layout){0};
+        state->layout_width = 0;
+        state->legend = report_legend(&state->arena, comparison);
+        state->window.selected = int_clamp(state->window.selected, 0, comparison->pairs.count - 1);
+    }
     if (!comparison || (compare_mode(state) != MODE_COSTS && compare_mode(state) != MODE_BARS))
         return;
     if (compare_mode(state) == MODE_BARS) {
@@ -64,6 +73,7 @@ void compare_list(struct app *app)
 bool compare_rebuild(struct app *app, struct comparison_options options, struct error *err)
 {
     struct compare_state *state = app->comparing;
+    options.filter = state->options.filter = app->filters[SCREEN_COMPARE].regex;
     struct comparison *comparison =
         state->pick_count ? comparison_build(state->picks, state->pick_count, &options, err) : NULL;
     if (state->pick_count && !comparison)
@@ -73,6 +83,13 @@ bool compare_rebuild(struct app *app, struct comparison_options options, struct 
     state->options = options;
     compare_list(app);
     return true;
+}
+
+void compare_refilter(struct app *app)
+{
+    struct error err;
+    if (!compare_rebuild(app, app->comparing->options, &err))
+        app_fail(app, &err);
 }
 
 static int count_sections(const struct comparison_options *options)
@@ -105,6 +122,8 @@ bool compare_change(struct app *app, struct comparison_options options, struct e
         mode = MODE_SUMMARY;
     else if (shows_in_graphs(&before, &options))
         mode = MODE_BARS;
+    else if (options.across != before.across)
+        mode = options.across ? MODE_COSTS : MODE_TABLE;
     if (mode != state->mode) {
         state->mode = mode;
         state->cursor = (struct cursor){0};
@@ -141,6 +160,7 @@ static int unmarked_session(struct app *app)
 void compare_load(struct app *app)
 {
     struct compare_state *state = app->comparing;
+    study_page_mark_sessions(app);
     const struct mark fallback = {app->mark_count ? 0 : unmarked_session(app), WHOLE_SESSION};
     const struct mark *marks = app->mark_count ? app->marks : &fallback;
     const int count = fallback.session ? 1 : app->mark_count;
@@ -148,7 +168,8 @@ void compare_load(struct app *app)
     struct error err;
     if (count != state->pick_count || memcmp(marks, state->marks, sizeof *marks * (size_t)count) != 0) {
         state->options = (struct comparison_options){0};
-        state->mode = MODE_COSTS;
+        state->mode = MODE_TABLE;
+        state->window = (struct matrix_window){0};
         is_new = true;
         state->cursor = (struct cursor){0};
     }

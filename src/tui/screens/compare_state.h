@@ -3,9 +3,18 @@
 #define MITIBENCH_COMPARE_H
 
 #include "../app.h"
+#include "mitibench/matrix_layout.h"
 
 /* The overview is the first struct report_view that applies, where one does. */
-enum compare_mode { MODE_OVERVIEW, MODE_COSTS, MODE_BARS, MODE_SUMMARY, MODE_TREND, COMPARE_MODE_COUNT };
+enum compare_mode {
+    MODE_OVERVIEW,
+    MODE_TABLE,
+    MODE_COSTS,
+    MODE_BARS,
+    MODE_SUMMARY,
+    MODE_TREND,
+    COMPARE_MODE_COUNT
+};
 
 /* In the cost view an item is a row of one pair's table, or that pair's geometric mean. */
 enum { OVERALL_ROW = -1 };
@@ -28,6 +37,11 @@ struct compare_state {
     struct arena arena;        /* of the items and tables */
     struct cost_table *tables; /* for each pair */
     VECTOR(struct compare_item) items;
+    struct cost_matrix matrix; /* of MODE_TABLE, as are the next four lines */
+    struct matrix_layout layout;
+    int layout_width; /* of the terminal that it was made for; 0 before */
+    struct matrix_window window;
+    const char *legend;
     const struct export_format *export_format; /* while its file is being named */
     const char *export_path;
     bool export_identifies;
@@ -43,9 +57,11 @@ void compare_load(struct app *app);
 bool compare_rebuild(struct app *app, struct comparison_options options, struct error *err);
 /* The same for the user's choice: it turns to the view in which the change shows. */
 bool compare_change(struct app *app, struct comparison_options options, struct error *err);
+/* Builds the comparison anew, so that every view, mean and export holds what the filter shows. */
+void compare_refilter(struct app *app);
 /* Lists the items of the present view. */
 void compare_list(struct app *app);
-/* The view that is really shown: without a pair, there are only bars. */
+/* The view that is really shown: a table takes two pairs, and without any there are only bars. */
 enum compare_mode compare_mode(const struct compare_state *state);
 
 #endif

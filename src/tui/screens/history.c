@@ -3,6 +3,7 @@
 #include "../launch.h"
 #include "../picker.h"
 #include "screens.h"
+#include "study_page.h"
 
 #include "mitibench/clock.h"
 
@@ -240,8 +241,7 @@ static const char *hint(struct app *app)
                             marks.count > 1 ? "F5 compares them." : "Mark another, or press F5.");
     if (selected(app) && selected(app)->summary->status == STATUS_INTERRUPTED)
         return "This session was interrupted. Press u to resume it.";
-    return selected(app) ? "F5 opens this session. Space marks several to compare, the baseline first."
-                         : NULL;
+    return selected(app) ? "F5 opens this session. Space marks several to compare." : NULL;
 }
 
 static struct cursor *cursor(struct app *app)
@@ -296,8 +296,6 @@ static bool accept_name(struct app *app, const char *text, struct error *err)
 
 static void rename_session(struct app *app)
 {
-    if (!selected(app))
-        return;
     app->listing->asked_about = selected(app)->summary->id;
     dialog_ask(app, phrase_of("Name of session %d:", app->listing->asked_about).text,
                selected(app)->summary->name, accept_name);
@@ -315,8 +313,6 @@ static void really_delete(struct app *app)
 
 static void delete_session(struct app *app)
 {
-    if (!selected(app))
-        return;
     app->listing->asked_about = selected(app)->summary->id;
     dialog_confirm(app, phrase_of("Delete session %d and all its trials?", app->listing->asked_about).text,
                    really_delete);
@@ -359,26 +355,44 @@ static void show_trash(struct app *app)
 
 static void run_again(struct app *app)
 {
-    struct session *session = selected(app) ? history_peek(&app->history, selected(app)->summary->id) : NULL;
-    if (session && session_kind_of(session)->is_measured) {
+    struct error err;
+    struct session *session = history_load(&app->history, selected(app)->summary->id, &err);
+    if (!session) {
+        app_fail(app, &err);
+    } else if (session->kind == SESSION_IMPORT) {
+        study_page_open(app, session, NULL);
+    } else if (session_kind_of(session)->is_measured) {
         session->plan.seed = NAN;
         launch_start(app, &session->plan);
     } else {
-        app_say(app, "Only a session that was measured here has a plan to run again.");
+        app_say(app, "A session of `top` has no plan to run again; Top (5) watches now.");
     }
     session_free(session);
 }
 
 static void resume(struct app *app)
 {
-    if (selected(app))
-        launch_resume(app, selected(app)->summary->id);
+    launch_resume(app, selected(app)->summary->id);
 }
 
 static void more(struct app *app)
 {
-    if (selected(app))
-        launch_more(app, selected(app)->summary->id);
+    launch_more(app, selected(app)->summary->id);
+}
+
+static const char *why_no_row(const struct app *app)
+{
+    return selected(app) ? NULL : "No session is listed.";
+}
+
+static const char *why_nothing_to_compare(const struct app *app)
+{
+    return app->mark_count ? NULL : why_no_row(app);
+}
+
+static const char *rerun_label(const struct app *app)
+{
+    return selected(app) && selected(app)->summary->status == STATUS_IMPORTED ? "Rerun" : NULL;
 }
 
 static const struct binding bindings[] = {
@@ -386,16 +400,33 @@ static const struct binding bindings[] = {
      "Open",
      "Open a file of results, and add it to the history",
      .act = picker_open},
-    {{INPUT_F(5), 'c'}, "Compare", "Compare the marked rows, or open this session", .act = compare},
-    {{INPUT_F(6), 's'}, "Sort", "Sort by age, name or kernel", .act = cycle_order},
-    {{INPUT_F(8), 'd', INPUT_DELETE}, "Delete", "Move this session to the trash", .act = delete_session},
-    {{' '}, "Mark", "Mark a session, or one of its configurations", .act = toggle_mark},
+    {{INPUT_F(5), 'c'},
+     "Compare",
+     "Compare the marked rows, or open this session",
+     .act = compare,
+     .why_not = why_nothing_to_compare},
+    {{INPUT_F(6), 's'}, "Sort", "Sort by age, name or kernel", .act = cycle_order, .why_not = why_no_row},
+    {{INPUT_F(8), 'd', INPUT_DELETE},
+     "Delete",
+     "Move this session to the trash",
+     .act = delete_session,
+     .why_not = why_no_row},
+    {{' '},
+     "Mark",
+     "Mark a session, or one of its configurations",
+     .act = toggle_mark,
+     .why_not = why_no_row},
     {{'a'}, NULL, "Clear the marks", .act = clear_marks},
-    {{'L'}, NULL, "Give this session another name", .act = rename_session},
+    {{'L'}, NULL, "Give this session another name", .act = rename_session, .why_not = why_no_row},
     {{'T'}, NULL, "List the trash, and put a session back", .act = show_trash},
-    {{'r'}, NULL, "Run this session's plan again", .act = run_again},
-    {{'u'}, NULL, "Resume this interrupted session", .act = resume},
-    {{'m'}, NULL, "Give this session more time or boots", .act = more},
+    {{'r'},
+     NULL,
+     "Run this session's plan again, or this study's workloads here",
+     .act = run_again,
+     .why_not = why_no_row,
+     .label_now = rerun_label},
+    {{'u'}, NULL, "Resume this interrupted session", .act = resume, .why_not = why_no_row},
+    {{'m'}, NULL, "Give this session more time or boots", .act = more, .why_not = why_no_row},
 };
 
 const struct screen_ops history_screen = {.name = "History",

@@ -1,0 +1,53 @@
+"""Compare's table of costs, its baseline, its filter, and running a study from it."""
+
+import re
+
+from support import journals, pts
+
+
+def mark_newest(count):
+    """Each of these sessions has three rows in History."""
+    return ["3", *["Space", "Down", "Down", "Down"] * count, "c"]
+
+
+def write_nights(history, count):
+    for number in range(5, 5 + count):
+        journals.write_session(history, number, f"night {number}", {"syscall": (100 * number, 110 * number + number ** 2), "alu": (1, 1)})
+
+
+def test_the_table_scrolls_sideways(play, mitibench):
+    write_nights(mitibench.history, 6)
+    steps = ["size:60x20", *mark_newest(6)]
+    first, last = play(*steps), play(*steps, *["Right"] * 9)
+    assert re.search(r"columns 1-\d of 6 >", first) and "night 10" in first and "night 5" not in first
+    assert re.search(r"< columns \d-6 of 6", last) and "night 5: ssbd=on against ssbd=off" in last
+    assert re.search(r">\+1[45]\.\d%<", last)
+
+
+def test_raw_differences_and_baselines_are_one_key_away(play, mitibench):
+    write_nights(mitibench.history, 2)
+    steps = mark_newest(2)
+    assert "-16.7%" not in play(*steps) and "-16.7%" in play(*steps, "d")
+    assert play(*steps, "d", "d") == play(*steps)
+    assert "against ssbd=on of night 5" in play(*steps, "b", "End", "Enter")
+    assert play(*steps, "b", "End", "Enter", "b", "Enter") == play(*steps)
+
+
+def test_an_export_holds_what_the_filter_shows(play, mitibench):
+    write_nights(mitibench.history, 2)
+    play(*mark_newest(2), "/", "type:sysc", "Enter", "e", "to:csv", "Enter", "Ctrl-U", "type:out.csv", "Enter")
+    written = (mitibench.cwd / "out.csv").read_text()
+    assert "syscall" in written and "The alu loop" not in written
+    assert "No result matches" in play(*mark_newest(2), "/", "type:nothing", "Enter", "Right", "v", "Tab")
+
+
+def test_a_study_shows_its_plan(play, mitibench):
+    sides = (("SSBD off", 10), ("SSBD on", 11))
+    (mitibench.cwd / "study.xml").write_text(pts.composite(
+        *(pts.element("System", Identifier=name) for name, _ in sides), pts.result("Quake", *sides),
+        pts.result("ebizzy", *sides, Scale="Records/s", Proportion="HIB")))
+    mitibench("import", "study.xml")
+    page = play("4", "r")
+    assert "$ mitibench run ebizzy --vary ssbd" in page and "No workload matches 1 of its tests: Quake." in page
+    assert "Quake" not in play("4", "/", "type:ebizzy", "Enter", "r")
+    assert "in guests" in play("3", "r", "w")

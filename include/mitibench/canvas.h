@@ -72,7 +72,7 @@ void canvas_append(struct canvas *canvas, const struct canvas *other);
 void line_add(struct line *line, enum role role, const char *text);
 void line_printf(struct line *line, enum role role, const char *format, ...) PRINTF_LIKE(3, 4);
 void line_repeat(struct line *line, enum role role, wchar_t character, int count);
-/* A field of exactly `width` columns. Text that is too long ends in "..". */
+/* A field of exactly `width` columns. Text that is too long is cut as by line_clip(). */
 void line_left(struct line *line, enum role role, const char *text, int width);
 void line_right(struct line *line, enum role role, const char *text, int width);
 /* A figure at the right of `width` columns, after at least one space. It is never cut: one that is too long
@@ -80,6 +80,8 @@ void line_right(struct line *line, enum role role, const char *text, int width);
 void line_figure(struct line *line, enum role role, const char *text, int width);
 /* Cuts or pads the line to exactly `width` columns. */
 void line_fit(struct line *line, int width);
+/* The same for what a person reads: a cut is marked, and takes a figure or an interval whole. */
+void line_clip(struct line *line, int width);
 /* Puts text at the right end of `width` columns, cutting the line if need be. */
 void line_end_with(struct line *line, enum role role, const char *text, int width);
 void line_join(struct line *line, const struct line *other);

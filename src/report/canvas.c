@@ -107,14 +107,63 @@ void line_fit(struct line *line, int width)
     line_repeat(line, ROLE_TEXT, ' ', width - line->count);
 }
 
+static bool is_one_of(const struct line *line, int x, const wchar_t *characters)
+{
+    return x >= 0 && x < line->count && line->items[x].character && wcschr(characters, line->items[x].character);
+}
+
+static bool is_digit(const struct line *line, int x)
+{
+    return is_one_of(line, x, L"0123456789");
+}
+
+/* Whether the column belongs to a number such as -1.5e+09%. */
+static bool is_in_number(const struct line *line, int x)
+{
+    const bool follows_digit = is_digit(line, x - 1);
+    if (is_one_of(line, x, L"e"))
+        return follows_digit && is_one_of(line, x + 1, L"+-") && is_digit(line, x + 2);
+    if (is_one_of(line, x, L"+-."))
+        return is_digit(line, x + 1);
+    return is_digit(line, x) || (follows_digit && is_one_of(line, x, L"%kMGTPE"));
+}
+
+/* The last column up to `end`, and not before `start`, at which a cut splits no number and no interval. */
+static int whole_figures_end(const struct line *line, int start, int end)
+{
+    int opening = end - 1;
+    while (opening > start && (is_in_number(line, opening) || is_one_of(line, opening, L", ")))
+        opening--;
+    if (opening >= start && is_one_of(line, opening, L"[") && is_in_number(line, opening + 1))
+        return opening;
+    while (end > start && is_in_number(line, end) && is_in_number(line, end - 1))
+        end--;
+    return end;
+}
+
+/* Ends the field from `start` in "..", within `end`. A field too narrow for that is only cut. */
+static void cut_field(struct line *line, enum role role, int start, int end)
+{
+    const bool has_mark = end - start > 4;
+    line_fit(line, whole_figures_end(line, start, has_mark ? end - 2 : end));
+    line_add(line, role, has_mark ? ".." : "");
+}
+
+void line_clip(struct line *line, int width)
+{
+    while (line->count > int_max(width, 0) && line->items[line->count - 1].character == ' ')
+        line->count--;
+    if (line->count > width && width > 0)
+        cut_field(line, line->items[width - 1].role, 0, width);
+    line_fit(line, width);
+}
+
 void line_left(struct line *line, enum role role, const char *text, int width)
 {
-    const int end = line->count + int_max(width, 0);
+    const int start = line->count, end = start + int_max(width, 0);
     line_add(line, role, text);
-    if (line->count > end && width > 4) {
-        line_fit(line, end - 2);
-        line_add(line, role, "..");
-    }
+    if (line->count > end)
+        cut_field(line, role, start, end);
     line_fit(line, end);
 }
 
@@ -136,10 +185,8 @@ void line_end_with(struct line *line, enum role role, const char *text, int widt
     if (!*text)
         return;
     const int start = width - text_width(text) - 1;
-    if (line->count > start && start > 4) {
-        line_fit(line, start - 2);
-        line_add(line, ROLE_QUIET, "..");
-    }
+    if (line->count > start && start > 0)
+        cut_field(line, ROLE_QUIET, 0, start);
     line_fit(line, start);
     line_add(line, ROLE_TEXT, " ");
     line_add(line, role, text);

@@ -172,5 +172,5 @@ void chrome_draw(struct app *app)
                         .text);
     frame->screen.count = int_min(frame->screen.count, app->height);
     EACH (line, frame->screen)
-        line_fit(*line, int_min((*line)->count, app->width));
+        line_clip(*line, int_min((*line)->count, app->width));
 }

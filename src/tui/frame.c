@@ -74,7 +74,7 @@ static void scroll(const struct app *app, const struct list *list)
 
 static void mark_selected(struct line *line, const struct list *list)
 {
-    line_fit(line, list->width);
+    line_clip(line, list->width);
     if (list->unfocused || !line->count)
         return;
     if (line->items[0].character == ' ')
@@ -106,7 +106,7 @@ struct canvas frame_list(struct frame *frame, const struct app *app, struct list
     canvas.count = int_max(list.height, 0);
     for (int y = 0; y < canvas.count; y++) {
         struct line *line = canvas.items[y];
-        line_fit(line, list.width);
+        line_clip(line, list.width);
         struct glyph *edge = &line->items[list.width - 1];
         if (edge->character == ' ' &&
             ((y == 0 && list.cursor->top > 0) || (y == canvas.count - 1 && more_below)))

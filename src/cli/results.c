@@ -27,14 +27,16 @@ static struct machine heading_machine(const struct session *session)
 
 static void draw_session_heading(struct canvas *canvas, const struct session *session)
 {
-    struct line *line = canvas_line(canvas);
-    if (session->id)
-        line_printf(line, ROLE_TITLE, " Session %d:", session->id);
-    line_printf(line, ROLE_TITLE, " %s", session->name);
-    line_printf(line, ROLE_TEXT, "   %s", session_status_name(session->status));
+    const struct phrase number = session->id ? phrase_of("Session %d: ", session->id) : (struct phrase){""};
+    const char *state = session_status_name(session->status);
     if (session->kind != SESSION_IMPORT)
-        line_printf(line, ROLE_TEXT, ", %s, %s", clock_local(session->started).text,
-                    number_duration(session->seconds).text);
+        state = arena_printf(canvas->arena, "%s, %s, %s", state, clock_local(session->started).text,
+                             number_duration(session->seconds).text);
+    canvas_wrap(canvas, ROLE_TITLE, " ", arena_printf(canvas->arena, "%s%s", number.text, session->name));
+    struct line *line = canvas->items[canvas->count - 1];
+    if (line->count + 3 + text_width(state) > canvas->width)
+        line = canvas_line(canvas);
+    line_printf(line, ROLE_TEXT, "   %s", state);
     const struct machine shown = heading_machine(session);
     const char *machine = machine_headline(canvas->arena, &shown);
     if (*machine && !session_kind_of(session)->is_remote)

@@ -45,7 +45,7 @@ void report_overall(struct canvas *canvas, const struct comparison *comparison)
     }
     if (!widest || widest->results < 2)
         return;
-    width = int_min(width, canvas->width);
+    width = int_min(width, canvas->width - 5);
     line_printf(canvas_line(canvas), ROLE_TITLE, " Overall: geometric mean of %s%s",
                 comparison->sessions.count > 1 ? "up to " : "", report_coverage(widest).text);
     EACH (pair, comparison->pairs) {
@@ -53,6 +53,11 @@ void report_overall(struct canvas *canvas, const struct comparison *comparison)
         const char *wording = arena_printf(
             canvas->arena, "%s%s", estimate_wording(&pair->overall).text,
             pair->results && pair->results < widest->results ? phrase_of(", of %d", pair->results).text : "");
+        if (text_width(label) + 5 > canvas->width) {
+            canvas_wrap(canvas, ROLE_TEXT, "   ", label);
+            canvas_wrap(canvas, report_verdict_role(&pair->overall), "       ", wording);
+            continue;
+        }
         struct line *line = canvas_line(canvas);
         line_printf(line, ROLE_TEXT, "   %s ", label);
         line_repeat(line, ROLE_QUIET, '.', width - text_width(label) + 1);

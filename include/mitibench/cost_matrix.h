@@ -14,7 +14,7 @@ struct matrix_column {
     const char *setting;  /* what is paid for: "ssbd=on" */
     const char *baseline; /* what that is measured against: "all-off" */
     const char *name;     /* as much of those three as tells it from the other columns */
-    bool needs_baseline;  /* only that tells it from another column */
+    bool needs_baseline;  /* it is another session's, or all that tells two columns apart */
     bool is_emulated;     /* some of its costs are an emulator's */
 };
 

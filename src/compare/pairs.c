@@ -279,12 +279,31 @@ static bool is_within_a_pick(const struct comparison *comparison, const struct p
     return comparison->columns.items[pair->baseline].pick == comparison->columns.items[pair->other].pick;
 }
 
+static bool is_mitigation_cost(const struct comparison *comparison, const struct pair *pair)
+{
+    return is_within_a_pick(comparison, pair) && may_be_a_mitigation(&comparison->columns.items[pair->other]);
+}
+
+static void put_mitigation_costs_first(struct comparison *comparison)
+{
+    struct pair *sorted = ARENA_ARRAY(&comparison->arena, struct pair, comparison->pairs.count);
+    int count = 0;
+    EACH (pair, comparison->pairs)
+        if (is_mitigation_cost(comparison, pair))
+            sorted[count++] = *pair;
+    EACH (pair, comparison->pairs)
+        if (!is_mitigation_cost(comparison, pair))
+            sorted[count++] = *pair;
+    comparison->pairs.items = sorted;
+    comparison->pairs.capacity = count;
+}
+
 static bool every_pick_holds_a_cost(struct comparison *comparison)
 {
     const struct column *columns = comparison->columns.items;
     bool *holds = ARENA_ARRAY(&comparison->arena, bool, columns[comparison->columns.count - 1].pick + 1);
     EACH (pair, comparison->pairs)
-        if (is_within_a_pick(comparison, pair) && may_be_a_mitigation(&columns[pair->other]))
+        if (is_mitigation_cost(comparison, pair))
             holds[columns[pair->other].pick] = true;
     EACH (column, comparison->columns)
         if (!holds[column->pick])
@@ -309,7 +328,11 @@ bool comparison_choose_pairs(struct comparison *comparison, struct error *err)
         return pair_with_chosen(comparison, families, comparison->options.baseline, err);
     pair_across_picks(comparison, families);
     pair_within_families(comparison, families, NULL);
-    if (!comparison->options.across && comparison->pairs.count && every_pick_holds_a_cost(comparison))
+    if (comparison->options.across || !comparison->pairs.count)
+        return true;
+    if (every_pick_holds_a_cost(comparison))
         omit_pairs_across(comparison);
+    else
+        put_mitigation_costs_first(comparison);
     return true;
 }

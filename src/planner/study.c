@@ -114,14 +114,14 @@ static void find_toggles(struct arena *arena, struct study *study, const struct 
     arena_free(&scratch);
 }
 
-struct study study_read(struct arena *arena, const struct registry *registry, const struct session *session, struct regex *filter)
+struct study study_read(struct arena *arena, const struct survey *survey, const struct session *session, struct regex *filter)
 {
     struct error unused; /* one session is within the limits, and a filter that fails matches nothing */
-    struct study study = {.name = arena_copy(arena, session->name)};
+    struct study study = {.name = arena_copy(arena, session->name), .switchable = survey_switchable(arena, survey)};
     const struct comparison_options options = {.filter = filter, .without_costs = true};
     struct comparison *comparison = comparison_build(&(struct pick){session, WHOLE_SESSION}, 1, &options, &unused);
     if (comparison) {
-        find_workloads(arena, &study, registry, comparison);
+        find_workloads(arena, &study, &survey->registry, comparison);
         find_toggles(arena, &study, comparison);
     }
     comparison_free(comparison);
@@ -158,17 +158,23 @@ enum study_way study_first_way(const struct study *study)
     return way;
 }
 
-static void vary_toggles(struct arena *arena, const struct study *study, enum study_way way,
-                         struct plan *plan)
+static bool vary_toggles(struct arena *arena, const struct study *study, enum study_way way, struct plan *plan, struct error *err)
 {
-    if (way == STUDY_OTHER_TOGGLES || plan->vary.count || plan->each.count)
-        return;
+    if (plan->vary.count || plan->each.count)
+        return true;
+    if (way == STUDY_OTHER_TOGGLES) {
+        if (!study->switchable.count)
+            return error_refuse(err, "no CPU mitigation can be switched here without a boot; `--vary mitigations --via guest` boots guests");
+        strings_add(arena, &plan->each, strings_join(arena, &study->switchable, ","));
+        return true;
+    }
     if (study->are_together)
         strings_add(arena, &plan->vary, strings_join(arena, &study->toggles, "+"));
     else
         strings_add(arena, &plan->each, strings_join(arena, &study->toggles, ","));
     if (way != STUDY_HERE && !plan->via)
         plan->via = way == STUDY_IN_GUEST ? "guest" : "reboot";
+    return true;
 }
 
 bool study_complete_plan(struct arena *arena, const struct study *study, enum study_way way,
@@ -186,7 +192,8 @@ bool study_complete_plan(struct arena *arena, const struct study *study, enum st
                                 study->reasons.items[0].name, study->reasons.items[0].text);
         plan->workloads = study->workloads;
     }
-    vary_toggles(arena, study, way, plan);
+    if (!vary_toggles(arena, study, way, plan, err))
+        return false;
     if (!plan->name)
         plan->name = plan_kind(plan) == SESSION_GUEST ? "rerun in a guest" : "rerun here";
     return true;

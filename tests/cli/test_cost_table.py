@@ -100,3 +100,11 @@ def test_rerun_repeats_a_plan_of_our_own(mitibench):
     journals.write_session(mitibench.history, 1, "plain", {"syscall": (100,), "alu": (1,)})
     plan = mitibench.json("rerun", 1, "--vary", "seccomp", "--dry-run")
     assert (plan["workloads"], plan["vary"]) == (["syscall", "alu"], ["seccomp"])
+
+
+def test_another_machine_comes_last_and_names_its_baseline(mitibench):
+    write_study(mitibench)
+    journals.write_session(mitibench.history, 1, "mine", {"syscall": (100,)})
+    text = mitibench("compare", 1, "study.xml", "--view", "table", "--width", 160).stdout
+    assert cells(text, "syscall")[0] == "?+50.0%"
+    assert "vs KPTI Disabled of study.xml" in text

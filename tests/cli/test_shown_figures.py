@@ -116,7 +116,7 @@ def test_a_second_baseline_names_the_values_of_its_cost(mitibench):
     write(mitibench, [arm("ssbd=off"), arm("ssbd=on")], {"alu": (LOOP, DRIFTING)})
     write(mitibench, [arm("ssbd=off"), arm("ssbd=on")], {"alu": (LOOP, [[100, 200, 300], [110, 220, 330]])}, number=2)
     cost, low, high = re.search(r"([-+][\d.]+)% \[[^]]*\][^%]*?, as from ([\d.]+) to ([\d.]+), against ssbd=on #1",
-                                text_of(mitibench, "compare", 1, 2)).groups()
+                                text_of(mitibench, "compare", 1, 2, "--across")).groups()
     assert 100 * (float(high) / float(low) - 1) == pytest.approx(float(cost), abs=0.1)
 
 

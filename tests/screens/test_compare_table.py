@@ -51,3 +51,4 @@ def test_a_study_shows_its_plan(play, mitibench):
     assert "$ mitibench run ebizzy --vary ssbd" in page and "No workload matches 1 of its tests: Quake." in page
     assert "Quake" not in play("4", "/", "type:ebizzy", "Enter", "r")
     assert "in guests" in play("3", "r", "w")
+    assert "--each ssbd,indirect-branch" in play("3", "r", "w", "w")

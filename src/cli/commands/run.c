@@ -185,8 +185,8 @@ static enum exit_status rerun_study(struct invocation *invocation, const struct 
 {
     struct error err;
     struct arena *arena = &invocation->arena;
-    const struct registry registry = registry_load(arena);
-    const struct study study = study_read(arena, &registry, session, NULL);
+    const struct survey survey = survey_machine(arena, plan, registry_load(arena));
+    const struct study study = study_read(arena, &survey, session, NULL);
     const bool has_own_toggles = plan->vary.count || plan->each.count, has_own_way = plan->via != NULL;
     const bool has_own_workloads = plan->workloads.count || plan_command_count(plan);
     enum study_way way = study_first_way(&study);

@@ -124,6 +124,7 @@ static void set_up(struct app *app)
     if (lacks_guest(app->study))
         app->options.via = "guest";
     tick_on_setup(app);
+    app->message.message[0] = '\0'; /* it names the key that has just been pressed */
     setup_install_ask(app);
     app->options.via = via;
     setup_replan(app);
@@ -192,7 +193,7 @@ void study_page_open(struct app *app, const struct session *session, struct rege
 {
     if (!app->study)
         app->study = ARENA_ARRAY(&app->arena, struct study_state, 1);
-    const struct study study = study_read(&app->arena, &app->survey.registry, session, filter);
+    const struct study study = study_read(&app->arena, &app->survey, session, filter);
     *app->study =
         (struct study_state){.study = study, .session = session->id, .way = study_first_way(&study), .is_filtered = filter != NULL};
     if (study_needs_workloads(&study))

@@ -44,8 +44,10 @@ static struct matrix_column column_for(struct arena *arena, const struct compari
                                    .setting = setting_of(b),
                                    .baseline = setting_of(a),
                                    .is_emulated = pair->emulated};
-    if (a->session != b->session || !text_equal(a->group, b->group))
-        column.baseline = arena_printf(arena, "%s of %s", column.baseline, place_of(arena, comparison, a));
+    const char *baseline_place = place_of(arena, comparison, a);
+    /* A session of one configuration often gives that its name. */
+    if (!text_equal(baseline_place, column.place) && !text_equal(baseline_place, column.baseline))
+        column.baseline = arena_printf(arena, "%s of %s", column.baseline, baseline_place);
     return column;
 }
 
@@ -66,7 +68,7 @@ static void name_columns(struct arena *arena, struct cost_matrix *matrix)
     json_t *short_uses = json_object(), *full_uses = json_object();
     EACH (column, matrix->columns) {
         column->name = column->place ? column->place : column->setting;
-        if (column->place && !matrix->setting)
+        if (column->place && !matrix->setting && !text_equal(column->place, column->setting))
             column->name = arena_printf(arena, "%s: %s", column->place, column->setting);
         count_use(short_uses, column->name);
     }

@@ -117,7 +117,7 @@ static struct heading_texts list_headings(struct arena *arena, const struct cost
 {
     struct heading_texts texts = {0};
     EACH (column, matrix->columns) {
-        const bool shows_setting = !matrix->setting || !column->place;
+        const bool shows_setting = !column->place || (!matrix->setting && !text_equal(column->place, column->setting));
         strings_add(arena, &texts.places, text_or(column->place, ""));
         strings_add(arena, &texts.settings, shows_setting ? column->setting : "");
         strings_add(arena, &texts.baselines,
@@ -239,8 +239,9 @@ void matrix_draw_mean(struct canvas *canvas, const struct matrix_layout *layout,
 
 const char *matrix_describe_column(struct arena *arena, const struct matrix_column *column)
 {
-    return arena_printf(arena, "%s%s%s against %s", text_or(column->place, ""), column->place ? ": " : "",
-                        column->setting, column->baseline);
+    if (!column->place || text_equal(column->place, column->setting))
+        return arena_printf(arena, "%s against %s", column->setting, column->baseline);
+    return arena_printf(arena, "%s: %s against %s", column->place, column->setting, column->baseline);
 }
 
 static bool has_result(const struct matrix_layout *layout, int index, struct matrix_window window)

@@ -107,4 +107,4 @@ def test_another_machine_comes_last_and_names_its_baseline(mitibench):
     journals.write_session(mitibench.history, 1, "mine", {"syscall": (100,)})
     text = mitibench("compare", 1, "study.xml", "--view", "table", "--width", 160).stdout
     assert cells(text, "syscall")[0] == "?+50.0%"
-    assert "vs KPTI Disabled of study.xml" in text
+    assert cells(text, "workload") == ["vs", "mine"]

@@ -70,8 +70,11 @@ static int draw_summary_line(const struct app *app, struct canvas *canvas, int i
     return 0;
 }
 
-static void fill_summary(struct canvas *canvas, const struct comparison *comparison)
+static void fill_summary(struct canvas *canvas, const struct comparison *comparison,
+                         const struct history *history)
 {
+    report_draw_conclusion(canvas, comparison, history);
+    canvas_line(canvas);
     report_overall(canvas, comparison);
     report_sections(canvas, comparison);
     report_notes(canvas, &comparison->notes);
@@ -95,7 +98,7 @@ static void prepare_summary(struct app *app)
         return;
     state->summary = canvas_new(&state->arena, app->width);
     if (!overview) {
-        fill_summary(&state->summary, comparison);
+        fill_summary(&state->summary, comparison, &app->history);
         return;
     }
     overview->draw(&state->summary, comparison, &app->history);
@@ -248,7 +251,7 @@ static void details(const struct app *app, struct canvas *canvas)
     if (selected_row(app))
         result_page(canvas, app->comparing->comparison, selected_row(app));
     else if (app->comparing->comparison)
-        fill_summary(canvas, app->comparing->comparison);
+        fill_summary(canvas, app->comparing->comparison, &app->history);
 }
 
 static const char *hint(struct app *app)

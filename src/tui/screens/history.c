@@ -215,6 +215,7 @@ static void details(const struct app *app, struct canvas *canvas)
                 arena_printf(canvas->arena, "Session %d: %s", session->id, session->name));
     if (session_kind_of(session)->is_measured)
         canvas_wrap(canvas, ROLE_TEXT, " $ ", plan_command_line(canvas->arena, &session->plan));
+    report_draw_conclusion(canvas, comparison, &app->history);
     report_notes(canvas, &comparison->notes);
     report_overall(canvas, comparison);
     report_read_back(canvas, comparison);

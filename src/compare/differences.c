@@ -151,27 +151,34 @@ static void find_differences(struct comparison *comparison, struct pair *pair)
 /* Without a pair between two sessions, nothing else would say that their costs are not of the same thing. */
 static void note_sessions_apart(struct comparison *comparison)
 {
-    enum { MOST_NAMED = 8 };
+    enum { MOST_NAMED = 8, MOST_WITH_VALUES = 3 };
     struct arena *arena = &comparison->arena;
     const int first = comparison->pairs.items[0].baseline;
     int last_pick = comparison->columns.items[first].pick;
-    struct strings names = {0};
+    struct strings names = {0}, with_values = {0};
     EACH (pair, comparison->pairs) {
         if (comparison->columns.items[pair->baseline].pick == last_pick)
             continue;
         last_pick = comparison->columns.items[pair->baseline].pick;
         struct pair between = {.baseline = first, .other = pair->baseline};
         find_differences(comparison, &between);
-        EACH (difference, between.differences)
+        EACH (difference, between.differences) {
             strings_add_once(arena, &names, difference->what);
+            if (with_values.count <= MOST_WITH_VALUES)
+                strings_add_once(arena, &with_values,
+                                 arena_printf(arena, "%s (%s, then %s)", difference->what, difference->from,
+                                              difference->to));
+        }
     }
     if (!names.count)
         return;
+    if (with_values.count <= MOST_WITH_VALUES)
+        names = with_values;
     const int more = names.count - MOST_NAMED;
     names.count = int_min(names.count, MOST_NAMED);
     comparison_note(comparison,
                     "The sessions' baselines differ in %s%s, which can change a cost. --across shows how.",
-                    strings_join(arena, &names, ", "), more > 0 ? phrase_of(" and %d more", more).text : "");
+                    strings_join(arena, &names, "; "), more > 0 ? phrase_of(" and %d more", more).text : "");
 }
 
 void comparison_find_differences(struct comparison *comparison)

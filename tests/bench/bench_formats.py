@@ -51,7 +51,7 @@ def test_scrolling(mitibench, record, repaint, tmp_path):
     pty.expect(b"Quit")
     pty.send(b"4")
     pty.expect(b"Test ")
-    for view in ("costs", "bars"):
+    for view in ("table", "costs", "bars"):
         times = [repaint(pty, key) for key in "jj\x06\x06Gkk\x02g"]
         record(f"key to repaint in 10 x 10,000 results, {view}, 3rd quartile", statistics.quantiles(times, n=4)[2], "ms", most=16)
         repaint(pty, "v")

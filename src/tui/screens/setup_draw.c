@@ -76,10 +76,17 @@ static const char *const section_titles[] = {[SECTION_SWITCHABLE] = "Can be meas
                                              [SECTION_UNAFFECTED] = "Not affected",
                                              [SECTION_LOCKED] = "Cannot be switched here"};
 
+/* In a wide pane, a toggle's choice stays near its name. */
+static int toggle_row_end(const struct canvas *canvas)
+{
+    enum { WIDEST = 53 };
+    return int_min(canvas->width - 1, WIDEST);
+}
+
 /* The column at which the states end; the choices follow. */
 static int state_end(const struct canvas *canvas)
 {
-    return canvas->width - CHOICE_WIDTH - 2;
+    return toggle_row_end(canvas) - CHOICE_WIDTH - 1;
 }
 
 static void draw_section_heading(struct canvas *canvas, enum section section)
@@ -99,7 +106,7 @@ static void draw_fold(const struct app *app, struct canvas *canvas, enum section
     line_printf(line, ROLE_TITLE, "  %c %s (%d)", app->setup->is_unfolded[section] ? '-' : '+',
                 section_titles[section], setup_section_size(app, section));
     if (section == SECTION_BOOT)
-        line_right(line, ROLE_QUIET, method, canvas->width - 1 - line->count);
+        line_right(line, ROLE_QUIET, method, toggle_row_end(canvas) - line->count);
 }
 
 static struct phrase choice_text(const struct setup_state *setup, int index)
@@ -121,7 +128,7 @@ static void draw_toggle_row(const struct app *app, struct canvas *canvas, int in
     const bool has_choice = !setup_why_locked(app, index) || setup->choices[index] != CHOICE_KEEP;
     const char *name = support->toggle->name;
     const char *state = support->available && !has_choice ? "needs a build" : support->state;
-    const int end = has_choice ? state_end(canvas) : canvas->width - 1;
+    const int end = has_choice ? state_end(canvas) : toggle_row_end(canvas);
     struct line *line = canvas_line(canvas);
     line_fit(line, INDENT);
     line_left(line, has_choice ? ROLE_TEXT : ROLE_QUIET, name, int_min(text_width(name), end - INDENT));
@@ -152,7 +159,7 @@ static void draw_panes(struct app *app, int height)
 {
     struct frame *frame = &app->frame;
     struct setup_state *setup = app->setup;
-    const int right = int_clamp(app->width * 49 / 100, 33, 54);
+    const int right = int_max(app->width * 49 / 100, 33);
     const int widths[] = {app->width - 1 - right, right};
     int ticked = 0;
     for (int i = 0; i <= setup_command_index(app); i++)

@@ -13,7 +13,7 @@ enum { LEAST_WIDTH = 60, LEAST_HEIGHT = 16 };
 
 enum screen { SCREEN_SETUP, SCREEN_RUN, SCREEN_HISTORY, SCREEN_COMPARE, SCREEN_TOP, SCREEN_COUNT };
 
-/* Only `close` and `enter` may be NULL. */
+/* Only `close`, `enter` and `why_empty` may be NULL. */
 struct screen_ops {
     const char *name;
     struct keymap keymap;
@@ -21,7 +21,8 @@ struct screen_ops {
     void (*close)(struct app *app);
     void (*enter)(struct app *app);
     void (*refilter)(struct app *app);
-    void (*draw)(struct app *app); /* the body, from the context line on */
+    const char *(*why_empty)(const struct app *app); /* NULL while it has something to filter */
+    void (*draw)(struct app *app);                   /* the body, from the context line on */
     struct cursor *(*cursor)(struct app *app);
     void (*details)(const struct app *app, struct canvas *canvas); /* all about the selected item */
     const char *(*hint)(struct app *app);                          /* for the message line */

@@ -53,6 +53,12 @@ static void search(struct app *app)
     app->prompt.change = change_filter;
 }
 
+static const char *why_no_search(const struct app *app)
+{
+    const struct screen_ops *screen = app_screen(app);
+    return screen->why_empty && !app->filters[app->screen].regex ? screen->why_empty(app) : NULL;
+}
+
 static void go_back(struct app *app)
 {
     if (app->filters[app->screen].regex)
@@ -137,7 +143,11 @@ SHOW(show_top, SCREEN_TOP)
 static const struct binding common_bindings[] = {
     {{INPUT_F(1), '?'}, "Help", "Show this help", .act = show_help},
     {{INPUT_F(2), 'o'}, "Options", "Change the options", .act = show_options},
-    {{INPUT_F(3), '/'}, "Search", "Filter the list by a regular expression", .act = search},
+    {{INPUT_F(3), '/'},
+     "Search",
+     "Filter the list by a regular expression",
+     .act = search,
+     .why_not = why_no_search},
     {{'i', INPUT_CONTROL('O')}, NULL, "Open a file of results", .act = picker_open},
     {{'1'}, NULL, "Setup screen", .act = show_setup},
     {{'2'}, NULL, "Run screen", .act = show_run},

@@ -6,6 +6,9 @@
 #include "mitibench/canvas.h"
 #include "mitibench/comparison.h"
 
+/* A logarithmic axis is close to linear below this, and so has a zero. */
+#define COST_AXIS_KNEE_PCT 5.0
+
 struct cost_axis {
     double lowest_pct, highest_pct; /* round numbers on either side of zero, or zero */
     bool is_logarithmic;            /* away from zero, so that a huge cost does not flatten the rest */

@@ -57,11 +57,12 @@ struct trial {
 
 /* The progress of one planned workload. Its figures are consecutive results. */
 struct workload_run {
-    const char *workload;                 /* its name, which no other of the session has */
-    const char *kind;                     /* of workload; NULL in format 1, but for a command */
-    struct strings command;               /* of a workload that no name selects: its words */
-    const char *directory;                /* and where they run */
-    struct named_texts defaults;          /* the values of its parameters, where a configuration gives none */
+    const char *workload;        /* its name, which no other of the session has */
+    const char *kind;            /* of workload; NULL in format 1, but for a command */
+    struct strings command;      /* of a workload that no name selects: its words */
+    const char *directory;       /* and where they run */
+    struct named_texts defaults; /* the values of its parameters, where a configuration gives none */
+    struct named_texts steps;    /* of a workload file: those of build, server and trial that it has */
     struct environment_marks environment; /* of a workload that runs in the user's */
     const char *schedule;                 /* of its rounds; NULL before they start */
     const char *elapsed_description;      /* of its main figure, while CPU time takes the place of that */
@@ -120,6 +121,7 @@ struct session {
     struct arena arena;
     int id; /* 0 outside the history */
     const char *name, *description;
+    bool is_renamed;
     enum session_kind kind;
     enum session_status status;
     const char *damage;  /* the line and cause, when the journal could not be read to its end */
@@ -131,6 +133,8 @@ struct session {
     double continued_until; /* in those seconds: when the time of the latest `resume --more` ends; else 0 */
 
     struct plan plan;
+    bool is_redacted;           /* it is the copy that a default export is written from */
+    bool is_plan_masked;        /* in such a copy: its command line is not the one that ran */
     const char *unknown_option; /* in its plan, from a later release; it can then be shown but not resumed */
     struct method method;
     struct gate gate;

@@ -103,6 +103,7 @@ static void absorb_conditions(struct session *pooled, const struct session *sess
                                   .command = run->command,
                                   .directory = run->directory,
                                   .defaults = run->defaults,
+                                  .steps = run->steps,
                                   .environment = run->environment,
                                   .schedule = run->schedule,
                                   .program = run->program,

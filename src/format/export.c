@@ -9,7 +9,7 @@
 
 const struct export_format export_formats[] = {
     {"html", ".html", "One page with charts, to send to a colleague", true, export_html},
-    {"markdown", ".md", "Tables for an issue or a wiki", false, export_markdown},
+    {"markdown", ".md", "The report as text, for an issue or a wiki", false, export_markdown},
     {"csv", ".csv", "One row a sample, for a spreadsheet", false, export_csv},
     {"json", ".json", "Everything, for programs", false, export_json},
     {"pts-text", ".txt", "Phoronix Test Suite's text with bars", false, export_pts_text},

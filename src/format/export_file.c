@@ -15,7 +15,16 @@
 /* Holds the fingerprint of what we wrote, so that an export that someone has edited is no longer ours. */
 #define WRITTEN_ATTRIBUTE "user.mitibench.export"
 
-static bool is_our_markdown(char *text)
+static bool is_our_markdown(const char *text)
+{
+    static struct regex *start, *end;
+    regex_fixed(&start, "\\A# .*\\n\\n(?:[^#].*\\n\\n)?## Conclusion\\n");
+    regex_fixed(&end, "\\n\\nWritten by mitibench \\S+\\n\\z");
+    return regex_matches(start, text) && regex_matches(end, text);
+}
+
+/* Of a release that wrote no conclusion. */
+static bool is_our_earlier_markdown(char *text)
 {
     static struct regex *start, *section;
     regex_fixed(&start, "\\A# .*\\n\\n## ");
@@ -75,7 +84,8 @@ static bool looks_like_ours(struct arena *arena, char *text)
                 "\\A<\\?xml.*\\n<PhoronixTestSuite>\\n(?:.*\\n){3} *<TestClient>mitibench</TestClient>");
     regex_fixed(&html, "<p>Written by mitibench [^<]*</p></footer>\\n</body>\\n</html>\\n\\z");
     return is_our_csv(arena, text) || regex_matches(json, text) || regex_matches(xml, text) ||
-           regex_matches(html, text) || is_our_pts_text(text) || is_our_markdown(text);
+           regex_matches(html, text) || is_our_pts_text(text) || is_our_markdown(text) ||
+           is_our_earlier_markdown(text);
 }
 
 /* A copy, or a file on a file system without attributes, is judged by its text. */

@@ -94,6 +94,18 @@ static const char *toggled_side_of(const struct session *session, const struct w
     return NULL;
 }
 
+/* The file may have changed by the time that a report says what ran. */
+static struct named_texts main_steps(struct arena *arena, const struct recipe *recipe)
+{
+    const struct named_text all[] = {
+        {"build", recipe->build.step}, {"server", recipe->server.start}, {"trial", recipe->trial}};
+    struct named_texts steps = {0};
+    for (int i = 0; i < COUNT_OF(all); i++)
+        if (all[i].text)
+            named_set(arena, &steps, all[i].name, arena_copy(arena, all[i].text));
+    return steps;
+}
+
 static void add_workload_run(struct session *session, const struct workload *workload, bool emulated)
 {
     struct arena *arena = &session->arena;
@@ -118,6 +130,8 @@ static void add_workload_run(struct session *session, const struct workload *wor
     EACH (parameter, defaults)
         named_set(arena, &run->defaults, arena_copy(arena, parameter->name),
                   arena_copy(arena, parameter->text));
+    if (workload->recipe && workload->recipe->path)
+        run->steps = main_steps(arena, workload->recipe);
     if (workload->recipe && workload->recipe->inherits_environment && !session_kind_of(session)->is_remote)
         run->environment = environment_mark(arena);
     run->least_seconds = estimate_seconds(session, workload);

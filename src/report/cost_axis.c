@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-/* In percent. A logarithmic axis is close to linear below the knee, and so has a zero. */
-static const double LEAST_END = 5, LONGEST_LINEAR = 100, KNEE = 5;
+/* In percent. */
+static const double LEAST_END = 5, LONGEST_LINEAR = 100;
 enum { LEAST_RIGHT_WIDTH = sizeof " ~ unclear" - 1 };
 
 bool cost_has_bar(const struct estimate *estimate)
@@ -47,7 +47,7 @@ struct cost_axis cost_axis_of(const struct comparison *comparison)
 
 static double distance_from_zero(const struct cost_axis *axis, double percent)
 {
-    return axis->is_logarithmic ? log1p(fabs(percent) / KNEE) : fabs(percent);
+    return axis->is_logarithmic ? log1p(fabs(percent) / COST_AXIS_KNEE_PCT) : fabs(percent);
 }
 
 /* The axis in terminal columns. Both sides have one scale. */

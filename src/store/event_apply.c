@@ -395,6 +395,7 @@ static bool apply_rename(const struct event_context *context, struct error *err)
     if (!json_text(context->event, "name"))
         return error_fail(err, "a new name has no text");
     context->session->name = json_copy_text(&context->session->arena, context->event, "name");
+    context->session->is_renamed = true;
     return true;
 }
 

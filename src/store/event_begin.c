@@ -27,6 +27,7 @@ static bool read_workload(struct session *session, const json_t *object, struct 
         json_copy_text(&session->arena, environment, "whole"),
         named_from_json(&session->arena, json_object_get(environment, "variables"))};
     workload_run->defaults = named_from_json(&session->arena, json_object_get(object, "defaults"));
+    workload_run->steps = named_from_json(&session->arena, json_object_get(object, "steps"));
     workload_run->program = json_copy_text(&session->arena, object, "program");
     workload_run->least_seconds = fmax(json_number(object, "least_seconds"), 0);
     workload_run->iterations = json_number(object, "iterations");

@@ -28,6 +28,8 @@ static json_t *workload_run_to_json(const struct session *session, const struct 
     if (workload_run->directory)
         json_put_text(object, "directory", workload_run->directory);
     json_put(object, "defaults", named_to_json(&workload_run->defaults));
+    if (workload_run->steps.count)
+        json_put(object, "steps", named_to_json(&workload_run->steps));
     if (workload_run->environment.whole)
         json_put(object, "environment",
                  json_pack("{ss so}", "whole", workload_run->environment.whole, "variables",

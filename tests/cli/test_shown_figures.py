@@ -199,7 +199,8 @@ def test_one_host_that_skips_changes_only_its_own_mean(mitibench):
 def test_only_a_confirmed_mean_is_a_headline(mitibench, other, confirmed):
     write(mitibench, [arm("ssbd=off"), arm("ssbd=on")], {"alu": (LOOP, steady(1, 1.1)), "syscall": (LOOP, other)})
     page = export(mitibench, "html", 1)
-    assert ("class='figure" in page, "Not confirmed" in page) == (confirmed, not confirmed)
+    overall = page.split("<h2>Overall cost</h2>")[1].split("</table>")[0]
+    assert ("<td>costs " in overall) == confirmed and page.count("class='figure costs'") == 1 + confirmed
     assert ("%" in mitibench("history").stdout) == confirmed
 
 

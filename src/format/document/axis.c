@@ -31,3 +31,8 @@ double axis_tick(const struct axis *axis, int index)
 {
     return (round(axis->low / axis->step) + index) * axis->step;
 }
+
+struct phrase axis_percent_label(double percent)
+{
+    return percent == 0 ? phrase_of("0") : phrase_of("%+g%%", percent);
+}

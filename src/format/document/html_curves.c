@@ -25,7 +25,7 @@ static void put_point(const struct page *page, const struct axis *axis, const st
              height_of(axis, estimate->cost));
 }
 
-static void put_chart(const struct page *page, const struct curve *curve, const struct row *row)
+void html_curve(const struct page *page, const struct curve *curve, const struct row *row)
 {
     double low = 0, high = 0;
     int costs = 0;
@@ -61,14 +61,4 @@ static void put_chart(const struct page *page, const struct curve *curve, const 
              "</svg><p class='quiet'>Extra time by %s. A whisker is the interval. Only a confirmed cost or "
              "saving has colour.</p></div>\n",
              curve->parameter);
-}
-
-void html_curves(const struct page *page)
-{
-    EACH (row, page->comparison->rows)
-        EACH (curve, page->comparison->curves) {
-            html_table(page, table_of_curve(page->arena, page->comparison, curve, row));
-            put_chart(page, curve, row);
-            arena_free(page->arena);
-        }
 }

@@ -1,6 +1,8 @@
 /* Writes escaped markup, and the elements that several sections of the page use. */
 #include "html.h"
 
+#include <math.h>
+
 enum { PALETTE_SIZE = 8 }; /* .c0 to .c7 in page.css */
 
 static void put_escaped(FILE *stream, const char *text)
@@ -34,30 +36,16 @@ void html_put(const struct page *page, const char *markup, ...)
     va_end(arguments);
 }
 
-void html_table(const struct page *page, struct page_table table)
+const char *html_role_class(enum role role)
 {
-    if (table.rows.count < 2)
-        return;
-    html_put(page, "<section><h2>%s</h2>\n", table.title);
-    if (table.caption)
-        html_put(page, "<p class='quiet'>%s</p>\n", table.caption);
-    html_put(page, "<div class='card scroll' tabindex='0'><table>\n");
-    EACH (row, table.rows) {
-        const bool is_header = row == table.rows.items;
-        html_put(page, is_header ? "<thead><tr>" : "<tr>");
-        EACH (cell, *row)
-            html_put(page, is_header ? "<th scope='col'>%s</th>" : "<td>%s</td>", *cell);
-        html_put(page, is_header ? "</tr></thead>\n" : "</tr>\n");
-    }
-    html_put(page, "</table></div></section>\n");
+    if (role == ROLE_UNCLEAR)
+        return "unclear";
+    return role == ROLE_COSTS ? "costs" : "saves";
 }
 
 const char *html_verdict_class(const struct estimate *estimate)
 {
-    const enum role role = report_verdict_role(estimate);
-    if (role == ROLE_UNCLEAR)
-        return "unclear";
-    return role == ROLE_COSTS ? "costs" : "saves";
+    return html_role_class(report_verdict_role(estimate));
 }
 
 struct phrase html_column_class(const struct page *page, int column)
@@ -78,6 +66,11 @@ void html_verdicts(const struct page *page, const struct row *row, int column)
                      html_verdict_class(row_estimate(row, INDEX_OF(pair, comparison->pairs))),
                      page_verdict(page->arena, comparison, row, pair));
     html_put(page, "</span>");
+}
+
+double html_scatter(int index)
+{
+    return 30 + 40 * fmod(0.5 + 0.618 * index, 1);
 }
 
 void html_open_chart(const struct page *page, const struct axis *axis, const char *unit)

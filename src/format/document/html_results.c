@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_DOTS = 300 };
+enum { MOST_OPEN_RESULTS = 24 };
 
 static bool has_bar(const struct reading *reading)
 {
@@ -40,8 +40,7 @@ static void put_marks(const struct page *page, const struct axis *axis, const st
     const int stride = (reading->samples.count + MOST_DOTS - 1) / MOST_DOTS;
     for (int i = 0; i < reading->samples.count; i += stride) {
         const double along = axis_place(axis, reading->samples.items[i].value);
-        const double across =
-            30 + 40 * fmod(0.5 + 0.618 * i / stride, 1); /* spread, so that equal ones show */
+        const double across = html_scatter(i / stride);
         html_put(page, "<circle cx='%f%%' cy='%f%%' r='2'/>", upright ? across : along,
                  upright ? 100 - along : across);
     }
@@ -105,6 +104,7 @@ static void put_result(const struct page *page, int first, int count)
             html_line_graph(page, row);
         else
             put_bars(page, row, &axis);
+        html_samples(page, row, !row->heading.secondary && comparison->rows.count <= MOST_OPEN_RESULTS);
     }
     html_put(page, "</article>\n");
 }
@@ -113,7 +113,7 @@ void html_results(const struct page *page)
 {
     const struct comparison *comparison = page->comparison;
     html_put(page,
-             "<section id='results'><h2>Results</h2><p class='quiet'>Bars start at zero. Each dot is a "
+             "<p class='quiet'>Bars start at zero. Each dot is a "
              "sample; of more "
              "than %d, an even selection is drawn.</p>\n",
              MOST_DOTS);
@@ -126,5 +126,4 @@ void html_results(const struct page *page)
         first = end;
         arena_free(page->arena);
     }
-    html_put(page, "</section>\n");
 }

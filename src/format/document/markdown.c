@@ -1,7 +1,7 @@
-/* Tables for an issue or a wiki, in GitHub's dialect. */
+/* A report for an issue or a wiki, in GitHub's dialect. */
 #include "../format.h"
+#include "page.h"
 #include "page_texts.h"
-#include "tables.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,60 +26,87 @@ static void put_text(FILE *stream, const char *text)
     }
 }
 
-/* Text at the start of a block could also open a list, a rule or indented code. */
-static void put_block(FILE *stream, const char *opening, const char *text, const char *closing)
+/* Within code nothing is markup, so only what a terminal would act on is replaced. */
+static void put_sentence(const struct page *page, const char *text)
 {
-    fputs(opening, stream);
+    const struct strings pieces = page_split_at_commands(page->arena, text);
+    for (int i = 0; i < pieces.count; i++)
+        if (i % 2)
+            fprintf(page->stream, "`%s`", text_safe(page->arena, pieces.items[i]));
+        else
+            put_text(page->stream, pieces.items[i]);
+}
+
+/* Text at the start of a block could also open a list, a rule or indented code. */
+static void put_block(const struct page *page, const char *opening, const char *text, const char *closing)
+{
+    fputs(opening, page->stream);
     text += strspn(text, " \t\r\n");
     const size_t digits = strspn(text, "0123456789");
     if (text[digits] && strchr(digits ? ".)" : "-+=[", text[digits])) {
-        fprintf(stream, "%.*s\\%c", (int)digits, text, text[digits]);
+        fprintf(page->stream, "%.*s\\%c", (int)digits, text, text[digits]);
         text += digits + 1;
     }
-    put_text(stream, text);
-    fputs(closing, stream);
+    put_sentence(page, text);
+    fputs(closing, page->stream);
 }
 
-static void put_table(FILE *stream, const char *heading, struct page_table table)
+static void put_heading(const struct page *page, enum heading_level level, const char *text)
 {
-    if (table.rows.count < 2)
-        return;
-    put_block(stream, heading, table.title, "\n\n");
-    if (!text_empty(table.caption))
-        put_block(stream, "", table.caption, "\n\n");
-    EACH (row, table.rows) {
+    put_block(page, level == LEVEL_SECTION ? "## " : "### ", text, "\n\n");
+}
+
+static void put_paragraph(const struct page *page, const char *text)
+{
+    put_block(page, "", text, "\n\n");
+}
+
+static void put_list(const struct page *page, enum list_kind kind, const struct strings *items)
+{
+    (void)kind;
+    EACH (item, *items)
+        put_block(page, "- ", *item, "\n");
+    fputc('\n', page->stream);
+}
+
+/* The fence is longer than any run of backticks within it. */
+static void put_code(const struct page *page, const struct strings *lines)
+{
+    size_t length = strlen("```");
+    EACH (line, *lines)
+        for (const char *run = strchr(*line, '`'); run; run = strchr(run + strspn(run, "`"), '`'))
+            if (strspn(run, "`") >= length)
+                length = strspn(run, "`") + 1;
+    const char *fence = memset(arena_alloc(page->arena, length + 1), '`', length);
+    fprintf(page->stream, "%s\n", fence);
+    EACH (line, *lines)
+        fprintf(page->stream, "%s\n", text_safe(page->arena, *line));
+    fprintf(page->stream, "%s\n\n", fence);
+}
+
+static void put_table(const struct page *page, const struct page_table *table)
+{
+    FILE *stream = page->stream;
+    EACH (row, table->rows) {
         EACH (cell, *row) {
             fputs("| ", stream);
             put_text(stream, *cell);
             fputc(' ', stream);
         }
         fputs("|\n", stream);
-        for (int i = 0; row == table.rows.items && i < row->count; i++)
+        for (int i = 0; row == table->rows.items && i < row->count; i++)
             fputs(i + 1 < row->count ? "|---" : "|---|\n", stream);
     }
     fputc('\n', stream);
 }
 
-/* A mean with no interval has no word of doubt before it otherwise. */
-static const char *overall_wording(struct arena *arena, const struct pair *pair)
+static void put_bars(const struct page *page, const struct bar_chart *chart)
 {
-    if (!pair->results)
-        return "none";
-    const bool is_bare_mean = pair->results > 1 && !estimate_has_interval(&pair->overall);
-    return arena_printf(arena, "%s%s", is_bare_mean ? "not confirmed: " : "",
-                        estimate_wording(&pair->overall).text);
-}
-
-static struct page_table table_of_overall(struct arena *arena, const struct comparison *comparison)
-{
-    struct page_table table = {
-        .title = "Overall cost",
-        .caption = arena_printf(arena, "%s %s", report_overall_limits(arena, comparison, NULL), page_method)};
-    TABLE_ADD(arena, &table, "Comparison", "Cost", "Covers");
-    EACH (pair, comparison->pairs)
-        TABLE_ADD(arena, &table, report_pair_label(arena, comparison, pair), overall_wording(arena, pair),
-                  arena_copy(arena, report_coverage(pair).text));
-    return table;
+    struct page_table table = {0};
+    TABLE_ADD(page->arena, &table, chart->label_heading, chart->wording_heading);
+    EACH (bar, chart->bars)
+        TABLE_ADD(page->arena, &table, bar->label, bar->wording);
+    put_table(page, &table);
 }
 
 static struct page_table table_of_result(struct arena *arena, const struct comparison *comparison,
@@ -106,63 +133,50 @@ static struct page_table table_of_result(struct arena *arena, const struct compa
     return table;
 }
 
-/* The plot is a block of indented code, in which nothing is markup. */
-static void put_curve(FILE *stream, const struct comparison *comparison, const struct curve *curve,
-                      const struct row *row)
+static void put_results(const struct page *page)
+{
+    EACH (row, page->comparison->rows) {
+        page_put_table(page, LEVEL_PART, table_of_result(page->arena, page->comparison, row));
+        arena_free(page->arena);
+    }
+}
+
+static void put_curve(const struct page *page, const struct curve *curve, const struct row *row)
 {
     enum { PLOT_WIDTH = 72 };
-    struct arena arena = {0};
-    put_table(stream, "## ", table_of_curve(&arena, comparison, curve, row));
-    struct canvas canvas = canvas_new(&arena, PLOT_WIDTH);
+    struct canvas canvas = canvas_new(page->arena, PLOT_WIDTH);
+    struct strings lines = {0};
     report_curve_plot(&canvas, curve, row);
     EACH (line, canvas) {
         int end = (*line)->count;
         while (end && (*line)->items[end - 1].character == ' ')
             end--;
-        fprintf(stream, "    %s\n", line_text(&arena, *line, 0, end));
+        strings_add(page->arena, &lines, line_text(page->arena, *line, 0, end));
     }
-    if (canvas.count)
-        fputc('\n', stream);
-    arena_free(&arena);
+    if (lines.count)
+        put_code(page, &lines);
 }
 
 bool export_markdown(const struct comparison *comparison, int width, FILE *stream, struct error *err)
 {
+    static const struct page_format markdown = {.heading = put_heading,
+                                                .paragraph = put_paragraph,
+                                                .remark = put_paragraph,
+                                                .list = put_list,
+                                                .code = put_code,
+                                                .table = put_table,
+                                                .bars = put_bars,
+                                                .curve = put_curve,
+                                                .results = put_results};
     (void)width, (void)err;
     struct arena arena = {0};
-    put_block(stream, "# ", page_title(&arena, comparison), "\n\n");
-    EACH (session, comparison->sessions)
-        if (!text_empty((*session)->description))
-            put_block(stream, "", (*session)->description, "\n\n");
-    put_table(stream, "## ", table_of_overall(&arena, comparison));
-    const struct strings conditions = report_conditions(&arena, comparison);
-    EACH (sentence, conditions)
-        put_block(stream, "", *sentence, "\n\n");
-    if (comparison->notes.count)
-        fputs("## Warnings\n\n", stream);
-    EACH (note, comparison->notes)
-        put_block(stream, "- ", *note,
-                  INDEX_OF(note, comparison->notes) + 1 < comparison->notes.count ? "\n" : "\n\n");
-    EACH (row, comparison->rows)
-        EACH (curve, comparison->curves)
-            put_curve(stream, comparison, curve, row);
-    EACH (change, comparison->cost_changes)
-        put_table(stream, "## ", table_of_cost_change(&arena, comparison, change));
-    put_table(stream, "## ", table_of_kernels(&arena, comparison));
-    put_table(stream, "## ", table_of_differences(&arena, comparison));
-    put_table(stream, "## ", table_of_read_back(&arena, comparison));
-    put_table(stream, "## ", table_of_mean_costs(&arena, comparison));
-    put_table(stream, "## ", table_of_means(&arena, comparison));
-    put_table(stream, "## ", table_of_wins(&arena, comparison));
-    if (comparison->options.systems)
-        put_table(stream, "## ", table_of_systems(&arena, comparison));
-    if (comparison->options.runs)
-        put_table(stream, "## ", table_of_runs(&arena, comparison));
-    fputs("## Results\n\n", stream);
-    EACH (row, comparison->rows) {
-        put_table(stream, "### ", table_of_result(&arena, comparison, row));
-        arena_free(&arena);
-    }
+    const struct page page = {stream, comparison, &arena, &markdown};
+    const char *subtitle = page_subtitle(&arena, comparison);
+    put_block(&page, "# ", page_title(&arena, comparison), "\n\n");
+    if (*subtitle)
+        put_paragraph(&page, subtitle);
+    page_write(&page);
+    fprintf(stream, "Written by %s.\n", PACKAGE_STRING);
     arena_free(&arena);
     return true;
 }

@@ -12,7 +12,22 @@ const char *page_value(struct arena *arena, const struct reading *reading, struc
 /* The verdict of one pair, naming its baseline wherever there is more than one. */
 const char *page_verdict(struct arena *arena, const struct comparison *comparison, const struct row *row,
                          const struct pair *pair);
-/* How to read a cost. */
-extern const char page_method[];
+/* One line below the title: the sessions, their dates and the machine. */
+const char *page_subtitle(struct arena *arena, const struct comparison *comparison);
+/* What mitigations are, and where the figures come from. */
+const char *page_introduction(struct arena *arena, const struct comparison *comparison);
+/* session 3, "ssbd" */
+const char *page_session_name(struct arena *arena, const struct session *session);
+const char *page_machine_line(struct arena *arena, const struct machine *machine);
+/* "a, b and c", or past `most` of them "a, b and 4 more". */
+const char *page_list(struct arena *arena, struct strings names, int most);
+/* Text and commands by turns, starting with text. A command is one of ours that stands in backticks. */
+struct strings page_split_at_commands(struct arena *arena, const char *text);
+
+/* NULL where the export has none. */
+const struct history *page_history(struct arena *arena, const struct comparison *comparison);
+int page_count_sessions(const struct comparison *comparison, enum session_kind kind);
+/* Whether an option may have taken results out. */
+bool page_is_filtered(const struct comparison *comparison);
 
 #endif

@@ -16,6 +16,14 @@ struct strings *table_add(struct arena *arena, struct page_table *table, const c
     return row;
 }
 
+void table_add_cost(struct arena *arena, struct page_table *table, const char *text,
+                    const struct estimate *estimate)
+{
+    struct strings *row = &table->rows.items[table->rows.count - 1];
+    *VECTOR_ADD(arena, table->costs) = (struct table_cost){table->rows.count - 1, row->count, estimate};
+    strings_add(arena, row, text);
+}
+
 static const char *count_text(struct arena *arena, int count)
 {
     return arena_printf(arena, "%d", count);
@@ -87,23 +95,94 @@ struct page_table table_of_differences(struct arena *arena, const struct compari
     return table;
 }
 
-struct page_table table_of_read_back(struct arena *arena, const struct comparison *comparison)
+static const char *state_text(struct arena *arena, const struct setting *setting)
 {
-    struct page_table table = {.title = "State read back"};
-    TABLE_ADD(arena, &table, "Configuration", "Toggle", "Requested", "Read back", "Mechanism");
+    const struct toggle *toggle = toggle_find(setting->name);
+    const char *mechanism = text_or(setting->mechanism, "");
+    if (!setting->read_back)
+        return arena_printf(arena, "%s (not read back)", text_or(setting->requested, "unknown"));
+    if (setting->inherited)
+        return arena_printf(arena, "%s (inherited)", setting->read_back);
+    if (!text_equal(setting->requested, setting->read_back))
+        return arena_printf(arena, "%s (asked for as %s)", setting->read_back,
+                            text_or(setting->requested, "unknown"));
+    if (text_starts(mechanism, COMMAND_LINE_ONLY))
+        return arena_printf(arena, "%s (as asked for)", setting->read_back);
+    if (toggle && toggle_kind_of(toggle)->needs_our_build)
+        return arena_printf(arena, "%s (verified in the code)", setting->read_back);
+    if (text_starts(mechanism, BOOT_LINE_ONLY))
+        return arena_printf(arena, "%s (on the boot line)", setting->read_back);
+    return setting->read_back;
+}
+
+/* Where they differ, each is named by the first configuration that has it. */
+static const char *mechanisms_text(struct arena *arena, const struct named_texts *mechanisms)
+{
+    struct strings texts = {0};
+    EACH (mechanism, *mechanisms)
+        strings_add(arena, &texts,
+                    mechanisms->count > 1 ? arena_printf(arena, "%s: %s", mechanism->text, mechanism->name)
+                                          : mechanism->name);
+    return text_or(strings_join(arena, &texts, "; "), "unknown");
+}
+
+static void add_toggle(struct arena *arena, struct page_table *table, const struct comparison *comparison,
+                       const char *name)
+{
+    struct strings states = {0};
+    struct named_texts labels_by_mechanism = {0};
+    EACH (column, comparison->columns) {
+        const struct setting *setting = configuration_setting(column->configuration, name);
+        if (!setting)
+            continue;
+        strings_add_once(arena, &states, state_text(arena, setting));
+        if (setting->mechanism && !named_get(&labels_by_mechanism, setting->mechanism))
+            named_set(arena, &labels_by_mechanism, setting->mechanism, column->label);
+    }
+    const struct toggle *toggle = toggle_find(name);
+    TABLE_ADD(arena, table, name,
+              toggle ? arena_printf(arena, "%s. %s", toggle->title, toggle->protects) : "unknown",
+              page_list(arena, states, states.count), mechanisms_text(arena, &labels_by_mechanism));
+}
+
+struct page_table table_of_toggles(struct arena *arena, const struct comparison *comparison)
+{
+    struct page_table table = {
+        .title = "What was switched",
+        .caption = page_count_sessions(comparison, SESSION_IMPORT)
+                       ? "Of an imported file, the state is the one that it gives."
+                       : "The state read back is the one that was really found while measuring."};
+    struct strings names = {0};
     EACH (column, comparison->columns)
-        EACH (setting, column->configuration->toggles) {
-            const struct toggle *toggle = toggle_find(setting->name);
-            const char *state = text_or(setting->read_back, "unknown");
-            if (setting->read_back && toggle && toggle_kind_of(toggle)->needs_our_build &&
-                !text_starts(text_or(setting->mechanism, ""), COMMAND_LINE_ONLY))
-                state = arena_printf(arena, "%s (verified in the code)", state);
-            if (setting->read_back && text_starts(text_or(setting->mechanism, ""), BOOT_LINE_ONLY))
-                state = arena_printf(arena, "%s (on the boot line)", state);
-            TABLE_ADD(arena, &table, column->label, setting->name,
-                      setting->inherited ? "inherited" : setting->requested, state,
-                      text_or(setting->mechanism, "unknown"));
-        }
+        EACH (setting, column->configuration->toggles)
+            strings_add_once(arena, &names, setting->name);
+    TABLE_ADD(arena, &table, "Name", "What it is", "State read back", "Mechanism");
+    EACH (name, names)
+        add_toggle(arena, &table, comparison, *name);
+    return table;
+}
+
+/* A mean with no interval has no word of doubt before it otherwise. */
+static const char *overall_wording(struct arena *arena, const struct pair *pair)
+{
+    if (!pair->results)
+        return "none";
+    const bool is_bare_mean = pair->results > 1 && !estimate_has_interval(&pair->overall);
+    return arena_printf(arena, "%s%s", is_bare_mean ? "not confirmed: " : "",
+                        estimate_wording(&pair->overall).text);
+}
+
+/* The mean of one result would only repeat it. */
+struct page_table table_of_overall(struct arena *arena, const struct comparison *comparison)
+{
+    struct page_table table = {.title = "Overall cost",
+                               .caption = arena_printf(arena, "It is the geometric mean of the costs. %s",
+                                                       report_overall_limits(arena, comparison, NULL))};
+    TABLE_ADD(arena, &table, "Comparison", "Cost", "Covers");
+    EACH (pair, comparison->pairs)
+        if (pair->results > 1 || pair->left_out.count)
+            TABLE_ADD(arena, &table, report_pair_label(arena, comparison, pair), overall_wording(arena, pair),
+                      arena_copy(arena, report_coverage(pair).text));
     return table;
 }
 
@@ -119,7 +198,7 @@ struct page_table table_of_means(struct arena *arena, const struct comparison *c
                                .caption = "Over the results that every configuration has. Higher is better."};
     add_labels(arena, TABLE_ADD(arena, &table, "Mean", "Results"), comparison);
     EACH (aggregate, comparison->aggregates) {
-        if (!aggregate->results)
+        if (aggregate->results < 2 || comparison->columns.count < 2)
             continue;
         struct strings *row =
             TABLE_ADD(arena, &table, aggregate_name(arena, aggregate), count_text(arena, aggregate->results));
@@ -158,67 +237,6 @@ struct page_table table_of_wins(struct arena *arena, const struct comparison *co
         if (comparison->options.wins && comparison->columns.count > 1)
             TABLE_ADD(arena, &table, column->label, count_text(arena, column->wins),
                       count_text(arena, column->losses));
-    return table;
-}
-
-/* The many vulnerabilities that do not apply share one line. */
-static struct named_texts describe_system(struct arena *arena, const struct configuration *configuration)
-{
-    const struct named_texts all = report_system(arena, configuration);
-    struct named_texts lines = {0};
-    struct strings unaffected = {0};
-    EACH (line, all)
-        if (named_get(&configuration->machine->vulnerabilities, line->name) &&
-            vulnerability_classify(line->text) == CLASS_NOT_AFFECTED)
-            strings_add(arena, &unaffected, line->name);
-        else if (!configuration_setting(configuration, line->name)) /* those have a table of their own */
-            *VECTOR_ADD(arena, lines) = *line;
-    if (unaffected.count)
-        named_set(arena, &lines, "Not affected by", strings_join(arena, &unaffected, ", "));
-    return lines;
-}
-
-struct system {
-    struct named_texts lines;
-    struct strings labels;
-    const struct machine *machine;
-};
-
-static bool same_lines(const struct named_texts *a, const struct named_texts *b)
-{
-    bool same = a->count == b->count;
-    for (int i = 0; same && i < a->count; i++)
-        same =
-            text_equal(a->items[i].name, b->items[i].name) && text_equal(a->items[i].text, b->items[i].text);
-    return same;
-}
-
-/* Neighbours on the same system share a column. */
-struct page_table table_of_systems(struct arena *arena, const struct comparison *comparison)
-{
-    VECTOR(struct system) systems = {0};
-    struct strings names = {0};
-    EACH (column, comparison->columns) {
-        const struct named_texts lines = describe_system(arena, column->configuration);
-        if (!systems.count || !same_lines(&systems.items[systems.count - 1].lines, &lines))
-            *VECTOR_ADD(arena, systems) =
-                (struct system){.lines = lines, .machine = column->configuration->machine};
-        strings_add(arena, &systems.items[systems.count - 1].labels, column->label);
-        EACH (line, lines)
-            strings_add_once(arena, &names, line->name);
-    }
-    struct page_table table = {.title = "Systems"};
-    struct strings *header = TABLE_ADD(arena, &table, "Component");
-    EACH (system, systems)
-        strings_add(arena, header,
-                    systems.count > 1 ? strings_join(arena, &system->labels, ", ") : "Every configuration");
-    EACH (name, names) {
-        struct strings *row = TABLE_ADD(arena, &table, *name);
-        EACH (system, systems)
-            strings_add(arena, row,
-                        text_or(named_get(&system->lines, *name),
-                                text_or(named_get(&system->machine->vulnerabilities, *name), "not stated")));
-    }
     return table;
 }
 

@@ -276,6 +276,8 @@ static struct workload_run copy_workload_run(struct redactor *redactor, const st
                                .iterations = from->iterations,
                                .rounds = from->rounds,
                                .last_round = from->last_round};
+    EACH (step, from->steps)
+        named_set(arena, &run.steps, step->name, redact_distinct(redactor, step->text, from->workload));
     EACH (file, from->files)
         named_set(arena, &run.files, redact_distinct(redactor, file->name, NULL), file->text);
     if (from->command.count)
@@ -307,7 +309,11 @@ static const struct session *copy_session(struct redactor *redactor, const struc
     struct arena *arena = &redactor->arena;
     struct session *session = ARENA_ARRAY(arena, struct session, 1);
     *session = (struct session){.id = from->id,
+                                .is_renamed = from->is_renamed,
+                                .is_redacted = true,
+                                .unknown_option = from->unknown_option,
                                 .kind = from->kind,
+                                .continued_until = from->continued_until,
                                 .pairs = from->pairs,
                                 .labels_name_machines = from->labels_name_machines,
                                 .left_out = copy_texts(redactor, from->left_out),
@@ -319,6 +325,8 @@ static const struct session *copy_session(struct redactor *redactor, const struc
                                 .gate = {from->gate.limit_pct, redact_text(redactor, from->gate.baseline)},
                                 .boot = redact_boot_id(arena, from->boot),
                                 .trials = from->trials};
+    session->is_plan_masked =
+        !text_equal(plan_command_line(arena, &from->plan), plan_command_line(arena, &session->plan));
     EACH (result, from->results)
         *VECTOR_ADD(arena, session->results) = copy_result(redactor, result);
     EACH (subject, from->subjects)

@@ -170,14 +170,17 @@ struct chart_bar chart_bar_of(struct arena *arena, const char *label, const stru
 /* The console's axis, which holds every bar, with room for the whiskers as far as the bars stay readable. */
 static struct bar_chart empty_cost_chart(const struct comparison *comparison)
 {
-    static const double FURTHEST_REACH = 1.5, LEAST_REACH_PCT = 20;
+    static const double FURTHEST_REACH = 1.5, LEAST_REACH_PCT = 20, MOST_UNCLEAR_REACH_PCT = 100;
     const struct cost_axis axis = cost_axis_of(comparison);
-    const double reach = fmax(FURTHEST_REACH * fmax(axis.highest_pct, -axis.lowest_pct), LEAST_REACH_PCT);
+    double reach = fmax(FURTHEST_REACH * fmax(axis.highest_pct, -axis.lowest_pct), LEAST_REACH_PCT);
     double low = axis.lowest_pct, high = axis.highest_pct;
     EACH (row, comparison->rows)
         EACH (cost, row->costs) {
             low = fmin(low, cost_percent(cost->estimate.low));
             high = fmax(high, cost_percent(cost->estimate.high));
+            if (!isnan(cost->estimate.cost))
+                reach =
+                    fmax(reach, fmin(2 * fabs(cost_percent(cost->estimate.cost)), MOST_UNCLEAR_REACH_PCT));
         }
     return (struct bar_chart){
         .low = fmax(low, -reach), .high = fmin(high, reach), .is_logarithmic = axis.is_logarithmic};

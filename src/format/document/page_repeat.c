@@ -141,6 +141,7 @@ void page_put_repeat(const struct page *page)
             put_watched(page, session);
         else
             page->format->paragraph(
-                page, "These figures were read from a file, which holds no command line that repeats them.");
+                page, "These figures were read from a file, which holds no command line. Given that file, "
+                      "`mitibench rerun FILE` measures the matching workloads on your machine.");
     }
 }

@@ -192,6 +192,9 @@ struct phrase comparison_more_text(const struct comparison *comparison);
 /* Its name. A session is told from its namesakes by its number, and a file by its place among them. */
 const char *comparison_session_name(struct arena *arena, const struct comparison *comparison,
                                     const struct session *session);
+/* The part of more_seconds that one key adds, and the text of that or of more_boots. */
+int comparison_step_seconds(const struct comparison *comparison);
+struct phrase comparison_step_text(const struct comparison *comparison);
 /* Whether all its sessions are of `top`. */
 bool comparison_is_of_top(const struct comparison *comparison);
 /* The first pair in which the column is not the baseline, or -1. */

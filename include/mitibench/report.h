@@ -143,7 +143,10 @@ struct daily_use report_daily_use(struct arena *arena, const struct comparison *
 struct strings report_conditions(struct arena *arena, const struct comparison *comparison);
 /* What each toggle was read back as and what it means on that machine, and report_conditions(). */
 void report_read_back(struct canvas *canvas, const struct comparison *comparison);
+/* Draws each as a warning. */
 void report_notes(struct canvas *canvas, const struct strings *notes);
+/* Its warnings, and then its information. */
+void report_comparison_notes(struct canvas *canvas, const struct comparison *comparison);
 /* "[#####.....]", `width` columns in all. */
 void report_progress_bar(struct line *line, double fraction, int width);
 

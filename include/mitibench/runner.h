@@ -13,6 +13,8 @@ enum { RUNNER_JOURNAL_FD = 3, RUNNER_LINK_FD = 4, RUNNER_GUARD_FD = 5, RUNNER_TU
 /* How long a runner may take to end after it was told to. */
 enum { STOP_WAIT_MS = 15000 };
 
+struct scheduler;
+
 struct runner {
     struct arena arena;
     struct session *session; /* the journal, applied as it is written */
@@ -30,6 +32,12 @@ struct runner {
     double origin; /* the clock's reading at which the session's running time was zero */
     double last_report, last_sync, trial_started; /* clock readings */
     double expected_seconds;                      /* of the trial in flight, or NAN */
+    /* The round in flight, of which the trial in flight is a part. The shares are 0 outside a round. */
+    struct round_progress {
+        const struct scheduler *scheduler;
+        double share_before, trial_share;
+    } round;
+    double left_reckoned; /* the running time at which progress.seconds_left was right */
 };
 
 /* runner_link.c: the journal and the front end. */

@@ -35,6 +35,8 @@ struct scheduler {
     /* In the session's running seconds: when this turn began, and when its share and the whole budget end. */
     double began, deadline, plan_deadline;
     double round_seconds; /* of the latest round; NAN before the first */
+    double round_began;   /* of the round in flight */
+    bool is_warming_up;   /* that round is the warm-up */
     int rounds_before;    /* that had run when this turn began */
     int workloads_left;   /* unfinished ones from this one on */
 };
@@ -44,6 +46,8 @@ struct scheduler scheduler_open(const struct session *session, int index, const 
                                 struct scheduler_port port);
 /* Runs the warm-up, and then rounds until each pair is settled or the rounds or the time run out. */
 void scheduler_run(struct scheduler *scheduler);
+/* During a round of which `share` is done: the fraction of the whole plan, or NAN while that is unknown. */
+double scheduler_fraction(const struct scheduler *scheduler, double share);
 /* Whether any arm still has a reason to run. */
 bool scheduler_is_open(const struct scheduler *scheduler);
 /* Whether more rounds could add anything to a workload, whatever its plan fixed. */

@@ -1,6 +1,8 @@
 /* Applies the ceiling to the subjects of `top`, and turns their figures into results. */
 #include "mitibench/top_session.h"
 
+#include "mitibench/note_phrases.h"
+
 #include <math.h>
 
 struct in_force subject_in_force(struct arena *arena, const struct subject *subject,
@@ -51,7 +53,6 @@ void top_session_add_results(struct session *session, const struct calibrations 
         add_figure(session, name, "Estimated saving, low end", "% of its CPU time", in_force.all.low_pct);
         add_figure(session, name, "Estimated saving, high end", "% of its CPU time", in_force.all.high_pct);
         if (isfinite(in_force.saving_at_most_pct) && in_force.outside.count)
-            session_note(session, "A ceiling does not cover %s.",
-                         strings_join(arena, &in_force.outside, ", "));
+            session_note(session, OUTSIDE_CEILING_PHRASE "%s.", strings_join(arena, &in_force.outside, ", "));
     }
 }

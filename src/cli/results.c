@@ -173,6 +173,14 @@ static void print_paragraph(const struct invocation *invocation, const struct ca
     output_print(invocation, canvas, stdout);
 }
 
+static void print_conclusion(struct invocation *invocation, const struct comparison *comparison)
+{
+    struct canvas canvas = output_canvas(invocation, &invocation->arena);
+    line_add(canvas_line(&canvas), ROLE_TITLE, " Conclusion");
+    report_draw_conclusion(&canvas, comparison, &invocation->history);
+    print_paragraph(invocation, &canvas);
+}
+
 static void print_text(struct invocation *invocation, const struct comparison *comparison)
 {
     const char *view = invocation->options.view;
@@ -192,9 +200,10 @@ static void print_text(struct invocation *invocation, const struct comparison *c
     report_read_back(&bottom, comparison);
     EACH (session, comparison->sessions)
         report_subrun_failures(&bottom, *session);
-    report_notes(&bottom, &comparison->notes);
+    report_comparison_notes(&bottom, comparison);
     print_paragraph(invocation, &summary);
     print_paragraph(invocation, &bottom);
+    print_conclusion(invocation, comparison);
 }
 
 static enum exit_status apply_gate(struct invocation *invocation, const struct pick *picks, int count)

@@ -15,10 +15,11 @@ static void note_unit(struct comparison *comparison)
     if (!most)
         return;
     const struct phrase count = fewest == most ? phrase_of("%d", most) : phrase_of("%d to %d", fewest, most);
-    comparison_note(comparison,
-                    "Builds also differ in code placement, so the unit is the layout: the costs between them "
-                    "rest on %s shuffled layouts a side.",
-                    count.text);
+    comparison_inform(
+        comparison,
+        "Builds also differ in code placement, so the unit is the layout: the costs between them "
+        "rest on %s shuffled layouts a side.",
+        count.text);
 }
 
 static void note_too_few(struct comparison *comparison)
@@ -35,10 +36,11 @@ static void note_too_few(struct comparison *comparison)
             most = int_max(most, estimate->units);
         }
     if (limited.count)
-        comparison_note(comparison,
-                        "For %s, layouts differ more than rounds do, so more rounds would hardly narrow the "
-                        "interval; --layouts %d would.",
-                        strings_join(arena, &limited, ", "), 2 * most);
+        comparison_inform(
+            comparison,
+            "For %s, layouts differ more than rounds do, so more rounds would hardly narrow the "
+            "interval; --layouts %d would.",
+            strings_join(arena, &limited, ", "), 2 * most);
 }
 
 static void note_unmeasured(struct comparison *comparison)

@@ -89,16 +89,41 @@ static int round_up(double seconds)
     return HOUR * (int)ceil(fmin(seconds, MAX_MORE_SECONDS) / HOUR);
 }
 
-struct phrase comparison_more_text(const struct comparison *comparison)
+static struct phrase time_text(int seconds)
 {
-    const int seconds = comparison->more_seconds;
-    if (comparison->more_boots)
-        return phrase_of("%d", comparison->more_boots);
     if (!seconds)
         return (struct phrase){""};
     if (seconds >= HOUR)
         return phrase_of("%dh", seconds / HOUR);
     return seconds >= 60 ? phrase_of("%dm", seconds / 60) : phrase_of("%ds", seconds);
+}
+
+struct phrase comparison_more_text(const struct comparison *comparison)
+{
+    return comparison->more_boots ? phrase_of("%d", comparison->more_boots)
+                                  : time_text(comparison->more_seconds);
+}
+
+/* The forecast for a small cost may be hours, and mostly shrinks as rounds come in. So one step at most about
+ * doubles the session, or gives what was skipped the time that it needs. */
+int comparison_step_seconds(const struct comparison *comparison)
+{
+    enum { LEAST_STEP_SECONDS = 30 };
+    if (!comparison->more_seconds)
+        return 0;
+    const struct session *session = comparison->sessions.items[0];
+    double skipped = 0;
+    EACH (run, session->workload_runs)
+        if (run->state == WORKLOAD_RUN_SKIPPED)
+            skipped += run->least_seconds;
+    return int_min(comparison->more_seconds,
+                   round_up(fmax(fmax(session->seconds, skipped), LEAST_STEP_SECONDS)));
+}
+
+struct phrase comparison_step_text(const struct comparison *comparison)
+{
+    return comparison->more_boots ? comparison_more_text(comparison)
+                                  : time_text(comparison_step_seconds(comparison));
 }
 
 static const char *subject_of(struct comparison *comparison, const struct row *row, const struct pair *pair)
@@ -109,14 +134,12 @@ static const char *subject_of(struct comparison *comparison, const struct row *r
     return arena_printf(&comparison->arena, "%s with %s", name, comparison->columns.items[pair->other].label);
 }
 
-static void note_list(struct comparison *comparison, const char *opening, struct strings items,
-                      const char *ending)
+static const char *list_of(struct arena *arena, struct strings items)
 {
     const int omitted = items.count - MOST_LISTED;
     items.count = int_min(items.count, MOST_LISTED);
-    if (items.count)
-        comparison_note(comparison, "%s %s%s.%s", opening, strings_join(&comparison->arena, &items, "; "),
-                        omitted > 0 ? phrase_of("; and %d more", omitted).text : "", ending);
+    return arena_printf(arena, "%s%s", strings_join(arena, &items, "; "),
+                        omitted > 0 ? phrase_of("; and %d more", omitted).text : "");
 }
 
 static const double MOST_USEFUL_BOUND_PCT = 1000;
@@ -139,10 +162,14 @@ static void note_findings(struct comparison *comparison)
                             arena_printf(arena, "%s for %s", estimate_bound_text(estimate).text,
                                          subject_of(comparison, row, pair)));
         }
-    note_list(comparison,
-              "One side stalls now and then, so the totals differ from the typical trial:", stalled,
-              " The mean is what many runs add up to.");
-    note_list(comparison, "Inconclusive, but the typical trial's cost is", bounded, "");
+    if (stalled.count)
+        comparison_note(comparison,
+                        "One side stalls now and then, so the totals differ from the typical trial: %s. The "
+                        "mean is what many runs add up to.",
+                        list_of(arena, stalled));
+    if (bounded.count)
+        comparison_inform(comparison, "Inconclusive, but the typical trial's cost is %s.",
+                          list_of(arena, bounded));
 }
 
 static bool has_open_result(const struct comparison *comparison)
@@ -164,7 +191,7 @@ static void note_more_time(struct comparison *comparison, const struct session *
     if (!(seconds > 0))
         return;
     comparison->more_seconds = round_up(seconds);
-    comparison_note(
+    comparison_inform(
         comparison, "%sRoughly %s more should settle what is open: `mitibench resume %d --more %s%s`",
         comparison->more_seconds > LONG_SECONDS
             ? "A quieter machine, or a new run with a wider --margin, would be quicker than going on. "
@@ -244,27 +271,28 @@ static void note_more_boots(struct comparison *comparison, const struct session 
     const int out_of_reach = forecast.open - forecast.in_reach;
     comparison->more_boots = int_max(comparison->more_boots, forecast.boots);
     if (forecast.in_reach)
-        comparison_note(
+        comparison_inform(
             comparison, "Roughly %d more boot%s a side should settle %s: `mitibench resume %d --more %d%s`",
             forecast.boots, text_plural(forecast.boots),
             out_of_reach ? phrase_of("%d of the %d open costs", forecast.in_reach, forecast.open).text
                          : "what is open",
             session->id, forecast.boots, for_gate.open ? phrase_of(" --fail-above %g", limit_pct).text : "");
     else if (out_of_reach)
-        comparison_note(comparison,
-                        "At this noise, even %d more boots a side would not settle what is open. `mitibench "
-                        "resume %d --more N` still narrows the intervals; a quieter machine, or a new run "
-                        "with a wider --margin, would be quicker.",
-                        MAX_MORE_BOOTS, session->id);
+        comparison_inform(
+            comparison,
+            "At this noise, even %d more boots a side would not settle what is open. `mitibench "
+            "resume %d --more N` still narrows the intervals; a quieter machine, or a new run "
+            "with a wider --margin, would be quicker.",
+            MAX_MORE_BOOTS, session->id);
 }
 
 static void note_failed_boots(struct comparison *comparison, const struct session *session)
 {
     const int failed = subruns_count(session, SUBRUN_FAILED);
     if (failed)
-        comparison_note(comparison,
-                        "Once the cause is mended, `mitibench resume %d --more 0` tries the %s again.",
-                        session->id, failed == 1 ? "failed boot" : phrase_of("%d failed boots", failed).text);
+        comparison_inform(
+            comparison, "Once the cause is mended, `mitibench resume %d --more 0` tries the %s again.",
+            session->id, failed == 1 ? "failed boot" : phrase_of("%d failed boots", failed).text);
 }
 
 bool session_takes_more_boots(const struct session *session)
@@ -308,5 +336,5 @@ void comparison_note_next_step(struct comparison *comparison)
     else if (session_takes_more_boots(session))
         note_more_boots(comparison, session);
     else if (session_kind_of(session)->subrun && has_open_result(comparison))
-        comparison_note(comparison, "To settle what is open, run it again with %s.", larger_plan(session));
+        comparison_inform(comparison, "To settle what is open, run it again with %s.", larger_plan(session));
 }

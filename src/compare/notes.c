@@ -1,9 +1,11 @@
-/* Writes the notes of a comparison: whatever weakens a figure. */
+/* Writes the notes of a comparison: warnings of whatever weakens a figure, and information. */
 #include "steps.h"
 
+#include "mitibench/note_phrases.h"
 #include "mitibench/subrun_state.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool is_boot_pair(const struct comparison *comparison, const struct pair *pair)
 {
@@ -26,8 +28,8 @@ static void note_moved(struct comparison *comparison, const struct pair *pair)
                         arena_printf(&comparison->arena, "%s (%s, then %s)", difference->what,
                                      difference->from, difference->to));
     if (moved.count)
-        comparison_note(comparison, "From %s to %s, the kernel reports these changes: %s.", a->setting,
-                        b->setting, strings_join(&comparison->arena, &moved, "; "));
+        comparison_inform(comparison, "From %s to %s, the kernel reports these changes: %s.", a->setting,
+                          b->setting, strings_join(&comparison->arena, &moved, "; "));
 }
 
 static int most_boots(struct comparison *comparison, int column)
@@ -55,7 +57,7 @@ static void note_missing_boots(struct comparison *comparison, const struct pair 
     const int b_lacks = int_max(LEAST_BOOTS - most_boots(comparison, pair->other), 0);
     const int lacking = a_lacks + b_lacks;
     if (a->configuration->unfinished || b->configuration->unfinished) {
-        comparison_note(comparison, "Costs between boots get their intervals after the last boot.");
+        comparison_inform(comparison, "Costs between boots get their intervals after the last boot.");
         return;
     }
     if (!comparison_has_costs(comparison, pair) || !lacking)
@@ -144,6 +146,12 @@ static void note_coarse_figures(struct comparison *comparison)
                         strings_join(arena, &coarse, ", "));
 }
 
+static bool is_information(const char *note)
+{
+    return strstr(note, OTHER_CODE_PHRASE) || strstr(note, SLICES_PHRASE) ||
+           strstr(note, DEFAULT_DEFENCE_PHRASE);
+}
+
 static void note_session(struct comparison *comparison, const struct session *session)
 {
     const char *prefix =
@@ -155,7 +163,10 @@ static void note_session(struct comparison *comparison, const struct session *se
         comparison_note(comparison, "Session %d was interrupted; `mitibench resume %d` finishes it.",
                         session->id, session->id);
     EACH (note, session->notes)
-        comparison_note(comparison, "%s%s", prefix, *note);
+        if (is_information(*note))
+            comparison_inform(comparison, "%s%s", prefix, *note);
+        else
+            comparison_note(comparison, "%s%s", prefix, *note);
 }
 
 void comparison_annotate(struct comparison *comparison)

@@ -278,10 +278,10 @@ static const struct session *pool_from(struct comparison *comparison, const stru
         return session;
     }
     strings_drop_repeats(&boots);
-    comparison_note(comparison,
-                    "Sessions %s ran in the same state, and are pooled as %d: %d boot%s. --separate "
-                    "keeps them apart.",
-                    strings_join(arena, &ids, ", "), session->id, boots.count, text_plural(boots.count));
+    comparison_inform(comparison,
+                      "Sessions %s ran in the same state, and are pooled as %d: %d boot%s. --separate "
+                      "keeps them apart.",
+                      strings_join(arena, &ids, ", "), session->id, boots.count, text_plural(boots.count));
     return pooled;
 }
 

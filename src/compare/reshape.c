@@ -138,8 +138,8 @@ bool comparison_rescale(struct comparison *comparison, struct error *err)
             return error_refuse(err, "--per-dollar needs every price; give it with --price '%s=DOLLARS'",
                                 column->label);
     if (options->per_dollar && comparison->pairs.count)
-        comparison_note(comparison,
-                        "The values are per dollar; costs, means and wins still compare speed alone.");
+        comparison_inform(comparison,
+                          "The values are per dollar; costs, means and wins still compare speed alone.");
     const int *baselines = options->normalize ? find_baselines(comparison) : NULL;
     EACH (row, comparison->rows) {
         if (row->heading.shape != SHAPE_SCALAR || !row->heading.direction)

@@ -2,6 +2,8 @@
  * So before a toggle looks free, a loop that is known to react to it has to react. */
 #include "mitibench/runner.h"
 
+#include "mitibench/note_phrases.h"
+
 #include <math.h>
 
 enum { CANARY_TRIAL_MS = 1, LEAST_PAIRS = 3, MOST_PAIRS = 25 };
@@ -64,13 +66,11 @@ static void check_toggle(struct runner *runner, const char *name, const char *ca
                                 .iterations = NAN,
                                 .trial_ms = CANARY_TRIAL_MS};
     if (executor.workload && stays_flat(runner, &executor))
-        runner_emit(
-            runner,
-            event_note(arena_printf(
-                &runner->arena,
-                "%s was accepted by the kernel, with no effect observed, not even on %s, which is known to "
-                "react. A hypervisor may ignore or force it; do not read this as free.",
-                name, canary)));
+        runner_emit(runner, event_note(arena_printf(
+                                &runner->arena,
+                                "%s" NO_EFFECT_PHRASE ", not even on %s, which is known to "
+                                "react. A hypervisor may ignore or force it; do not read this as free.",
+                                name, canary)));
     executor_close(&executor);
 }
 

@@ -35,7 +35,11 @@ static bool port_run_round(void *context, const int *arms, int count, int round)
     struct measurement *measurement = context;
     struct runner *runner = measurement->runner;
     runner->progress.warming_up = round == 0;
-    return !measurement->starts_over && measurement->schedule->run_round(measurement, arms, count, round);
+    runner->round = (struct round_progress){.scheduler = &measurement->scheduler};
+    const bool is_whole =
+        !measurement->starts_over && measurement->schedule->run_round(measurement, arms, count, round);
+    runner->round = (struct round_progress){0};
+    return is_whole;
 }
 
 static void port_end_round(void *context, int round)
@@ -76,6 +80,7 @@ static void port_report(void *context, double fraction, double seconds_left)
     struct progress *progress = &measurement->runner->progress;
     progress->fraction = fmax(progress->fraction, fraction);
     progress->seconds_left = seconds_left;
+    measurement->runner->left_reckoned = runner_seconds(measurement->runner);
 }
 
 static const struct result *main_result(const struct measurement *measurement)

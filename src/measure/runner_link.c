@@ -2,6 +2,7 @@
 #include "mitibench/runner.h"
 
 #include "mitibench/clock.h"
+#include "mitibench/scheduler.h"
 #include "mitibench/signals.h"
 
 #include <errno.h>
@@ -141,6 +142,25 @@ static bool take_commands(void *context)
     return !runner->stopping && !runner->skipping && !disturbed;
 }
 
+/* Moves the overall bar within a round. An unknown `trial_fraction` counts as none. */
+static void advance_in_round(struct runner *runner, double trial_fraction)
+{
+    const struct round_progress *round = &runner->round;
+    if (!round->scheduler)
+        return;
+    const double share = round->share_before + round->trial_share * fmax(trial_fraction, 0);
+    runner->progress.fraction = fmax(runner->progress.fraction, scheduler_fraction(round->scheduler, share));
+}
+
+/* The time left is reckoned between rounds, and runs down between a round's trials. */
+static void count_down(struct runner *runner)
+{
+    const double seconds = runner_seconds(runner);
+    const double left = runner->progress.seconds_left - (seconds - runner->left_reckoned);
+    runner->progress.seconds_left = left >= 0 ? left : NAN;
+    runner->left_reckoned = seconds;
+}
+
 static void report_long_trial(void *context, const char *doing, double fraction)
 {
     struct runner *runner = context;
@@ -154,8 +174,11 @@ static void report_long_trial(void *context, const char *doing, double fraction)
     const double spent = runner->progress.trial_seconds;
     const double left = fmax(before.seconds_left - spent, fraction > 0 ? spent / fraction - spent : NAN);
     runner->progress.seconds_left = left > 0 && !isnan(before.seconds_left) ? left : NAN;
+    advance_in_round(runner, runner->progress.trial_fraction);
     send_progress(runner, false);
+    const double reached = runner->progress.fraction;
     runner->progress = before;
+    runner->progress.fraction = reached;
 }
 
 bool runner_connect(struct runner *runner, struct error *err)
@@ -264,6 +287,10 @@ bool runner_between_trials(struct runner *runner, double expected_seconds)
 {
     const double now = clock_now();
     sync_when_due(runner);
+    if (runner->round.share_before > 0) {
+        advance_in_round(runner, 0);
+        count_down(runner);
+    }
     if (must_wait(runner) || now - runner->last_report >= REPORT_SECONDS ||
         !(expected_seconds < REPORT_SECONDS))
         report_and_wait(runner);

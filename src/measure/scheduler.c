@@ -194,6 +194,29 @@ static int least_rounds(const struct scheduler *scheduler)
     return session_least_rounds(scheduler->session);
 }
 
+/* `done` is the fraction of this workload. */
+static double fraction_of_plan(const struct scheduler *scheduler, double done)
+{
+    const int workloads = scheduler->session->workload_runs.count;
+    return (workloads - scheduler->workloads_left + done) / workloads;
+}
+
+double scheduler_fraction(const struct scheduler *scheduler, double share)
+{
+    if (!(share > 0))
+        return NAN;
+    const double time = now(scheduler), spent = time - scheduler->began;
+    /* The longer guess, since a bar that has run ahead cannot go back. */
+    const double round_seconds = fmax(scheduler->round_seconds, (time - scheduler->round_began) / share);
+    const double rest_of_round = (1 - share) * round_seconds;
+    const int rounds = scheduler->is_warming_up ? scheduler->run->rounds : scheduler->run->rounds + 1;
+    double later = (most_rounds(scheduler) - rounds) * round_seconds;
+    if (!has_fixed_rounds(scheduler))
+        later = fmax(fmin(later, scheduler->deadline - time - rest_of_round),
+                     (least_rounds(scheduler) - rounds) * round_seconds);
+    return fraction_of_plan(scheduler, spent / (spent + rest_of_round + fmax(later, 0)));
+}
+
 static void report_progress(const struct scheduler *scheduler)
 {
     const double time = now(scheduler), spent = time - scheduler->began,
@@ -209,9 +232,7 @@ static void report_progress(const struct scheduler *scheduler)
         later = scheduler->workloads_left > 1 ? fmax(scheduler->plan_deadline - time - here, reserved) : 0;
     }
     const double done = limit && here >= 0 ? spent / (spent + here + 1e-9) : 0;
-    const int workloads = scheduler->session->workload_runs.count;
-    scheduler->port.report(scheduler->port.context,
-                           (workloads - scheduler->workloads_left + done) / workloads, here + later);
+    scheduler->port.report(scheduler->port.context, fraction_of_plan(scheduler, done), here + later);
 }
 
 static bool run_round(struct scheduler *scheduler, int round)
@@ -223,10 +244,11 @@ static bool run_round(struct scheduler *scheduler, int round)
             arms[count++] = arm;
     if (round && count > 1)
         gsl_ran_shuffle(scheduler->shuffler, arms, (size_t)count, sizeof arms[0]);
-    const double start = now(scheduler);
+    scheduler->round_began = now(scheduler);
+    scheduler->is_warming_up = round == 0;
     if (!scheduler->port.run_round(scheduler->port.context, arms, count, round))
         return false;
-    scheduler->round_seconds = now(scheduler) - start;
+    scheduler->round_seconds = now(scheduler) - scheduler->round_began;
     return true;
 }
 

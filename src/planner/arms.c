@@ -2,6 +2,7 @@
 #include "steps.h"
 
 #include "mitibench/boot_mode.h"
+#include "mitibench/note_phrases.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -104,8 +105,8 @@ static const char *toggle_value(struct expansion *expansion, const char *name, c
                      strings_join(arena, &values, " "));
     else if (text_equal(toggle->name, "spectre_v2") && text_equal(value, "on"))
         session_note(expansion->session,
-                     "spectre_v2=on is the kernel's default defence. What x86 kernels call "
-                     "on, which also forces spectre_v2_user, is the mode force.");
+                     DEFAULT_DEFENCE_PHRASE ". What x86 kernels call "
+                                            "on, which also forces spectre_v2_user, is the mode force.");
     return value;
 }
 

@@ -92,6 +92,13 @@ void report_notes(struct canvas *canvas, const struct strings *notes)
         canvas_wrap(canvas, ROLE_WARNING, " ! ", *note);
 }
 
+void report_comparison_notes(struct canvas *canvas, const struct comparison *comparison)
+{
+    report_notes(canvas, &comparison->warnings);
+    EACH (note, comparison->information)
+        canvas_wrap(canvas, ROLE_QUIET, " Note: ", *note);
+}
+
 /* Two builds of a kernel may have one release. */
 static bool have_same_fact(const struct configuration *a, const struct configuration *b, enum fact fact)
 {

@@ -41,7 +41,8 @@ static void show_progress(struct runner *runner)
     struct progress *progress = &runner->progress;
     double done = 0;
     EACH (subrun, session->subruns)
-        done += subrun_fraction(subrun);
+        done +=
+            fmax(subrun_fraction(subrun), subrun->fraction); /* its own report also moves within a round */
     progress->warming_up = false;
     progress->fraction = done / session->subruns.count;
     progress->seconds_left =

@@ -2,6 +2,7 @@
 #include "mitibench/arm_builds.h"
 
 #include "mitibench/file.h"
+#include "mitibench/note_phrases.h"
 
 #include <limits.h>
 #include <stdalign.h>
@@ -162,8 +163,7 @@ static bool check_differs(const struct scan *scan, struct error *err)
                                 builds->arms[arm].compiler.title);
         if (arm == 0 && !builds->arms[scan->arm].findings.count)
             strings_add_once(scan->arena, &builds->notes,
-                             arena_printf(scan->arena,
-                                          "%s is built with %s, and its code differs from that of %s; %s.",
+                             arena_printf(scan->arena, "%s is built with %s" OTHER_CODE_PHRASE "%s; %s.",
                                           all[scan->arm].label, builds->arms[scan->arm].compiler.title,
                                           all[arm].label, size_change(&other, &scan->counts).text));
     }

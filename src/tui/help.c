@@ -41,7 +41,10 @@ void help_draw(const struct app *app, struct canvas *canvas, const struct keymap
     describe(canvas, "[6.5, 7.6]", "Its interval; at most one report in 20 has any that misses");
     describe(canvas, "===", "A cost or saving whose interval is clear of zero");
     describe(canvas, "---", "A change that nothing confirms: one boot or layout a side, or no interval");
-    describe(canvas, "~", "The interval includes zero");
+    describe(canvas, "=", "The same: no difference beyond the margin");
+    describe(canvas, "~", "Unclear: the interval includes zero, and more than the margin");
+    describe(canvas, "?", "Unconfirmed: too few rounds, boots or layouts stand behind it");
+    describe(canvas, "*", "Timed under an emulator, and no hardware's cost");
     describe(canvas, "> <", "The bar is clipped");
     for (enum screen screen = 0; screen < SCREEN_COUNT; screen++)
         if (screen != app->screen)

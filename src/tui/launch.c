@@ -144,10 +144,21 @@ static bool accept_more(struct app *app, const char *text, struct error *err)
     return is_accepted;
 }
 
+void launch_more_seconds(struct app *app, int id, int seconds)
+{
+    struct error err;
+    if (!is_free(app))
+        return;
+    app->pending.session = id;
+    app->pending.more = (struct more){.gate = {.limit_pct = NAN}};
+    if (!accept_more(app, phrase_of("%ds", seconds).text, &err))
+        app_fail(app, &err);
+}
+
 static void ask_for_more(struct app *app, const struct session *session)
 {
     struct comparison *comparison = comparison_of(session);
-    const struct phrase needed = comparison_more_text(comparison);
+    const struct phrase needed = comparison_step_text(comparison);
     app->pending.session = session->id;
     if (session_kind_of(session)->boots_kernels)
         dialog_ask(app, "Boots to add a side",
@@ -180,12 +191,7 @@ void launch_receive(struct app *app)
     launch_refresh_live(app);
     if (app->run.runner)
         return;
-    const struct session *session = app->run.reader.session;
-    if (app->screen == SCREEN_RUN && session->plan.explain && session_ran_to_end(session)) {
-        app->mark_count = 0;
-        app->opened_session = session->id;
-        app_show(app, SCREEN_COMPARE);
-    } else if (app->screen == SCREEN_HISTORY || app->screen == SCREEN_COMPARE)
+    if (app->screen == SCREEN_HISTORY || app->screen == SCREEN_COMPARE)
         app_screen(app)->enter(app);
     if (campaign_is_under_way(app->run.reader.session))
         app_say(app, "%s", campaign_notice(&app->arena, app->run.reader.session->id));

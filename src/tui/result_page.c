@@ -22,5 +22,5 @@ void result_page_of_pair(struct canvas *canvas, const struct comparison *compari
     report_read_back(canvas, comparison);
     EACH (session, comparison->sessions)
         report_subrun_failures(canvas, *session);
-    report_notes(canvas, &comparison->notes);
+    report_comparison_notes(canvas, comparison);
 }

@@ -67,7 +67,8 @@ static void draw(struct canvas *canvas, const struct comparison *comparison)
     report_overall(canvas, comparison);
     report_sections(canvas, comparison);
     report_read_back(canvas, comparison);
-    report_notes(canvas, &comparison->notes);
+    report_comparison_notes(canvas, comparison);
+    report_draw_conclusion(canvas, comparison, NULL);
 }
 
 static void export_to_memory(const struct export_format *format, const struct comparison *comparison,

@@ -198,7 +198,7 @@ def test_pause_skip_stop_resume_and_run_again_with_plain_keys(mitibench, tmux):
     terminal.keys("K")
     terminal.expect("Press u to resume")
     terminal.keys("u")
-    terminal.expect("running")
+    terminal.expect(" elapsed")
     terminal.keys("C-c")
     terminal.expect("Press u to resume")
     terminal.keys("3", "r")

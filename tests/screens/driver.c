@@ -1,8 +1,9 @@
 /* Plays keys to the console on a made-up machine, and prints its screen.
  *
  *   driver STEP...   a key by its name in the help; type:TEXT; click:X,Y; wheel; size:WxH; dump;
- *                    live:ID shows that session as running; refresh is as when the run reports;
- *                    sweep draws the screen at every size; to:NAME moves to the row that starts with NAME.
+ *                    live:ID shows that session as running, and ended:ID as just ended;
+ *                    refresh is as when the run reports; sweep draws the screen at every size;
+ *                    to:NAME moves to the row that starts with NAME.
  *
  * With LOCKED_MACHINE in the environment, no CPU mitigation can be switched. */
 #include "../../src/tui/chrome.h"
@@ -93,6 +94,15 @@ static void go_live(struct app *app, int id)
     launch_adopt_run(app, run);
 }
 
+static void show_ended(struct app *app, int id)
+{
+    struct error err;
+    struct run run = {.link = -1};
+    if (!history_follow(&app->history, id, &run.reader, &err))
+        exit(4);
+    launch_adopt_run(app, run);
+}
+
 static bool is_selected(struct app *app, const char *name)
 {
     EACH (line, app->frame.screen)
@@ -142,6 +152,8 @@ static void play(struct app *app, const char *step)
         move_to(app, argument);
     } else if (text_starts(step, "live:")) {
         go_live(app, first);
+    } else if (text_starts(step, "ended:")) {
+        show_ended(app, first);
     } else if (text_equal(step, "refresh")) {
         launch_refresh_live(app);
     } else if (text_equal(step, "dump")) {

@@ -327,6 +327,25 @@ TEST(a_run_stops_where_only_more_layouts_would_help)
     }
 }
 
+TEST(the_fraction_moves_within_the_warm_up_and_within_a_round)
+{
+    struct fake fake = fake_plan(2, 1, 10);
+    fake.session->plan.rounds = 3;
+    struct scheduler scheduler = scheduler_open(
+        fake.session, 0, &fake.workload,
+        (struct scheduler_port){&fake, fake_seconds, fake_round, fake_start, fake_end_round, fake_report});
+    scheduler.is_warming_up = true;
+    assert_true(isnan(scheduler_fraction(&scheduler, 0)));
+    fake.clock = 10;
+    assert_true(fabs(scheduler_fraction(&scheduler, 0.5) - 10.0 / 80) < 1e-9);
+    scheduler.is_warming_up = false;
+    scheduler.round_began = scheduler.round_seconds = 20;
+    fake.clock = 35;
+    assert_true(fabs(scheduler_fraction(&scheduler, 0.75) - 35.0 / 80) < 1e-9);
+    scheduler_close(&scheduler);
+    session_free(fake.session);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -344,6 +363,7 @@ int main(void)
         cmocka_unit_test(a_lone_arm_and_a_figure_of_the_boot_have_their_own_limits),
         cmocka_unit_test(an_undecided_gate_uses_the_whole_budget_in_two_turns),
         cmocka_unit_test(more_time_goes_past_the_planned_rounds_and_is_kept_to),
+        cmocka_unit_test(the_fraction_moves_within_the_warm_up_and_within_a_round),
         cmocka_unit_test(a_run_stops_where_only_more_layouts_would_help),
     };
     text_init();

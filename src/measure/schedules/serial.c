@@ -24,9 +24,13 @@ static bool run_trial(struct measurement *measurement, int arm, int round)
 
 static bool run_round(struct measurement *measurement, const int *arms, int count, int round)
 {
-    for (int i = 0; i < count; i++)
+    struct round_progress *progress = &measurement->runner->round;
+    progress->trial_share = 1.0 / count;
+    for (int i = 0; i < count; i++) {
+        progress->share_before = i * progress->trial_share;
         if (!run_trial(measurement, arms[i], round))
             return false;
+    }
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "sliced.h"
 
 #include "mitibench/clock.h"
+#include "mitibench/note_phrases.h"
 
 #include <math.h>
 #include <sched.h>
@@ -267,6 +268,7 @@ static enum outcome try_round(struct measurement *measurement, const int *arms, 
     for (int i = 0; i < count; i++)
         round.trials[i].trial = (struct trial){
             .configuration = arms[i], .round = number, .layout = measurement_layout(measurement, arms[i])};
+    runner->round.trial_share = 1; /* its trials run together */
     enum outcome outcome = executor_sliced_round(&measurement->executor, &round, err);
     measurement->slicing.round_seconds = clock_now() - runner->trial_started;
     if (outcome == OUTCOME_FAILED && measurement->scheduler.run->rounds < FIRST_ROUNDS) {
@@ -328,11 +330,10 @@ static void conclude(struct measurement *measurement)
                                                     SLICED_CHECKED_ROUNDS, run->workload)));
     if (!is_demanded(runner->session))
         runner_emit(runner,
-                    event_note(arena_printf(
-                        &runner->arena,
-                        "%s only computes, so its configurations took turns in slices, and its figure "
-                        "is CPU time. --schedule serial runs them one after another.",
-                        run->workload)));
+                    event_note(arena_printf(&runner->arena,
+                                            "%s" SLICES_PHRASE ", and its figure "
+                                            "is CPU time. --schedule serial runs them one after another.",
+                                            run->workload)));
     else if (measurement->slicing.is_parallel)
         runner_emit(runner,
                     event_note(arena_printf(&runner->arena,

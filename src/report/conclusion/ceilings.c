@@ -1,9 +1,11 @@
 /* The sentences of a conclusion that bound what the mitigations in force cost, for `explain` and `top`. */
 #include "parts.h"
 
+#include "mitibench/note_phrases.h"
 #include "mitibench/subject_table.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_NAMED = 3 };
 
@@ -17,7 +19,7 @@ static void add_breakdown(struct conclusion *conclusion, const struct breakdown 
 {
     struct arena *arena = conclusion->arena;
     const struct in_force *in_force = &breakdown->in_force;
-    const char *name = report_row_name(arena, breakdown->row);
+    const char *name = conclusion_name(conclusion, breakdown->row);
     if (isnan(in_force->saving_at_most_pct)) {
         conclusion_say(conclusion, "What the kernel's mitigations cost %s has no bound, because %s.", name,
                        in_force->ceiling_basis);
@@ -68,14 +70,16 @@ static bool add_busiest(struct conclusion *conclusion, const struct session *ses
     const char *opening = conclusion->comparison->sessions.count > 1
                               ? arena_printf(arena, "In \"%s\", the", session->name)
                               : "The";
-    if (ceilings.count)
+    if (ceilings.count) {
         conclusion_say(conclusion, "%s kernel's mitigations directly take at most %s.", opening,
                        conclusion_list(arena, ceilings, MOST_NAMED));
-    else
-        conclusion_say(conclusion,
-                       "%s share of kernel time is known for no program, so no cost can be bounded.",
-                       opening);
-    return ceilings.count > 0;
+        return true;
+    }
+    const char *why = rows.count ? rows.items[0].subject->why_unknown[GAP_KERNEL_SHARE] : NULL;
+    conclusion_say(conclusion,
+                   "%s share of kernel time is known for no program, so no cost can be bounded.%s", opening,
+                   why ? arena_printf(arena, " For the busiest, %s.", why) : "");
+    return false;
 }
 
 void conclusion_add_subjects(struct conclusion *conclusion)
@@ -85,8 +89,11 @@ void conclusion_add_subjects(struct conclusion *conclusion)
     for (int i = 0; i < int_min(comparison->sessions.count, MOST_NAMED); i++)
         if (add_busiest(conclusion, comparison->sessions.items[i]))
             has_ceiling = true;
-    if (has_ceiling)
-        conclusion_say(conclusion,
-                       "These ceilings are the time that the busiest programs spent in the kernel. "
-                       "Nothing was switched, so no cost was measured.");
+    if (!has_ceiling)
+        return;
+    conclusion_say(conclusion, "These ceilings are the time that the busiest programs spent in the kernel. "
+                               "Nothing was switched, so no cost was measured.");
+    EACH (warning, comparison->warnings)
+        if (strstr(*warning, OUTSIDE_CEILING_PHRASE))
+            conclusion_say(conclusion, "%s", *warning);
 }

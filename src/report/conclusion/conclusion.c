@@ -54,6 +54,7 @@ struct strings report_conclusion(struct arena *arena, const struct comparison *c
         return conclusion.sentences;
     }
     conclusion.words = conclusion_pair_words(arena, comparison);
+    conclusion.names = conclusion_row_names(arena, comparison);
     collect_findings(&conclusion);
     conclusion_add_preface(&conclusion);
     conclusion_add_costs(&conclusion);

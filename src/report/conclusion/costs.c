@@ -67,29 +67,34 @@ static struct phrase amount_of(const struct row *row, double cost)
         text_equal(row->heading.clock, "cpu") && !heading_is_built_in_loop(&row->heading) ? "CPU " : "");
 }
 
-/* "redis-get takes 7.3% more time with ssbd" */
-static const char *statement_of(struct arena *arena, const struct finding *finding)
+/* "redis-get takes 7.3% more time" */
+static const char *claim_of(const struct conclusion *conclusion, const struct finding *finding)
 {
     const struct row *row = finding->row;
-    const bool is_timed = is_rate(row) || unit_is_time(row->heading.unit);
-    const char *verb = is_timed ? "takes" : "does";
-    if (finding->outcome == OUTCOME_UNCONFIRMED)
-        verb = is_timed ? "seems to take" : "seems to do";
-    return arena_printf(arena, "%s %s %s %s", report_row_name(arena, row), verb,
-                        amount_of(row, finding->estimate->cost).text, conclusion_with(arena, finding->words));
+    const char *name = conclusion_name(conclusion, row);
+    const double cost = finding->estimate->cost;
+    const bool is_sure = finding->outcome != OUTCOME_UNCONFIRMED;
+    if (text_equal(name, "Elapsed time")) /* of an imported log, which does not say what was timed */
+        return arena_printf(conclusion->arena, "The elapsed time %s %s %s", is_sure ? "is" : "seems",
+                            percent_of(cost).text, cost > 0 ? "longer" : "shorter");
+    const char *verb = is_sure ? "does" : "seems to do";
+    if (is_rate(row) || unit_is_time(row->heading.unit))
+        verb = is_sure ? "takes" : "seems to take";
+    return arena_printf(conclusion->arena, "%s %s %s", name, verb, amount_of(row, cost).text);
 }
 
 /* With its interval, and for a rate what becomes of that. */
-static const char *full_statement_of(struct arena *arena, const struct finding *finding)
+static const char *full_statement_of(const struct conclusion *conclusion, const struct finding *finding)
 {
+    struct arena *arena = conclusion->arena;
     const struct estimate *estimate = finding->estimate;
     const bool costs = estimate->cost > 0;
     const struct phrase rate =
         phrase_of(", which is %s %s throughput", percent_of(-estimate->cost).text, costs ? "less" : "more");
-    return arena_printf(arena, "%s (%s to %s)%s", statement_of(arena, finding),
-                        percent_of(costs ? estimate->low : estimate->high).text,
-                        percent_of(costs ? estimate->high : estimate->low).text,
-                        is_rate(finding->row) ? rate.text : "");
+    return arena_printf(
+        arena, "%s %s (between %s and %s)%s", claim_of(conclusion, finding),
+        conclusion_with(arena, finding->words), percent_of(costs ? estimate->low : estimate->high).text,
+        percent_of(costs ? estimate->high : estimate->low).text, is_rate(finding->row) ? rate.text : "");
 }
 
 /* The lead's least cost in another place, and the largest of each other change. */
@@ -122,13 +127,22 @@ static struct strings other_costs(const struct conclusion *conclusion, const str
     return texts;
 }
 
+static bool is_largest_of_several(const struct findings *costs, const struct finding *lead)
+{
+    EACH (cost, *costs)
+        if (cost->estimate->cost > lead->estimate->cost)
+            return false;
+    return costs->count > 1 && costs->items[0].estimate == lead->estimate;
+}
+
 static void add_workload(struct conclusion *conclusion, const struct findings *costs,
                          const struct finding *lead)
 {
     struct arena *arena = conclusion->arena;
     const struct strings others = other_costs(conclusion, costs, lead);
     const char *more = arena_printf(arena, " It pays %s.", conclusion_list(arena, others, MOST_OTHER_COSTS));
-    conclusion_say(conclusion, "%s.%s", full_statement_of(arena, lead), others.count ? more : "");
+    conclusion_say(conclusion, "%s%s.%s", is_largest_of_several(costs, lead) ? "The largest cost: " : "",
+                   full_statement_of(conclusion, lead), others.count ? more : "");
 }
 
 static void add_confirmed(struct conclusion *conclusion)
@@ -143,7 +157,7 @@ static void add_confirmed(struct conclusion *conclusion)
             add_workload(conclusion, &costs, lead);
         else
             strings_add(arena, &rest,
-                        arena_printf(arena, "%s (%s %s)", report_row_name(arena, lead->row),
+                        arena_printf(arena, "%s (%s %s)", conclusion_name(conclusion, lead->row),
                                      percent_of(lead->estimate->cost).text,
                                      conclusion_with(arena, lead->words)));
     }
@@ -158,7 +172,7 @@ static void add_savings(struct conclusion *conclusion)
     if (!savings.count)
         return;
     const int more = savings.count - 1;
-    conclusion_say(conclusion, "%s%s.", full_statement_of(conclusion->arena, &savings.items[0]),
+    conclusion_say(conclusion, "%s%s.", full_statement_of(conclusion, &savings.items[0]),
                    more ? phrase_of("; %d more result%s a saving", more, more == 1 ? " shows" : "s show").text
                         : "");
 }
@@ -175,7 +189,7 @@ static void add_stalls(struct conclusion *conclusion)
         conclusion,
         "%s stalls now and then on one side: in total it took %s %s, while for the typical trial the "
         "verdict is \"%s\"%s.",
-        report_row_name(arena, first->row), amount_of(first->row, first->estimate->stalls.mean).text,
+        conclusion_name(conclusion, first->row), amount_of(first->row, first->estimate->stalls.mean).text,
         conclusion_with(arena, first->words),
         text_split(arena, estimate_wording(first->estimate).text, ";").items[0],
         more ? phrase_of("; %d more result%s stalls", more, more == 1 ? " has" : "s have").text : "");
@@ -201,7 +215,7 @@ static void add_further_figure(struct conclusion *conclusion)
     }
     if (worst.row)
         conclusion_say(conclusion, "A further figure suffers more than its main one: %s is %s worse %s.",
-                       report_row_name(conclusion->arena, worst.row), percent_of(worst.estimate->cost).text,
+                       conclusion_name(conclusion, worst.row), percent_of(worst.estimate->cost).text,
                        conclusion_with(conclusion->arena, worst.words));
 }
 
@@ -218,7 +232,7 @@ static const char *why_unconfirmed(const struct estimate *estimate)
     if (estimate->never_varies)
         return "the samples never vary, so their noise is unknown";
     if (!estimate_has_interval(estimate))
-        return "there are too few repeats to tell it from noise";
+        return "too few repeats are on record to tell it from noise";
     if (estimate->design == DESIGN_RUNS)
         return "each side ran at another time, and the noise between boots is unknown";
     return "the placement of the code could explain it";
@@ -244,14 +258,19 @@ void conclusion_add_unconfirmed(struct conclusion *conclusion)
     const struct findings all = findings_of(conclusion, OUTCOME_UNCONFIRMED),
                           leaders = leaders_of(conclusion, &all);
     struct strings statements = {0}, reasons = {0};
-    for (int i = 0; i < int_min(leaders.count, MOST_STATED); i++) {
-        strings_add(arena, &statements, statement_of(arena, &leaders.items[i]));
+    const int stated = int_min(leaders.count, MOST_STATED);
+    for (int i = 0; i < stated; i++) {
+        const struct finding *lead = &leaders.items[i];
+        const bool shares_words = i + 1 < stated && lead[1].words == lead->words;
+        strings_add(arena, &statements,
+                    arena_printf(arena, "%s%s%s", claim_of(conclusion, lead), shares_words ? "" : " ",
+                                 shares_words ? "" : conclusion_with(arena, lead->words)));
         strings_add_once(arena, &reasons, why_unconfirmed(leaders.items[i].estimate));
     }
     const int more = all.count - statements.count;
     if (all.count)
         conclusion_say(
-            conclusion, "%s. That is unconfirmed, because %s%s.", strings_join(arena, &statements, ", and "),
+            conclusion, "%s. That is unconfirmed, because %s%s.", strings_join(arena, &statements, " and "),
             strings_join(arena, &reasons, ", or "),
             more ? phrase_of("; %d more result%s unconfirmed too", more, more == 1 ? " is" : "s are").text
                  : "");
@@ -273,7 +292,7 @@ static void add_change(struct conclusion *conclusion, const struct cost_change *
         int kind = verdict == VERDICT_NO_DIFFERENCE ? UNCHANGED : OPEN;
         if (verdict == VERDICT_COSTS || verdict == VERDICT_SAVES)
             kind = verdict == VERDICT_COSTS ? DEARER : CHEAPER;
-        strings_add(arena, &names[kind], report_row_name(arena, row));
+        strings_add(arena, &names[kind], conclusion_name(conclusion, row));
     }
     for (int kind = 0; kind < KINDS; kind++)
         if (names[kind].count)

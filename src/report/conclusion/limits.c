@@ -1,7 +1,10 @@
 /* The sentences of a conclusion that say what its figures are not, and what is missing from them. */
 #include "parts.h"
 
+#include "mitibench/note_phrases.h"
 #include "mitibench/subrun_state.h"
+
+#include <string.h>
 
 enum { MOST_NAMED = 4 };
 
@@ -62,9 +65,9 @@ static void add_missing(struct conclusion *conclusion)
                     is_skipped = true;
         }
         if (has_failed(row))
-            strings_add(arena, &failed, report_row_name(arena, row));
+            strings_add(arena, &failed, conclusion_name(conclusion, row));
         else if (is_unfinished)
-            strings_add(arena, is_skipped ? &skipped : &unfinished, report_row_name(arena, row));
+            strings_add(arena, is_skipped ? &skipped : &unfinished, conclusion_name(conclusion, row));
     }
     EACH (session, conclusion->comparison->sessions) {
         const int lost = subruns_count(*session, SUBRUN_FAILED);
@@ -147,6 +150,9 @@ void conclusion_add_limits(struct conclusion *conclusion)
     add_missing(conclusion);
     if (!conclusion->findings.count)
         return;
+    EACH (warning, conclusion->comparison->warnings)
+        if (strstr(*warning, NO_EFFECT_PHRASE))
+            conclusion_say(conclusion, "%s", *warning);
     add_confounders(conclusion);
     add_kinds_of_workload(conclusion);
     if (switches_seccomp(conclusion->comparison))

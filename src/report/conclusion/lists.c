@@ -39,10 +39,11 @@ static double bound_of(const struct estimate *estimate)
 }
 
 /* "redis-get", or "redis-get on web1" where other places have another outcome. */
-static const char *name_workload(struct arena *arena, const struct row *row, const struct strings *places,
-                                 int all_places)
+static const char *name_workload(const struct conclusion *conclusion, const struct row *row,
+                                 const struct strings *places, int all_places)
 {
-    const char *name = report_row_name(arena, row);
+    struct arena *arena = conclusion->arena;
+    const char *name = conclusion_name(conclusion, row);
     if (places->count == all_places && (all_places > 1 || !*places->items[0]))
         return name;
     if (places->count > 2)
@@ -70,7 +71,7 @@ static struct clause clause_of(const struct conclusion *conclusion, const struct
             continue;
         clause.findings += places.count;
         is_everywhere = is_everywhere && places.count == at - start;
-        strings_add(arena, &names, name_workload(arena, start->row, &places, (int)(at - start)));
+        strings_add(arena, &names, name_workload(conclusion, start->row, &places, (int)(at - start)));
     }
     if (names.count > 2 && names.count == conclusion->workloads && is_everywhere)
         clause.workloads = arena_printf(arena, "all %d workloads", names.count);
@@ -126,10 +127,8 @@ static struct phrase bound_text(const struct clause *clause)
 }
 
 /* "for alu and syscall with ssbd; for all 5 workloads with seccomp" */
-static const char *list_of(const struct conclusion *conclusion, enum outcome outcome)
+static const char *list_of(struct arena *arena, struct clauses clauses, enum outcome outcome)
 {
-    struct arena *arena = conclusion->arena;
-    const struct clauses clauses = clauses_of(conclusion, outcome);
     struct strings texts = {0};
     int omitted = 0;
     EACH (clause, clauses) {
@@ -159,12 +158,40 @@ void conclusion_add_same(struct conclusion *conclusion)
             margin = fmax(margin, finding->estimate->margin);
     if (!isnan(margin))
         conclusion_say(conclusion, "There is no difference beyond %g%% %s.", cost_percent(margin),
-                       list_of(conclusion, OUTCOME_SAME));
+                       list_of(conclusion->arena, clauses_of(conclusion, OUTCOME_SAME), OUTCOME_SAME));
+}
+
+/* For too many cases to list: their number, and each workload's bound, the programs first. */
+static const char *summary_of_unclear(const struct conclusion *conclusion)
+{
+    struct arena *arena = conclusion->arena;
+    struct strings programs = {0}, loops = {0};
+    int cases = 0;
+    for (int at = 0; at < conclusion->findings.count;) {
+        const struct row *row = conclusion->findings.items[at].row;
+        struct clause clause = {0};
+        for (; at < conclusion->findings.count && conclusion->findings.items[at].row == row; at++)
+            if (conclusion->findings.items[at].outcome == OUTCOME_UNCLEAR) {
+                clause.findings++;
+                clause.bound = fmax(clause.bound, bound_of(conclusion->findings.items[at].estimate));
+            }
+        cases += clause.findings;
+        if (clause.findings)
+            strings_add(
+                arena, heading_is_built_in_loop(&row->heading) ? &loops : &programs,
+                arena_printf(arena, "%s%s", conclusion_name(conclusion, row), bound_text(&clause).text));
+    }
+    EACH (loop, loops)
+        strings_add(arena, &programs, *loop);
+    return arena_printf(arena, "in %d of %d cases, for %s", cases, conclusion->findings.count,
+                        conclusion_list(arena, programs, MOST_NAMED));
 }
 
 void conclusion_add_unclear(struct conclusion *conclusion)
 {
-    const char *list = list_of(conclusion, OUTCOME_UNCLEAR);
-    if (*list)
-        conclusion_say(conclusion, "It is still unclear whether there is a cost %s.", list);
+    const struct clauses clauses = clauses_of(conclusion, OUTCOME_UNCLEAR);
+    if (clauses.count)
+        conclusion_say(conclusion, "It is still unclear whether there is a cost %s.",
+                       clauses.count < MOST_CLAUSES ? list_of(conclusion->arena, clauses, OUTCOME_UNCLEAR)
+                                                    : summary_of_unclear(conclusion));
 }

@@ -109,6 +109,16 @@ static const char *name_place(struct arena *arena, const struct comparison *comp
     return strings_join(arena, &parts, " ");
 }
 
+/* Between sessions, a configuration's label alone may not say whose it is. */
+static const char *name_side(struct arena *arena, const struct column *side, const struct column *other)
+{
+    if (side->group && text_equal(side->group, other->group))
+        return arena_printf(arena, "\"%s\"", side->setting);
+    if (side->session != other->session && side->session->id && side->session->configurations.count > 1)
+        return arena_printf(arena, "\"%s\" of session %d", side->label, side->session->id);
+    return arena_printf(arena, "\"%s\"", side->label);
+}
+
 static struct pair_words words_of(struct arena *arena, const struct comparison *comparison,
                                   const struct pair *pair)
 {
@@ -122,11 +132,9 @@ static struct pair_words words_of(struct arena *arena, const struct comparison *
         return words;
     }
     struct strings place = {0};
-    const bool is_on_one_machine = a->group && text_equal(a->group, b->group);
-    if (is_on_one_machine)
+    if (a->group && text_equal(a->group, b->group))
         add_machine(arena, comparison, b, &place);
-    words.change = arena_printf(arena, "\"%s\" in place of \"%s\"", is_on_one_machine ? b->setting : b->label,
-                                is_on_one_machine ? a->setting : a->label);
+    words.change = arena_printf(arena, "%s in place of %s", name_side(arena, b, a), name_side(arena, a, b));
     words.place = strings_join(arena, &place, " ");
     return words;
 }

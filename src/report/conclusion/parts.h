@@ -39,6 +39,7 @@ struct conclusion {
     struct arena *arena;
     const struct comparison *comparison;
     const struct pair_words *words; /* by pair */
+    struct strings names;           /* by row */
     struct findings findings;       /* by row, then by pair */
     int workloads;                  /* the rows that have findings */
     struct strings sentences;
@@ -46,6 +47,9 @@ struct conclusion {
 
 /* wording.c */
 void conclusion_say(struct conclusion *conclusion, const char *format, ...) PRINTF_LIKE(2, 3);
+/* For every row: its name, with a command of the user's in backticks and cut to a length that can be read. */
+struct strings conclusion_row_names(struct arena *arena, const struct comparison *comparison);
+const char *conclusion_name(const struct conclusion *conclusion, const struct row *row);
 /* "a, b and c"; past `most`, "a, b and 4 more". */
 const char *conclusion_list(struct arena *arena, struct strings items, int most);
 /* "7.3%", "625%": without its sign. */

@@ -1,7 +1,10 @@
 /* Words that the parts of a conclusion share. */
 #include "parts.h"
 
+#include "mitibench/shorten.h"
+
 #include <math.h>
+#include <string.h>
 
 void conclusion_say(struct conclusion *conclusion, const char *format, ...)
 {
@@ -10,6 +13,31 @@ void conclusion_say(struct conclusion *conclusion, const char *format, ...)
     strings_add(conclusion->arena, &conclusion->sentences,
                 arena_vprintf(conclusion->arena, format, arguments));
     va_end(arguments);
+}
+
+struct strings conclusion_row_names(struct arena *arena, const struct comparison *comparison)
+{
+    enum { WIDEST_COMMAND = 48 };
+    struct strings names = {0}, commands = {0};
+    EACH (row, comparison->rows) {
+        const char *name = report_row_name(arena, row);
+        strings_add(arena, &names, name);
+        if (text_equal(row->heading.workload, "command"))
+            strings_add(arena, &commands,
+                        text_starts(name, EMULATED_MARK) ? name + strlen(EMULATED_MARK) : name);
+    }
+    commands = shorten_distinct(arena, &commands, WIDEST_COMMAND);
+    int next = 0;
+    EACH (row, comparison->rows)
+        if (text_equal(row->heading.workload, "command"))
+            names.items[INDEX_OF(row, comparison->rows)] = arena_printf(
+                arena, "%s`%s`", row->heading.is_emulated ? EMULATED_MARK : "", commands.items[next++]);
+    return names;
+}
+
+const char *conclusion_name(const struct conclusion *conclusion, const struct row *row)
+{
+    return conclusion->names.items[INDEX_OF(row, conclusion->comparison->rows)];
 }
 
 const char *conclusion_list(struct arena *arena, struct strings items, int most)

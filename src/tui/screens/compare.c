@@ -77,7 +77,7 @@ static void fill_summary(struct canvas *canvas, const struct comparison *compari
     canvas_line(canvas);
     report_overall(canvas, comparison);
     report_sections(canvas, comparison);
-    report_notes(canvas, &comparison->notes);
+    report_comparison_notes(canvas, comparison);
     report_read_back(canvas, comparison);
     EACH (pair, comparison->pairs) {
         canvas_wrap(canvas, ROLE_TITLE, " ", report_pair_label(canvas->arena, comparison, pair));
@@ -260,7 +260,7 @@ static const char *hint(struct app *app)
     struct arena *arena = &app->frame.arena;
     if (!state->comparison)
         return NULL;
-    const int notes = state->comparison->notes.count;
+    const int notes = state->comparison->warnings.count;
     const char *tally = compare_mode(state) == MODE_COSTS
                             ? cost_table_summary(arena, &state->tables[selected(app).pair])
                             : "";

@@ -216,7 +216,7 @@ static void details(const struct app *app, struct canvas *canvas)
     if (session_kind_of(session)->is_measured)
         canvas_wrap(canvas, ROLE_TEXT, " $ ", plan_command_line(canvas->arena, &session->plan));
     report_draw_conclusion(canvas, comparison, &app->history);
-    report_notes(canvas, &comparison->notes);
+    report_comparison_notes(canvas, comparison);
     report_overall(canvas, comparison);
     report_read_back(canvas, comparison);
     const int shown = int_max(selected(app)->configuration, 0);

@@ -1,6 +1,7 @@
-/* The Run screen: progress, bars that grow as trials land, and a summary at the end. */
+/* The Run screen: progress, bars that grow as trials land, and the answer at the end. */
 #include "../launch.h"
 #include "../result_page.h"
+#include "run_answer.h"
 #include "run_state.h"
 #include "screens.h"
 
@@ -40,50 +41,46 @@ static struct phrase row_status(const struct app *app, const struct row *row)
     return phrase_of("%s%s%s", state, *state && *extent.text ? ", " : "", extent.text);
 }
 
-static void draw_summary(const struct app *app, struct canvas *canvas)
-{
-    const struct comparison *comparison = app->live;
-    const struct report_view *grid = report_view_find(comparison, REPORT_VIEW_GRID);
-    if (grid) {
-        grid->draw(canvas, comparison, &app->history);
-        return;
-    }
-    const struct report_view *curves = report_view_find(comparison, REPORT_VIEW_CURVES);
-    if (curves) {
-        curves->draw(canvas, comparison, &app->history);
-    } else {
-        report_cost_grid(canvas, comparison);
-        if (comparison->pairs.count > 1)
-            report_overall(canvas, comparison);
-    }
-    const struct strings conditions = report_conditions(canvas->arena, comparison);
-    EACH (sentence, conditions)
-        canvas_wrap(canvas, ROLE_TEXT, "   ", *sentence);
-}
-
+/* The list holds the lines of the answer, and then the workloads or the hosts. */
 static int draw_item(const struct app *app, struct canvas *canvas, int item)
 {
-    const int row = app->running->items.items[item];
-    if (row == SUMMARY_ITEM)
-        draw_summary(app, canvas);
-    else
-        report_bars(canvas, app->live, &app->live->rows.items[row],
-                    row_status(app, &app->live->rows.items[row]).text);
-    return 0;
-}
-
-static int draw_host(const struct app *app, struct canvas *canvas, int item)
-{
-    report_host_progress(canvas, &app->run.reader.session->subruns.items[item]);
+    const struct run_state *state = app->running;
+    const struct session *session = app->run.reader.session;
+    const int index = item - state->answer.count;
+    if (index < 0) {
+        line_join(canvas_line(canvas), state->answer.items[item]);
+    } else if (session_kind_of(session)->is_remote) {
+        report_host_progress(canvas, &session->subruns.items[index]);
+    } else {
+        const struct row *row = &app->live->rows.items[state->items.items[index]];
+        report_bars(canvas, app->live, row, row_status(app, row).text);
+    }
     return 0;
 }
 
 static const struct row *selected_row(const struct app *app)
 {
     const struct run_state *state = app->running;
-    const int at = int_min(state->cursor.at, state->items.count - 1);
-    return at < 0 || state->items.items[at] == SUMMARY_ITEM ? NULL
-                                                            : &app->live->rows.items[state->items.items[at]];
+    const int index = int_min(state->cursor.at - state->answer.count, state->items.count - 1);
+    return index < 0 ? NULL : &app->live->rows.items[state->items.items[index]];
+}
+
+/* A filter asks for workloads, so it hides the answer. */
+static void prepare_answer(struct app *app)
+{
+    struct run_state *state = app->running;
+    const int width = app->width - 1; /* the last column shows that the list goes on */
+    if (app->run.runner || app->filters[SCREEN_RUN].text[0] || state->answer.width == width)
+        return;
+    const int lines_before = state->answer.count;
+    arena_free(&state->answer_arena);
+    state->answer = canvas_new(&state->answer_arena, width);
+    run_answer_draw(app, &state->answer);
+    canvas_line(&state->answer);
+    if (lines_before && state->cursor.at >= lines_before) /* the same workload stays selected */
+        state->cursor.at += state->answer.count - lines_before;
+    else
+        state->cursor.at = int_min(state->cursor.at, state->answer.count - 1);
 }
 
 static void draw_progress(struct app *app)
@@ -100,14 +97,16 @@ static void draw_progress(struct app *app)
             phrase_of("%s, %s %s left", time.text,
                       isnan(session->plan.rounds) && !session_kind_of(session)->subrun ? "at most" : "about",
                       number_stopwatch(ceil(progress->seconds_left)).text);
+    const struct phrase trials = phrase_of("%d trial%s", session->trials, text_plural(session->trials));
+    if (!app->run.runner)
+        time = phrase_of("%s, %s", time.text, trials.text);
     canvas_rule(screen, arena_printf(screen->arena, "Session %d: %s", session->id, session->name), time.text);
+    if (!app->run.runner)
+        return;
     struct line *line = canvas_line(screen);
     line_add(line, ROLE_TEXT, " ");
-    report_progress_bar(line,
-                        app->run.runner || session->status == STATUS_INTERRUPTED ? progress->fraction : 1,
-                        app->width - 17);
-    line_right(line, ROLE_TEXT, phrase_of("%d trial%s", session->trials, text_plural(session->trials)).text,
-               15);
+    report_progress_bar(line, progress->fraction, app->width - 17);
+    line_right(line, ROLE_TEXT, trials.text, 15);
 }
 
 /* Output is drawn quietly. Its last lines usually give the cause, so its first ones make room. */
@@ -163,16 +162,12 @@ static void draw(struct app *app)
         return;
     }
     draw_progress(app);
-    if (session_kind_of(app->run.reader.session)->is_remote) {
-        frame_list_and_details(frame, app,
-                               (struct list){.cursor = &app->running->cursor,
-                                             .count = app->run.reader.session->subruns.count,
-                                             .draw = draw_host},
-                               &(struct canvas){0});
-        return;
-    }
+    prepare_answer(app);
+    const struct session *session = app->run.reader.session;
+    const int items =
+        session_kind_of(session)->is_remote ? session->subruns.count : app->running->items.count;
     struct list list = {
-        .cursor = &app->running->cursor, .count = app->running->items.count, .draw = draw_item};
+        .cursor = &app->running->cursor, .count = app->running->answer.count + items, .draw = draw_item};
     list.details_limit = frame_room(frame) * 2 / 3;
     struct canvas details = failure_details(app, selected_row(app), list.details_limit);
     if (!details.count) {
@@ -184,17 +179,10 @@ static void draw(struct app *app)
 
 static void details(const struct app *app, struct canvas *canvas)
 {
-    if (selected_row(app)) {
+    if (selected_row(app))
         result_page(canvas, app->live, selected_row(app));
-    } else if (app->live) {
-        draw_summary(app, canvas);
-        report_cost_changes(canvas, app->live, NULL);
-        report_kernels(canvas, app->live);
-        canvas_line(canvas);
-        report_read_back(canvas, app->live);
-        report_subrun_failures(canvas, app->run.reader.session);
-        report_notes(canvas, &app->live->notes);
-    }
+    else if (app->live)
+        run_answer_draw_all(app, canvas);
 }
 
 static const char *running_hint(struct app *app)
@@ -234,33 +222,52 @@ static const char *running_hint(struct app *app)
                : NULL;
 }
 
+static bool has_skipped(const struct session *session)
+{
+    EACH (run, session->workload_runs)
+        if (run->state == WORKLOAD_RUN_SKIPPED)
+            return true;
+    return false;
+}
+
+static bool can_retry_boots(const struct session *session)
+{
+    return session_kind_of(session)->boots_kernels && subruns_count(session, SUBRUN_FAILED);
+}
+
+static const char *next_step(struct app *app)
+{
+    const struct comparison *live = app->live;
+    const struct session *session = app->run.reader.session;
+    struct arena *arena = &app->frame.arena;
+    if (session->status == STATUS_INTERRUPTED)
+        return "Stopped; the results are kept. Press u to resume.";
+    if (can_retry_boots(session))
+        return "Once the cause is mended, m tries the failed boots again.";
+    if (live->more_boots)
+        return arena_printf(arena, "m adds boots; roughly %d a side should settle it.", live->more_boots);
+    if (live->more_seconds > comparison_step_seconds(live))
+        return arena_printf(arena, "m adds %s; settling all may take %s (M).",
+                            comparison_step_text(live).text, comparison_more_text(live).text);
+    if (live->more_seconds)
+        return arena_printf(arena, "m adds up to %s, which should settle it.",
+                            comparison_step_text(live).text);
+    return "Saved in the history. Down shows the evidence.";
+}
+
 static const char *hint(struct app *app)
 {
     if (!app->live)
         return NULL;
     if (app->run.runner)
         return running_hint(app);
-    if (app->run.reader.session->status == STATUS_INTERRUPTED)
-        return "Stopped; the results are kept. Press u to resume.";
-    if (subruns_count(app->run.reader.session, SUBRUN_FAILED))
-        return arena_printf(&app->frame.arena, "! %d of its %ss failed; Enter shows why.",
-                            subruns_count(app->run.reader.session, SUBRUN_FAILED),
-                            session_kind_of(app->run.reader.session)->subrun);
-    if (app->live->more_boots)
-        return arena_printf(
-            &app->frame.arena, "! Not settled; m adds boots, roughly %d a side. Enter shows %d note%s.",
-            app->live->more_boots, app->live->notes.count, text_plural(app->live->notes.count));
-    if (app->live->more_seconds)
-        return arena_printf(&app->frame.arena,
-                            "! Not settled; m goes on, and needs roughly %s. Enter shows %d note%s.",
-                            comparison_more_text(app->live).text, app->live->notes.count,
-                            text_plural(app->live->notes.count));
-    if (app->live->notes.count)
-        return arena_printf(&app->frame.arena, "! %d note%s (Enter): %s", app->live->notes.count,
-                            text_plural(app->live->notes.count), app->live->notes.items[0]);
-    return session_kind_of(app->run.reader.session)->is_remote
-               ? "Saved in the history. Press 4 for the grid of costs."
-               : "Saved in the history. Up shows each workload, and 4 the table of costs.";
+    const int warnings = app->live->warnings.count;
+    if (!warnings)
+        return next_step(app);
+    const char *counted =
+        arena_printf(&app->frame.arena, "! %d warning%s below.", warnings, text_plural(warnings));
+    const char *both = arena_printf(&app->frame.arena, "%s %s", counted, next_step(app));
+    return text_width(both) < app->width ? both : counted;
 }
 
 static struct cursor *cursor(struct app *app)
@@ -268,25 +275,63 @@ static struct cursor *cursor(struct app *app)
     return &app->running->cursor;
 }
 
-static void send_command(struct app *app, enum runner_command command)
+static const char *why_not_running(const struct app *app)
 {
-    if (app->run.runner)
-        run_command(&app->run, command);
-    else
-        app_say(app, "Nothing is running. Press 1 to choose workloads, then r.");
+    return app->run.runner ? NULL : "Nothing is running. Press 1 to choose workloads, then r.";
+}
+
+static const char *why_not_skip(const struct app *app)
+{
+    if (app->run.runner && session_kind_of(app->run.reader.session)->is_remote)
+        return "Every host has to run the same workloads, so none can be skipped.";
+    return why_not_running(app);
+}
+
+static const char *why_not_ended(const struct app *app)
+{
+    if (!app->live)
+        return "No runs yet. Press 1 to choose workloads, then r.";
+    return app->run.runner ? "The run has not ended yet. K stops it, and keeps its results." : NULL;
+}
+
+static const char *why_not_resume(const struct app *app)
+{
+    if (why_not_ended(app))
+        return why_not_ended(app);
+    return app->run.reader.session->status == STATUS_INTERRUPTED
+               ? NULL
+               : "The run was not stopped, so there is nothing to resume.";
 }
 
 static void skip(struct app *app)
 {
-    if (app->run.runner && session_kind_of(app->run.reader.session)->is_remote)
-        app_say(app, "Every host has to run the same workloads, so none can be skipped.");
-    else
-        send_command(app, RUNNER_SKIP);
+    run_command(&app->run, RUNNER_SKIP);
+}
+
+static const char *pause_label(const struct app *app)
+{
+    return app->run.progress.paused ? "Go on" : "Pause";
+}
+
+/* The long labels leave no room for Stop in a narrow key bar. */
+static bool is_narrow(const struct app *app)
+{
+    return app->width < 76;
+}
+
+static const char *skip_label(const struct app *app)
+{
+    return is_narrow(app) ? "Skip" : "Skip workload";
+}
+
+static const char *stop_label(const struct app *app)
+{
+    return is_narrow(app) ? "Stop" : "Stop and keep results";
 }
 
 static void pause_run(struct app *app)
 {
-    send_command(app, app->run.progress.paused ? RUNNER_CONTINUE : RUNNER_PAUSE);
+    run_command(&app->run, app->run.progress.paused ? RUNNER_CONTINUE : RUNNER_PAUSE);
     if (app->run.runner && !app->run.progress.paused && session_kind_of(app->run.reader.session)->subrun)
         app_say(app, session_kind_of(app->run.reader.session)->is_remote
                          ? "It pauses when the hosts now running are done."
@@ -297,32 +342,79 @@ static void pause_run(struct app *app)
 
 static void stop(struct app *app)
 {
-    send_command(app, RUNNER_STOP);
+    run_command(&app->run, RUNNER_STOP);
 }
 
 static void resume(struct app *app)
 {
-    if (app->live)
-        launch_resume(app, app->run.reader.session->id);
+    launch_resume(app, app->run.reader.session->id);
 }
 
+static void ask_for_more(struct app *app)
+{
+    launch_more(app, app->run.reader.session->id);
+}
+
+/* Boots take long and cannot end early, so their number is always asked for. */
 static void more(struct app *app)
 {
-    if (app->live)
-        launch_more(app, app->run.reader.session->id);
+    if (app->live->more_seconds)
+        launch_more_seconds(app, app->run.reader.session->id, comparison_step_seconds(app->live));
+    else
+        ask_for_more(app);
+}
+
+static const char *more_label(const struct app *app)
+{
+    if (!app->live || app->run.reader.session->status == STATUS_INTERRUPTED)
+        return NULL;
+    if (can_retry_boots(app->run.reader.session))
+        return "Retry boots";
+    if (app->live->more_boots)
+        return "Add boots";
+    if (!app->live->more_seconds)
+        return NULL;
+    return has_skipped(app->run.reader.session) ? "Finish skipped" : "Add rounds";
 }
 
 static const struct binding bindings[] = {
-    {{INPUT_F(6), 'n'}, "Skip workload", "Skip this workload, and keep its rounds", .act = skip},
-    {{INPUT_F(7), 'p'}, "Pause", "Pause after this trial, or go on", .act = pause_run},
-    {{INPUT_F(9), 'K'}, "Stop and keep results", "Stop and keep the results", .act = stop},
-    {{'u'}, NULL, "Resume the stopped run", .act = resume},
-    {{'m'}, NULL, "Give what is unsettled more time or boots", .act = more},
+    {{INPUT_F(6), 'n'},
+     "Skip workload",
+     "Skip this workload, and keep its rounds",
+     .act = skip,
+     .why_not = why_not_skip,
+     .label_now = skip_label},
+    {{INPUT_F(7), 'p'},
+     "Pause",
+     "Pause after this trial, or go on",
+     .act = pause_run,
+     .why_not = why_not_running,
+     .label_now = pause_label},
+    {{INPUT_F(9), 'K'},
+     "Stop and keep results",
+     "Stop and keep the results",
+     .act = stop,
+     .why_not = why_not_running,
+     .label_now = stop_label},
+    {{'u'}, "Resume", "Resume the stopped run", .act = resume, .why_not = why_not_resume},
+    {{'m'},
+     "Add rounds",
+     "Add rounds or boots to what is unclear, and finish what was skipped",
+     .act = more,
+     .why_not = why_not_ended,
+     .label_now = more_label},
+    {{'M'}, NULL, "The same, for a time that you type", .act = ask_for_more, .why_not = why_not_ended},
+    {{'e', INPUT_F(4)},
+     "Export page",
+     "Write the answer and its evidence as an HTML page",
+     .act = run_answer_export,
+     .why_not = why_not_ended},
 };
 
 const struct screen_ops run_screen = {.name = "Run",
                                       .keymap = KEYMAP(bindings),
                                       .open = run_state_open,
+                                      .close = run_state_close,
                                       .refilter = run_state_follow,
                                       .draw = draw,
                                       .cursor = cursor,

@@ -6,6 +6,11 @@ void run_state_open(struct app *app)
     app->running = ARENA_ARRAY(&app->arena, struct run_state, 1);
 }
 
+void run_state_close(struct app *app)
+{
+    arena_free(&app->running->answer_arena);
+}
+
 void run_state_reset(struct app *app)
 {
     app->running->cursor = (struct cursor){0};
@@ -32,6 +37,10 @@ void run_state_follow(struct app *app)
     struct run_state *state = app->running;
     int current = -1;
     state->items.count = 0;
+    arena_free(&state->answer_arena);
+    state->answer = (struct canvas){0};
+    if (!app->run.runner)
+        state->cursor = (struct cursor){0};
     if (!app->live || session_kind_of(app->run.reader.session)->is_remote)
         return;
     EACH (row, app->live->rows) {
@@ -40,11 +49,6 @@ void run_state_follow(struct app *app)
         if (current < 0 && run_state_is_current(app, run_state_workload_run(app, row)))
             current = state->items.count;
         *VECTOR_ADD(&app->arena, state->items) = INDEX_OF(row, app->live->rows);
-    }
-    if (!app->run.runner && app->live->pairs.count &&
-        (app->live->rows.count > 1 || app->live->curves.count)) {
-        current = state->items.count;
-        *VECTOR_ADD(&app->arena, state->items) = SUMMARY_ITEM;
     }
     if (current >= 0 && state->cursor.at == state->followed)
         state->cursor.at = current;

@@ -221,7 +221,7 @@ def test_csv_holds_no_formula_or_escape(mitibench, hostile):
 def test_markdown_holds_no_markup(mitibench, hostile):
     text = export(mitibench, "markdown", hostile)
     assert text.replace("\n", "").isprintable()
-    unescaped = re.sub(r"\\.|@&#8288;|^#+ ", "x", text, flags=re.M)
+    unescaped = re.sub(r"\\.|@&#8288;|^#+ |`mitibench rerun FILE`", "x", text, flags=re.M)
     assert re.findall(r"[<>*_`~#&$@]|\][(:]|://|^(?:- )?(?:\d+\.|\+|-\S)", unescaped, flags=re.M) == []
     for block in unescaped.split("\n\n"):
         assert not block.startswith("|") or len({line.count("|") for line in block.splitlines()}) == 1

@@ -25,6 +25,7 @@ struct matrix_window {
     int selected; /* or NO_COLUMN */
 };
 
+/* This and matrix_draw() need a comparison with at least one pair. */
 struct matrix_layout matrix_lay_out(struct arena *arena, const struct cost_matrix *matrix, int width);
 void matrix_draw_headings(struct canvas *canvas, const struct matrix_layout *layout,
                           struct matrix_window window);

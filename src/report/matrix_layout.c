@@ -117,7 +117,8 @@ static struct heading_texts list_headings(struct arena *arena, const struct cost
 {
     struct heading_texts texts = {0};
     EACH (column, matrix->columns) {
-        const bool shows_setting = !column->place || (!matrix->setting && !text_equal(column->place, column->setting));
+        const bool shows_setting =
+            !column->place || (!matrix->setting && !text_equal(column->place, column->setting));
         strings_add(arena, &texts.places, text_or(column->place, ""));
         strings_add(arena, &texts.settings, shows_setting ? column->setting : "");
         strings_add(arena, &texts.baselines,
@@ -129,8 +130,12 @@ static struct heading_texts list_headings(struct arena *arena, const struct cost
 static struct strings list_names(struct arena *arena, const struct cost_matrix *matrix)
 {
     struct strings names = {0};
-    EACH (line, matrix->lines)
-        strings_add(arena, &names, line->figure ? arena_printf(arena, "  %s", line->figure) : line->name);
+    EACH (line, matrix->lines) {
+        const char *name = line->name;
+        if (line->figure) /* its cells have the emulator's mark */
+            name = arena_printf(arena, "  %s", text_replace(arena, line->figure, EMULATED_MARK, ""));
+        strings_add(arena, &names, name);
+    }
     return names;
 }
 

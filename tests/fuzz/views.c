@@ -5,6 +5,7 @@
 
 #include "mitibench/explanation.h"
 #include "mitibench/export.h"
+#include "mitibench/matrix_layout.h"
 #include "mitibench/report.h"
 
 #include <stdlib.h>
@@ -54,8 +55,10 @@ static void draw(struct canvas *canvas, const struct comparison *comparison)
     }
     for (int pair = 0; pair < comparison->pairs.count; pair++)
         draw_costs(canvas, comparison, pair);
-    if (comparison->pairs.count)
+    if (comparison->pairs.count) {
         report_cost_grid(canvas, comparison);
+        matrix_draw(canvas, comparison);
+    }
     if (comparison->by_machine.count)
         report_host_grid(canvas, comparison);
     if (explanation_applies(comparison)) {

@@ -175,10 +175,6 @@ static struct canvas row_details(struct app *app)
                 row ? report_row_title(canvas.arena, row)
                     : arena_printf(canvas.arena, "Geometric mean of %s", report_coverage(pair).text),
                 row ? report_row_extent(comparison, row).text : NULL);
-    if (compare_mode(app->comparing) == MODE_TABLE) {
-        const struct matrix_column *column = &app->comparing->matrix.columns.items[selected(app).pair];
-        canvas_wrap(&canvas, ROLE_TEXT, " ", matrix_describe_column(canvas.arena, column));
-    }
     struct line *verdict = canvas_line(&canvas);
     line_printf(verdict, report_verdict_role(estimate), " %s", estimate_wording(estimate).text);
     if (row && isnan(estimate->cost))
@@ -192,6 +188,10 @@ static struct canvas row_details(struct app *app)
             unit.factor;
         line_printf(verdict, ROLE_TEXT, "; %s%s %s", change < 0 ? "" : "+", number_figure(change).text,
                     unit.name);
+    }
+    if (compare_mode(app->comparing) == MODE_TABLE) {
+        const struct matrix_column *column = &app->comparing->matrix.columns.items[selected(app).pair];
+        canvas_wrap(&canvas, ROLE_TEXT, " ", matrix_describe_column(canvas.arena, column));
     }
     if (row) {
         report_failures(&canvas, comparison, row);

@@ -23,7 +23,7 @@ def test_each_key_changes_the_screen(play, steps):
     assert idle_keys(play, steps) == []
 
 
-@pytest.mark.parametrize("screen", "34")
+@pytest.mark.parametrize("screen", "234")
 def test_an_empty_screen_offers_nothing_that_needs_a_session(play, mitibench, screen):
     shutil.rmtree(mitibench.history / "sessions")
     assert set(play("size:200x24", screen).splitlines()[-1].split()[1::2]) <= {"Help", "Options", "Open", "Quit"}

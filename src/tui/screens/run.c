@@ -275,6 +275,11 @@ static struct cursor *cursor(struct app *app)
     return &app->running->cursor;
 }
 
+static const char *why_empty(const struct app *app)
+{
+    return app->live ? NULL : "There is no run to search yet.";
+}
+
 static const char *why_not_running(const struct app *app)
 {
     return app->run.runner ? NULL : "Nothing is running. Press 1 to choose workloads, then r.";
@@ -416,6 +421,7 @@ const struct screen_ops run_screen = {.name = "Run",
                                       .open = run_state_open,
                                       .close = run_state_close,
                                       .refilter = run_state_follow,
+                                      .why_empty = why_empty,
                                       .draw = draw,
                                       .cursor = cursor,
                                       .details = details,

@@ -89,7 +89,7 @@ def released(number):
 
 
 def top(mitibench):
-    mitibench("top", "--pid", os.getpid(), "--for", "0.3s")
+    mitibench("top", "--pid", os.getpid(), "--for", "0.5s")
 
 
 def faults_in(screen, uncut, width):
@@ -117,7 +117,7 @@ def sweep_console(mitibench, count):
 def sweep_command_line(mitibench, count):
     """Nothing clips these lines, so one that is too long shows here what the console would lose at its edge."""
     numbers = range(1, count + 1)
-    views = [["show", 1], ["compare", *numbers], ["compare", *numbers, "--view", "costs"], ["history"], ["trend"],
+    views = [["show", 1], ["compare", *numbers], ["compare", *numbers, "--view", "costs"], ["compare", *numbers, "--view", "table"], ["history"], ["trend"],
              ["compare", *numbers, "--view", "samples", "--geomean", "--wins", "--runs"], ["compare", *numbers, "--view", "bars", "--graph", "vertical"]]
     faults = []
     for view in views:

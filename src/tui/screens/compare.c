@@ -248,10 +248,12 @@ static void draw(struct app *app)
 
 static void details(const struct app *app, struct canvas *canvas)
 {
+    const struct compare_state *state = app->comparing;
     if (selected_row(app))
-        result_page(canvas, app->comparing->comparison, selected_row(app));
-    else if (app->comparing->comparison)
-        fill_summary(canvas, app->comparing->comparison, &app->history);
+        result_page_of_pair(canvas, state->comparison, selected_row(app),
+                            compare_mode(state) == MODE_BARS ? NULL : selected_pair(app));
+    else if (state->comparison)
+        fill_summary(canvas, state->comparison, &app->history);
 }
 
 static const char *hint(struct app *app)

@@ -204,9 +204,10 @@ const char *cost_table_summary(struct arena *arena, const struct cost_table *tab
 const char *report_differences(struct arena *arena, const struct comparison *comparison,
                                const struct pair *pair);
 
-/* The list of sessions. `mark` is 0 or a letter. */
+/* The list of sessions. `mark` is 0 or a letter, and `summary` is an item of `list`. */
 void report_history_heading(struct canvas *canvas);
-void report_history_session(struct canvas *canvas, const struct summary *summary, char mark);
+void report_history_session(struct canvas *canvas, const struct summaries *list,
+                            const struct summary *summary, char mark);
 void report_history_configuration(struct canvas *canvas, const struct summary *summary, int index, char mark);
 
 /* Every known fact of a machine, and its vulnerabilities. */

@@ -88,26 +88,48 @@ void report_history_heading(struct canvas *canvas)
     line_paint(canvas->items[canvas->count - 1], ROLE_QUIET);
 }
 
-void report_history_session(struct canvas *canvas, const struct summary *summary, char mark)
+/* Told apart from the names that can be on a screen with it. All of a long history would take too long. */
+static const char *short_name(const struct canvas *canvas, const struct summaries *list,
+                              const struct summary *summary)
+{
+    enum { NEIGHBOURS = 30 };
+    const int width = name_width_for(canvas), at = INDEX_OF(summary, *list);
+    if (text_width(summary->name) <= width)
+        return summary->name;
+    struct strings names = {0};
+    strings_add(canvas->arena, &names, summary->name);
+    for (int i = int_max(at - NEIGHBOURS, 0); i < int_min(at + NEIGHBOURS + 1, list->count); i++)
+        if (strncmp(list->items[i].name, summary->name, (size_t)width / 3) == 0)
+            strings_add_once(canvas->arena, &names, list->items[i].name);
+    return shorten_distinct(canvas->arena, &names, width).items[0];
+}
+
+void report_history_session(struct canvas *canvas, const struct summaries *list,
+                            const struct summary *summary, char mark)
 {
     const struct summary_line *only =
         summary->line_count == 1 ? &summary->lines[0] : &(struct summary_line){0};
     draw(canvas, (struct fields){mark, phrase_of("%d", summary->id).text, clock_local(summary->started).text,
-                                 summary->name, summary->kernel, only->pti, only->ssbd, summary->outcome,
-                                 ROLE_TITLE, status_role(summary)});
+                                 short_name(canvas, list, summary), summary->kernel, only->pti, only->ssbd,
+                                 summary->outcome, ROLE_TITLE, status_role(summary)});
+}
+
+static const char *short_label(const struct canvas *canvas, const struct summary *summary, int index)
+{
+    if (text_width(summary->lines[index].label) <= label_width_for(canvas))
+        return summary->lines[index].label;
+    struct strings labels = {0};
+    for (int i = 0; i < summary->line_count; i++)
+        strings_add(canvas->arena, &labels, summary->lines[i].label);
+    return shorten_distinct(canvas->arena, &labels, label_width_for(canvas)).items[index];
 }
 
 void report_history_configuration(struct canvas *canvas, const struct summary *summary, int index, char mark)
 {
     const struct summary_line *configuration = &summary->lines[index];
-    struct strings labels = {0};
-    for (int i = 0; i < summary->line_count; i++)
-        strings_add(canvas->arena, &labels, summary->lines[i].label);
-    if (text_width(configuration->label) > label_width_for(canvas))
-        labels = shorten_distinct(canvas->arena, &labels, label_width_for(canvas));
     const char *outcome = configuration->outcome;
     draw(canvas, (struct fields){.mark = mark,
-                                 .name = labels.items[index],
+                                 .name = short_label(canvas, summary, index),
                                  .pti = configuration->pti,
                                  .ssbd = configuration->ssbd,
                                  .outcome = outcome,

@@ -259,8 +259,9 @@ static void number_alike(struct arena *arena, struct name *names, int count, int
         for (int i = first; i < end; i++) {
             if (i == first || !text_equal(sorted[i]->text, sorted[i - 1]->text))
                 number++;
-            const struct phrase tag = phrase_of("#%d", number);
-            const char *text = shorten(&scratch, names, (int)(sorted[i] - names), width - text_width(tag.text));
+            const struct phrase tag = phrase_of("~%d", number);
+            const char *text =
+                shorten(&scratch, names, (int)(sorted[i] - names), width - text_width(tag.text));
             sorted[i]->short_text = arena_printf(arena, "%s%s", text, tag.text);
         }
     }

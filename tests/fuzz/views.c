@@ -93,8 +93,8 @@ void views_exercise(const struct session *session, uint64_t choices)
     struct arena arena = {0};
     struct error err;
     struct canvas canvas = canvas_new(&arena, 40 + 40 * choose(&choices, 4));
-    const struct summary summary = summary_of(&arena, session);
-    report_history_session(&canvas, &summary, 0);
+    struct summary summary = summary_of(&arena, session);
+    report_history_session(&canvas, &(struct summaries){&summary, 1, 1}, &summary, 0);
     report_machine(&canvas, &session->machine);
     report_subrun_failures(&canvas, session);
 

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from support import cuts, journals, paths
+from support.repository import Repository, needs_git
 
 SIZES = [(60, 20), (80, 24), (160, 50), (200, 60)]
 ROOMY = (700, 150)
@@ -129,8 +130,8 @@ def sweep_command_line(mitibench, count):
     return faults
 
 
-def assert_nothing_is_cut(mitibench):
-    count = len(list((mitibench.history / "sessions").glob("*.jsonl")))
+def assert_nothing_is_cut(mitibench, marked=None):
+    count = marked or len(list((mitibench.history / "sessions").glob("*.jsonl")))
     faults = dict.fromkeys(sweep_console(mitibench, count) + sweep_command_line(mitibench, count))
     if faults:
         pytest.fail("\n".join(["", *faults]), pytrace=False)
@@ -149,6 +150,24 @@ def test_our_own_sessions(mitibench, write):
 def test_published_studies(mitibench, shared, study):
     mitibench("import", *(shared / "reports").glob(f"{study}_*"))
     assert_nothing_is_cut(mitibench)
+
+
+@pytest.mark.long
+@needs_git
+def test_a_bisection(mitibench):
+    repository = Repository(mitibench.cwd / "project")
+    for number, level in enumerate((100, 100, 9000)):
+        repository.commit({"level": f"{level}\n"}, f"Rework the allocation of the buffers for large requests, part {number}")
+    mitibench("bisect", *repository.ends(), "--build", "cp level built", "--pattern", r"took (\S+) ms", "--schedule", "serial",
+              "-c", 'echo "took $(cat built).$(( $$ * 7919 % 89 + 10 )) ms"', cwd=repository.path)
+    assert "Rework" in mitibench("show", 1).stdout
+    assert_nothing_is_cut(mitibench, marked=1)
+
+
+def test_sessions_with_long_names_are_told_apart_in_the_history(mitibench):
+    sessions(mitibench)
+    names = {line[24:41] for line in mitibench("history", "--width", 80).stdout.splitlines() if "nightly" in line}
+    assert len(names) == 3
 
 
 @pytest.mark.parametrize("screen, is_cut", [

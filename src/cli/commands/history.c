@@ -5,14 +5,14 @@
 #include "mitibench/export.h"
 #include "mitibench/report.h"
 
-static void print_summary(const struct invocation *invocation, const struct summary *summary,
-                          bool with_heading)
+static void print_summary(const struct invocation *invocation, const struct summaries *list,
+                          const struct summary *summary, bool with_heading)
 {
     struct arena scratch = {0};
     struct canvas canvas = output_canvas(invocation, &scratch);
     if (with_heading)
         report_history_heading(&canvas);
-    report_history_session(&canvas, summary, 0);
+    report_history_session(&canvas, list, summary, 0);
     for (int i = 0; summary->line_count > 1 && i < summary->line_count; i++)
         report_history_configuration(&canvas, summary, i, 0);
     output_print(invocation, &canvas, stdout);
@@ -40,7 +40,7 @@ enum exit_status command_history(struct invocation *invocation)
         if (array)
             json_array_append_new(array, export_summary(summary));
         else
-            print_summary(invocation, summary, shown == 0);
+            print_summary(invocation, &summaries, summary, shown == 0);
         shown++;
     }
     const bool filtered = regex_check(filter, &err);

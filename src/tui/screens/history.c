@@ -140,7 +140,7 @@ static int draw_item(const struct app *app, struct canvas *canvas, int index)
     const int mark = find_mark(app, item);
     const char letter = (char)(mark < 0 ? 0 : 'A' + mark);
     if (item->configuration == WHOLE_SESSION)
-        report_history_session(canvas, item->summary, letter);
+        report_history_session(canvas, &app->listing->summaries, item->summary, letter);
     else
         report_history_configuration(canvas, item->summary, item->configuration, letter);
     return 0;

@@ -90,10 +90,10 @@ def test_a_campaign_reads_modes_back_and_takes_more_boots(guest):
     guest("mitibench resume 1 --more 1 --yes")
     await_end(guest)
     assert guest(FOOTPRINT) == before
-    assert {label: len(set(boots)) for label, boots in samples(guest, "alu").items()} == {"spectre_v2=off": 2, "spectre_v2=retpoline": 2}
     report = json.loads(guest("mitibench show 1 --json"))
     assert [one["toggles"]["spectre_v2"]["read_back"] for one in report["configurations"]] == ["off", "retpoline"]
-    assert report["results"][0]["comparisons"][0]["high_pct"] is not None
+    (cost,) = report["results"][0]["comparisons"]
+    assert (cost["design"], cost["units"]) == ("boots", 2) and cost["high_pct"] is not None
     assert "nopcid" in guest("mitibench log 1 4")
 
 

@@ -153,7 +153,7 @@ void report_progress_bar(struct line *line, double fraction, int width);
 /* "boot 3 of 8 (pti=off)", or the host. */
 struct phrase report_subrun_name(const struct session *session, const struct subrun *subrun);
 /* A host's line of progress. */
-void report_host_progress(struct canvas *canvas, const struct subrun *subrun);
+void report_host_progress(struct canvas *canvas, const struct session *session, int index);
 /* Each subrun that failed or was lost, with its cause and last output. */
 void report_subrun_failures(struct canvas *canvas, const struct session *session);
 

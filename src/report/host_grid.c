@@ -33,6 +33,24 @@ static const char *heading_of(struct arena *arena, const struct comparison *comp
     return "overall";
 }
 
+/* Results of one name differ in their version or unit. `headings` opens with the overall cost's. */
+static void tell_namesakes_apart(struct arena *arena, const struct comparison *comparison,
+                                 struct strings *headings)
+{
+    bool *has_namesake = ARENA_ARRAY(arena, bool, headings->count);
+    for (int i = 1; i < headings->count; i++) {
+        const int first = strings_find(headings, headings->items[i]);
+        if (first != i)
+            has_namesake[first] = has_namesake[i] = true;
+    }
+    for (int i = 1; i < headings->count; i++) {
+        const struct heading *heading = &comparison->rows.items[i - 1].heading;
+        if (has_namesake[i])
+            headings->items[i] = arena_printf(arena, "%s %s %s", headings->items[i], heading->unit,
+                                              text_or(heading_version(heading), ""));
+    }
+}
+
 static void draw_host(struct canvas *canvas, const struct comparison *comparison, const struct block *block,
                       int place)
 {
@@ -110,6 +128,7 @@ static void name_hosts_and_results(struct arena *arena, const struct comparison 
         block->host_width = int_max(block->host_width, text_width(*host));
     for (int row = OVERALL_ROW; row < comparison->rows.count; row++)
         strings_add(arena, &block->headings, heading_of(arena, comparison, row));
+    tell_namesakes_apart(arena, comparison, &block->headings);
     block->headings = shorten_distinct(arena, &block->headings, WIDEST_CELL - 2);
 }
 

@@ -1,6 +1,7 @@
 /* Names a session's boots or hosts, and draws their progress and failures. */
 #include "mitibench/report.h"
 
+#include "mitibench/shorten.h"
 #include "mitibench/subrun_state.h"
 
 struct phrase report_subrun_name(const struct session *session, const struct subrun *subrun)
@@ -30,11 +31,24 @@ static const char *host_activity(struct arena *arena, const struct subrun *subru
     return "finishing";
 }
 
-void report_host_progress(struct canvas *canvas, const struct subrun *subrun)
+static const char *short_host(struct arena *arena, const struct session *session, int index, int width)
 {
+    const char *host = session->subruns.items[index].host;
+    if (text_width(host) <= width)
+        return host;
+    struct strings hosts = {0};
+    EACH (subrun, session->subruns)
+        strings_add(arena, &hosts, subrun->host);
+    return shorten_distinct(arena, &hosts, width).items[index];
+}
+
+void report_host_progress(struct canvas *canvas, const struct session *session, int index)
+{
+    const struct subrun *subrun = &session->subruns.items[index];
     struct line *line = canvas_line(canvas);
     line_fit(line, 2);
-    line_left(line, ROLE_TEXT, subrun->host, canvas->width / 5);
+    line_left(line, ROLE_TEXT, short_host(canvas->arena, session, index, canvas->width / 5 - 1),
+              canvas->width / 5);
     report_progress_bar(line, subrun->state == SUBRUN_FAILED ? 0 : subrun_fraction(subrun),
                         canvas->width / 5);
     line_right(line, ROLE_QUIET, phrase_of("%d trials ", subrun->session ? subrun->session->trials : 0).text,

@@ -158,9 +158,10 @@ def test_a_bisection(mitibench):
     repository = Repository(mitibench.cwd / "project")
     for number, level in enumerate((100, 100, 9000)):
         repository.commit({"level": f"{level}\n"}, f"Rework the allocation of the buffers for large requests, part {number}")
-    mitibench("bisect", *repository.ends(), "--build", "cp level built", "--pattern", r"took (\S+) ms", "--schedule", "serial",
-              "-c", 'echo "took $(cat built).$(( $$ * 7919 % 89 + 10 )) ms"', cwd=repository.path)
-    assert "Rework" in mitibench("show", 1).stdout
+    report = mitibench("bisect", *repository.ends(), "--width", 60, "--build", "cp level built", "--pattern", r"took (\S+) ms", "--schedule", "serial",
+                       "-c", 'echo "took $(cat built).$(( $$ * 7919 % 89 + 10 )) ms"', cwd=repository.path).stdout
+    assert "Rework" in report and not faults_in(report, report, 60)
+    assert not [line for line in report.splitlines() if len(line) > 60 and "%" in line]
     assert_nothing_is_cut(mitibench, marked=1)
 
 

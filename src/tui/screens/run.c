@@ -50,7 +50,7 @@ static int draw_item(const struct app *app, struct canvas *canvas, int item)
     if (index < 0) {
         line_join(canvas_line(canvas), state->answer.items[item]);
     } else if (session_kind_of(session)->is_remote) {
-        report_host_progress(canvas, &session->subruns.items[index]);
+        report_host_progress(canvas, session, index);
     } else {
         const struct row *row = &app->live->rows.items[state->items.items[index]];
         report_bars(canvas, app->live, row, row_status(app, row).text);

@@ -86,7 +86,8 @@ static struct keymap dialog_keys(const struct app *app)
     return (struct keymap){0};
 }
 
-/* Help comes first and Quit last. The screen's own keys get the room before the other common ones. */
+/* Help comes first and Quit last. The screen's own keys get the room before Search, and Search before
+ * Options. */
 static void draw_key_bar(struct app *app)
 {
     struct line *line = canvas_line(&app->frame.screen);
@@ -101,17 +102,32 @@ static void draw_key_bar(struct app *app)
     int spare = end - button_width(app, help);
     EACH (binding, *own)
         spare -= button_width(app, binding);
+    const struct binding *options = keymap_find(app, &common_keymap, 'o'),
+                         *search = keymap_find(app, &common_keymap, '/');
     draw_button(app, help);
-    for (const struct binding *binding = help + 1; binding < quit; binding++) {
-        spare -= button_width(app, binding);
-        if (spare >= 0)
-            draw_button(app, binding);
-    }
+    if (button_width(app, options) + button_width(app, search) <= spare)
+        draw_button(app, options);
+    if (button_width(app, search) <= spare)
+        draw_button(app, search);
     EACH (binding, *own)
         if (line->count + button_width(app, binding) <= end)
             draw_button(app, binding);
     line_fit(line, end);
     draw_button(app, quit);
+}
+
+/* As many whole sentences as fit; a relative clause may go too. With room for none, the text as it is. */
+static const char *fit_hint(struct arena *arena, const char *hint, int width)
+{
+    const char *fitting = hint;
+    for (const char *at = hint; *at && text_width(hint) > width; at++) {
+        if (!text_starts(at, ". ") && !text_starts(at, ", which "))
+            continue;
+        const char *start = arena_printf(arena, "%.*s.", (int)(at - hint), hint);
+        if (text_width(start) <= width)
+            fitting = start;
+    }
+    return fitting;
 }
 
 /* An error may take a few lines, so that its remedy is not cut off. */
@@ -130,9 +146,11 @@ static struct canvas message_lines(struct app *app)
     const char *hint = app->panel.title ? NULL : app_screen(app)->hint(app);
     if (*filter && !app->panel.title)
         line_printf(line, ROLE_MARK, " Filter: %s (Esc clears it) ", filter);
-    if (hint)
-        line_left(line, hint[0] == '!' ? ROLE_WARNING : ROLE_TEXT, arena_printf(canvas.arena, " %s", hint),
-                  app->width - line->count);
+    if (!hint)
+        return canvas;
+    line_add(line, ROLE_TEXT, " ");
+    const int room = app->width - line->count;
+    line_left(line, hint[0] == '!' ? ROLE_WARNING : ROLE_TEXT, fit_hint(canvas.arena, hint, room), room);
     return canvas;
 }
 
@@ -156,6 +174,23 @@ static void draw_whole(struct app *app)
     draw_key_bar(app);
 }
 
+/* Padding takes the role of its text. A theme that gives that role a background or an underline would show
+ * the padding too, as stray blocks. The selection is a bar, and keeps its own. */
+static void unstyle_padding(struct line *line)
+{
+    for (int start = 0, end = 0; start < line->count; start = end) {
+        const enum role role = line->items[start].role;
+        while (end < line->count && line->items[end].role == role)
+            end++;
+        if (role == ROLE_SELECTED)
+            continue;
+        for (int x = start; x < end && line->items[x].character == ' '; x++)
+            line->items[x].role = ROLE_TEXT;
+        for (int x = end - 1; x >= start && line->items[x].character == ' '; x--)
+            line->items[x].role = ROLE_TEXT;
+    }
+}
+
 void chrome_draw(struct app *app)
 {
     struct frame *frame = &app->frame;
@@ -171,6 +206,8 @@ void chrome_draw(struct app *app)
                               LEAST_HEIGHT, app->width, app->height)
                         .text);
     frame->screen.count = int_min(frame->screen.count, app->height);
-    EACH (line, frame->screen)
+    EACH (line, frame->screen) {
         line_clip(*line, int_min((*line)->count, app->width));
+        unstyle_padding(*line);
+    }
 }

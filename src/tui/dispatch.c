@@ -205,7 +205,7 @@ static void handle_key(struct app *app, int key)
         binding->act(app);
 }
 
-/* A click selects a row; a click on the selected row acts as Space does. */
+/* A click selects a row or a cell; a click on the selected row acts as Space does. */
 static void handle_click(struct app *app, struct input click)
 {
     EACH (target, app->frame.targets) {
@@ -217,6 +217,8 @@ static void handle_click(struct app *app, struct input click)
             handle_key(app, target->key);
         } else if (!app->prompt.label[0]) {
             const bool elsewhere = target->cursor != active_cursor(app);
+            if (target->selected_column)
+                *target->selected_column = target->column;
             if (elsewhere)
                 handle_key(app, INPUT_TAB);
             if (!elsewhere && target->cursor->at == target->item)

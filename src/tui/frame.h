@@ -22,6 +22,8 @@ struct target {
     int key;               /* 0 for an item */
     struct cursor *cursor; /* of the item's list */
     int item;
+    int *selected_column; /* for a cell of a table, where a click puts `column`; otherwise NULL */
+    int column;
 };
 
 struct frame {

@@ -45,7 +45,7 @@ void help_draw(const struct app *app, struct canvas *canvas, const struct keymap
     describe(canvas, "~", "Unclear: the interval includes zero, and more than the margin");
     describe(canvas, "?", "Unconfirmed: too few rounds, boots or layouts stand behind it");
     describe(canvas, "*", "Timed under an emulator, and no hardware's cost");
-    describe(canvas, "> <", "The bar is clipped");
+    describe(canvas, "> <", "The selected cost in the table");
     for (enum screen screen = 0; screen < SCREEN_COUNT; screen++)
         if (screen != app->screen)
             describe_keymap(NULL, canvas, app->screens[screen]->name, &app->screens[screen]->keymap);

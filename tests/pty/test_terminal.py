@@ -148,6 +148,12 @@ def test_a_theme_of_the_user_is_used_and_a_mistake_in_it_is_named(mitibench):
     assert 'typo.json: key "rule": \'bleu\' is not a style' in mitibench("--theme", "typo", status=1).stderr
 
 
+def test_padding_takes_no_background(mitibench):
+    (mitibench.cwd / "mine.json").write_text('{"mark": "black on yellow"}')
+    output = console(mitibench, "--theme", "./mine.json").output
+    assert b"[43m[x]" in output and b"[43m " not in output
+
+
 def test_no_color(mitibench):
     output = console(mitibench, env={"NO_COLOR": "1"}).output
     assert not COLOUR.search(output) and re.search(rb"\x1b\[(0;)?7m", output)
@@ -261,11 +267,11 @@ def run_and_return_to_setup(session):
 def test_setup_takes_in_workload_files_that_are_added_meanwhile(tmux, mitibench):
     session = tmux()
     session.keys("c", "true", "Enter")
-    count = int(re.search(r" 1 of (\d+)", session.expect("-c true"))[1])
+    session.expect("-c true")
     for number in range(40):
         write_workload(mitibench, f"added-{number:02}")
     screen = run_and_return_to_setup(session)
-    assert f" 1 of {count + 40} " in screen and "[x] command" in screen
+    assert " 1 ticked " in screen and "[x] command" in screen
     session.keys("/", "Enter", "End", "/", "^added-39", "Enter", "Space")
     session.expect("$ mitibench run added-39 ")
 

@@ -52,3 +52,25 @@ def test_a_study_shows_its_plan(play, mitibench):
     assert "Quake" not in play("4", "/", "type:ebizzy", "Enter", "r")
     assert "in guests" in play("3", "r", "w")
     assert "--each ssbd,indirect-branch" in play("3", "r", "w", "w")
+
+
+def test_a_click_selects_the_cell(play, mitibench):
+    write_nights(mitibench.history, 6)
+    steps = ["size:60x20", *mark_newest(6), *["Right"] * 5]
+    lines = play(*steps).splitlines()
+    y = next(y for y, line in enumerate(lines) if line.startswith("  alu"))
+    heading = next(line for line in lines if line.startswith("  workload"))
+    screen = play(*steps, f"click:{heading.index('night 6')},{y}")
+    assert "> alu" in screen and "night 6: ssbd=on against ssbd=off" in screen
+
+
+def test_spare_room_shows_the_evidence(play, mitibench):
+    write_nights(mitibench.history, 2)
+    assert "Each round's cost" in play("size:200x60", *mark_newest(2))
+    assert "(Enter: more)" not in play("size:60x20", *mark_newest(2))
+
+
+def test_each_view_has_a_hint(play):
+    steps = ["3", "Down", "Down", "Down", "c"]
+    hints = [play(*steps, *["v"] * count).splitlines()[-2] for count in range(5)]
+    assert all(hints) and " Enter shows the samples." in hints

@@ -26,4 +26,15 @@ def test_each_key_changes_the_screen(play, steps):
 @pytest.mark.parametrize("screen", "234")
 def test_an_empty_screen_offers_nothing_that_needs_a_session(play, mitibench, screen):
     shutil.rmtree(mitibench.history / "sessions")
-    assert set(play("size:200x24", screen).splitlines()[-1].split()[1::2]) <= {"Help", "Options", "Open", "Quit"}
+    assert set(play("size:200x24", screen).splitlines()[-1].split()[1::2]) <= {"Help", "Options", "Import", "Quit"}
+
+
+def test_a_narrow_key_bar_keeps_what_matters_most(play):
+    setup, history = play().splitlines()[-1], play("size:60x20", "3").splitlines()[-1]
+    assert "Search" in setup and "Options" not in setup
+    assert "Compare" in history and "Mark" in history
+
+
+def test_a_hint_loses_whole_sentences(play):
+    lines = play("3", "/", "type:ssbd", "Enter").splitlines()
+    assert lines[-2] == " Filter: ssbd (Esc clears it)  This session was interrupted."

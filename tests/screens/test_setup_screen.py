@@ -48,9 +48,9 @@ def test_a_search_narrows_one_pane_only(play):
 
 
 @pytest.mark.parametrize("steps, shown", [
-    (["to:[ ] redis/get", "Space", "to:[ ] nginx", "Space"], "2 of "),
-    (["to:[ ] signal", "Space", "to:[ ] nginx", "Space"], "7 of "),
-    (["/", "type:redis", "Enter", "a", "Esc"], "5 of "),
+    (["to:[ ] redis/get", "Space", "to:[ ] nginx", "Space"], "2 ticked"),
+    (["to:[ ] signal", "Space", "to:[ ] nginx", "Space"], "7 ticked"),
+    (["/", "type:redis", "Enter", "a", "Esc"], "5 ticked"),
     (["to:[ ] signal", "O"], "run signal --each"),
     (["Tab", "to:seccomp", "O"], "run quick --vary seccomp\n"),
     (["c", "type:true", "Enter"], "> [x] command"),
@@ -103,3 +103,12 @@ def test_an_unclear_table_is_opened_with_the_options_of_import(play, mitibench):
     assert "How to read t.csv" in play(*steps) and "--decimal" in play(*steps)
     assert "t.csv is now session 5" in play(*steps, "to:decimal", "Enter", "Enter", "Home", "Enter")
     assert [entry["value"] for entry in mitibench.json("show", "5")["results"][0]["entries"]] == [0.0012, 0.0015]  # seconds
+
+
+@pytest.mark.parametrize("steps, reason", [
+    ([*BOOT, "to:spectre_v2", "m", "Space", "to:[ ] ibrs", "Space", "Esc"], "cannot compare the modes"),
+    (["o", "to:vary", "Enter", "type:ssbd", "Enter", "Esc"], "Clear vary in the options"),
+])
+def test_explaining_refuses_what_it_would_leave_out(play, steps, reason):
+    screen = play("size:200x24", *steps, "x")
+    assert reason in screen and "Explain" not in key_bar(screen)

@@ -11,6 +11,8 @@
 
 #include <math.h>
 
+enum { LEAST_EVIDENCE_LINES = 16 };
+
 /* In a view without items, it is the mean of the first pair. */
 static struct compare_item selected(const struct app *app)
 {
@@ -73,6 +75,7 @@ static int draw_summary_line(const struct app *app, struct canvas *canvas, int i
 static void fill_summary(struct canvas *canvas, const struct comparison *comparison,
                          const struct history *history)
 {
+    line_add(canvas_line(canvas), ROLE_TITLE, " Conclusion");
     report_draw_conclusion(canvas, comparison, history);
     canvas_line(canvas);
     report_overall(canvas, comparison);
@@ -139,8 +142,14 @@ static void draw_context(struct app *app)
                   app->width - 1);
         return;
     }
+    struct strings names = {0};
     EACH (session, comparison->sessions)
-        line_printf(line, ROLE_QUIET, " %d %s  ", (*session)->id, (*session)->name);
+        strings_add(screen->arena, &names,
+                    arena_printf(screen->arena, "%d: %s", (*session)->id, (*session)->name));
+    line_left(line, ROLE_QUIET,
+              arena_printf(screen->arena, " Session%s %s", text_plural(names.count),
+                           strings_join(screen->arena, &names, "   ")),
+              app->width - 1);
 }
 
 static const char *why_no_cost(const struct row *row, const struct pair *pair)
@@ -163,7 +172,8 @@ static void add_values(struct line *line, const struct comparison *comparison, c
         line_add(line, ROLE_TEXT, values);
 }
 
-static struct canvas row_details(struct app *app)
+/* `spare` is the number of lines that the list leaves free; the evidence is drawn where it fits in them. */
+static struct canvas row_details(struct app *app, int spare)
 {
     const struct comparison *comparison = app->comparing->comparison;
     const struct row *row = selected_row(app);
@@ -186,8 +196,10 @@ static struct canvas row_details(struct app *app)
         const double change =
             (comparison_other_value(comparison, row, pair) - row_reading(row, pair->baseline)->shown) *
             unit.factor;
-        line_printf(verdict, ROLE_TEXT, "; %s%s %s", change < 0 ? "" : "+", number_figure(change).text,
-                    unit.name);
+        const char *text = arena_printf(canvas.arena, "; %s%s %s", change < 0 ? "" : "+",
+                                        number_figure(change).text, unit.name);
+        if (verdict->count + text_width(text) <= canvas.width)
+            line_add(verdict, ROLE_TEXT, text);
     }
     if (compare_mode(app->comparing) == MODE_TABLE) {
         const struct matrix_column *column = &app->comparing->matrix.columns.items[selected(app).pair];
@@ -195,7 +207,13 @@ static struct canvas row_details(struct app *app)
     }
     if (row) {
         report_failures(&canvas, comparison, row);
-        report_samples(&canvas, comparison, row, pair);
+        struct canvas evidence = frame_canvas(&app->frame);
+        if (spare >= LEAST_EVIDENCE_LINES)
+            report_evidence(&evidence, comparison, row, pair);
+        if (evidence.count && canvas.count + evidence.count <= spare)
+            canvas_append(&canvas, &evidence);
+        else
+            report_samples(&canvas, comparison, row, pair);
     } else {
         canvas_wrap(&canvas, ROLE_QUIET, " ", report_overall_limits(canvas.arena, comparison, pair));
     }
@@ -204,13 +222,47 @@ static struct canvas row_details(struct app *app)
     return canvas;
 }
 
+/* A list of `lines` lines that leaves room has its details right below it, and they get all of that room. */
+static void draw_with_row_details(struct app *app, struct list list, int lines)
+{
+    struct frame *frame = &app->frame;
+    const int spare = frame_room(frame) - lines - 1;
+    const struct canvas about = list.count ? row_details(app, spare) : frame_canvas(frame);
+    if (spare <= frame_room(frame) * 2 / 5) {
+        frame_list_and_details(frame, app, list, &about);
+        return;
+    }
+    list.width = app->width;
+    list.height = lines + 1;
+    const struct canvas rows = frame_list(frame, app, list);
+    canvas_append(&frame->screen, &rows);
+    frame_put(frame, &about, spare);
+}
+
+static void draw_table(struct app *app, const char *order)
+{
+    const struct list list = compare_table_begin(app, order);
+    draw_with_row_details(app, list, list.count);
+    compare_table_split_targets(app);
+}
+
+static void draw_costs(struct app *app, const char *order)
+{
+    struct compare_state *state = app->comparing;
+    const int pairs = state->comparison->pairs.count, headings = pairs > 1 ? pairs : 0;
+    const struct list list = {.cursor = &state->cursor, .count = state->items.count, .draw = draw_cost_item};
+    canvas_rule(&app->frame.screen, "Cost of B: extra time for the same work", order);
+    cost_table_heading(&app->frame.screen, &state->tables[selected(app).pair]);
+    draw_with_row_details(app, list, list.count + headings);
+}
+
 static void draw(struct app *app)
 {
     static const char *const orders[] = {
         [ORDER_BY_COST] = "largest first", [ORDER_BY_PLAN] = "in the order run", [ORDER_BY_NAME] = "by name"};
     struct compare_state *state = app->comparing;
     struct frame *frame = &app->frame;
-    struct canvas about = frame_canvas(frame);
+    const struct canvas no_details = frame_canvas(frame);
     struct list list = {.cursor = &state->cursor, .count = state->items.count, .draw = draw_bars_item};
     if (!state->comparison) {
         canvas_line(&frame->screen);
@@ -220,19 +272,15 @@ static void draw(struct app *app)
         return;
     }
     if (compare_mode(state) == MODE_TABLE) {
-        list = compare_table_begin(app, orders[state->order]);
-        if (list.count)
-            about = row_details(app);
-        frame_list_and_details(frame, app, list, &about);
+        draw_table(app, orders[state->order]);
         return;
     }
     draw_context(app);
     if (compare_mode(state) == MODE_COSTS) {
-        canvas_rule(&frame->screen, "Cost of B: extra time for the same work", orders[state->order]);
-        cost_table_heading(&frame->screen, &state->tables[selected(app).pair]);
-        about = row_details(app);
-        list.draw = draw_cost_item;
-    } else if (compare_mode(state) == MODE_BARS) {
+        draw_costs(app, orders[state->order]);
+        return;
+    }
+    if (compare_mode(state) == MODE_BARS) {
         canvas_rule(&frame->screen, "One bar for each configuration",
                     phrase_of("%d result%s", list.count, text_plural(list.count)).text);
     } else {
@@ -243,7 +291,7 @@ static void draw(struct app *app)
         list.count = state->summary.count;
         list.draw = draw_summary_line;
     }
-    frame_list_and_details(frame, app, list, &about);
+    frame_list_and_details(frame, app, list, &no_details);
 }
 
 static void details(const struct app *app, struct canvas *canvas)
@@ -256,25 +304,41 @@ static void details(const struct app *app, struct canvas *canvas)
         fill_summary(canvas, state->comparison, &app->history);
 }
 
+static const char *view_hint(struct app *app)
+{
+    const struct compare_state *state = app->comparing;
+    switch (compare_mode(state)) {
+    case MODE_TABLE:
+        return "Arrows choose a cost.";
+    case MODE_COSTS:
+        return cost_table_summary(&app->frame.arena, &state->tables[selected(app).pair]);
+    case MODE_BARS:
+        return "Enter shows the samples.";
+    case MODE_OVERVIEW:
+        return "Enter shows the conclusion.";
+    default:
+        return "v shows the next view.";
+    }
+}
+
 static const char *hint(struct app *app)
 {
     const struct compare_state *state = app->comparing;
     struct arena *arena = &app->frame.arena;
     if (!state->comparison)
         return NULL;
-    const int notes = state->comparison->warnings.count;
-    const char *tally = compare_mode(state) == MODE_COSTS
-                            ? cost_table_summary(arena, &state->tables[selected(app).pair])
-                            : "";
-    if (compare_mode(state) == MODE_TABLE)
-        tally = "Arrows choose a cost.";
+    const int warnings = state->comparison->warnings.count;
     if (state->options.filter && !state->comparison->rows.count)
         return "No result matches.";
-    if (!state->comparison->pairs.count && !notes)
-        return "One configuration has no cost. Mark it and another in History (3).";
-    return notes && compare_mode(state) != MODE_SUMMARY
-               ? arena_printf(arena, "! %d note%s (Enter). %s", notes, text_plural(notes), tally)
-               : tally;
+    if (!state->comparison->pairs.count && !warnings && compare_mode(state) != MODE_OVERVIEW)
+        return "A cost takes two configurations: mark them in History (3).";
+    if (!warnings || compare_mode(state) == MODE_SUMMARY)
+        return view_hint(app);
+    const char *counted = arena_printf(arena, "! %d warning%s", warnings, text_plural(warnings));
+    const char *full = arena_printf(arena, "%s (Enter). %s", counted, view_hint(app));
+    const char *brief = arena_printf(arena, "%s. %s", counted, view_hint(app));
+    const bool only_brief_fits = text_width(full) >= app->width && text_width(brief) < app->width;
+    return only_brief_fits || text_starts(view_hint(app), "Enter") ? brief : full;
 }
 
 static struct cursor *cursor(struct app *app)

@@ -1,6 +1,8 @@
 /* The Compare screen's table of costs, which scrolls down and sideways. */
 #include "compare_table.h"
 
+enum { TABLE_MARGIN = 2 /* columns that matrix_draw_line() leaves before a name */ };
+
 static int count_lines(const struct compare_state *state)
 {
     return state->matrix.lines.count + (state->layout.has_mean ? 1 : 0);
@@ -44,6 +46,27 @@ static struct phrase position_text(const struct compare_state *state, const char
         return phrase_of("%s", order);
     return phrase_of("%scolumns %d-%d of %d%s", first ? "< " : "", first + 1, end, count,
                      end < count ? " >" : "");
+}
+
+void compare_table_split_targets(struct app *app)
+{
+    struct compare_state *state = app->comparing;
+    struct frame *frame = &app->frame;
+    const int count = frame->targets.count, width = state->layout.cell_width;
+    const int left = TABLE_MARGIN + state->layout.name_width;
+    for (int i = 0; i < count; i++) {
+        if (frame->targets.items[i].cursor != &state->cursor)
+            continue;
+        frame->targets.items[i].right = left;
+        struct target cell = frame->targets.items[i];
+        cell.selected_column = &state->window.selected;
+        for (int shown = 0; shown < state->layout.across; shown++) {
+            cell.column = state->window.first + shown;
+            cell.left = left + shown * width;
+            cell.right = cell.left + width;
+            *VECTOR_ADD(&frame->arena, frame->targets) = cell;
+        }
+    }
 }
 
 struct list compare_table_begin(struct app *app, const char *order)

@@ -23,9 +23,12 @@ void compare_trend_draw(struct canvas *canvas, const struct app *app)
     }
     const struct strings names = shown_workloads(canvas->arena, app);
     const struct trend trend = trend_make(canvas->arena, &app->history, &summaries, &names);
-    if (!names.count)
+    if (!names.count && app->filters[SCREEN_COMPARE].regex)
         canvas_wrap(canvas, ROLE_TEXT, " ",
-                    "No workload to follow: the filter hides them all, or these results were imported.");
+                    "No workload that was measured here matches the filter; Esc clears it.");
+    else if (!names.count)
+        canvas_wrap(canvas, ROLE_TEXT, " ",
+                    "No workload to follow: only those that mitibench ran have a trend.");
     EACH (line, trend.lines)
         report_trend_line(canvas, line);
     report_trend_legend(canvas, &trend);

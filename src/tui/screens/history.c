@@ -242,7 +242,7 @@ static const char *hint(struct app *app)
                             marks.count > 1 ? "F5 compares them." : "Mark another, or press F5.");
     if (selected(app) && selected(app)->summary->status == STATUS_INTERRUPTED)
         return "This session was interrupted. Press u to resume it.";
-    return selected(app) ? "F5 opens this session. Space marks several to compare." : NULL;
+    return selected(app) ? "F5 shows this session. Space marks several to compare." : NULL;
 }
 
 static struct cursor *cursor(struct app *app)
@@ -397,35 +397,35 @@ static const char *rerun_label(const struct app *app)
 }
 
 static const struct binding bindings[] = {
-    {{INPUT_F(4), 'i', INPUT_CONTROL('O')},
-     "Open",
-     "Open a file of results, and add it to the history",
-     .act = picker_open},
     {{INPUT_F(5), 'c'},
      "Compare",
      "Compare the marked rows, or open this session",
      .act = compare,
      .why_not = why_nothing_to_compare},
-    {{INPUT_F(6), 's'}, "Sort", "Sort by age, name or kernel", .act = cycle_order, .why_not = why_no_row},
-    {{INPUT_F(8), 'd', INPUT_DELETE},
-     "Delete",
-     "Move this session to the trash",
-     .act = delete_session,
-     .why_not = why_no_row},
     {{' '},
      "Mark",
      "Mark a session, or one of its configurations",
      .act = toggle_mark,
      .why_not = why_no_row},
-    {{'a'}, NULL, "Clear the marks", .act = clear_marks},
-    {{'L'}, NULL, "Give this session another name", .act = rename_session, .why_not = why_no_row},
-    {{'T'}, NULL, "List the trash, and put a session back", .act = show_trash},
     {{'r'},
      NULL,
      "Run this session's plan again, or this study's workloads here",
      .act = run_again,
      .why_not = why_no_row,
      .label_now = rerun_label},
+    {{INPUT_F(4), 'i', INPUT_CONTROL('O')},
+     "Import",
+     "Open a file of results, and add it to the history",
+     .act = picker_open},
+    {{INPUT_F(6), 's'}, "Sort", "Sort by age, name or kernel", .act = cycle_order, .why_not = why_no_row},
+    {{INPUT_F(8), 'd', INPUT_DELETE},
+     "Delete",
+     "Move this session to the trash",
+     .act = delete_session,
+     .why_not = why_no_row},
+    {{'a'}, NULL, "Clear the marks", .act = clear_marks},
+    {{'L'}, NULL, "Give this session another name", .act = rename_session, .why_not = why_no_row},
+    {{'T'}, NULL, "List the trash, and put a session back", .act = show_trash},
     {{'u'}, NULL, "Resume this interrupted session", .act = resume, .why_not = why_no_row},
     {{'m'}, NULL, "Give this session more time or boots", .act = more, .why_not = why_no_row},
 };

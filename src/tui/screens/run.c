@@ -93,10 +93,10 @@ static void draw_progress(struct app *app)
     if (app->run.runner)
         time = phrase_of("%s elapsed", number_stopwatch(progress->seconds).text);
     if (app->run.runner && !isnan(progress->seconds_left))
-        time =
-            phrase_of("%s, %s %s left", time.text,
-                      isnan(session->plan.rounds) && !session_kind_of(session)->subrun ? "at most" : "about",
-                      number_stopwatch(ceil(progress->seconds_left)).text);
+        time = phrase_of("%s, %s %s left", time.text,
+                         isnan(session->plan.rounds) && !session_kind_of(session)->subrun ? "up to about"
+                                                                                          : "about",
+                         number_stopwatch(ceil(progress->seconds_left)).text);
     const struct phrase trials = phrase_of("%d trial%s", session->trials, text_plural(session->trials));
     if (!app->run.runner)
         time = phrase_of("%s, %s", time.text, trials.text);
@@ -264,10 +264,8 @@ static const char *hint(struct app *app)
     const int warnings = app->live->warnings.count;
     if (!warnings)
         return next_step(app);
-    const char *counted =
-        arena_printf(&app->frame.arena, "! %d warning%s below.", warnings, text_plural(warnings));
-    const char *both = arena_printf(&app->frame.arena, "%s %s", counted, next_step(app));
-    return text_width(both) < app->width ? both : counted;
+    return arena_printf(&app->frame.arena, "! %d warning%s below. %s", warnings, text_plural(warnings),
+                        next_step(app));
 }
 
 static struct cursor *cursor(struct app *app)

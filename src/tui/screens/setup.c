@@ -257,6 +257,16 @@ static const char *run_label(const struct app *app)
     return app->setup->planned_session ? "Run" : NULL;
 }
 
+static const char *why_no_explaining(const struct app *app)
+{
+    for (int i = 0; i < toggle_count; i++)
+        if (app->setup->choices[i] == CHOICE_MODES && app->setup->modes[i].count > 1)
+            return "x switches toggles off and on, so it cannot compare the modes that you chose; r does.";
+    if (app->options.vary.count)
+        return "x varies only toggles. Clear vary in the options (o), or press r to run this plan.";
+    return why_no_start(app);
+}
+
 static const char *explain_label(const struct app *app)
 {
     return app->setup->planned_session ? "Explain" : NULL;
@@ -290,9 +300,11 @@ static void explain(struct app *app)
         return;
     struct plan plan = app->setup->plan;
     struct strings names = {0};
+    EACH (name, app->options.each)
+        strings_add(&app->arena, &names, *name);
     for (int i = 0; app->setup->has_chosen && i < toggle_count; i++)
         if (app->setup->choices[i] == CHOICE_BOTH)
-            strings_add(&app->arena, &names, toggles[i].name);
+            strings_add_once(&app->arena, &names, toggles[i].name);
     plan.explain = true;
     plan.vary = (struct strings){0};
     plan.each = names;
@@ -310,7 +322,7 @@ static const struct binding bindings[] = {
      "Explain",
      "Find which mitigation costs these workloads, and the most that those in force can cost",
      .act = explain,
-     .why_not = why_no_start,
+     .why_not = why_no_explaining,
      .label_now = explain_label},
     {{' '},
      "Change",

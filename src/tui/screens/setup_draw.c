@@ -165,9 +165,8 @@ static void draw_panes(struct app *app, int height)
     for (int i = 0; i <= setup_command_index(app); i++)
         if (setup->ticked[i])
             ticked++;
-    const int tickable = app->survey.registry.workloads.count + (setup->command.commands.count ? 1 : 0);
     struct canvas rules[] = {canvas_new(&frame->arena, widths[0]), canvas_new(&frame->arena, widths[1])};
-    canvas_rule(&rules[0], "Workloads", phrase_of("%d of %d", ticked, tickable).text);
+    canvas_rule(&rules[0], "Workloads", phrase_of("%d ticked", ticked).text);
     canvas_rule(&rules[1], "Mitigations", NULL);
     line_repeat(rules[0].items[0], ROLE_RULE, GLYPH_TEE_DOWN, 1);
     line_join(rules[0].items[0], rules[1].items[0]);

@@ -219,3 +219,33 @@ def test_the_console_identifies_only_when_asked(mitibench, private):
 
     assert not leaks(page())
     assert "vault7" in page("End", "Enter", "Home")
+
+
+def edit_begin(path, change):
+    begin, *events = map(json.loads, path.read_text().splitlines())
+    change(begin)
+    path.write_text("".join(json.dumps(event) + "\n" for event in [begin, *events]))
+
+
+def test_the_folders_of_options_and_the_hosts_of_boot_args_are_in_no_format(mitibench):
+    for number in (1, 2):
+        plan = {"input": f"/srv/payroll{number}/{{n}}/rows", "source": "/payroll/tree", "scratch": f"/mnt/payroll/{number}/tmp",
+                "cc": "/opt/payroll/bin/gcc", "kernel": ["new=/build/payroll/bzImage"],
+                "boot-args": [f"nopti hostname=vault7 nfsroot=files.corp.example:/{number} netconsole=@/,@192.0.2.7/ ip=dhcp"]}
+        edit_begin(journals.write_session(mitibench.history, number, "a", {"syscall": (200,)}), lambda begin: begin["plan"].update(plan))
+    for form in FORMATS:
+        assert not leaks(mitibench("export", 1, 2, "--format", form).stdout), form
+    text = mitibench("export", 1, "--format", "json").stdout
+    assert '"/path/to/gcc"' in text and "new=/path/to/bzImage" in text and re.search(r"nopti hostname=anon-\w+ nfsroot=.* ip=dhcp", text)
+
+
+def test_no_script_that_ships_is_masked(mitibench):
+    def lines(value):
+        if isinstance(value, (dict, list)):
+            return [line for item in (value.values() if isinstance(value, dict) else value) for line in lines(item)]
+        return [value] if isinstance(value, str) else []
+
+    scripts = [line for path in sorted((paths.SOURCE / "src/workload/catalog").glob("*.json")) for line in lines(json.loads(path.read_text()))]
+    assert "pass=0" in scripts
+    edit_begin(journals.write_session(mitibench.history, 1, "a", FIGURES), lambda begin: begin["plan"].update(setup=scripts))
+    assert [line for line in exported(mitibench, 1)["session"]["plan"]["setup"] if "***" in line and line not in scripts] == []

@@ -2,6 +2,7 @@
 #include "page.h"
 #include "page_texts.h"
 
+#include "../redact/redactor.h"
 #include "mitibench/file.h"
 
 #include <math.h>
@@ -16,11 +17,9 @@ static bool needs_root(const struct session *session)
            (session->configurations.count && configuration_switches_smt(session->configurations.items));
 }
 
-#define HIDDEN_FOLDER "/path/to/"
-
 static const char *without_folder(struct arena *arena, const char *path)
 {
-    return path && *path == '/' ? arena_printf(arena, HIDDEN_FOLDER "%s", path_name(path)) : path;
+    return path && *path == '/' ? arena_printf(arena, HIDDEN_FOLDER "/%s", path_name(path)) : path;
 }
 
 /* The planner has made these absolute, so they may hold more than the user typed. */
@@ -68,7 +67,7 @@ static const char *masks_text(struct arena *arena, const char *line)
                                               {"anon-", "a name that starts with anon- stands for a host"},
                                               {"USER", "USER stands for a user's name"},
                                               {"~", "~ stands for a home folder"},
-                                              {HIDDEN_FOLDER, HIDDEN_FOLDER " stands for a folder"},
+                                              {HIDDEN_FOLDER, HIDDEN_FOLDER "/ stands for a folder"},
                                               {"./", "./ may stand for the working folder"}};
     struct strings found = {0};
     for (int i = 0; i < COUNT_OF(masks); i++)

@@ -19,7 +19,15 @@
 /* A shorter secret is hidden only beside its name: elsewhere it is more likely an ordinary word or number. */
 enum { SHORTEST_KNOWN_SECRET = 6, LONGEST_KNOWN_WORD = 1024, MOST_FOUND_WORDS = 2000 };
 
-enum word_kind { WORD_SECRET, WORD_HOME, WORD_WORKING_FOLDER, WORD_HOST, WORD_USER, WORD_KINDS };
+enum word_kind {
+    WORD_SECRET,
+    WORD_HOME,
+    WORD_WORKING_FOLDER,
+    WORD_OTHER_FOLDER,
+    WORD_HOST,
+    WORD_USER,
+    WORD_KINDS
+};
 
 struct word_node {
     char byte;
@@ -244,7 +252,7 @@ static bool names_user(const char *text, size_t start, size_t end)
 
 static bool fits(enum word_kind kind, const char *text, size_t start, size_t end)
 {
-    if (kind == WORD_HOME || kind == WORD_WORKING_FOLDER)
+    if (kind == WORD_HOME || kind == WORD_WORKING_FOLDER || kind == WORD_OTHER_FOLDER)
         return starts_path(text, start) && ends_folder(text + end);
     if (kind == WORD_SECRET)
         return true;
@@ -292,7 +300,10 @@ static bool *find_secrets(struct redactor *redactor, struct arena *arena, const 
 
 static const char *replacement_of(struct redactor *redactor, struct match match, const char *workload)
 {
-    static const char *const fixed[] = {[WORD_HOME] = "~", [WORD_WORKING_FOLDER] = ".", [WORD_USER] = "USER"};
+    static const char *const fixed[] = {[WORD_HOME] = "~",
+                                        [WORD_WORKING_FOLDER] = ".",
+                                        [WORD_OTHER_FOLDER] = HIDDEN_FOLDER,
+                                        [WORD_USER] = "USER"};
     if (!match.node)
         return NULL;
     if (match.kind != WORD_HOST)
@@ -329,6 +340,40 @@ static const char *redact(struct redactor *redactor, const char *text, const cha
     const char *redacted = copied ? strings_join(&redactor->arena, &pieces, "") : text;
     arena_free(&scratch);
     return redacted;
+}
+
+void redactor_add_folder_of(struct redactor *redactor, const char *path)
+{
+    /* Every machine has these, and other paths in the session pass through them. */
+    static const char common[] =
+        "/bin /boot /dev /dev/shm /mnt /opt /srv /tmp /usr /usr/bin /usr/local/bin /usr/src "
+        "/var /var/tmp";
+    if (!path || *redact(redactor, path, NULL) != '/')
+        return;
+    char *folder = arena_copy_bytes(&redactor->arena, path, strcspn(path, "{"));
+    *strrchr(folder, '/') = '\0';
+    if (*folder && !text_has_word(common, folder))
+        add_folder(redactor, folder, WORD_OTHER_FOLDER);
+}
+
+void redactor_add_boot_args(struct redactor *redactor, const char *text)
+{
+    static const char host_names[] = "hostname systemd.hostname";
+    static const char addresses[] =
+        "ip nfsaddrs nfsroot netconsole netroot nameserver BOOTIF ifname rd.route "
+        "inst.repo inst.ks url root cifsroot";
+    struct arena *arena = &redactor->arena;
+    const struct strings parameters = text_words(arena, text);
+    EACH (parameter, parameters) {
+        const size_t length = strcspn(*parameter, "=");
+        if (!(*parameter)[length])
+            continue;
+        const char *name = arena_copy_bytes(arena, *parameter, length), *value = *parameter + length + 1;
+        if (text_has_word(host_names, name) && !strchr(value, '{'))
+            redactor_add_host(redactor, value);
+        else if (text_has_word(host_names, name) || (text_has_word(addresses, name) && strpbrk(value, ".:{")))
+            add_secret(redactor, value);
+    }
 }
 
 const char *redact_text(struct redactor *redactor, const char *text)

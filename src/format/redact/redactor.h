@@ -4,6 +4,8 @@
 
 #include "host_names.h"
 
+#define HIDDEN_FOLDER "/path/to"
+
 struct redactor {
     struct arena arena; /* of every text that it returns */
     struct host_names hosts;
@@ -21,6 +23,11 @@ void redactor_free(struct redactor *redactor);
 /* Each takes NULL too. */
 void redactor_add_host(struct redactor *redactor, const char *host);
 void redactor_add_working_folder(struct redactor *redactor, const char *folder);
+/* Hides the folder of an absolute path wherever it stands. Add the working folders first, since a path in
+ * one of those or in a home needs no more. */
+void redactor_add_folder_of(struct redactor *redactor, const char *path);
+/* Hides the host names and network addresses among a kernel's parameters. It does not take NULL. */
+void redactor_add_boot_args(struct redactor *redactor, const char *text);
 /* Forgets the texts that it has given out, and keeps the secrets and user names that it found in them. */
 void redactor_restart(struct redactor *redactor);
 

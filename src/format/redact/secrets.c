@@ -14,7 +14,9 @@ bool secret_is_name(const char *name)
     static struct regex *secret, *harmless;
     regex_fixed(&secret, "passw(?:or)?d|passphrase|secret|credential|authorization|(?<![a-z])pw(?![a-z])|"
                          "(?:token|key|(?<!by)pass|pwd|auth|cookie)(?!(?-i:[a-z]))");
-    regex_fixed(&harmless, "(?:size|length|count|bits|-stdin)\\z|\\A--no-|\\A(?-i:(?:OLD)?PWD)\\z");
+    regex_fixed(
+        &harmless,
+        "(?:size|length|count|bits|-stdin|--preserve-credentials)\\z|\\A--no-|\\A(?-i:(?:OLD)?PWD)\\z");
     return regex_matches(secret, name) && !regex_matches(harmless, name);
 }
 
@@ -112,7 +114,9 @@ static void mark_named(const char *text, const struct strings *more_names, bool 
         if (name && (secret_is_name(name) || strings_find(more_names, name) >= 0)) {
             const size_t value = at + length + separator;
             at = find_value_end(text, at, value);
-            mark(hidden, value, at);
+            const bool starts_counter = at == value + 1 && text[value] == '0'; /* pass=0 */
+            if (!starts_counter)
+                mark(hidden, value, at);
         } else {
             at += length ? length : 1;
         }
@@ -132,7 +136,8 @@ static void mark_unnamed(const char *text, bool *hidden)
         struct regex *compiled;
     } rules[] = {
         {"@", "://\\K(?:[^\\s/:@]*+:\\S*|[^\\s/]+)(?=@)", NULL},
-        {"@", "(?<![\\w:/.-])[\\w.-]++:(?!//)\\K\\S+(?=@)", NULL},
+        /* No host follows the @ that closes a template's `:@PORT@;`. */
+        {"@", "(?<![\\w:/.-])[\\w.-]++:(?!//)\\K\\S+(?=@(?!;))", NULL},
         {" ", "\\b(?:bearer|authorization: *+(?:basic|token)) ++\\K[\\w.~+/=-]++", NULL},
         {" -", " (?-i:-u|--user|--proxy-user)[ =]?(?:'[^\\s:']*+:\\K[^']++|[\\w.@-]*+:\\K" VALUE ")", NULL},
         {"-p", "\\b(?:mysql|mariadb)[\\w-]*+" LATER_OPTION "(?-i:-p)\\K" VALUE, NULL},

@@ -386,6 +386,17 @@ static void add_names(struct redactor *redactor, const struct session *session)
         redactor_add_working_folder(redactor, here);
 }
 
+static void add_options(struct redactor *redactor, const struct plan *plan)
+{
+    const char *const paths[] = {plan->input, plan->source, plan->scratch, plan->cc};
+    for (int i = 0; i < COUNT_OF(paths); i++)
+        redactor_add_folder_of(redactor, paths[i]);
+    EACH (kernel, plan->kernels)
+        redactor_add_folder_of(redactor, plan_kernel_path(*kernel));
+    EACH (text, plan->boot_args)
+        redactor_add_boot_args(redactor, *text);
+}
+
 static const struct pick *copy_picks(struct redactor *redactor, const struct pick *picks, int count)
 {
     struct pick *copies = ARENA_ARRAY(&redactor->arena, struct pick, count);
@@ -403,6 +414,8 @@ const struct pick *redact_picks(struct redactor *redactor, const struct pick *pi
 {
     for (int i = 0; i < count; i++)
         add_names(redactor, picks[i].session);
+    for (int i = 0; i < count; i++)
+        add_options(redactor, &picks[i].session->plan);
     const struct pick *copies = copy_picks(redactor, picks, count);
     if (!redactor->has_found)
         return copies;

@@ -2,6 +2,7 @@
 #include "mitibench/report.h"
 
 #include "mitibench/clock.h"
+#include "mitibench/marks.h"
 #include "plot.h"
 
 #include <math.h>
@@ -26,9 +27,9 @@ static struct plot open_plot(struct canvas *canvas, const struct trend_line *lin
 static struct glyph symbol_of(const struct trend_point *point)
 {
     if (point->state != TREND_DONE || !estimate_has_interval(&point->estimate))
-        return (struct glyph){'?', 0, ROLE_UNCLEAR};
-    const enum role role = report_verdict_role(&point->estimate);
-    return (struct glyph){role == ROLE_UNCLEAR ? '~' : 'o', 0, role};
+        return (struct glyph){(wchar_t)*mark_sign(MARK_UNCONFIRMED), 0, ROLE_UNCLEAR};
+    const char *symbol = text_or(mark_sign(mark_of_verdict(estimate_verdict(&point->estimate))), "o");
+    return (struct glyph){(wchar_t)*symbol, 0, report_verdict_role(&point->estimate)};
 }
 
 /* 0 where there is nothing to mark. */
@@ -137,7 +138,7 @@ void report_trend_legend(struct canvas *canvas, const struct trend *trend)
         has_plot = has_plot || line->points.count > 1;
     if (has_plot) {
         canvas_wrap(canvas, ROLE_QUIET, " ",
-                    "o confirmed, ~ unconfirmed, ? unfinished or no interval, | interval, x none");
+                    "o confirmed, = same, ~ unclear, ? unconfirmed or unfinished, | interval, x none");
         canvas_wrap(canvas, ROLE_QUIET, " ", "Changed: K kernel, U microcode, M mitigations, * other");
     }
     report_notes(canvas, &trend->notes);

@@ -71,6 +71,14 @@ def test_weak_points_say_so(mitibench):
     assert plot.count("?") == 2 and "o" not in plot
 
 
+def test_the_plot_has_the_marks_of_the_tables(mitibench):
+    night(mitibench, 1)
+    night(mitibench, 3, on=100)
+    night(mitibench, 4, on=100, rounds=60)
+    plot = "".join(re.findall(r"^.{12}\|(.*)", mitibench("trend", "syscall").stdout, re.M))
+    assert [plot.count(mark) for mark in "o~="] == [1, 1, 1]
+
+
 def test_names(mitibench):
     assert "no run yet" in mitibench("trend", "redis", status=2).stderr
     night(mitibench, 1, workload="redis/get")

@@ -239,10 +239,11 @@ void cost_table_overall(struct canvas *canvas, const struct cost_table *table)
                                       : phrase_of("%d", pair->results);
     struct line *line = canvas_line(canvas);
     line_fit(line, 2);
-    line_left(line, ROLE_TITLE,
-              phrase_of("%s%s of %s", pair->emulated ? EMULATED_MARK : "",
-                        widths.value && !pair->emulated ? "geometric mean" : "geomean", covered.text)
-                  .text,
+    struct phrase name =
+        phrase_of("%s of %s", widths.value && !pair->emulated ? "geometric mean" : "geomean", covered.text);
+    if (pair->results < 2)
+        name = phrase_of("overall");
+    line_left(line, ROLE_TITLE, phrase_of("%s%s", pair->emulated ? EMULATED_MARK : "", name.text).text,
               widths.name + widths.unit + 2 * widths.value);
     if (pair->results)
         draw_cost(line, table, &widths, &pair->overall);

@@ -20,6 +20,9 @@ static enum switch_state daily_state(const struct machine *machine, const char *
     const struct toggle *toggle = toggle_find(name);
     if (!toggle || !machine)
         return SWITCH_UNKNOWN;
+    /* Some distributions build every program with it, and others none. */
+    if (text_equal(name, "cf-protection"))
+        return SWITCH_UNKNOWN;
     /* No machine puts these on a program that does not ask for them. */
     if (toggle->kind == TOGGLE_BUILD || toggle->control == CONTROL_L1D_FLUSH ||
         toggle->control == CONTROL_CORE_SCHED)
@@ -151,19 +154,21 @@ static const char *describe(struct arena *arena, const struct session *session,
 }
 
 static const char *name_machine(struct arena *arena, const struct comparison *comparison,
-                                const struct session *session, const char *host)
+                                const struct session *session, const char *host, bool is_first)
 {
     if (comparison->sessions.count == 1)
         return text_or(host, "This machine");
-    return arena_printf(arena, "%s of '%s'", text_or(host, "The machine"), session->name);
+    return arena_printf(arena, "%s of '%s'", text_or(host, is_first ? "The machine" : "the machine"),
+                        comparison_session_name(arena, comparison, session));
 }
 
 static const char *list_machines(struct arena *arena, struct strings machines)
 {
     const int more = machines.count - MOST_NAMED_MACHINES;
-    machines.count = int_min(machines.count, MOST_NAMED_MACHINES);
-    const char *named = strings_join(arena, &machines, ", ");
-    return more > 0 ? arena_printf(arena, "%s and %d more", named, more) : named;
+    const char *last = more > 0 ? arena_printf(arena, "%d more", more) : machines.items[machines.count - 1];
+    machines.count = int_min(machines.count - 1, MOST_NAMED_MACHINES);
+    return machines.count ? arena_printf(arena, "%s and %s", strings_join(arena, &machines, ", "), last)
+                          : last;
 }
 
 /* Machines of which the same is true share a sentence. */
@@ -184,8 +189,8 @@ struct strings report_today(struct arena *arena, const struct comparison *compar
             strings_add_once(arena, &descriptions, description);
             if (machines.count < descriptions.count)
                 *VECTOR_ADD(arena, machines) = (struct strings){0};
-            strings_add(arena, &machines.items[strings_find(&descriptions, description)],
-                        name_machine(arena, comparison, *session, host));
+            struct strings *alike = &machines.items[strings_find(&descriptions, description)];
+            strings_add(arena, alike, name_machine(arena, comparison, *session, host, !alike->count));
         }
     }
     for (int i = 0; i < machines.count; i++)

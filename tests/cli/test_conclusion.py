@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from support import journals
 
 
@@ -44,7 +46,7 @@ def test_one_boot_a_side_only_seems_so_and_an_emulator_is_named_first(mitibench)
 def test_hosts_give_the_range_and_the_odd_one(mitibench):
     journals.write_fleet(mitibench.history, 1, {f"web{i}": ("X", {"syscall": (200, 300 if i == 3 else 220)}) for i in range(6)})
     text = conclusion(mitibench, "show", "1")
-    assert "with ssbd on web3 (" in text and "It pays as little as 9." in text and "The costs on web3 stand out" in text
+    assert "with ssbd on web3 (" in text and "confirmed in all 6 cases, and the least of those is 9." in text and "The costs on web3 stand out" in text
 
 
 def test_it_says_what_is_unfinished_and_that_one_configuration_has_no_cost(mitibench):
@@ -62,3 +64,115 @@ def test_a_toggle_without_effect_is_not_passed_off_as_free_and_information_is_no
     assert notes[0] in conclusion(mitibench, "show", "1")
     shown = mitibench("show", "1").stdout
     assert "\n ! ssbd was accepted" in shown and "\n Note: alu only computes" in shown
+
+
+def write_arms(mitibench, arms, figures, machine=None, **result):
+    """Session 1, with a figure for each of these configurations. `result` describes the first workload."""
+    def change(begin):
+        begin["configurations"] = arms
+        begin["workloads"][0]["results"][0].update(result)
+    path = journals.write_session(mitibench.history, 1, "a", figures, rounds=40, machine=machine)
+    edit_begin(path, change)
+    return path
+
+
+def sides(toggle, *values):
+    return [journals.configuration(toggle, value) for value in values]
+
+
+def test_a_curve_has_no_least_cost_where_some_points_have_none(mitibench):
+    arms = [{**journals.configuration("ssbd", side, f",n={n}"), "parameters": {"n": n}} for n in "1234" for side in ("off", "on")]
+    write_arms(mitibench, arms, {"job": (100, 130, 100, 115, 100, 105, 100, 90)})
+    text = conclusion(mitibench, "show", "1")
+    assert "with ssbd at n=1 (" in text and "confirmed in 3 of 4 cases, and the least of those is 5.1% at n=3." in text
+    assert "job takes 9.9% less time with ssbd at n=4" in text
+
+
+def test_equal_hosts_have_no_range_and_a_long_list_of_them_is_no_heading(mitibench):
+    journals.write_fleet(mitibench.history, 1, {f"web{i}": (f"CPU {i % 2}", {"job": (200, 220 if i % 2 else 200)}) for i in range(8)})
+    assert "It pays as much in 4 of 8 cases." in conclusion(mitibench, "show", "1")
+    page = mitibench("export", 1, "--format", "markdown", "--identify").stdout
+    assert "| Part | web0 and 3 more | web1 and 3 more |" in page and '"web1 and 3 more" stands for web1, web3, web5, web7.' in page
+
+
+def test_a_change_between_kernels_gives_both_costs(mitibench):
+    arms = [{**journals.configuration("pti", side, f",kernel={kernel}"), "parameters": {"kernel": kernel}, "kernel": {"sha256": kernel}}
+            for kernel in ("old", "new") for side in ("off", "on")]
+    parts = [({"label": arms[arm]["label"], "configurations": [arm]}, {"boot_id": f"{arm}-{turn}"}, {"job": (value * (1 + turn / 100),)})
+             for turn in range(4) for arm, value in enumerate((100, 200, 100, 300))]
+    journals.write_parts(mitibench.history, 1, {"vary": ["pti"], "via": "guest"}, arms, parts, rounds=3)
+    assert "From old to new, the cost of pti=on rose for job (from +100.0% to +200.0%)." in conclusion(mitibench, "show", "1")
+
+
+def test_modes_name_their_baseline_once(mitibench):
+    write_arms(mitibench, sides("spectre_v2", "off", "retpoline", "ibrs"), {"job": (100, 120, 150)})
+    text = conclusion(mitibench, "show", "1")
+    assert "with spectre_v2=ibrs in place of spectre_v2=off (" in text and "% with spectre_v2=retpoline. " in text
+
+
+def test_each_workload_that_stalls_is_named_and_a_smaller_cost_is_not_the_largest(mitibench):
+    path = write_arms(mitibench, sides("ssbd", "off", "on"), {"a": (100, 100), "b": (100, 100), "c": (100, 100), "d": (100, 110), "e": (100, 105)})
+    events = list(map(json.loads, path.read_text().splitlines()))
+    for event in events:
+        if event["event"] == "trial" and event["workload"] < 3 and event["configuration"] and event["round"] % 3 == 0:
+            event["values"][0] *= 8
+    path.write_text("".join(json.dumps(event) + "\n" for event in events))
+    text = conclusion(mitibench, "show", "1")
+    assert "a stalls now and then" in text and "b stalls now and then" in text and "stalls in 1 more case, for c." in text
+    assert text.startswith("- d takes ")
+
+
+def test_each_workload_with_a_saving_is_named(mitibench):
+    write_arms(mitibench, sides("ssbd", "off", "on"), {"a": (100, 95), "b": (100, 80)})
+    text = conclusion(mitibench, "show", "1")
+    assert text.startswith("- b takes 20.1% less time with ssbd") and "a saving in 1 more case, for a." in text
+
+
+@pytest.mark.parametrize("unit, direction, figures, words", [
+    ("points", "higher", (100, 50), "%): its figure is 50.1% lower."), ("faults/s", "lower", (100, 200), "% worse with ssbd"),
+    ("seconds", "higher", (100, 50), "% worse with ssbd")])
+def test_what_is_no_time_for_the_same_work_is_not_called_so(mitibench, unit, direction, figures, words):
+    write_arms(mitibench, sides("ssbd", "off", "on"), {"job": figures}, unit=unit, direction=direction, size="quick", clock=None)
+    text = conclusion(mitibench, "show", "1")
+    assert words in text and "time" not in text and "throughput" not in text
+
+
+def test_a_stand_in_is_named_in_the_figure_and_after_it(mitibench):
+    write_arms(mitibench, sides("ssbd", "off", "on"), {"job": (100, 120)}, stand_in="another", size="quick", clock=None)
+    text = conclusion(mitibench, "show", "1")
+    assert text.startswith("- [stand-in] job takes") and "A stand-in ran for job" in text
+
+
+def test_a_bound_holds_for_the_typical_trial_until_stalls_are_ruled_out(mitibench):
+    journals.write_session(mitibench.history, 3, "a", {"job": (100, 100)})
+    assert "% in a typical trial)." in conclusion(mitibench, "show", "3")
+
+
+def test_the_cost_is_that_of_smt_off(mitibench):
+    write_arms(mitibench, sides("smt", "on", "off"), {"job": (100, 130)}, {"smt": "on"})
+    text = conclusion(mitibench, "show", "1")
+    assert "more time with SMT off (" in text and "does not pay for SMT off." in text
+
+
+@pytest.mark.parametrize("toggle, is_known", [("user-retpoline", True), ("cf-protection", False)])
+def test_what_a_distribution_may_build_in_is_not_said_to_be_unpaid(mitibench, toggle, is_known):
+    write_arms(mitibench, sides(toggle, "off", "on"), {"job": (100, 130)})
+    assert ("does not pay" in conclusion(mitibench, "show", "1")) == is_known
+
+
+def test_sessions_of_one_name_are_told_apart_and_one_result_has_no_mean(mitibench):
+    for number in (1, 2):
+        journals.write_session(mitibench.history, number, "a", {"job": (100, 120)}, machine={"cpu": f"Xeon {number}"})
+    page = mitibench("export", 1, 2, "--format", "markdown").stdout.replace("\\", "")
+    assert "The machine of 'a #1' and the machine of 'a #2' today" in page
+    costs = mitibench("compare", 1, "--view", "costs").stdout
+    assert "\n  overall " in costs and "mean of 1" not in costs
+
+
+@pytest.mark.parametrize("study, opening", [
+    ("000", "At the extreme, Stress-NG: System V Message Passing seems to take 162% more time"),
+    ("001", "At the extreme, Netperf: "), ("002", "At the extreme, Apache Benchmark: Static Web Page Serving seems to take 46.6% more time"),
+    ("003", "The elapsed time seems 4.6% longer"), ("004", "At the extreme, the elapsed time seems 32.1% longer")])
+def test_a_published_study_confirms_nothing(mitibench, shared, study, opening):
+    text = conclusion(mitibench, "show", *(shared / "reports").glob(f"{study}_*"))
+    assert text.startswith(f"- {opening}") and "That is unconfirmed" in text and " takes " not in text and "for Elapsed" not in text

@@ -108,20 +108,28 @@ static const char *name_in(const struct comparison *comparison, const struct sys
     return column->group && !elsewhere ? column->group : column->label;
 }
 
+/* A long list of names would crowd its table, so it goes to `members`, to stand below. */
 static const char *system_name(struct arena *arena, const struct comparison *comparison,
-                               const struct system *system)
+                               const struct system *system, struct strings *members)
 {
+    enum { MOST_IN_HEADING = 3 };
     if (system->columns.count == comparison->columns.count)
         return "Throughout";
     struct strings names = {0};
     EACH (column, system->columns)
         strings_add(arena, &names, name_in(comparison, system, *column));
     strings_drop_repeats(&names);
-    return strings_join(arena, &names, ", ");
+    const char *all = strings_join(arena, &names, ", ");
+    if (names.count <= MOST_IN_HEADING)
+        return all;
+    const char *heading = arena_printf(arena, "%s and %d more", names.items[0], names.count - 1);
+    strings_add(arena, members, arena_printf(arena, "\"%s\" stands for %s.", heading, all));
+    return heading;
 }
 
 static struct page_table table_of_systems(struct arena *arena, const struct comparison *comparison,
-                                          const char *topic, describe_function *describe)
+                                          const char *topic, describe_function *describe,
+                                          struct strings *members)
 {
     struct systems systems = {0};
     struct strings names = {0};
@@ -137,7 +145,7 @@ static struct page_table table_of_systems(struct arena *arena, const struct comp
     struct page_table table = {0};
     struct strings *header = TABLE_ADD(arena, &table, topic);
     EACH (system, systems)
-        strings_add(arena, header, system_name(arena, comparison, system));
+        strings_add(arena, header, system_name(arena, comparison, system, members));
     EACH (name, names) {
         struct strings *cells = TABLE_ADD(arena, &table, *name);
         EACH (system, systems) {
@@ -159,7 +167,7 @@ static bool is_alike_throughout(const struct strings *cells)
 }
 
 /* What differs comes first, and what all systems share stands once. */
-static void put_systems(const struct page *page, const struct page_table *all)
+static void put_systems(const struct page *page, const struct page_table *all, const struct strings *members)
 {
     const struct strings *header = all->rows.items;
     struct page_table differing = {0}, shared = {0};
@@ -173,19 +181,22 @@ static void put_systems(const struct page *page, const struct page_table *all)
             *VECTOR_ADD(page->arena, differing.rows) = *cells;
     if (differing.rows.count > 1)
         page->format->table(page, &differing);
+    if (members->count)
+        page->format->list(page, LIST_QUIET, members);
     if (shared.rows.count > 1)
         page->format->table(page, &shared);
 }
 
 static void put_mitigations(const struct page *page)
 {
+    struct strings members = {0};
     const struct page_table table =
-        table_of_systems(page->arena, page->comparison, "Flaw or setting", describe_mitigations);
+        table_of_systems(page->arena, page->comparison, "Flaw or setting", describe_mitigations, &members);
     page->format->heading(page, LEVEL_PART, "Mitigations in force");
     if (table.rows.count > 1) {
         page->format->remark(page, "Names such as spectre_v2 are known flaws of CPUs. In parentheses is what "
                                    "the operating system's kernel reported of each.");
-        put_systems(page, &table);
+        put_systems(page, &table, &members);
     } else {
         page->format->paragraph(page, "They are not recorded.");
     }
@@ -198,7 +209,9 @@ void page_put_machines(const struct page *page)
 {
     struct arena *arena = page->arena;
     const struct comparison *comparison = page->comparison;
-    const struct page_table hardware = table_of_systems(arena, comparison, "Part", describe_hardware);
+    struct strings members = {0};
+    const struct page_table hardware =
+        table_of_systems(arena, comparison, "Part", describe_hardware, &members);
     page->format->heading(page, LEVEL_SECTION,
                           hardware.rows.items[0].count > 2 ? "The machines" : "The machine");
     EACH (session, comparison->sessions)
@@ -208,7 +221,7 @@ void page_put_machines(const struct page *page)
                                    page_session_name(arena, *session),
                                    page_machine_line(arena, &(*session)->machine)));
     if (hardware.rows.count > 1)
-        put_systems(page, &hardware);
+        put_systems(page, &hardware, &members);
     else
         page->format->paragraph(page, "Nothing is recorded of its hardware.");
     page_put_table(page, LEVEL_PART, table_of_kernels(arena, comparison));

@@ -63,16 +63,25 @@ static bool add_busiest(struct conclusion *conclusion, const struct session *ses
     const struct calibrations none = calibrations_load(arena, NULL, &session->machine, false);
     struct subject_rows rows = subject_rows_make(arena, &session->subjects, &session->machine, &none);
     subject_rows_sort(&rows, COLUMN_CPU);
-    struct strings ceilings = {0};
-    EACH (row, rows)
-        if (!isnan(row->ceiling_pct) && ceilings.count < MOST_NAMED)
+    struct strings ceilings = {0}, unbounded = {0};
+    EACH (row, rows) {
+        if (ceilings.count == MOST_NAMED)
+            break;
+        if (!isnan(row->ceiling_pct))
             strings_add(arena, &ceilings, ceiling_text(arena, row->ceiling_pct, row->subject->name));
+        else if (INDEX_OF(row, rows) < MOST_NAMED)
+            strings_add(arena, &unbounded, row->subject->name);
+    }
     const char *opening = conclusion->comparison->sessions.count > 1
                               ? arena_printf(arena, "In \"%s\", the", session->name)
                               : "The";
     if (ceilings.count) {
         conclusion_say(conclusion, "%s kernel's mitigations directly take at most %s.", opening,
                        conclusion_list(arena, ceilings, MOST_NAMED));
+        if (unbounded.count)
+            conclusion_say(conclusion,
+                           "For %s there is no bound, because the share of kernel time is unknown.",
+                           conclusion_list(arena, unbounded, MOST_NAMED));
         return true;
     }
     const char *why = rows.count ? rows.items[0].subject->why_unknown[GAP_KERNEL_SHARE] : NULL;

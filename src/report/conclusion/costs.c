@@ -5,8 +5,16 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { MOST_PROGRAMS = 4, MOST_LOOPS = 2, MOST_OTHER_COSTS = 3, MOST_NAMED = 4, LEAST_FOR_MEAN = 5 };
+enum {
+    MOST_PROGRAMS = 4,
+    MOST_LOOPS = 2,
+    MOST_OTHER_COSTS = 3,
+    MOST_STALLED = 2,
+    MOST_NAMED = 4,
+    LEAST_FOR_MEAN = 5
+};
 
 /* Programs come before loops, and then the larger difference first. */
 static int by_weight(const void *left, const void *right)
@@ -54,13 +62,19 @@ static struct phrase percent_of(double cost)
 
 static bool is_rate(const struct row *row)
 {
-    return !row->is_rescaled && unit_is_rate(row->heading.unit);
+    return !row->is_rescaled && unit_is_rate(row->heading.unit) && row->heading.direction == DIRECTION_HIGHER;
+}
+
+/* Whether its cost is extra time for the same work. */
+static bool costs_time(const struct row *row)
+{
+    return is_rate(row) || (unit_is_time(row->heading.unit) && row->heading.direction != DIRECTION_HIGHER);
 }
 
 /* "7.3% more time". A score or a size is no time, though its cost is reckoned like one. */
 static struct phrase amount_of(const struct row *row, double cost)
 {
-    if (!is_rate(row) && !unit_is_time(row->heading.unit))
+    if (!costs_time(row))
         return phrase_of("%s %s", percent_of(cost).text, cost > 0 ? "worse" : "better");
     return phrase_of(
         "%s %s %stime", percent_of(cost).text, cost > 0 ? "more" : "less",
@@ -74,75 +88,120 @@ static const char *claim_of(const struct conclusion *conclusion, const struct fi
     const char *name = conclusion_name(conclusion, row);
     const double cost = finding->estimate->cost;
     const bool is_sure = finding->outcome != OUTCOME_UNCONFIRMED;
-    if (text_equal(name, "Elapsed time")) /* of an imported log, which does not say what was timed */
+    if (text_equal(name, UNNAMED_TIME))
         return arena_printf(conclusion->arena, "The elapsed time %s %s %s", is_sure ? "is" : "seems",
                             percent_of(cost).text, cost > 0 ? "longer" : "shorter");
     const char *verb = is_sure ? "does" : "seems to do";
-    if (is_rate(row) || unit_is_time(row->heading.unit))
+    if (costs_time(row))
         verb = is_sure ? "takes" : "seems to take";
     return arena_printf(conclusion->arena, "%s %s %s", name, verb, amount_of(row, cost).text);
 }
 
-/* With its interval, and for a rate what becomes of that. */
+/* Where higher is better, the figure itself moves by another share than the cost. Else empty. */
+static struct phrase own_change_of(const struct row *row, double cost)
+{
+    if (is_rate(row))
+        return phrase_of(", which is %s %s throughput", percent_of(-cost).text, cost > 0 ? "less" : "more");
+    if (row->is_rescaled || row->heading.direction != DIRECTION_HIGHER)
+        return (struct phrase){""};
+    return phrase_of(": its figure is %s %s", percent_of(-cost).text, cost > 0 ? "lower" : "higher");
+}
+
+/* With its interval. */
 static const char *full_statement_of(const struct conclusion *conclusion, const struct finding *finding)
 {
     struct arena *arena = conclusion->arena;
     const struct estimate *estimate = finding->estimate;
     const bool costs = estimate->cost > 0;
-    const struct phrase rate =
-        phrase_of(", which is %s %s throughput", percent_of(-estimate->cost).text, costs ? "less" : "more");
-    return arena_printf(
-        arena, "%s %s (between %s and %s)%s", claim_of(conclusion, finding),
-        conclusion_with(arena, finding->words), percent_of(costs ? estimate->low : estimate->high).text,
-        percent_of(costs ? estimate->high : estimate->low).text, is_rate(finding->row) ? rate.text : "");
+    return arena_printf(arena, "%s %s (between %s and %s)%s", claim_of(conclusion, finding),
+                        conclusion_with(arena, finding->words),
+                        percent_of(costs ? estimate->low : estimate->high).text,
+                        percent_of(costs ? estimate->high : estimate->low).text,
+                        own_change_of(finding->row, estimate->cost).text);
 }
 
-/* The lead's least cost in another place, and the largest of each other change. */
-static struct strings other_costs(const struct conclusion *conclusion, const struct findings *costs,
-                                  const struct finding *lead)
+static bool is_elsewhere_of(const struct finding *finding, const struct finding *lead)
+{
+    return finding->row == lead->row && finding->words->change_number == lead->words->change_number;
+}
+
+/* A sentence on the lead's change in its other places, or an empty text. */
+static const char *other_places(const struct conclusion *conclusion, const struct findings *costs,
+                                const struct finding *lead)
+{
+    struct arena *arena = conclusion->arena;
+    const struct finding *least = lead;
+    int paying = 0, places = 0;
+    EACH (finding, conclusion->findings)
+        if (is_elsewhere_of(finding, lead))
+            places++;
+    EACH (cost, *costs)
+        if (is_elsewhere_of(cost, lead)) {
+            least = cost;
+            paying++;
+        }
+    if (paying < 2)
+        return "";
+    const struct phrase percent = percent_of(least->estimate->cost);
+    if (paying == 2)
+        return arena_printf(arena, " It pays %s %s.", percent.text, least->words->place);
+    const struct phrase cases =
+        paying == places ? phrase_of("all %d", places) : phrase_of("%d of %d", paying, places);
+    if (text_equal(percent.text, percent_of(lead->estimate->cost).text))
+        return arena_printf(arena, " It pays as much in %s cases.", cases.text);
+    return arena_printf(arena, " A cost is confirmed in %s cases, and the least of those is %s %s.",
+                        cases.text, percent.text, least->words->place);
+}
+
+/* A sentence on the largest cost of each other change, or an empty text. */
+static const char *other_changes(const struct conclusion *conclusion, const struct findings *costs,
+                                 const struct finding *lead)
 {
     struct arena *arena = conclusion->arena;
     bool *is_named = ARENA_ARRAY(arena, bool, conclusion->comparison->pairs.count);
-    const struct finding *least = lead;
-    int places = 0;
     struct strings texts = {0};
-    EACH (cost, *costs)
-        if (cost->row == lead->row && cost->words->change_number == lead->words->change_number) {
-            least = cost;
-            places++;
-        }
-    if (places > 1)
-        strings_add(arena, &texts,
-                    arena_printf(arena, "%s%s %s", places > 2 ? "as little as " : "",
-                                 percent_of(least->estimate->cost).text, least->words->place));
     is_named[lead->words->change_number] = true;
     EACH (cost, *costs) {
         if (cost->row != lead->row || is_named[cost->words->change_number])
             continue;
         is_named[cost->words->change_number] = true;
+        struct pair_words words = *cost->words;
+        if (words.replacement && text_equal(words.replaced, lead->words->replaced))
+            words.change = words.replacement;
         strings_add(arena, &texts,
                     arena_printf(arena, "%s %s", percent_of(cost->estimate->cost).text,
-                                 conclusion_with(arena, cost->words)));
+                                 conclusion_with(arena, &words)));
     }
-    return texts;
+    return texts.count ? arena_printf(arena, " It pays %s.", conclusion_list(arena, texts, MOST_OTHER_COSTS))
+                       : "";
 }
 
-static bool is_largest_of_several(const struct findings *costs, const struct finding *lead)
+/* Empty unless the lead is the largest of several confirmed costs. */
+static const char *rank_of(const struct conclusion *conclusion, const struct findings *costs,
+                           const struct finding *lead)
 {
-    EACH (cost, *costs)
-        if (cost->estimate->cost > lead->estimate->cost)
-            return false;
-    return costs->count > 1 && costs->items[0].estimate == lead->estimate;
+    if (costs->count < 2 || costs->items[0].estimate != lead->estimate)
+        return "";
+    const char *rank = "The largest cost: ";
+    EACH (finding, conclusion->findings) {
+        const struct estimate *estimate = finding->estimate;
+        const bool stalls = finding->outcome == OUTCOME_STALLS;
+        if (estimate->cost <= lead->estimate->cost &&
+            !(stalls && estimate->stalls.mean > lead->estimate->cost))
+            continue;
+        if (stalls || finding->outcome == OUTCOME_COSTS)
+            return "";
+        rank = "The largest confirmed cost: ";
+    }
+    return rank;
 }
 
 static void add_workload(struct conclusion *conclusion, const struct findings *costs,
                          const struct finding *lead)
 {
-    struct arena *arena = conclusion->arena;
-    const struct strings others = other_costs(conclusion, costs, lead);
-    const char *more = arena_printf(arena, " It pays %s.", conclusion_list(arena, others, MOST_OTHER_COSTS));
-    conclusion_say(conclusion, "%s%s.%s", is_largest_of_several(costs, lead) ? "The largest cost: " : "",
-                   full_statement_of(conclusion, lead), others.count ? more : "");
+    conclusion_say(conclusion, "%s%s.%s%s", rank_of(conclusion, costs, lead),
+                   full_statement_of(conclusion, lead), other_places(conclusion, costs, lead),
+                   other_changes(conclusion, costs, lead));
 }
 
 static void add_confirmed(struct conclusion *conclusion)
@@ -166,33 +225,46 @@ static void add_confirmed(struct conclusion *conclusion)
                        conclusion_list(arena, rest, MOST_OTHER_COSTS));
 }
 
+/* The workloads of the findings after the first `stated`, each once. */
+static const char *names_of_rest(const struct conclusion *conclusion, const struct findings *findings,
+                                 int stated)
+{
+    const struct findings rest = {.items = findings->items + stated, .count = findings->count - stated},
+                          leaders = leaders_of(conclusion, &rest);
+    struct strings names = {0};
+    EACH (lead, leaders)
+        strings_add(conclusion->arena, &names, conclusion_name(conclusion, lead->row));
+    return conclusion_list(conclusion->arena, names, MOST_NAMED);
+}
+
 static void add_savings(struct conclusion *conclusion)
 {
     const struct findings savings = findings_of(conclusion, OUTCOME_SAVES);
     if (!savings.count)
         return;
     const int more = savings.count - 1;
-    conclusion_say(conclusion, "%s%s.", full_statement_of(conclusion, &savings.items[0]),
-                   more ? phrase_of("; %d more result%s a saving", more, more == 1 ? " shows" : "s show").text
-                        : "");
+    const char *rest = arena_printf(conclusion->arena, " There is a saving in %d more case%s, for %s.", more,
+                                    text_plural(more), names_of_rest(conclusion, &savings, 1));
+    conclusion_say(conclusion, "%s.%s", full_statement_of(conclusion, &savings.items[0]), more ? rest : "");
 }
 
 static void add_stalls(struct conclusion *conclusion)
 {
     struct arena *arena = conclusion->arena;
     const struct findings stalled = findings_of(conclusion, OUTCOME_STALLS);
-    if (!stalled.count)
-        return;
-    const struct finding *first = &stalled.items[0];
-    const int more = stalled.count - 1;
-    conclusion_say(
-        conclusion,
-        "%s stalls now and then on one side: in total it took %s %s, while for the typical trial the "
-        "verdict is \"%s\"%s.",
-        conclusion_name(conclusion, first->row), amount_of(first->row, first->estimate->stalls.mean).text,
-        conclusion_with(arena, first->words),
-        text_split(arena, estimate_wording(first->estimate).text, ";").items[0],
-        more ? phrase_of("; %d more result%s stalls", more, more == 1 ? " has" : "s have").text : "");
+    const int stated = int_min(stalled.count, MOST_STALLED), more = stalled.count - stated;
+    for (int i = 0; i < stated; i++) {
+        const struct finding *at = &stalled.items[i];
+        conclusion_say(conclusion,
+                       "%s stalls now and then, more on one side: over all trials it %s %s %s, while for the "
+                       "typical trial the verdict is \"%s\".",
+                       conclusion_name(conclusion, at->row), costs_time(at->row) ? "took" : "did",
+                       amount_of(at->row, at->estimate->stalls.mean).text, conclusion_with(arena, at->words),
+                       text_split(arena, estimate_wording(at->estimate).text, ";").items[0]);
+    }
+    if (more)
+        conclusion_say(conclusion, "There are stalls in %d more case%s, for %s.", more, text_plural(more),
+                       names_of_rest(conclusion, &stalled, stated));
 }
 
 /* A tail latency can suffer where the main figure does not. */
@@ -246,9 +318,17 @@ static void add_mean(struct conclusion *conclusion)
         return;
     const enum cost_mark mark = mark_of_verdict(estimate_verdict(&pair->overall));
     const bool is_sure = mark == MARK_NONE || mark == MARK_SAME;
-    conclusion_say(conclusion, "The geometric mean of the %d costs is %s%s.", pair->results,
-                   estimate_cost_text(&pair->overall).text,
+    conclusion_say(conclusion, "The geometric mean of the %d costs is %s%s%s.", pair->results,
+                   pair->emulated ? EMULATED_MARK : "", estimate_cost_text(&pair->overall).text,
                    is_sure ? "" : phrase_of(", which is %s", mark_meaning(mark)).text);
+}
+
+static bool differs_most(const struct conclusion *conclusion, const struct finding *lead)
+{
+    EACH (finding, conclusion->findings)
+        if (fabs(finding->estimate->cost) > fabs(lead->estimate->cost))
+            return false;
+    return true;
 }
 
 void conclusion_add_unconfirmed(struct conclusion *conclusion)
@@ -268,13 +348,25 @@ void conclusion_add_unconfirmed(struct conclusion *conclusion)
         strings_add_once(arena, &reasons, why_unconfirmed(leaders.items[i].estimate));
     }
     const int more = all.count - statements.count;
+    const bool is_extreme = more && differs_most(conclusion, all.items);
+    if (is_extreme && text_equal(conclusion_name(conclusion, all.items[0].row), UNNAMED_TIME))
+        statements.items[0] = arena_printf(arena, "the%s", statements.items[0] + strlen("The"));
     if (all.count)
         conclusion_say(
-            conclusion, "%s. That is unconfirmed, because %s%s.", strings_join(arena, &statements, " and "),
-            strings_join(arena, &reasons, ", or "),
+            conclusion, "%s%s. That is unconfirmed, because %s%s.", is_extreme ? "At the extreme, " : "",
+            strings_join(arena, &statements, " and "), strings_join(arena, &reasons, ", or "),
             more ? phrase_of("; %d more result%s unconfirmed too", more, more == 1 ? " is" : "s are").text
                  : "");
     add_mean(conclusion);
+}
+
+/* "syscall (from +197.1% to +286.3%)" */
+static const char *name_with_costs(const struct conclusion *conclusion, const struct row *row,
+                                   const struct cost_change *change)
+{
+    return arena_printf(conclusion->arena, "%s (from %s to %s)", conclusion_name(conclusion, row),
+                        estimate_cost_text(row_estimate(row, change->from_pair)).text,
+                        estimate_cost_text(row_estimate(row, change->to_pair)).text);
 }
 
 static void add_change(struct conclusion *conclusion, const struct cost_change *change)
@@ -292,7 +384,9 @@ static void add_change(struct conclusion *conclusion, const struct cost_change *
         int kind = verdict == VERDICT_NO_DIFFERENCE ? UNCHANGED : OPEN;
         if (verdict == VERDICT_COSTS || verdict == VERDICT_SAVES)
             kind = verdict == VERDICT_COSTS ? DEARER : CHEAPER;
-        strings_add(arena, &names[kind], conclusion_name(conclusion, row));
+        strings_add(arena, &names[kind],
+                    kind == DEARER || kind == CHEAPER ? name_with_costs(conclusion, row, change)
+                                                      : conclusion_name(conclusion, row));
     }
     for (int kind = 0; kind < KINDS; kind++)
         if (names[kind].count)

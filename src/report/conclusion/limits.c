@@ -145,6 +145,14 @@ static bool switches_seccomp(const struct comparison *comparison)
     return false;
 }
 
+static const char *list_protections(struct arena *arena, const struct strings *switched)
+{
+    struct strings names = {0};
+    EACH (toggle, *switched)
+        strings_add(arena, &names, conclusion_protection(*toggle));
+    return conclusion_list(arena, names, names.count);
+}
+
 void conclusion_add_limits(struct conclusion *conclusion)
 {
     add_missing(conclusion);
@@ -158,8 +166,8 @@ void conclusion_add_limits(struct conclusion *conclusion)
     if (switches_seccomp(conclusion->comparison))
         conclusion_say(conclusion, "seccomp filters system calls, and is no CPU mitigation.");
     const struct daily_use use = report_daily_use(conclusion->arena, conclusion->comparison);
-    const char *paid = conclusion_list(conclusion->arena, use.paid, use.paid.count);
-    const char *unpaid = conclusion_list(conclusion->arena, use.unpaid, use.unpaid.count);
+    const char *paid = list_protections(conclusion->arena, &use.paid);
+    const char *unpaid = list_protections(conclusion->arena, &use.unpaid);
     if (*paid && *unpaid)
         conclusion_say(conclusion, "By default this machine pays for %s, but not for %s.", paid, unpaid);
     else if (*paid || *unpaid)

@@ -12,7 +12,8 @@ struct clause {
     const char *workloads;
     struct strings changes;
     int findings;
-    double bound; /* on the typical cost of them all; INFINITY where one has none */
+    double bound;   /* on the typical cost of them all; INFINITY where one has none */
+    bool may_stall; /* so that the bound need not hold for the total time */
 };
 
 struct clauses {
@@ -38,12 +39,20 @@ static double bound_of(const struct estimate *estimate)
     return is_bounded ? estimate->high : INFINITY;
 }
 
+static void add_bound(struct clause *clause, const struct estimate *estimate)
+{
+    clause->bound = fmax(clause->bound, bound_of(estimate));
+    clause->may_stall = clause->may_stall || estimate->stalls.state > STALLS_RULED_OUT;
+}
+
 /* "redis-get", or "redis-get on web1" where other places have another outcome. */
 static const char *name_workload(const struct conclusion *conclusion, const struct row *row,
                                  const struct strings *places, int all_places)
 {
     struct arena *arena = conclusion->arena;
     const char *name = conclusion_name(conclusion, row);
+    if (text_equal(name, UNNAMED_TIME))
+        name = "the elapsed time";
     if (places->count == all_places && (all_places > 1 || !*places->items[0]))
         return name;
     if (places->count > 2)
@@ -65,7 +74,7 @@ static struct clause clause_of(const struct conclusion *conclusion, const struct
         for (; at < end && at->row == start->row; at++)
             if (at->outcome == outcome) {
                 strings_add(arena, &places, at->words->place);
-                clause.bound = fmax(clause.bound, bound_of(at->estimate));
+                add_bound(&clause, at->estimate);
             }
         if (!places.count)
             continue;
@@ -92,6 +101,7 @@ static void add_clause(struct arena *arena, struct clauses *clauses, const struc
             strings_add(arena, &clause->changes, added->changes.items[0]);
             clause->findings += added->findings;
             clause->bound = fmax(clause->bound, added->bound);
+            clause->may_stall = clause->may_stall || added->may_stall;
             return;
         }
     *VECTOR_ADD(arena, *clauses) = *added;
@@ -122,8 +132,9 @@ static struct phrase bound_text(const struct clause *clause)
     if (isinf(clause->bound))
         return (struct phrase){""};
     const double percent = cost_percent(clause->bound), steps = percent < 100 ? 10 : 1;
-    return phrase_of(" (%sat most %s)", clause->findings > 1 ? "each " : "",
-                     conclusion_percent(ceil(percent * steps) / steps).text);
+    return phrase_of(" (%sat most %s%s)", clause->findings > 1 ? "each " : "",
+                     conclusion_percent(ceil(percent * steps) / steps).text,
+                     clause->may_stall ? " in a typical trial" : "");
 }
 
 /* "for alu and syscall with ssbd; for all 5 workloads with seccomp" */
@@ -173,7 +184,7 @@ static const char *summary_of_unclear(const struct conclusion *conclusion)
         for (; at < conclusion->findings.count && conclusion->findings.items[at].row == row; at++)
             if (conclusion->findings.items[at].outcome == OUTCOME_UNCLEAR) {
                 clause.findings++;
-                clause.bound = fmax(clause.bound, bound_of(conclusion->findings.items[at].estimate));
+                add_bound(&clause, conclusion->findings.items[at].estimate);
             }
         cases += clause.findings;
         if (clause.findings)

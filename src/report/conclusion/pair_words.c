@@ -25,6 +25,19 @@ static const char *setting_text(struct arena *arena, const struct setting *setti
     return arena_printf(arena, "%s=%s", setting->name, text_or(setting->requested, "?"));
 }
 
+const char *conclusion_protection(const char *toggle)
+{
+    return text_equal(toggle, SMT_TOGGLE) ? "SMT off" : toggle;
+}
+
+static void name_replacement(struct arena *arena, const char *replacement, const char *replaced,
+                             struct pair_words *words)
+{
+    words->replacement = replacement;
+    words->replaced = replaced;
+    words->change = arena_printf(arena, "%s in place of %s", replacement, replaced);
+}
+
 static const char *name_protections(struct arena *arena, const struct strings *names, int known)
 {
     if (names->count == 1)
@@ -45,7 +58,7 @@ static void name_toggles(struct arena *arena, const struct configuration *a, con
         if (!from || text_equal(from->requested, to->requested))
             continue;
         only_protects = only_protects && setting_is_unprotected(from) && !setting_is_mode(to);
-        strings_add(arena, &names, text_equal(to->name, SMT_TOGGLE) ? "SMT off" : to->name);
+        strings_add(arena, &names, conclusion_protection(to->name));
         strings_add(arena, &before, setting_text(arena, from));
         strings_add(arena, &after, setting_text(arena, to));
     }
@@ -53,8 +66,7 @@ static void name_toggles(struct arena *arena, const struct configuration *a, con
     if (names.count && only_protects)
         words->change = name_protections(arena, &names, b->toggles.count);
     else if (names.count)
-        words->change = arena_printf(arena, "%s in place of %s", strings_join(arena, &after, " "),
-                                     strings_join(arena, &before, " "));
+        name_replacement(arena, strings_join(arena, &after, " "), strings_join(arena, &before, " "), words);
 }
 
 static bool parameter_varies(const struct session *session, const struct named_text *parameter)
@@ -134,7 +146,7 @@ static struct pair_words words_of(struct arena *arena, const struct comparison *
     struct strings place = {0};
     if (a->group && text_equal(a->group, b->group))
         add_machine(arena, comparison, b, &place);
-    words.change = arena_printf(arena, "%s in place of %s", name_side(arena, b, a), name_side(arena, a, b));
+    name_replacement(arena, name_side(arena, b, a), name_side(arena, a, b), &words);
     words.place = strings_join(arena, &place, " ");
     return words;
 }

@@ -4,12 +4,16 @@
 
 #include "mitibench/report.h"
 
+/* The title in an imported log, which does not say what was timed. */
+#define UNNAMED_TIME "Elapsed time"
+
 /* What a pair compares, in words. */
 struct pair_words {
-    const char *change; /* follows "with": "ssbd", or "jobs=4 in place of jobs=2" */
-    const char *place;  /* "on web1", "at jobs=4"; empty where there is only one */
-    int change_number;  /* equal for pairs with the same change; it rises in their order */
-    int toggles;        /* how many it switches; 0 where it compares something else */
+    const char *change;                 /* follows "with": "ssbd", or "jobs=4 in place of jobs=2" */
+    const char *replacement, *replaced; /* the two halves of a change with "in place of"; else NULL */
+    const char *place;                  /* "on web1", "at jobs=4"; empty where there is only one */
+    int change_number;                  /* equal for pairs with the same change; it rises in their order */
+    int toggles;                        /* how many it switches; 0 where it compares something else */
 };
 
 enum outcome {
@@ -57,7 +61,10 @@ struct phrase conclusion_percent(double percent);
 /* "with ssbd on web1" */
 const char *conclusion_with(struct arena *arena, const struct pair_words *words);
 
-/* pair_words.c. One for each pair. */
+/* pair_words.c */
+/* "ssbd", or "SMT off" for the toggle whose protection is its absence. */
+const char *conclusion_protection(const char *toggle);
+/* One for each pair. */
 struct pair_words *conclusion_pair_words(struct arena *arena, const struct comparison *comparison);
 
 /* costs.c: the figures. */

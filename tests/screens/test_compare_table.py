@@ -74,3 +74,9 @@ def test_each_view_has_a_hint(play):
     steps = ["3", "Down", "Down", "Down", "c"]
     hints = [play(*steps, *["v"] * count).splitlines()[-2] for count in range(5)]
     assert all(hints) and " Enter shows the samples." in hints
+
+
+def test_a_session_is_not_marked_beside_a_part_of_itself(play):
+    parts = ["3", "Space", "Down", "Space", "Down", "Space"]
+    assert "A is part of 4, B is part of 4. F5" in play(*parts)
+    assert " A is 4. Mark another" in play(*parts, "Home", "Space")

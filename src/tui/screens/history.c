@@ -257,6 +257,17 @@ static void remove_mark(struct app *app, int index)
             sizeof app->marks[0] * (size_t)(app->mark_count - index));
 }
 
+/* A session and one of its own configurations would be compared with itself, so the later mark replaces the
+ * other. */
+static void add_mark(struct app *app, struct mark mark)
+{
+    for (int i = app->mark_count - 1; i >= 0; i--)
+        if (app->marks[i].session == mark.session &&
+            (app->marks[i].configuration == WHOLE_SESSION || mark.configuration == WHOLE_SESSION))
+            remove_mark(app, i);
+    app->marks[app->mark_count++] = mark;
+}
+
 static void toggle_mark(struct app *app)
 {
     const struct item *item = selected(app);
@@ -266,7 +277,7 @@ static void toggle_mark(struct app *app)
     else if (item && app->mark_count == MAX_MARKS)
         app_say(app, "The console compares %d marks at most; `mitibench compare` takes more.", MAX_MARKS);
     else if (item)
-        app->marks[app->mark_count++] = (struct mark){item->summary->id, item->configuration};
+        add_mark(app, (struct mark){item->summary->id, item->configuration});
 }
 
 static void clear_marks(struct app *app)

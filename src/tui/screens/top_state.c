@@ -105,7 +105,7 @@ static void take_figures(struct app *app)
     top_list(app);
     if (kept && !select_like(state, kept) && app->panel.fill_page == app_screen(app)->details) {
         app->panel = (struct panel){0};
-        app_say(app, "%s has ended.", kept->name);
+        app_say(app, "The details are closed, since '%s' is no longer listed.", kept->name);
     }
     arena_free(&before);
 }

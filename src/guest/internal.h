@@ -64,4 +64,7 @@ const char *kernel_package_file(struct arena *arena, const char *package, const 
 const char *guest_kernel_modules(struct arena *arena, const char *path, const char *architecture,
                                  struct error *err);
 
+/* counter.c: the boot parameters that keep an emulated guest's clocks fine. */
+const char *guest_counter_parameters(struct arena *arena);
+
 #endif

@@ -23,7 +23,8 @@ static void add_qemu(struct arena *arena, const struct guest_boot *boot, struct 
         strings_add(arena, words, *option);
     /* The timer check fails by chance on a busy host. */
     strings_add(arena, words,
-                arena_printf(arena, "console=ttyS0 panic=-1 oops=panic no_timer_check %s", boot->parameters));
+                arena_printf(arena, "console=ttyS0 panic=-1 oops=panic no_timer_check %s %s",
+                             boot->emulated ? guest_counter_parameters(arena) : "", boot->parameters));
 }
 
 bool guest_launch_script(struct arena *arena, const struct guest_boot *boot,

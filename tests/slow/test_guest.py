@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import pwd
+import re
 import shutil
 import signal
 import subprocess
@@ -108,6 +109,8 @@ def test_one_boot_a_side(guest: Mitibench) -> None:
     assert read_back(report, "pti") == ["off", "on"]
     assert cost(report) > 100
     assert report["results"][0]["title"].startswith(MARK)
+    log = guest("log", 1, 1).stdout
+    assert re.search(r"tsc: Detected \d+\.000 MHz", log), "the kernel measured its counter, which fails on a busy host"
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ static void widen(struct figure_widths *widths, const struct estimate *estimate,
 
 static struct figure_widths measure_figures(const struct comparison *comparison)
 {
-    struct figure_widths widths = {.cost = (int)strlen("no cost")};
+    struct figure_widths widths = {.cost = (int)strlen("no data")};
     EACH (row, comparison->rows)
         EACH (cost, row->costs)
             widen(&widths, &cost->estimate, row->heading.is_emulated);
@@ -219,7 +219,7 @@ static struct phrase cell_text(const struct matrix_cell *cell)
 {
     if (!cell->why_missing || cell->is_absent)
         return report_marked_cost(cell->estimate, cell->is_emulated);
-    return phrase_of("%s", text_ends(cell->why_missing, "failed") ? "failed" : "no cost");
+    return phrase_of("%s", text_ends(cell->why_missing, "failed") ? "failed" : "no data");
 }
 
 void matrix_draw_line(struct canvas *canvas, const struct matrix_layout *layout, int index,

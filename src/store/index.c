@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* Change the number whenever a summary's layout or wording changes. */
-static const char CACHE_MAGIC[] = "mitibench " PACKAGE_VERSION " summaries 12\n";
+static const char CACHE_MAGIC[] = "mitibench " PACKAGE_VERSION " summaries 13\n";
 enum { MAX_CACHE_BYTES = 512 * MIB };
 
 /* Tells one state of a journal from another. */

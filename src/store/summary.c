@@ -23,14 +23,26 @@ static const char *reported(struct arena *arena, const struct configuration *con
     return arena_copy(arena, text_or(state, "?"));
 }
 
+/* Of one result, that result's own: a mean has an interval only from rounds or layouts. */
+static const struct estimate *estimate_of_pair(const struct comparison *comparison, int index)
+{
+    const struct pair *pair = &comparison->pairs.items[index];
+    EACH (row, comparison->rows)
+        if (pair->results == 1 && !row->heading.secondary &&
+            row_estimate(row, index)->cost == pair->overall.cost)
+            return row_estimate(row, index);
+    return &pair->overall;
+}
+
 static const char *column_outcome(struct arena *arena, const struct comparison *comparison, int column)
 {
     const int index = comparison_pair_of(comparison, column);
     if (index < 0)
         return comparison_is_baseline(comparison, column) ? "baseline" : "";
     const struct pair *pair = &comparison->pairs.items[index];
-    const enum verdict verdict = estimate_verdict(&pair->overall);
-    const struct phrase cost = estimate_cost_text(&pair->overall);
+    const struct estimate *estimate = estimate_of_pair(comparison, index);
+    const enum verdict verdict = estimate_verdict(estimate);
+    const struct phrase cost = estimate_cost_text(estimate);
     const bool is_mean = pair->results > 1;
     if (!pair->results)
         return comparison_has_costs(comparison, pair) && pair->left_out.count ? "unfinished" : "not compared";

@@ -123,3 +123,9 @@ def test_a_broken_time_gets_its_line(mitibench):
     error = mitibench("import", "-", input="real 0m1.0s\nuser 0m1.x0s\n", status=1).stderr
     assert "line 2: '0m1.x0s' is not a time" in error
     assert mitibench.json("history") == []
+
+
+def test_the_history_gives_a_lone_result_its_own_verdict(mitibench):
+    (mitibench.cwd / "runs.csv").write_text("configuration,seconds\n" + "".join(f"{side},{value}\n" for side, values in (("off", (10, 11, 12)), ("on", (10, 12, 13))) for value in values))
+    mitibench("import", "runs.csv")
+    assert "%, unclear" in mitibench("history").stdout

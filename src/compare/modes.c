@@ -49,8 +49,8 @@ static void note_if_alike(struct comparison *comparison, const struct column *a,
 
 void comparison_note_modes(struct comparison *comparison)
 {
-    const struct column *end = comparison->columns.items + comparison->columns.count;
     EACH (column, comparison->columns) {
+        const struct column *end = comparison->columns.items + comparison->columns.count;
         EACH (setting, column->configuration->toggles)
             if (text_starts(text_or(setting->mechanism, ""), BOOT_LINE_ONLY))
                 comparison_note(comparison,

@@ -112,7 +112,7 @@ static struct span opening_of(const struct cutting *cutting)
 {
     const int word_end = word_at(cutting, 0).end;
     struct span opening = {0, 0};
-    for (int width = 0; opening.end < word_end; opening.end++) {
+    for (int width = 0; cutting->pieces.items && opening.end < word_end; opening.end++) {
         width += cutting->pieces.items[opening.end].width;
         if (width > cutting->width / 3)
             break;

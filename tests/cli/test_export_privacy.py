@@ -249,3 +249,9 @@ def test_no_script_that_ships_is_masked(mitibench):
     assert "pass=0" in scripts
     edit_begin(journals.write_session(mitibench.history, 1, "a", FIGURES), lambda begin: begin["plan"].update(setup=scripts))
     assert [line for line in exported(mitibench, 1)["session"]["plan"]["setup"] if "***" in line and line not in scripts] == []
+
+
+def test_a_cache_outside_the_home_is_hidden(mitibench):
+    journals.write_session(mitibench.history, 1, "see /srv/payroll/mitibench/builds/build.log", FIGURES)
+    text = mitibench("export", 1, "--format", "json", env={"XDG_CACHE_HOME": "/srv/payroll"}).stdout
+    assert "see /path/to/mitibench/builds/build.log" in text

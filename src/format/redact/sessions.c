@@ -1,6 +1,7 @@
 /* Copies sessions member by member: one that is not named here is left out of a default export. */
 #include "redact.h"
 
+#include "mitibench/file.h"
 #include "mitibench/regex.h"
 
 #include <limits.h>
@@ -414,6 +415,9 @@ const struct pick *redact_picks(struct redactor *redactor, const struct pick *pi
 {
     for (int i = 0; i < count; i++)
         add_names(redactor, picks[i].session);
+    /* An error may name a build's log there. */
+    struct error ignored = {0};
+    redactor_add_folder_of(redactor, path_cache(&redactor->arena, &ignored));
     for (int i = 0; i < count; i++)
         add_options(redactor, &picks[i].session->plan);
     const struct pick *copies = copy_picks(redactor, picks, count);

@@ -195,6 +195,8 @@ const char *comparison_session_name(struct arena *arena, const struct comparison
 /* The part of more_seconds that one key adds, and the text of that or of more_boots. */
 int comparison_step_seconds(const struct comparison *comparison);
 struct phrase comparison_step_text(const struct comparison *comparison);
+/* Whether an option may have taken results out. */
+bool comparison_is_filtered(const struct comparison *comparison);
 /* Whether all its sessions are of `top`. */
 bool comparison_is_of_top(const struct comparison *comparison);
 /* The first pair in which the column is not the baseline, or -1. */

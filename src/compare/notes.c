@@ -155,7 +155,10 @@ static bool is_information(const char *note)
 static void note_session(struct comparison *comparison, const struct session *session)
 {
     const char *prefix =
-        comparison->sessions.count > 1 ? arena_printf(&comparison->arena, "%s: ", comparison_session_name(&comparison->arena, comparison, session)) : "";
+        comparison->sessions.count > 1
+            ? arena_printf(&comparison->arena,
+                           "%s: ", comparison_session_name(&comparison->arena, comparison, session))
+            : "";
     if (session->damage)
         comparison_note(comparison, "Session %d %s: %s", session->id,
                         session_status_complaint(session->status), session->damage);
@@ -167,6 +170,16 @@ static void note_session(struct comparison *comparison, const struct session *se
             comparison_inform(comparison, "%s%s", prefix, *note);
         else
             comparison_note(comparison, "%s%s", prefix, *note);
+}
+
+/* An exported file does not say which of its notes only inform, but those are made again from its figures. */
+static void drop_warnings_that_inform(struct comparison *comparison)
+{
+    struct strings warnings = {0};
+    EACH (warning, comparison->warnings)
+        if (strings_find(&comparison->information, *warning) < 0)
+            strings_add(&comparison->arena, &warnings, *warning);
+    comparison->warnings = warnings;
 }
 
 void comparison_annotate(struct comparison *comparison)
@@ -190,4 +203,5 @@ void comparison_annotate(struct comparison *comparison)
     note_coarse_figures(comparison);
     comparison_note_layouts(comparison);
     comparison_note_next_step(comparison);
+    drop_warnings_that_inform(comparison);
 }

@@ -93,6 +93,13 @@ const char *row_short_name(struct arena *arena, const struct row *row)
     return row->figure ? arena_printf(arena, "%s (%s)", name, row->figure) : name;
 }
 
+bool comparison_is_filtered(const struct comparison *comparison)
+{
+    const struct comparison_options *options = &comparison->options;
+    return options->filter || options->include || options->exclude || options->hide_noisy ||
+           options->hide_incomplete || options->hide_unchanged || options->notable;
+}
+
 bool comparison_is_of_top(const struct comparison *comparison)
 {
     EACH (session, comparison->sessions)

@@ -187,9 +187,10 @@ struct strings report_today(struct arena *arena, const struct comparison *compar
             if (!description)
                 continue;
             strings_add_once(arena, &descriptions, description);
-            if (machines.count < descriptions.count)
+            const int index = strings_find(&descriptions, description);
+            if (index >= machines.count || !machines.items)
                 *VECTOR_ADD(arena, machines) = (struct strings){0};
-            struct strings *alike = &machines.items[strings_find(&descriptions, description)];
+            struct strings *alike = &machines.items[index];
             strings_add(arena, alike, name_machine(arena, comparison, *session, host, !alike->count));
         }
     }

@@ -148,6 +148,38 @@ def test_a_bound_holds_for_the_typical_trial_until_stalls_are_ruled_out(mitibenc
     assert "% in a typical trial)." in conclusion(mitibench, "show", "3")
 
 
+def test_a_filter_is_owned_up_to(mitibench):
+    journals.write_history(mitibench.history)
+    assert "only the results that a filter chose" in conclusion(mitibench, "show", "3", "--exclude", "store")
+    assert "filter" not in conclusion(mitibench, "show", "3")
+
+
+def test_top_names_a_busy_program_that_it_cannot_bound(mitibench):
+    path = journals.write_session(mitibench.history, 1, "top", {"job": (1,)})
+    begin = {"event": "begin", "format": 2, "kind": "top", "name": "top", "started": "2026-03-01T14:20:00Z", "margin_pct": 1,
+             "plan": {"format": 1}, "configurations": [{"label": "top"}], "workloads": [],
+             "machine": {**journals.MACHINE, "vulnerabilities": {"meltdown": "Mitigation: PTI"}}}
+    subjects = [{"event": "subject", "subject": {"pid": 2, "name": name, "cpu_share": cpu, "activity": {
+        "elapsed": 1, "cpu_seconds": cpu, "kernel_share": share, "kernel_share_basis": "sampled" if share else "too-short"}}}
+        for name, cpu, share in (("busy", 0.9, None), ("calm", 0.5, 0.25))]
+    path.write_text("".join(json.dumps(event) + "\n" for event in [begin, *subjects, {"event": "end", "status": "complete"}]))
+    assert "at most 25.0% of the CPU time of calm. - For busy there is no bound" in conclusion(mitibench, "show", "1")
+
+
+def test_information_is_no_warning_after_an_export_either(mitibench):
+    journals.write_session(mitibench.history, 3, "a", {"job": (100, 100)})
+    mitibench("export", 3, "-o", "a.json")
+    shown = mitibench("show", "a.json").stdout
+    assert "\n Note: Inconclusive, but" in shown and "\n ! Inconclusive" not in shown
+
+
+def test_a_damaged_record_is_not_called_an_unfinished_run(mitibench):
+    path = journals.write_session(mitibench.history, 1, "a", {"job": (100, 120)})
+    lines = path.read_text().splitlines(keepends=True)
+    path.write_text("".join([*lines[:30], "nonsense\n", *lines[30:]]))
+    assert "Conclusion\n - The run's record cannot be read whole" in mitibench("show", 1, status=1).stdout
+
+
 def test_the_cost_is_that_of_smt_off(mitibench):
     write_arms(mitibench, sides("smt", "on", "off"), {"job": (100, 130)}, {"smt": "on"})
     text = conclusion(mitibench, "show", "1")

@@ -109,7 +109,7 @@ struct programs {
 /* A filter chooses among the results, which repeat each subject under its name. */
 static bool is_filtered_out(const struct comparison *comparison, const struct subject *subject)
 {
-    if (!page_is_filtered(comparison))
+    if (!comparison_is_filtered(comparison))
         return false;
     EACH (row, comparison->rows)
         if (text_starts(row->heading.title, subject->name))

@@ -27,13 +27,6 @@ int page_count_sessions(const struct comparison *comparison, enum session_kind k
     return count;
 }
 
-bool page_is_filtered(const struct comparison *comparison)
-{
-    const struct comparison_options *options = &comparison->options;
-    return options->filter || options->include || options->exclude || options->hide_noisy ||
-           options->hide_incomplete || options->hide_unchanged || options->notable;
-}
-
 const char *page_list(struct arena *arena, struct strings names, int most)
 {
     if (names.count < 2)

@@ -27,7 +27,5 @@ struct strings page_split_at_commands(struct arena *arena, const char *text);
 /* NULL where the export has none. */
 const struct history *page_history(struct arena *arena, const struct comparison *comparison);
 int page_count_sessions(const struct comparison *comparison, enum session_kind kind);
-/* Whether an option may have taken results out. */
-bool page_is_filtered(const struct comparison *comparison);
 
 #endif

@@ -130,7 +130,7 @@ static void put_runs(const struct page *page, const struct session *session)
                             : "";
     EACH (run, session->workload_runs) {
         const struct row *row = row_of(comparison, run);
-        if (!run->result_count || (!row && page_is_filtered(comparison)))
+        if (!run->result_count || (!row && comparison_is_filtered(comparison)))
             continue;
         const struct strings facts = facts_of(page, session, run, row),
                              commands = commands_of(arena, session, run);
@@ -182,7 +182,7 @@ void page_put_workloads(const struct page *page)
     if (page_count_sessions(comparison, SESSION_IMPORT) < comparison->sessions.count)
         page->format->remark(page, "A workload is the work that is measured, and a trial runs it once. A "
                                    "round has one trial of each configuration.");
-    if (page_is_filtered(comparison))
+    if (comparison_is_filtered(comparison))
         page->format->paragraph(page,
                                 "A filter chose the results of this report, so more may have been measured.");
     const struct strings conditions = report_conditions(arena, comparison),

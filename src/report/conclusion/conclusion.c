@@ -40,6 +40,9 @@ static void collect_findings(struct conclusion *conclusion)
 
 static const char *why_no_costs(const struct comparison *comparison)
 {
+    EACH (session, comparison->sessions)
+        if ((*session)->damage)
+            return "What could be read gives no cost.";
     if (comparison->columns.count < 2)
         return "There is only one configuration, so no cost was measured.";
     return "No result has a figure on both sides that can be compared, so no cost is known.";

@@ -17,7 +17,10 @@ void conclusion_add_preface(struct conclusion *conclusion)
             (*session)->status != STATUS_FAILED && (*session)->status != STATUS_IMPORTED)
             strings_add(conclusion->arena, &unfinished,
                         arena_printf(conclusion->arena, "\"%s\"", (*session)->name));
-    if (unfinished.count && comparison->sessions.count == 1)
+    if (comparison->sessions.count == 1 && comparison->sessions.items[0]->damage)
+        conclusion_say(conclusion,
+                       "The run's record cannot be read whole, so this covers only a part of it.");
+    else if (unfinished.count && comparison->sessions.count == 1)
         conclusion_say(conclusion, "The run has not reached its end, so this is what it shows so far.");
     else if (unfinished.count)
         conclusion_say(conclusion, "%s did not reach the end of the plan.",
@@ -156,6 +159,8 @@ static const char *list_protections(struct arena *arena, const struct strings *s
 void conclusion_add_limits(struct conclusion *conclusion)
 {
     add_missing(conclusion);
+    if (comparison_is_filtered(conclusion->comparison))
+        conclusion_say(conclusion, "This covers only the results that a filter chose.");
     if (!conclusion->findings.count)
         return;
     EACH (warning, conclusion->comparison->warnings)

@@ -348,7 +348,7 @@ void conclusion_add_unconfirmed(struct conclusion *conclusion)
         strings_add_once(arena, &reasons, why_unconfirmed(leaders.items[i].estimate));
     }
     const int more = all.count - statements.count;
-    const bool is_extreme = more && differs_most(conclusion, all.items);
+    const bool is_extreme = statements.count && more && differs_most(conclusion, all.items);
     if (is_extreme && text_equal(conclusion_name(conclusion, all.items[0].row), UNNAMED_TIME))
         statements.items[0] = arena_printf(arena, "the%s", statements.items[0] + strlen("The"));
     if (all.count)

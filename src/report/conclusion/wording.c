@@ -20,18 +20,20 @@ struct strings conclusion_row_names(struct arena *arena, const struct comparison
     enum { WIDEST_COMMAND = 48 };
     struct strings names = {0}, commands = {0};
     EACH (row, comparison->rows) {
+        if (!text_equal(row->heading.workload, "command"))
+            continue;
         const char *name = report_row_name(arena, row);
-        strings_add(arena, &names, name);
-        if (text_equal(row->heading.workload, "command"))
-            strings_add(arena, &commands,
-                        text_starts(name, EMULATED_MARK) ? name + strlen(EMULATED_MARK) : name);
+        strings_add(arena, &commands, text_starts(name, EMULATED_MARK) ? name + strlen(EMULATED_MARK) : name);
     }
     commands = shorten_distinct(arena, &commands, WIDEST_COMMAND);
     int next = 0;
-    EACH (row, comparison->rows)
-        if (text_equal(row->heading.workload, "command"))
-            names.items[INDEX_OF(row, comparison->rows)] = arena_printf(
-                arena, "%s`%s`", row->heading.is_emulated ? EMULATED_MARK : "", commands.items[next++]);
+    EACH (row, comparison->rows) {
+        const char *mark = row->heading.is_emulated ? EMULATED_MARK : "";
+        if (text_equal(row->heading.workload, "command") && next < commands.count)
+            strings_add(arena, &names, arena_printf(arena, "%s`%s`", mark, commands.items[next++]));
+        else
+            strings_add(arena, &names, report_row_name(arena, row));
+    }
     return names;
 }
 

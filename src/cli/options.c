@@ -91,7 +91,7 @@ static const struct option_info own_options[] = {
      .group = GROUP_COMPARE},
     {{"view", FIELD_CHOICE, "table|bars|costs|samples|grid|curves",
       "one table of costs, bars, a table for each pair, bars with every sample, a line for each host, or "
-"costs by parameter",
+      "costs by parameter",
       AT(view), 0, 0},
      .group = GROUP_COMPARE},
     {{"pid", FIELD_LIST, "PID", "watch this process, with its threads and children; may be repeated",

@@ -47,6 +47,7 @@ const char *heading_key(struct arena *arena, const struct heading *heading)
 const char *heading_original_key(struct arena *arena, const struct heading *heading)
 {
     struct heading original = *heading;
-    original.title = text_replace(arena, text_replace(arena, heading->title, EMULATED_MARK, ""), STAND_IN_MARK, "");
+    original.title =
+        text_replace(arena, text_replace(arena, heading->title, EMULATED_MARK, ""), STAND_IN_MARK, "");
     return heading_key(arena, &original);
 }

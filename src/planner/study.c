@@ -114,12 +114,15 @@ static void find_toggles(struct arena *arena, struct study *study, const struct 
     arena_free(&scratch);
 }
 
-struct study study_read(struct arena *arena, const struct survey *survey, const struct session *session, struct regex *filter)
+struct study study_read(struct arena *arena, const struct survey *survey, const struct session *session,
+                        struct regex *filter)
 {
     struct error unused; /* one session is within the limits, and a filter that fails matches nothing */
-    struct study study = {.name = arena_copy(arena, session->name), .switchable = survey_switchable(arena, survey)};
+    struct study study = {.name = arena_copy(arena, session->name),
+                          .switchable = survey_switchable(arena, survey)};
     const struct comparison_options options = {.filter = filter, .without_costs = true};
-    struct comparison *comparison = comparison_build(&(struct pick){session, WHOLE_SESSION}, 1, &options, &unused);
+    struct comparison *comparison =
+        comparison_build(&(struct pick){session, WHOLE_SESSION}, 1, &options, &unused);
     if (comparison) {
         find_workloads(arena, &study, &survey->registry, comparison);
         find_toggles(arena, &study, comparison);
@@ -158,13 +161,15 @@ enum study_way study_first_way(const struct study *study)
     return way;
 }
 
-static bool vary_toggles(struct arena *arena, const struct study *study, enum study_way way, struct plan *plan, struct error *err)
+static bool vary_toggles(struct arena *arena, const struct study *study, enum study_way way,
+                         struct plan *plan, struct error *err)
 {
     if (plan->vary.count || plan->each.count)
         return true;
     if (way == STUDY_OTHER_TOGGLES) {
         if (!study->switchable.count)
-            return error_refuse(err, "no CPU mitigation can be switched here without a boot; `--vary mitigations --via guest` boots guests");
+            return error_refuse(err, "no CPU mitigation can be switched here without a boot; `--vary "
+                                     "mitigations --via guest` boots guests");
         strings_add(arena, &plan->each, strings_join(arena, &study->switchable, ","));
         return true;
     }
@@ -224,8 +229,8 @@ struct strings study_omissions(struct arena *arena, const struct study *study)
     const int more = study->lacking.count - named.count;
     if (named.count)
         strings_add(arena, &sentences,
-                    arena_printf(arena, "No workload matches %d of its tests: %s%s.",
-                                 study->lacking.count, strings_join(arena, &named, "; "),
+                    arena_printf(arena, "No workload matches %d of its tests: %s%s.", study->lacking.count,
+                                 strings_join(arena, &named, "; "),
                                  more ? phrase_of("; and %d more", more).text : ""));
     return sentences;
 }

@@ -109,7 +109,8 @@ void line_fit(struct line *line, int width)
 
 static bool is_one_of(const struct line *line, int x, const wchar_t *characters)
 {
-    return x >= 0 && x < line->count && line->items[x].character && wcschr(characters, line->items[x].character);
+    return x >= 0 && x < line->count && line->items[x].character &&
+           wcschr(characters, line->items[x].character);
 }
 
 static bool is_digit(const struct line *line, int x)

@@ -73,7 +73,8 @@ static void name_columns(struct arena *arena, struct cost_matrix *matrix)
         count_use(short_uses, column->name);
     }
     EACH (column, matrix->columns) {
-        const bool is_own = comparison_is_own_cost(matrix->comparison, &matrix->comparison->pairs.items[column->pair]);
+        const bool is_own =
+            comparison_is_own_cost(matrix->comparison, &matrix->comparison->pairs.items[column->pair]);
         column->needs_baseline = !matrix->baseline && (!is_own || is_shared(short_uses, column->name));
         if (column->needs_baseline)
             column->name = arena_printf(arena, "%s against %s", column->name, column->baseline);

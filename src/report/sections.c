@@ -142,7 +142,8 @@ double report_column_seconds(const struct comparison *comparison, int column)
 static void draw_runs(struct canvas *canvas, const struct comparison *comparison)
 {
     enum { FIELDS_WIDTH = 44 }; /* with a price */
-    const struct labels labels = report_labels(canvas->arena, comparison, int_clamp(canvas->width - FIELDS_WIDTH, 12, canvas->width / 2));
+    const struct labels labels = report_labels(
+        canvas->arena, comparison, int_clamp(canvas->width - FIELDS_WIDTH, 12, canvas->width / 2));
     open_section(canvas, "Runs: date, time in tests, and price");
     EACH (column, comparison->columns) {
         struct line *line = report_label(canvas, &labels, INDEX_OF(column, comparison->columns));

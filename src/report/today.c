@@ -188,9 +188,8 @@ struct strings report_today(struct arena *arena, const struct comparison *compar
                 continue;
             strings_add_once(arena, &descriptions, description);
             const int index = strings_find(&descriptions, description);
-            if (index >= machines.count || !machines.items)
-                *VECTOR_ADD(arena, machines) = (struct strings){0};
-            struct strings *alike = &machines.items[index];
+            struct strings *alike = machines.items && index < machines.count ? &machines.items[index]
+                                                                             : VECTOR_ADD(arena, machines);
             strings_add(arena, alike, name_machine(arena, comparison, *session, host, !alike->count));
         }
     }

@@ -36,6 +36,19 @@ def test_a_program_comes_before_a_loop_and_a_rate_has_its_lost_throughput(mitibe
     assert "largest" not in text and "loop is a built-in loop" in text
 
 
+@pytest.mark.parametrize("main_wobble, said", [(0, "suffers more than its main one"), (0.5, "already shows a cost")])
+def test_a_confirmed_further_figure_is_not_lost_behind_its_main_one(mitibench, main_wobble, said):
+    path = journals.write_session(mitibench.history, 1, "a", {"server": (100, 100)}, rounds=40)
+    events = [json.loads(line) for line in path.read_text().splitlines()]
+    results = events[0]["workloads"][0]["results"]
+    results.append({**results[0], "title": "p99", "secondary": True})
+    for trial in (event for event in events if event["event"] == "trial"):
+        value, is_on = trial["values"][0], trial["configuration"]
+        trial["values"] = [value * (1 + is_on * main_wobble) ** (-1) ** trial["round"], value * (1 + is_on * 0.12)]
+    path.write_text("".join(json.dumps(event) + "\n" for event in events))
+    assert f"A further figure {said}: server (p99) is 11.9% worse with ssbd." in conclusion(mitibench, "show", "1")
+
+
 def test_one_boot_a_side_only_seems_so_and_an_emulator_is_named_first(mitibench):
     journals.write_boots(mitibench.history, 1, (70,), (210,), "[emulated] ")
     text = conclusion(mitibench, "show", "1")

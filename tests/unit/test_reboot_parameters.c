@@ -57,7 +57,8 @@ TEST(the_on_side_keeps_the_hosts_own_protection)
 
 TEST(a_mode_replaces_the_hosts_own)
 {
-    assert_string_equal(parameters("spectre_v2=eibrs mitigations=off", "spectre_v2=off,ibrs", "ibrs"), "spectre_v2=ibrs");
+    assert_string_equal(parameters("spectre_v2=eibrs mitigations=off", "spectre_v2=off,ibrs", "ibrs"),
+                        "spectre_v2=ibrs");
     assert_string_equal(parameters("mds=full,nosmt", "mds=off,full", "full"), "mds=full");
     assert_string_equal(parameters("mitigations=auto,nosmt pti=on mds=off", "mitigations=off,auto", "auto"),
                         "pti=on mitigations=auto");
@@ -93,7 +94,8 @@ static const char *steps_for(const char *toggle, const char *method)
 
 TEST(kexec_is_refused_where_automatic_ibrs_would_stay)
 {
-    const struct strings affected = text_words(&arena, "spectre_v2 retpoline mitigations spectre_v2=auto,retpoline");
+    const struct strings affected =
+        text_words(&arena, "spectre_v2 retpoline mitigations spectre_v2=auto,retpoline");
     mock_command("kexec", "");
     put("/proc/cpuinfo", "vendor_id\t: AuthenticAMD\nflags\t: tsc ibrs ibrs_enhanced\n");
     EACH (toggle, affected) {

@@ -8,11 +8,11 @@
 #include <string.h>
 
 enum {
+    MOST_NAMED = 4,
     MOST_PROGRAMS = 4,
     MOST_LOOPS = 2,
     MOST_OTHER_COSTS = 3,
     MOST_STALLED = 2,
-    MOST_NAMED = 4,
     LEAST_FOR_MEAN = 5
 };
 
@@ -267,26 +267,33 @@ static void add_stalls(struct conclusion *conclusion)
                        names_of_rest(conclusion, &stalled, stated));
 }
 
-/* A tail latency can suffer where the main figure does not. */
+/* A tail latency can suffer where the main figure does not, and a server's CPU time can be clear where its
+ * throughput is not yet. */
 static void add_further_figure(struct conclusion *conclusion)
 {
     const struct row *main_row = NULL;
     struct finding worst = {0};
+    bool exceeds_main = false;
     EACH (row, conclusion->comparison->rows) {
         if (!row->heading.secondary)
             main_row = row;
         if (!row->heading.secondary || !main_row)
             continue;
         EACH (cost, row->costs) {
-            const struct estimate *estimate = &cost->estimate;
-            if (estimate_verdict(estimate) == VERDICT_COSTS &&
-                estimate->low > fmax(estimate->margin, row_estimate(main_row, cost->pair)->high) &&
-                (!worst.row || estimate->cost > worst.estimate->cost))
-                worst = (struct finding){row, &conclusion->words[cost->pair], estimate, OUTCOME_COSTS};
+            const struct estimate *estimate = &cost->estimate,
+                                  *main_cost = row_estimate(main_row, cost->pair);
+            const bool exceeds = estimate->low > main_cost->high;
+            if (estimate_verdict(estimate) != VERDICT_COSTS || estimate->low <= estimate->margin ||
+                (!exceeds && estimate_verdict(main_cost) != VERDICT_INCONCLUSIVE) ||
+                (worst.row && estimate->cost <= worst.estimate->cost))
+                continue;
+            worst = (struct finding){row, &conclusion->words[cost->pair], estimate, OUTCOME_COSTS};
+            exceeds_main = exceeds;
         }
     }
     if (worst.row)
-        conclusion_say(conclusion, "A further figure suffers more than its main one: %s is %s worse %s.",
+        conclusion_say(conclusion, "A further figure %s: %s is %s worse %s.",
+                       exceeds_main ? "suffers more than its main one" : "already shows a cost",
                        conclusion_name(conclusion, worst.row), percent_of(worst.estimate->cost).text,
                        conclusion_with(conclusion->arena, worst.words));
 }
@@ -339,7 +346,7 @@ void conclusion_add_unconfirmed(struct conclusion *conclusion)
                           leaders = leaders_of(conclusion, &all);
     struct strings statements = {0}, reasons = {0};
     const int stated = int_min(leaders.count, MOST_STATED);
-    for (int i = 0; i < stated; i++) {
+    for (int i = 0; leaders.items && i < stated; i++) {
         const struct finding *lead = &leaders.items[i];
         const bool shares_words = i + 1 < stated && lead[1].words == lead->words;
         strings_add(arena, &statements,
@@ -348,8 +355,9 @@ void conclusion_add_unconfirmed(struct conclusion *conclusion)
         strings_add_once(arena, &reasons, why_unconfirmed(leaders.items[i].estimate));
     }
     const int more = all.count - statements.count;
-    const bool is_extreme = statements.count && more && differs_most(conclusion, all.items);
-    if (is_extreme && text_equal(conclusion_name(conclusion, all.items[0].row), UNNAMED_TIME))
+    const bool is_extreme = all.items && more && differs_most(conclusion, all.items);
+    if (is_extreme && statements.items &&
+        text_equal(conclusion_name(conclusion, all.items[0].row), UNNAMED_TIME))
         statements.items[0] = arena_printf(arena, "the%s", statements.items[0] + strlen("The"));
     if (all.count)
         conclusion_say(
@@ -358,56 +366,4 @@ void conclusion_add_unconfirmed(struct conclusion *conclusion)
             more ? phrase_of("; %d more result%s unconfirmed too", more, more == 1 ? " is" : "s are").text
                  : "");
     add_mean(conclusion);
-}
-
-/* "syscall (from +197.1% to +286.3%)" */
-static const char *name_with_costs(const struct conclusion *conclusion, const struct row *row,
-                                   const struct cost_change *change)
-{
-    return arena_printf(conclusion->arena, "%s (from %s to %s)", conclusion_name(conclusion, row),
-                        estimate_cost_text(row_estimate(row, change->from_pair)).text,
-                        estimate_cost_text(row_estimate(row, change->to_pair)).text);
-}
-
-static void add_change(struct conclusion *conclusion, const struct cost_change *change)
-{
-    enum { DEARER, CHEAPER, UNCHANGED, OPEN, KINDS };
-    static const char *const words[KINDS] = {"rose", "fell", "stayed the same", "shows no clear change"};
-    struct arena *arena = conclusion->arena;
-    struct strings names[KINDS] = {0}, clauses = {0};
-    EACH (row, conclusion->comparison->rows) {
-        const struct estimate *estimate =
-            &row->changes[INDEX_OF(change, conclusion->comparison->cost_changes)];
-        if (row->heading.secondary || isnan(estimate->cost))
-            continue;
-        const enum verdict verdict = estimate_verdict(estimate);
-        int kind = verdict == VERDICT_NO_DIFFERENCE ? UNCHANGED : OPEN;
-        if (verdict == VERDICT_COSTS || verdict == VERDICT_SAVES)
-            kind = verdict == VERDICT_COSTS ? DEARER : CHEAPER;
-        strings_add(arena, &names[kind],
-                    kind == DEARER || kind == CHEAPER ? name_with_costs(conclusion, row, change)
-                                                      : conclusion_name(conclusion, row));
-    }
-    for (int kind = 0; kind < KINDS; kind++)
-        if (names[kind].count)
-            strings_add(arena, &clauses,
-                        arena_printf(arena, "%s for %s", words[kind],
-                                     conclusion_list(arena, names[kind], MOST_NAMED)));
-    if (clauses.count)
-        conclusion_say(conclusion, "From %s to %s, the cost of %s %s.", change->from_kernel,
-                       change->to_kernel, change->name, strings_join(arena, &clauses, "; it "));
-}
-
-void conclusion_add_changes(struct conclusion *conclusion)
-{
-    const struct comparison *comparison = conclusion->comparison;
-    for (int i = 0; i < int_min(comparison->cost_changes.count, MOST_NAMED); i++)
-        add_change(conclusion, &comparison->cost_changes.items[i]);
-    struct strings odd = {0};
-    EACH (pair, comparison->pairs)
-        if (pair->is_odd && comparison->columns.items[pair->other].group)
-            strings_add_once(conclusion->arena, &odd, comparison->columns.items[pair->other].group);
-    if (odd.count)
-        conclusion_say(conclusion, "The costs on %s stand out among machines of the same kind.",
-                       conclusion_list(conclusion->arena, odd, MOST_NAMED));
 }

@@ -70,6 +70,8 @@ struct pair_words *conclusion_pair_words(struct arena *arena, const struct compa
 /* costs.c: the figures. */
 void conclusion_add_costs(struct conclusion *conclusion);
 void conclusion_add_unconfirmed(struct conclusion *conclusion);
+
+/* changes.c */
 void conclusion_add_changes(struct conclusion *conclusion);
 
 /* lists.c: what has no figure to give. */

@@ -29,7 +29,7 @@ struct strings conclusion_row_names(struct arena *arena, const struct comparison
     int next = 0;
     EACH (row, comparison->rows) {
         const char *mark = row->heading.is_emulated ? EMULATED_MARK : "";
-        if (text_equal(row->heading.workload, "command") && next < commands.count)
+        if (text_equal(row->heading.workload, "command") && commands.items)
             strings_add(arena, &names, arena_printf(arena, "%s`%s`", mark, commands.items[next++]));
         else
             strings_add(arena, &names, report_row_name(arena, row));

@@ -36,7 +36,7 @@ static void replan(struct app *app)
         return;
     state->is_emulated = planned_session->results.items[0].heading.is_emulated;
     state->summary = arena_printf(&app->arena, "%s; %s.", planner_describe(&app->arena, planned_session),
-                                      planner_duration(planned_session).text);
+                                  planner_duration(planned_session).text);
     session_free(planned_session);
 }
 
@@ -51,7 +51,8 @@ static void fill(const struct app *app, struct canvas *canvas)
     else
         canvas_wrap(canvas, ROLE_ERROR, " ! ", setup_reword(arena, state->refusal.message));
     if (state->is_emulated)
-        canvas_wrap(canvas, ROLE_WARNING, " ! ", "The guest is emulated here, so its costs are no hardware's, and are marked.");
+        canvas_wrap(canvas, ROLE_WARNING, " ! ",
+                    "The guest is emulated here, so its costs are no hardware's, and are marked.");
     if (state->is_filtered)
         canvas_wrap(canvas, ROLE_TEXT, " ", "It takes only the tests that the filter shows.");
     canvas_line(canvas);
@@ -194,8 +195,10 @@ void study_page_open(struct app *app, const struct session *session, struct rege
     if (!app->study)
         app->study = ARENA_ARRAY(&app->arena, struct study_state, 1);
     const struct study study = study_read(&app->arena, &app->survey, session, filter);
-    *app->study =
-        (struct study_state){.study = study, .session = session->id, .way = study_first_way(&study), .is_filtered = filter != NULL};
+    *app->study = (struct study_state){.study = study,
+                                       .session = session->id,
+                                       .way = study_first_way(&study),
+                                       .is_filtered = filter != NULL};
     if (study_needs_workloads(&study))
         dialog_ask(app, "It names no test that mitibench has. Workloads to run:", "", accept_workloads);
     else

@@ -191,6 +191,8 @@ void launch_receive(struct app *app)
     launch_refresh_live(app);
     if (app->run.runner)
         return;
+    if (app->message_role != ROLE_ERROR) /* what was said of the run no longer holds */
+        app->message.message[0] = '\0';
     if (app->screen == SCREEN_HISTORY || app->screen == SCREEN_COMPARE)
         app_screen(app)->enter(app);
     if (campaign_is_under_way(app->run.reader.session))

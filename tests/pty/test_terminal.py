@@ -48,6 +48,17 @@ def start_command(pty, mitibench, script):
     pty.expect(b"Session 1")
 
 
+def test_a_refusal_during_a_run_goes_when_the_run_ends(mitibench, tmux):
+    (mitibench.cwd / "job").write_text("until [ -e go ]; do sleep 0.05; done\n")
+    shell = tmux()
+    shell.keys("+", "csh job", "Enter", "r")
+    shell.expect("Session 1")
+    shell.keys("m")
+    shell.expect("has not ended yet")
+    (mitibench.cwd / "go").touch()
+    assert "has not ended yet" not in shell.expect("Export page")
+
+
 def test_survives_every_size(mitibench):
     pty = console(mitibench)
     for width, height in [(1, 1), (2, 60), (200, 1), (59, 15), (200, 60), (3, 3)] * 2:

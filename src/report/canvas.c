@@ -6,7 +6,7 @@
 
 wchar_t glyph_block(int eighths)
 {
-    return eighths > 0 ? GLYPH_LOWEST_BLOCK + int_min(eighths, BLOCK_STEPS) - 1 : ' ';
+    return (wchar_t)(eighths > 0 ? GLYPH_LOWEST_BLOCK + int_min(eighths, BLOCK_STEPS) - 1 : ' ');
 }
 
 bool glyph_is_block(wchar_t character)

@@ -28,9 +28,10 @@ static bool shorten_parts(struct arena *arena, const struct comparison *comparis
     }
     machines = shorten_distinct(arena, &machines, int_max(room * 2 / 5, room - widest(&settings)));
     settings = shorten_distinct(arena, &settings, room - widest(&machines));
+    labels->texts = (struct strings){0};
     for (int i = 0; settings.items && machines.items && i < settings.count; i++)
-        labels->texts.items[i] =
-            arena_printf(arena, "%s%s%s", settings.items[i], SEPARATOR, machines.items[i]);
+        strings_add(arena, &labels->texts,
+                    arena_printf(arena, "%s%s%s", settings.items[i], SEPARATOR, machines.items[i]));
     return true;
 }
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support import journals, pts
+from support.runs import need_toggles
 
 
 def cells(text, name):
@@ -79,6 +80,7 @@ def test_many_columns_lose_no_figure_and_no_name(mitibench):
 
 
 def test_a_study_names_its_workloads_and_toggle(mitibench):
+    need_toggles(mitibench, "seccomp")
     write_study(mitibench, ("ebizzy", {"Scale": "Records/s", "Proportion": "HIB"}))
     done = mitibench("rerun", "study.xml", "--vary", "seccomp", "--dry-run")
     assert "$ mitibench run ebizzy --vary seccomp" in done.stdout
@@ -89,6 +91,7 @@ def test_a_study_names_its_workloads_and_toggle(mitibench):
 
 
 def test_a_study_without_a_known_test_takes_a_workload(mitibench):
+    need_toggles(mitibench, "seccomp")
     write_study(mitibench)
     assert "names no test that mitibench has" in mitibench("rerun", "study.xml", status=2).stderr
     text = mitibench("rerun", "study.xml", "alu", "--vary", "seccomp", "--rounds", 2).stdout
@@ -97,6 +100,7 @@ def test_a_study_without_a_known_test_takes_a_workload(mitibench):
 
 
 def test_rerun_repeats_a_plan_of_our_own(mitibench):
+    need_toggles(mitibench, "seccomp")
     journals.write_session(mitibench.history, 1, "plain", {"syscall": (100,), "alu": (1,)})
     plan = mitibench.json("rerun", 1, "--vary", "seccomp", "--dry-run")
     assert (plan["workloads"], plan["vary"]) == (["syscall", "alu"], ["seccomp"])

@@ -46,7 +46,7 @@ def test_a_password_is_typed_unseen_and_the_workload_ends_up_ticked(user):
     pty.send(b" open sesame\r")
     assert b"sesame" not in pty.expect(b"Ready and ticked")
     pty.send(b"\x0c")
-    pty.expect(b"run mine ")
+    pty.expect(b"run mine")
 
 
 def test_progress_shows_and_cancelling_waits_for_the_package_manager(user):

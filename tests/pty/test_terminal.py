@@ -291,11 +291,11 @@ def test_ticks_and_the_cursor_stay_on_their_workloads_when_a_file_is_removed(tmu
     first, *_ = [write_workload(mitibench, f"own-{letter}") for letter in "abc"]
     session = tmux()
     session.keys("a", "/", "^own-", "Enter", "Home", "Down", "Space")
-    session.expect("$ mitibench run own-b ")
+    session.expect("$ mitibench run own-b")
     first.unlink()
     write_workload(mitibench, "own-c", needs=[ABSENT])
     screen = run_and_return_to_setup(session)
-    assert "> [x] own-b" in screen and "own-a" not in screen and "$ mitibench run own-b " in screen
+    assert "> [x] own-b" in screen and "own-a" not in screen and re.search(r"\$ mitibench run own-b( --|\n)", screen)
     assert re.search(r"\[ \] own-c +not ready", screen)
 
 

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from support.pts import composite, element, entries, readings, result, show
+from support.runs import need_toggles
 
 PIECES = ["a", "b", " ", "<b>", "&amp;", "]]>", '"', "\033[31m", "\x01", "\x02", "\n", "\x9b", "\uffff", "\u202e", "漢", ": ", ",", " . 1 |="]
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e\uffff]")
@@ -68,6 +69,7 @@ def test_export_then_import_loses_nothing(mitibench, tmp_path, seed):
 
 
 def test_a_measured_session_keeps_its_verdict_and_settings(mitibench, tmp_path):
+    need_toggles(mitibench, "seccomp")
     mitibench("run", "alu", "--vary", "seccomp", "--rounds", 6)
     before = mitibench.json("show", 1)
     mitibench("export", 1, "--output", "copy.xml", "--identify")

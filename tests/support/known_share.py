@@ -7,6 +7,7 @@ import pytest
 
 from support import paths
 from support.program import Mitibench
+from support.runs import need_toggles
 
 SHARES = (0, 0.05, 0.3, 0.65, 1)
 TOLERANCE = 0.07
@@ -21,6 +22,7 @@ def build_known_share(folder: Path, *flags: str) -> Path:
 
 def explained_share(mitibench: Mitibench, *arguments: object) -> float:
     """Skips the test where this user cannot sample on this machine."""
+    need_toggles(mitibench, "seccomp")
     activity = mitibench.json("explain", "--each", "seccomp", "--rounds", 1, *arguments)["explanations"][0]["activity"]
     if activity["kernel_share_basis"] in OUT_OF_REACH:
         pytest.skip(activity["kernel_share_reason"])

@@ -81,6 +81,9 @@ struct mark {
 
 enum { MAX_MARKS = 26 };
 
+/* With `force`, it replaces any file. */
+typedef bool (*export_writer)(struct app *app, const char *path, bool force, struct error *err);
+
 struct app {
     struct arena arena;                      /* lasts as long as the console */
     const struct screen_ops *const *screens; /* for each enum screen */
@@ -107,6 +110,11 @@ struct app {
         struct more more;       /* with which that session is to go on */
         struct strings changes; /* that need the consent */
     } pending;
+    /* An export whose file is being named. */
+    struct {
+        export_writer write;
+        const char *path;
+    } exporting;
     struct comparison *live; /* of the run's session; owned, and NULL before the first run */
     struct mark marks[MAX_MARKS];
     int mark_count;

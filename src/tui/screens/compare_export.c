@@ -2,47 +2,22 @@
 #include "compare_export.h"
 
 #include "../dialog.h"
+#include "../export_prompt.h"
 #include "compare_state.h"
 #include "mitibench/export.h"
-#include "mitibench/file.h"
 
-enum { TEXT_WIDTH = 79 };
-
-static bool write_export(struct app *app, bool force, struct error *err)
+static bool write_export(struct app *app, const char *path, bool force, struct error *err)
 {
     const struct compare_state *state = app->comparing;
     const struct export_request request = {.format = state->export_format,
-                                           .width = TEXT_WIDTH,
-                                           .path = state->export_path,
+                                           .width = EXPORT_TEXT_WIDTH,
+                                           .path = path,
                                            .history_folder = app->history.folder,
                                            .force = force,
                                            .identify = state->export_identifies};
     if (!export_write(&request, state->picks, state->pick_count, state->options, err))
         return false;
-    app_say(app, "Wrote %s%s.", state->export_path,
-            state->options.filter ? ", with what the filter shows" : "");
-    return true;
-}
-
-static void overwrite(struct app *app)
-{
-    struct error err;
-    if (!write_export(app, true, &err))
-        app_fail(app, &err);
-}
-
-static bool accept_export(struct app *app, const char *text, struct error *err)
-{
-    if (!*text)
-        return error_refuse(err, "Type a file name, or press Esc.");
-    app->comparing->export_path = dialog_path(app, text);
-    if (!file_exists(app->comparing->export_path))
-        return write_export(app, false, err);
-    const char *why_unavailable = export_why_unavailable(app->comparing->export_path, &(struct strings){0});
-    const struct phrase question = why_unavailable
-                                       ? phrase_of("%.24s %s. Replace it?", path_name(text), why_unavailable)
-                                       : phrase_of("Replace %.60s?", text);
-    dialog_confirm(app, question.text, overwrite);
+    app_say(app, "Wrote %s%s.", path, state->options.filter ? ", with what the filter shows" : "");
     return true;
 }
 
@@ -51,10 +26,9 @@ static void choose_format(struct app *app, const struct menu_item *item)
     struct compare_state *state = app->comparing;
     state->export_format = item->data;
     app->panel = (struct panel){0};
-    dialog_ask_path(
-        app, "Write to:",
-        phrase_of("mitibench-%d%s", state->picks[0].session->id, state->export_format->extension).text,
-        accept_export);
+    export_prompt_open(
+        app, phrase_of("mitibench-%d%s", state->picks[0].session->id, state->export_format->extension).text,
+        write_export);
 }
 
 static void switch_identify(struct app *app, const struct menu_item *item)

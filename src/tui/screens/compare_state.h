@@ -43,7 +43,6 @@ struct compare_state {
     struct matrix_window window;
     const char *legend;
     const struct export_format *export_format; /* while its file is being named */
-    const char *export_path;
     bool export_identifies;
     struct canvas summary; /* the lines of MODE_SUMMARY, MODE_OVERVIEW or MODE_TREND */
     struct cursor cursor;

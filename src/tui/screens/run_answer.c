@@ -1,13 +1,11 @@
 /* The answer with which the Run screen ends, and its export as a page. */
 #include "run_answer.h"
 
-#include "../dialog.h"
+#include "../export_prompt.h"
 #include "run_state.h"
 
 #include "mitibench/export.h"
 #include "mitibench/file.h"
-
-enum { TEXT_WIDTH = 79 };
 
 static void add_paragraph(struct canvas *canvas, const struct canvas *paragraph)
 {
@@ -73,12 +71,11 @@ void run_answer_draw_all(const struct app *app, struct canvas *canvas)
 }
 
 /* The file's extension chooses the format. */
-static bool write_page(struct app *app, bool force, struct error *err)
+static bool write_page(struct app *app, const char *path, bool force, struct error *err)
 {
-    const char *path = app->running->export_path;
     const struct export_format *format = export_format_for_path(path);
     const struct export_request request = {.format = format ? format : export_format_find("html"),
-                                           .width = TEXT_WIDTH,
+                                           .width = EXPORT_TEXT_WIDTH,
                                            .path = path,
                                            .history_folder = app->history.folder,
                                            .force = force};
@@ -89,37 +86,14 @@ static bool write_page(struct app *app, bool force, struct error *err)
     return true;
 }
 
-static void overwrite(struct app *app)
-{
-    struct error err;
-    if (!write_page(app, true, &err))
-        app_fail(app, &err);
-}
-
-static bool accept_path(struct app *app, const char *text, struct error *err)
-{
-    if (!*text)
-        return error_refuse(err, "Type a file name, or press Esc.");
-    app->running->export_path = dialog_path(app, text);
-    if (!file_exists(app->running->export_path))
-        return write_page(app, false, err);
-    const char *why_unavailable = export_why_unavailable(app->running->export_path, &(struct strings){0});
-    const struct phrase question = why_unavailable
-                                       ? phrase_of("%.24s %s. Replace it?", path_name(text), why_unavailable)
-                                       : phrase_of("Replace %.60s?", text);
-    dialog_confirm(app, question.text, overwrite);
-    return true;
-}
-
 void run_answer_export(struct app *app)
 {
     struct error err;
     const char *path = arena_printf(&app->arena, "mitibench-%d.html", app->run.reader.session->id);
     const bool is_taken = file_exists(path);
-    app->running->export_path = path;
-    if (!is_taken && write_page(app, false, &err))
+    if (!is_taken && write_page(app, path, false, &err))
         return;
-    dialog_ask_path(app, "Write to:", path, accept_path);
+    export_prompt_open(app, path, write_page);
     if (!is_taken)
         app_fail(app, &err);
 }

@@ -11,7 +11,6 @@ struct run_state {
     /* Once the run has ended, these lines come before the items. They are drawn anew for another width. */
     struct canvas answer;
     struct arena answer_arena;
-    const char *export_path;
 };
 
 void run_state_open(struct app *app);

@@ -57,6 +57,8 @@ char *text_next_line(char **rest);
 wchar_t text_next(const char **cursor);
 /* Terminal columns. */
 int text_width(const char *text);
+/* The largest text_width() among them; 0 for none. */
+int strings_widest(const struct strings *texts);
 /* One line that a terminal will only display. */
 char *text_safe(struct arena *arena, const char *text);
 /* Valid UTF-8: NUL and invalid bytes become '?'; control characters stay. */

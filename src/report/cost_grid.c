@@ -24,14 +24,6 @@ static struct phrase interval_text(const struct estimate *estimate)
                                                   : estimate_interval_text(estimate);
 }
 
-static int widest(const struct strings *texts)
-{
-    int width = 0;
-    EACH (text, *texts)
-        width = int_max(width, text_width(*text));
-    return width;
-}
-
 static int column_width(const struct grid *grid, int pair)
 {
     const int interval = grid->interval_widths[pair];
@@ -59,7 +51,7 @@ static struct grid grid_of(const struct canvas *canvas, const struct comparison 
     EACH (row, comparison->rows)
         strings_add(arena, &grid.names, report_row_name(arena, row));
     grid.names = shorten_distinct(arena, &grid.names, canvas->width / 2);
-    grid.name_width = int_max(widest(&grid.names), LEAST_NAME_WIDTH);
+    grid.name_width = int_max(strings_widest(&grid.names), LEAST_NAME_WIDTH);
     const int room = canvas->width - INDENT - grid.name_width - 1;
     grid.headings = headings_of(arena, comparison, room);
     int needed = 0;

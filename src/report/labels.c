@@ -3,14 +3,6 @@
 
 #include "mitibench/shorten.h"
 
-static int widest(const struct strings *texts)
-{
-    int width = 0;
-    EACH (text, *texts)
-        width = int_max(width, text_width(*text));
-    return width;
-}
-
 /* In `setting: machine` labels, so that neither part crowds out the other. */
 static bool shorten_parts(struct arena *arena, const struct comparison *comparison, struct labels *labels)
 {
@@ -26,8 +18,8 @@ static bool shorten_parts(struct arena *arena, const struct comparison *comparis
         strings_add(arena, &settings, column->setting);
         strings_add(arena, &machines, column->group);
     }
-    machines = shorten_distinct(arena, &machines, int_max(room * 2 / 5, room - widest(&settings)));
-    settings = shorten_distinct(arena, &settings, room - widest(&machines));
+    machines = shorten_distinct(arena, &machines, int_max(room * 2 / 5, room - strings_widest(&settings)));
+    settings = shorten_distinct(arena, &settings, room - strings_widest(&machines));
     labels->texts = (struct strings){0};
     for (int i = 0; settings.items && machines.items && i < settings.count; i++)
         strings_add(arena, &labels->texts,
@@ -40,7 +32,7 @@ struct labels report_labels(struct arena *arena, const struct comparison *compar
     struct labels labels = {.comparison = comparison};
     EACH (column, comparison->columns)
         strings_add(arena, &labels.texts, column->label);
-    labels.width = widest(&labels.texts);
+    labels.width = strings_widest(&labels.texts);
     if (labels.width <= most)
         return labels;
     labels.width = most;

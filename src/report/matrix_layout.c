@@ -16,14 +16,6 @@ enum {
     WIDEST_CELL = 44,
 };
 
-static int widest(const struct strings *texts)
-{
-    int width = 0;
-    EACH (text, *texts)
-        width = int_max(width, text_width(*text));
-    return width;
-}
-
 /* With stalls the cell holds the mean, which has no such interval. */
 static struct phrase interval_of(const struct estimate *estimate)
 {
@@ -87,9 +79,9 @@ static const char *find_break(struct arena *arena, const char *text, int width)
 static void add_heading(struct arena *arena, struct matrix_layout *layout, const struct strings *texts)
 {
     const int width = layout->cell_width - PADDING;
-    if (!widest(texts))
+    if (!strings_widest(texts))
         return;
-    if (widest(texts) <= width) {
+    if (strings_widest(texts) <= width) {
         *VECTOR_ADD(arena, layout->headings) = *texts;
         return;
     }
@@ -149,12 +141,14 @@ struct matrix_layout matrix_lay_out(struct arena *arena, const struct cost_matri
     const int count = matrix->columns.count, room = width - MARGIN - 1;
     const int least_cell = int_max(figures.cost + PADDING, LEAST_CELL_WIDTH);
     const int heading_cell =
-        int_max(widest(&texts.places), int_max(widest(&texts.settings), widest(&texts.baselines))) + PADDING;
+        int_max(strings_widest(&texts.places),
+                int_max(strings_widest(&texts.settings), strings_widest(&texts.baselines))) +
+        PADDING;
     const int interval_cell = figures.cost + 1 + figures.interval + PADDING;
     const int wanted_cell = int_clamp(heading_cell, least_cell, WIDEST_CELL);
 
     /* Names keep at least two fifths of the room, if they need that much. */
-    const int longest_name = int_max(widest(&names), (int)strlen(MEAN_NAME));
+    const int longest_name = int_max(strings_widest(&names), (int)strlen(MEAN_NAME));
     layout.name_width = int_min(longest_name, int_max(room - count * wanted_cell, room * 2 / 5));
     layout.across = int_clamp((room - layout.name_width) / least_cell, 1, count);
     const int share = int_max((room - layout.name_width) / layout.across, least_cell);

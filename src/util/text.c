@@ -185,6 +185,14 @@ wchar_t text_next(const char **cursor)
     return !length || wcwidth(c) < 0 || changes_direction(c) ? '?' : c;
 }
 
+int strings_widest(const struct strings *texts)
+{
+    int width = 0;
+    EACH (text, *texts)
+        width = int_max(width, text_width(*text));
+    return width;
+}
+
 int text_width(const char *text)
 {
     int width = 0;
